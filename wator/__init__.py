@@ -1,0 +1,1 @@
+"""Wator: a predator-prey ocean."""

@@ -1,0 +1,1 @@
+"""The ocean, its fish and the running game. Nothing here knows pygame."""

@@ -1,0 +1,24 @@
+"""The four ways that a fish can face."""
+
+from enum import IntEnum
+
+
+class Direction(IntEnum):
+    """A compass heading, numbered clockwise from north."""
+
+    NORTH = 0
+    EAST = 1
+    SOUTH = 2
+    WEST = 3
+
+    def left(self) -> "Direction":
+        """A quarter turn counterclockwise."""
+        return Direction((self + 3) & 3)
+
+    def right(self) -> "Direction":
+        """A quarter turn clockwise."""
+        return Direction((self + 1) & 3)
+
+    def reverse(self) -> "Direction":
+        """The opposite way."""
+        return Direction((self + 2) & 3)

@@ -1,0 +1,86 @@
+"""The limits on every setting, as the types that the panel, the options and the files all share."""
+
+from functools import cache
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError
+
+MAX_SIDE = 10_000
+MAX_WAIT = 1_000
+MAX_SPECIES = 200
+MAX_THREADS = 256
+MAX_SEED = 2**63 - 1  # the largest whole number that TOML holds
+MAX_TEXT_BYTES = 64 * 2**20
+
+
+def _not_a_flag(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("must be a number")
+    return value
+
+
+def _never_as_none(value: object) -> object:
+    return None if isinstance(value, str) and value.strip().lower() == "never" else value
+
+
+_NUMBER = BeforeValidator(_not_a_flag)
+
+Side = Annotated[int, Field(ge=1, le=MAX_SIDE), _NUMBER]
+Count = Annotated[int, Field(ge=0, le=MAX_SIDE**2), _NUMBER]
+Steps = Annotated[int, Field(ge=0, le=2**62), _NUMBER]
+Seed = Annotated[int, Field(ge=0, le=MAX_SEED), _NUMBER]
+Threads = Annotated[int, Field(ge=1, le=MAX_THREADS), _NUMBER]
+Chance = Annotated[float, Field(ge=0, le=1), _NUMBER]
+Wait = Annotated[
+    Annotated[int, Field(ge=1, le=MAX_WAIT), _NUMBER] | None, BeforeValidator(_never_as_none)
+]
+Order = Literal["fair", "reading"]
+
+
+class Life(BaseModel):
+    """How one species breeds and dies. Only the settings that were given count."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+    gestation: Wait = None
+    starvation: Wait = None
+    breed_chance: Chance = 0
+    death_chance: Chance = 0
+
+
+def explain(error: ValidationError, name: str = "") -> str:
+    """The first fault in one line, such as "rows must be at most 10,000, not 20000"."""
+    fault = error.errors()[0]
+    where = ".".join(str(part) for part in (name, *fault["loc"]) if part != "")
+    context = fault.get("ctx", {})
+    match fault["type"]:
+        case "greater_than_equal":
+            reason = f"must be at least {context['ge']:,}"
+        case "less_than_equal":
+            reason = f"must be at most {context['le']:,}"
+        case "int_parsing" | "int_type" | "int_from_float" | "int_parsing_size":
+            reason = "must be a whole number"
+        case "float_parsing" | "float_type":
+            reason = "must be a number"
+        case "value_error":
+            return f"{where} {context['error']}".strip()
+        case "missing":
+            return f"{where} is missing"
+        case "extra_forbidden":
+            return f"{where} is not a setting"
+        case _:
+            reason = fault["msg"].replace("Input should", "must")
+    return f"{where} {reason}, not {fault['input']!r:.40}".strip()
+
+
+@cache
+def _adapter(kind: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
+def checked(name: str, kind: Any, value: object) -> Any:
+    """`value` as the type `kind`, or a ValueError of one line that names it."""
+    try:
+        return _adapter(kind).validate_python(value)
+    except ValidationError as error:
+        raise ValueError(explain(error, name)) from None
