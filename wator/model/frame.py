@@ -1,0 +1,141 @@
+"""A picture of one finished step, safe to read while a worker thread steps on."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wator.model.direction import Direction
+from wator.model.fish import Fish
+from wator.model.ocean import Details, Ocean
+
+Cell = tuple[int, int]
+
+SMALL_OCEAN = 128 * 128  # up to here it is cheapest to keep every fish's details
+
+
+class Area(NamedTuple):
+    """A block of cells. It may start anywhere and run across the seam."""
+
+    top: int
+    left: int
+    rows: int
+    cols: int
+
+
+class Focus(NamedTuple):
+    """Where somebody is looking closely. A frame holds the details of these cells only."""
+
+    area: Area | None = None
+    pointer: Cell | None = None
+
+
+class Sighting(NamedTuple):
+    """One fish as it was seen."""
+
+    species: type[Fish]
+    cell: Cell
+    direction: Direction
+    age: int
+    hunger: int
+    memory: Mapping[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """Every cell's kind, and the details of the fish in focus."""
+
+    kinds: NDArray[np.uint8]
+    steps: int
+    seed: int
+    wrap: bool
+    moves_only: bool
+    species: Mapping[int, type[Fish]]  # by kind, in tree order
+    counts: Mapping[type[Fish], int]
+    life: Mapping[type[Fish], Mapping[str, Any]]
+    area: Area
+    details: Details  # of the area
+    pointed: Sighting | None
+    followed: Sighting | None
+    candidates: tuple[Cell, ...]  # what the followed fish's find_move_locs offers
+    trail: tuple[Cell, ...]  # where it has been, oldest first
+
+    @classmethod
+    def of(cls, ocean: Ocean, focus: Focus | None = None, trail: tuple[Cell, ...] = ()) -> "Frame":
+        """The ocean as it is now."""
+        kinds = ocean.kinds.copy()
+        kinds.flags.writeable = False
+        followed = ocean.followed
+        return cls(
+            kinds=kinds,
+            steps=ocean.steps,
+            seed=ocean.seed,
+            wrap=ocean.wrap,
+            moves_only=ocean.moves_only,
+            species={ocean.kind_of(species): species for species in ocean.species},
+            counts=ocean.counts(),
+            life={species: ocean.life(species) for species in ocean.species},
+            followed=_sighting(ocean, followed),
+            candidates=_candidates(ocean, followed),
+            trail=trail,
+            **_in_focus(ocean, focus or Focus()),
+        )
+
+    def refocused(self, ocean: Ocean, focus: Focus) -> "Frame":
+        """The same moment of the same ocean, with the details of other cells."""
+        return replace(self, **_in_focus(ocean, focus))
+
+    @property
+    def rows(self) -> int:
+        return int(self.kinds.shape[0])
+
+    @property
+    def cols(self) -> int:
+        return int(self.kinds.shape[1])
+
+    @property
+    def population(self) -> int:
+        return sum(self.counts.values())
+
+    def details_at(self, rows: NDArray[np.integer], cols: NDArray[np.integer]) -> Details:
+        """The details of those cells. Out of focus, a fish is a resting adult that faces east."""
+        down = (rows - self.area.top) % self.rows
+        across = (cols - self.area.left) % self.cols
+        known = (down < self.area.rows) & (across < self.area.cols)
+        index = np.where(known, down, 0), np.where(known, across, 0)
+        resting = (int(Direction.EAST), 1, 1, 0, 0)
+        pairs = zip(self.details, resting, strict=True)
+        return Details(*(np.where(known, values[index], default) for values, default in pairs))
+
+
+def _in_focus(ocean: Ocean, focus: Focus) -> dict[str, Any]:
+    area = _area_to_keep(ocean, focus.area)
+    rows = np.arange(area.top, area.top + area.rows) % ocean.rows
+    cols = np.arange(area.left, area.left + area.cols) % ocean.cols
+    details = ocean.details(np.ix_(rows, cols))
+    return {"area": area, "details": details, "pointed": _sighting(ocean, focus.pointer)}
+
+
+def _area_to_keep(ocean: Ocean, wanted: Area | None) -> Area:
+    if ocean.rows * ocean.cols <= SMALL_OCEAN:
+        return Area(0, 0, ocean.rows, ocean.cols)
+    top, left, rows, cols = wanted or Area(0, 0, 1, 1)
+    return Area(top, left, min(max(rows, 1), ocean.rows), min(max(cols, 1), ocean.cols))
+
+
+def _sighting(ocean: Ocean, cell: Cell | None) -> Sighting | None:
+    if cell is None or not (0 <= cell[0] < ocean.rows and 0 <= cell[1] < ocean.cols):
+        return None
+    fish = ocean[cell]
+    if fish is None:
+        return None
+    return Sighting(type(fish), cell, fish.direction, fish.age, fish.hunger, dict(fish.memory))
+
+
+def _candidates(ocean: Ocean, cell: Cell | None) -> tuple[Cell, ...]:
+    try:
+        return tuple(ocean.candidates(*cell)) if cell else ()
+    except ValueError:
+        return ()  # a student's mistake: the next step reports it
