@@ -1,0 +1,90 @@
+"""The hand-placed part of a recipe: a text picture, single fish and rocks."""
+
+from typing import Annotated
+
+import numpy as np
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictInt
+
+from wator.model.direction import Direction
+from wator.model.limits import MAX_SIDE, MAX_WAIT
+from wator.model.ocean import ROCK, WATER, Ocean
+from wator.model.species import find_species
+
+Place = Annotated[StrictInt, Field(ge=0, lt=MAX_SIDE)]
+Turns = Annotated[StrictInt, Field(ge=0, le=MAX_WAIT)]
+
+
+def _direction_by_name(value: object) -> Direction | None:
+    if value is None or isinstance(value, Direction):
+        return value
+    if (name := str(value).strip().upper()) not in Direction.__members__:
+        raise ValueError(f"must be north, east, south or west, not {value!r:.40}")
+    return Direction[name]
+
+
+class SingleFish(BaseModel):
+    """One fish in a chosen cell. With no direction it faces a random one."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+    species: str
+    row: Place
+    col: Place
+    direction: Annotated[Direction | None, BeforeValidator(_direction_by_name)] = None
+    age: Turns = 0
+    hunger: Turns = 0
+
+
+class Layout(BaseModel):
+    """What goes in chosen cells, before any fish are scattered."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+    picture: str | None = None
+    legend: dict[str, str] = {}
+    fish: tuple[SingleFish, ...] = ()
+    rocks: tuple[tuple[Place, Place], ...] = ()
+
+    @property
+    def has_layout(self) -> bool:
+        return bool(self.picture or self.fish or self.rocks)
+
+    def free_cells(self, rows: int, cols: int) -> int:
+        """The cells left empty in an ocean of this size; a ValueError if the layout cannot fit."""
+        singles = [*self.rocks, *((fish.row, fish.col) for fish in self.fish)]
+        for row, col in singles:
+            if row >= rows or col >= cols:
+                raise ValueError(f"cell ({row}, {col}) is outside the {rows}x{cols} ocean")
+        if self.picture is None:
+            return rows * cols - len(singles)
+        if (drawn := picture_size(self.picture)) != (rows, cols):
+            raise ValueError(f"the size is {rows}x{cols}, but the picture is {drawn[0]}x{drawn[1]}")
+        return self.picture.count(".") - len(singles)
+
+    def draw_on(self, ocean: Ocean) -> None:
+        """Draws the picture, then the rocks and the single fish, which must find empty cells."""
+        if self.picture is not None:
+            legend = {letters: find_species(name) for letters, name in self.legend.items()}
+            ocean.draw_text(self.picture, legend=legend)
+        for cell in self.rocks:
+            _check_empty(ocean, *cell)
+        if self.rocks:
+            rows, cols = np.array(self.rocks).T
+            ocean.paint(ROCK, rows, cols)
+        for fish in self.fish:
+            _check_empty(ocean, fish.row, fish.col)
+            kind = find_species(fish.species)
+            ocean.place(kind, fish.row, fish.col, fish.direction, age=fish.age, hunger=fish.hunger)
+
+
+def picture_size(picture: str) -> tuple[int, int]:
+    """The rows and columns of a text picture, going by its first row."""
+    lines = [line for line in picture.splitlines() if line.strip()]
+    if not lines:
+        raise ValueError("the picture is empty")
+    return len(lines), len(lines[0].split())
+
+
+def _check_empty(ocean: Ocean, row: int, col: int) -> None:
+    if ocean.kinds[row, col] != WATER:
+        raise ValueError(f"cell ({row}, {col}) is filled twice")
