@@ -1,0 +1,94 @@
+"""Remakes the fonts and the icon from their text sources: python assets/build.py"""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+import pygame
+from fontTools.fontBuilder import FontBuilder
+from fontTools.pens.ttGlyphPen import TTGlyphPen
+
+from wator.assets import ASSETS
+from wator.view import art, style
+from wator.view.text import FONT_SIZE, font_path
+
+PIXEL = 128  # font units
+ROWS_ABOVE_BASELINE = 9
+ASCENT, DESCENT = 11, 3
+MISSING = ["#####", *["#...#"] * 7, "#####"]
+ICON_PIXELS, ICON_ZOOM = 64, 8
+
+
+def glyphs() -> dict[str, list[str]]:
+    """Each character's rows."""
+    found = {" ": ["..."]}
+    for block in (ASSETS / "fonts/glyphs.txt").read_text("utf-8").split("\n\n"):
+        lines = [line.split() for line in block.splitlines()]
+        found |= {character: rows for character, *rows in zip(*lines, strict=True)}
+    return found
+
+
+def thickened(row: str) -> str:
+    return "".join("#" if "#" in pair else "." for pair in zip(row + ".", "." + row, strict=True))
+
+
+def strokes(rows: list[str]) -> Iterator[list[tuple[int, int]]]:
+    """The corners of each unbroken run of ink, clockwise."""
+    for down, row in enumerate(rows):
+        left, top = 0, ROWS_ABOVE_BASELINE - down
+        for letter, run in groupby(row):
+            right = left + len(list(run))
+            if letter == "#":
+                yield [(left, top - 1), (left, top), (right, top), (right, top - 1)]
+            left = right
+
+
+def outline(rows: list[str]):
+    pen = TTGlyphPen(None)
+    for corners in strokes(rows):
+        first, *others = [(x * PIXEL, y * PIXEL) for x, y in corners]
+        pen.moveTo(first)
+        for corner in others:
+            pen.lineTo(corner)
+        pen.closePath()
+    return pen.glyph()
+
+
+def metrics(rows: list[str]) -> tuple[int, int]:
+    """How far the glyph advances, and where its ink starts."""
+    bearing = min((row.index("#") for row in rows if "#" in row), default=0)
+    return (len(rows[0]) + 1) * PIXEL, bearing * PIXEL
+
+
+def write_font(bold: bool) -> None:
+    names = {ord(character): f"uni{ord(character):04X}" for character in glyphs()}
+    shapes = {".notdef": MISSING} | {names[ord(c)]: rows for c, rows in glyphs().items()}
+    if bold:
+        shapes = {name: [thickened(row) for row in rows] for name, rows in shapes.items()}
+    font = FontBuilder(FONT_SIZE * PIXEL)
+    font.setupGlyphOrder(list(shapes))
+    font.setupCharacterMap(names)
+    font.setupGlyf({name: outline(rows) for name, rows in shapes.items()})
+    font.setupHorizontalMetrics({name: metrics(rows) for name, rows in shapes.items()})
+    font.setupHorizontalHeader(ascent=ASCENT * PIXEL, descent=-DESCENT * PIXEL)
+    font.setupNameTable({"familyName": "Wator", "styleName": "Bold" if bold else "Regular"})
+    font.setupOS2(usWinAscent=ASCENT * PIXEL, usWinDescent=DESCENT * PIXEL)
+    font.setupPost()
+    font.save(font_path(bold))
+
+
+def write_icon() -> None:
+    """A shark over two tuna, on a rounded tile of water."""
+    icon = pygame.Surface((ICON_PIXELS, ICON_PIXELS), pygame.SRCALPHA)
+    tile = icon.get_rect().inflate(-2, -2)
+    pygame.draw.rect(icon, style.SHALLOWS, tile, border_radius=12)
+    pygame.draw.rect(icon, style.AQUA, tile, width=2, border_radius=12)
+    shark = art.enlarged(art.drawings("predator")[-2].painted(style.DANGER), 2)
+    tuna = art.drawings("prey")[-1].painted(style.AQUA)
+    icon.fblits([(shark, (7, 7)), (tuna, (8, 41)), (tuna, (34, 37))])
+    pygame.image.save(art.enlarged(icon, ICON_ZOOM), ASSETS / "icon.png")
+
+
+if __name__ == "__main__":
+    write_font(bold=False)
+    write_font(bold=True)
+    write_icon()

@@ -1,0 +1,162 @@
+"""Which part of the ocean is in sight, and how large."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+from pygame import Rect
+
+from wator.model.frame import Area, Cell
+from wator.view.axis import Axis
+from wator.view.style import Pixel
+
+MARGIN = 8  # units around a fitted ocean: room for its walls
+SPRITE_SCALE = 6  # the smallest cell, in pixels, that can show a sprite
+MOST_SPRITES = 130 * 130  # more cells than this in sight are too slow to draw one by one
+
+# Pixels to a cell. From 1 up they are whole, so that every cell is the same size.
+_SCALES = (*(2 ** (-n / 2) for n in range(16, 0, -1)), 1, 2, 3, 4, 6, 8, 11, 16, 24, 32, 48, 68)
+_CLOSE_SCALES = (96, 136, 200, 288)
+_CLOSEST = 96  # units to a cell
+_LARGEST_FIT = 192  # units: an ocean of one cell does not fill the window
+_ELBOW_ROOM = 8  # cells around those that the camera is asked to show
+_LEAST_ZOOM = 1.1  # a notch of the wheel changes the scale by at least this
+
+
+class Camera:
+    """Maps cells to the pixels of a viewport. All pixels are counted from the window's corner."""
+
+    def __init__(self) -> None:
+        self.x = self.y = Axis()
+        self.unit = 1
+        self.fitted = True
+
+    @property
+    def viewport(self) -> Rect:
+        return Rect(self.x.start, self.y.start, self.x.length, self.y.length)
+
+    @property
+    def area(self) -> Rect:
+        """The part of the viewport that the ocean covers."""
+        across, down = self.x.covered, self.y.covered
+        return Rect(across.start, down.start, len(across), len(down))
+
+    @property
+    def scale(self) -> float:
+        """Pixels to a cell."""
+        return self.x.scale
+
+    @property
+    def shows_sprites(self) -> bool:
+        cells = self.area.width * self.area.height / self.scale**2
+        return self.scale >= SPRITE_SCALE and cells <= MOST_SPRITES
+
+    def resize(self, viewport: Rect, unit: int = 1) -> None:
+        """Use another part of the window, with the same cell in the middle."""
+        self.unit = unit
+        self.x = _moved(self.x, viewport.left, viewport.width)
+        self.y = _moved(self.y, viewport.top, viewport.height)
+        if self.fitted or self.scale < self._fitting_scale():
+            self.fit()
+
+    def set_ocean(self, rows: int, cols: int, wrap: bool) -> None:
+        """Look at all of an ocean, unless it is shaped like the last one."""
+        if (rows, cols, wrap) != (self.y.cells, self.x.cells, self.x.wrap):
+            self.x = replace(self.x, cells=cols, wrap=wrap)
+            self.y = replace(self.y, cells=rows, wrap=wrap)
+            self.fit()
+
+    def fit(self) -> None:
+        scale = self._fitting_scale()
+        self.x, self.y = self.x.centered(scale), self.y.centered(scale)
+        self.fitted = True
+
+    def zoom(self, notches: int, pixel: Pixel) -> None:
+        """Go closer (or further, if negative), keeping the cell under `pixel` where it is."""
+        scales = self._scales()
+        now = min(range(len(scales)), key=lambda index: abs(scales[index] - self.scale))
+        wanted = min(now + notches, len(scales) - 1)
+        if wanted <= 0:
+            self.fit()
+            return
+        x, y = Rect(pixel, (1, 1)).clamp(self.area).topleft
+        self.x = self.x.zoomed(scales[wanted], x + 0.5)
+        self.y = self.y.zoomed(scales[wanted], y + 0.5)
+        self.fitted = False
+
+    def pan(self, right: float, down: float) -> None:
+        """Drag the ocean by that many pixels."""
+        self.x = self.x.showing(0, self.x.origin + right)
+        self.y = self.y.showing(0, self.y.origin + down)
+        self.fitted = False
+
+    def look_at(self, row: float, col: float, scale: float | None = None) -> None:
+        """Put a cell in the middle."""
+        scale = self._scale_up_to(scale or self.scale)
+        self.x = replace(self.x, scale=scale).showing(col + 0.5, self.x.middle)
+        self.y = replace(self.y, scale=scale).showing(row + 0.5, self.y.middle)
+        self.fitted = False
+
+    def show_cells(self, rows: ArrayLike, cols: ArrayLike) -> None:
+        """Close in on some cells, which may lie on both sides of the seam."""
+        if np.size(rows) == 0:
+            self.fit()
+            return
+        (row, height), (col, width) = _span(self.y, rows), _span(self.x, cols)
+        scale = min(self.y.length / (height + _ELBOW_ROOM), self.x.length / (width + _ELBOW_ROOM))
+        self.look_at(row, col, scale)
+
+    def cell_at(self, pixel: Pixel) -> Cell | None:
+        if not self.area.collidepoint(pixel):
+            return None
+        row, col = self.unwrapped_cell_at(pixel)
+        return row % self.y.cells, col % self.x.cells
+
+    def unwrapped_cell_at(self, pixel: Pixel) -> Cell:
+        """Counting on past seams and walls, so that a straight drag is a straight line of cells."""
+        return self.y.cell_at(pixel[1]), self.x.cell_at(pixel[0])
+
+    def rect_of(self, row: int, col: int) -> Rect:
+        """Where a cell is; at least one pixel."""
+        return self.unwrapped_rect_of(self.y.nearest(row), self.x.nearest(col))
+
+    def unwrapped_rect_of(self, row: int, col: int) -> Rect:
+        left, top = self.x.pixel_of(col), self.y.pixel_of(row)
+        right, bottom = self.x.pixel_of(col + 1), self.y.pixel_of(row + 1)
+        return Rect(left, top, max(right - left, 1), max(bottom - top, 1))
+
+    def focus(self) -> Area | None:
+        """The cells whose details the sprites need; none when zoomed out."""
+        if not self.shows_sprites:
+            return None
+        rows, cols = self.y.around, self.x.around
+        return Area(rows.start, cols.start, len(rows), len(cols))
+
+    def _fitting_scale(self) -> float:
+        margins = 2 * MARGIN * self.unit
+        scale = min(max(axis.length - margins, 1) / axis.cells for axis in (self.x, self.y))
+        return min(int(scale), _LARGEST_FIT * self.unit) if scale >= SPRITE_SCALE else scale
+
+    def _scales(self) -> list[float]:
+        """The stops of the wheel, from the whole ocean to a few fish."""
+        fitting = self._fitting_scale()
+        least, most = fitting * _LEAST_ZOOM, _CLOSEST * self.unit
+        return [fitting, *(scale for scale in _SCALES + _CLOSE_SCALES if least <= scale <= most)]
+
+    def _scale_up_to(self, wanted: float) -> float:
+        scales = self._scales()
+        return max((scale for scale in scales if scale <= wanted), default=scales[0])
+
+
+def _moved(axis: Axis, start: int, length: int) -> Axis:
+    moved = replace(axis, start=start, length=max(length, 1))
+    return moved.showing(axis.position_at(axis.middle), moved.middle)
+
+
+def _span(axis: Axis, cells: ArrayLike) -> tuple[float, int]:
+    """The middle and the length of the shortest run of cells that holds all of these."""
+    taken = np.unique(cells)
+    gaps = np.diff(taken, prepend=taken[-1] - axis.cells)
+    after_gap = int(gaps.argmax()) if axis.wrap else 0
+    length = axis.cells - int(gaps[after_gap]) + 1
+    return int(taken[after_gap]) + (length - 1) / 2, length

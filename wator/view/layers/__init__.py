@@ -1,0 +1,1 @@
+"""The layers of an OceanView. Each paints one thing in the scene."""

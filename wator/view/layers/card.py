@@ -1,0 +1,106 @@
+"""The card that tells of the fish under the pointer."""
+
+from typing import NamedTuple
+
+import pygame
+from pygame import Rect, Surface
+
+from wator.model.frame import Frame, Sighting
+from wator.model.species import color_of
+from wator.view import shapes, sprites, style, text
+from wator.view.scene import Scene
+from wator.view.style import Color, Pixel
+
+_PADDING, _LINE, _HEADER, _ICON, _METER, _OFFSET = 8, 15, 22, 24, 36, 18  # units
+_MOST_MEMORIES = 6
+_LONGEST = 40  # characters
+
+
+class Fact(NamedTuple):
+    """A line of the card. A meter, filled from 0 to 1, may follow it."""
+
+    words: str
+    color: Color = style.DIM
+    meter: float | None = None
+
+
+class HoverCard:
+    def paint(self, surface: Surface, scene: Scene) -> None:
+        fish = scene.frame.pointed
+        if fish is None or scene.pointer is None:
+            return
+        card = _card(fish, facts(fish, scene.frame), scene.camera.unit)
+        offset = _OFFSET * scene.camera.unit
+        surface.blit(card, _beside(scene.pointer, card, offset, scene.camera.viewport))
+
+
+def facts(fish: Sighting, frame: Frame) -> list[Fact]:
+    row, col = fish.cell
+    place = Fact(f"Facing {fish.direction.name.lower()} at ({row}, {col})")
+    memories = [Fact(f"{name} = {value}") for name, value in fish.memory.items()]
+    return [place, *_prospects(fish, frame), *memories[:_MOST_MEMORIES]]
+
+
+def _prospects(fish: Sighting, frame: Frame) -> list[Fact]:
+    if frame.moves_only:
+        return [Fact("Only moves: no births or deaths")]
+    life, lines = frame.life[fish.species], []
+    if gestation := life.get("gestation"):
+        wait = _steps(gestation - fish.age)
+        lines.append(Fact(f"Can breed in {wait}", style.AQUA, fish.age / gestation))
+    if chance := life.get("breed_chance"):
+        lines.append(Fact(f"Breeds in {chance * 100:.3g}% of steps"))
+    if not lines:
+        lines.append(Fact("Never breeds"))
+    if starvation := life.get("starvation"):
+        wait = _steps(starvation - fish.hunger)
+        lines.append(Fact(f"Starves in {wait}", style.DANGER, 1 - fish.hunger / starvation))
+    if chance := life.get("death_chance"):
+        lines.append(Fact(f"Dies in {chance * 100:.3g}% of steps"))
+    return lines
+
+
+def _steps(count: int) -> str:
+    return "1 step" if count <= 1 else f"{count:,} steps"
+
+
+def _card(fish: Sighting, lines: list[Fact], unit: int) -> Surface:
+    color, padding = color_of(fish.species), _PADDING * unit
+    name = text.render(text.shortened(fish.species.__name__, _LONGEST), style.TEXT, unit, True)
+    rows = [_row(fact, unit) for fact in lines]
+    width = max((_ICON + _PADDING) * unit + name.width, *(row.width for row in rows))
+    height = (_HEADER + _LINE * len(rows)) * unit
+    card = Surface((width + 2 * padding, height + 3 * padding // 2), pygame.SRCALPHA)
+    shapes.paint_plate(card, card.get_rect(), unit, style.PANEL, color)
+    icon = card.blit(sprites.icon(fish.species, _ICON * unit), (padding, 2 * unit))
+    card.blit(name, name.get_rect(midleft=(icon.right + padding * 3 // 4, icon.centery)))
+    for number, (fact, row) in enumerate(zip(lines, rows, strict=True)):
+        line = card.blit(row, (padding, (_HEADER + _PADDING // 2 + number * _LINE) * unit))
+        if fact.meter is not None:
+            bar = Rect(0, 0, _METER * unit, 5 * unit)
+            bar.midright = card.width - padding, line.centery
+            pygame.draw.rect(card, style.EDGE, bar)
+            bar.width = round(bar.width * min(max(fact.meter, 0), 1))
+            pygame.draw.rect(card, fact.color, bar)
+    return card
+
+
+def _row(fact: Fact, unit: int) -> Surface:
+    """The words of a fact, with room for its meter."""
+    color = style.DIM if fact.meter is None else style.TEXT
+    words = text.render(text.shortened(fact.words, _LONGEST), color, unit)
+    room = 0 if fact.meter is None else (_METER + _PADDING) * unit
+    row = Surface((words.width + room, words.height), pygame.SRCALPHA)
+    row.blit(words)
+    return row
+
+
+def _beside(pointer: Pixel, card: Surface, offset: int, viewport: Rect) -> Rect:
+    """Below and right of the pointer, or on its other side where that would not fit."""
+    x, y = pointer
+    place = card.get_rect(topleft=(x + offset, y + offset))
+    if place.right > viewport.right:
+        place.right = x - offset
+    if place.bottom > viewport.bottom:
+        place.bottom = y - offset
+    return place.clamp(viewport)

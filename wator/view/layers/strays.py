@@ -1,0 +1,72 @@
+"""A dot for each fish of a nearly empty ocean, where a cell is too small to be seen."""
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+from pygame import Surface
+
+from wator.model.frame import Frame
+from wator.model.ocean import ROCK, WATER
+from wator.model.species import color_of
+from wator.view.axis import Indexes
+from wator.view.camera import Camera
+from wator.view.scene import Latest, Scene
+
+MOST_STRAYS = 20_000
+
+_DOTS = ((3, 400), (2, 100), (1, 10))  # a dot's side, and the pixels that each fish must have
+_WORD = 8  # cells that are tested at once
+_ALL_ROCK = np.full(_WORD, ROCK, np.uint8).view(np.uint64)[0]
+
+
+class Strays:
+    def __init__(self) -> None:
+        self._found: Latest[Indexes] = Latest()
+
+    def paint(self, surface: Surface, scene: Scene) -> None:
+        frame, camera = scene.frame, scene.camera
+        side = _dot_side(frame.population, camera)
+        if side <= camera.scale:
+            return
+        found = self._found.get(scene.revision, lambda: _fish_in(frame.kinds.ravel()))
+        rows, cols = np.divmod(found, frame.cols)
+        x = camera.x.pixel_of(camera.x.nearest(cols)) - side // 2
+        y = camera.y.pixel_of(camera.y.nearest(rows)) - side // 2
+        _paint_dots(surface, x, y, _colors(surface, frame).take(frame.kinds[rows, cols]), side)
+
+
+def _dot_side(population: int, camera: Camera) -> int:
+    """The largest dot that leaves the ocean looking sparse; 0 if it is not sparse."""
+    if not 0 < population <= MOST_STRAYS:
+        return 0
+    room = camera.x.extent * camera.y.extent / population / camera.unit**2
+    return next((side * camera.unit for side, needed in _DOTS if room >= needed), 0)
+
+
+def _fish_in(cells: NDArray[np.uint8]) -> Indexes:
+    """Where the fish are. Water and solid rock are skipped a word at a time."""
+    whole = len(cells) - len(cells) % _WORD
+    words = cells[:whole].view(np.uint64)
+    busy = np.flatnonzero(words != 0)
+    busy = busy[words[busy] != _ALL_ROCK]
+    suspects = np.append(busy[:, None] * _WORD + np.arange(_WORD), np.arange(whole, len(cells)))
+    kinds = cells[suspects]
+    fish: Indexes = suspects[(kinds != WATER) & (kinds != ROCK)]
+    return fish
+
+
+def _colors(surface: Surface, frame: Frame) -> Indexes:
+    colors = np.zeros(256, np.int64)
+    for kind, species in frame.species.items():
+        colors[kind] = surface.map_rgb(color_of(species))
+    return colors
+
+
+def _paint_dots(surface: Surface, x: Indexes, y: Indexes, colors: Indexes, side: int) -> None:
+    clip = surface.get_clip()
+    seen = (x > clip.left - side) & (x < clip.right) & (y > clip.top - side) & (y < clip.bottom)
+    x, y, colors = x[seen], y[seen], colors[seen]
+    pixels = pygame.surfarray.pixels2d(surface)
+    for right, down in np.ndindex(side, side):
+        across = np.clip(x + right, clip.left, clip.right - 1)
+        pixels[across, np.clip(y + down, clip.top, clip.bottom - 1)] = colors

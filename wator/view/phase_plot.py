@@ -1,0 +1,47 @@
+"""Predators against prey. The loops are the cycle of boom and bust."""
+
+import numpy as np
+import pygame
+from pygame import Rect, Surface
+
+from wator.model.history import History, Populations
+from wator.view import plotting, style, text
+from wator.view.axis import Indexes
+from wator.view.plotting import Scale
+
+SPAN = 500  # steps, up to the playhead
+
+_SHADES = 10
+
+
+def paint_phase_plot(
+    surface: Surface, rect: Rect, unit: int, history: History, playhead: int
+) -> None:
+    well = plotting.paint_frame(surface, rect, "↑ PREDATORS", unit)
+    table = history.between(playhead - SPAN, playhead, SPAN + 1)
+    prey, predators = _total(table, predators=False), _total(table, predators=True)
+    inside = well.inflate(-2 * unit, -2 * unit)
+    across = Scale(0, plotting.round_up(prey.max(initial=0)), inside.left, inside.right - 1)
+    up = Scale(0, plotting.round_up(predators.max(initial=0)), inside.bottom - 1, inside.top)
+    plotting.paint_levels(surface, well, up, unit)
+    below = well.bottom + 4 * unit
+    text.write(surface, "PREY →", style.DIM, unit, True, topleft=(well.left, below))
+    text.write(surface, text.compact(across.high), style.DIM, unit, topright=(well.right, below))
+    if len(table.steps):
+        _paint_orbit(surface, across.pixels(prey), up.pixels(predators), unit)
+
+
+def _total(table: Populations, predators: bool) -> Indexes:
+    runs = (run for species, run in table.counts.items() if species.is_predator == predators)
+    return sum(runs, np.zeros(len(table.steps), np.int64))
+
+
+def _paint_orbit(surface: Surface, x: Indexes, y: Indexes, unit: int) -> None:
+    """A comet: a bright head, and a tail that fades into the past."""
+    length = SPAN // _SHADES
+    for age in reversed(range(_SHADES)):
+        stop = max(len(x) - age * length, 0)
+        part = slice(max(stop - length - 1, 0), stop)
+        color = style.mix(style.EDGE, style.AQUA, 0.65**age)
+        plotting.paint_curve(surface, x[part], y[part], color, unit if age else 2 * unit)
+    pygame.draw.circle(surface, style.ACCENT, (int(x[-1]), int(y[-1])), 3 * unit)

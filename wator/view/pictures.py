@@ -1,0 +1,99 @@
+"""Pictures that need no window: a PNG of an ocean, a GIF of a run, and thumbnails."""
+
+import math
+from typing import IO, Self
+
+import pygame
+from PIL import GifImagePlugin, Image
+from pygame import Rect, Surface
+
+from wator.model.frame import Focus, Frame
+from wator.model.ocean import Ocean
+from wator.view.camera import MARGIN, SPRITE_SCALE
+from wator.view.ocean_view import OceanView
+from wator.view.style import Size
+
+PNG_SIDE, LARGEST_PNG_SIDE = 1024, 4096  # past the largest, cells are blended
+GIF_SIDE = 720
+LARGEST_CELL = 48
+
+_GIF_TRAILER = b";"
+_MOST_CROP = 2  # a thumbnail shows at least half of an oblong ocean
+
+
+def write_png(file: IO[bytes], ocean: Ocean | Frame) -> None:
+    """The whole ocean, with sprites if it is small."""
+    longest = max(ocean.rows, ocean.cols)
+    side = min(max(longest, PNG_SIDE), LARGEST_PNG_SIDE)
+    write_surface_png(file, _painted(OceanView(), ocean, _framed_size(ocean, side)))
+
+
+def write_surface_png(file: IO[bytes], surface: Surface) -> None:
+    _image(surface).save(file, "PNG")
+
+
+def thumbnail(ocean: Ocean | Frame, size: Size) -> Surface:
+    """The middle of the ocean, filling a picture of that size."""
+    fitting, covering = sorted((size[0] / ocean.cols, size[1] / ocean.rows))
+    scale = min(covering, fitting * _MOST_CROP)
+    whole = _size_at(ocean, math.ceil(scale) if scale >= SPRITE_SCALE else scale)
+    viewport = Rect((0, 0), size).inflate(max(whole[0] - size[0], 0), max(whole[1] - size[1], 0))
+    return _painted(OceanView(), ocean, size, viewport)
+
+
+class GifRecorder:
+    """Writes each picture as it is added, so that a run of any length takes the same memory."""
+
+    def __init__(self, file: IO[bytes], frames_a_second: float = 20, side: int = GIF_SIDE) -> None:
+        self.frames = 0
+        self._file = file
+        self._side = side
+        self._milliseconds = 1000 / frames_a_second
+        self._view = OceanView()
+        self._size: Size | None = None
+
+    def add(self, ocean: Ocean | Frame) -> None:
+        """Add the whole ocean. The first one decides the size of the animation."""
+        self._size = self._size or _framed_size(ocean, self._side)
+        image = _image(_painted(self._view, ocean, self._size)).quantize()
+        if self.frames == 0:
+            header, _ = GifImagePlugin.getheader(image.copy(), info={"loop": 0})
+            self._file.writelines(header)
+        options = {"duration": self._milliseconds, "include_color_table": True}
+        self._file.writelines(GifImagePlugin.getdata(image, (0, 0), **options))
+        self.frames += 1
+
+    def close(self) -> None:
+        """End the animation. The file stays open."""
+        self._file.write(_GIF_TRAILER)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+
+def _framed_size(ocean: Ocean | Frame, side: int) -> Size:
+    """The size of a picture whose ocean is at most `side` long, in cells that are all alike."""
+    scale = side / max(ocean.rows, ocean.cols)
+    return _size_at(ocean, min(int(scale), LARGEST_CELL) if scale >= 1 else scale)
+
+
+def _size_at(ocean: Ocean | Frame, scale: float) -> Size:
+    return math.ceil(ocean.cols * scale) + 2 * MARGIN, math.ceil(ocean.rows * scale) + 2 * MARGIN
+
+
+def _painted(
+    view: OceanView, ocean: Ocean | Frame, size: Size, viewport: Rect | None = None
+) -> Surface:
+    surface = Surface(size, depth=32)
+    view.camera.resize(viewport or surface.get_rect())
+    view.camera.set_ocean(ocean.rows, ocean.cols, ocean.wrap)
+    view.update(ocean if isinstance(ocean, Frame) else Frame.of(ocean, Focus(view.camera.focus())))
+    view.paint(surface)
+    return surface
+
+
+def _image(surface: Surface) -> Image.Image:
+    return Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB"))

@@ -1,0 +1,98 @@
+"""The art as it is used: fish in every pose, icons and the title."""
+
+from functools import lru_cache
+
+import pygame
+from pygame import Surface
+
+from wator.model.direction import Direction
+from wator.model.fish import Fish
+from wator.model.ocean import ROCK, WATER
+from wator.model.species import color_of
+from wator.view import art, style
+from wator.view.style import Color
+
+FLICKS = (0, -1, 0, 1)  # the tail through one stroke
+
+_CLEAR = (255, 0, 254)
+_ROOMY_CELL = 31  # from here up, fish shrink until even a predator keeps to its own cell
+_ROOMY_SHARE = 0.71
+
+
+def sized(subject: str, color: Color, cell: int, flick: int = 0) -> Surface:
+    """A subject in assets/art, facing east, for cells of that many pixels."""
+    room = int(cell * _ROOMY_SHARE) if cell >= _ROOMY_CELL else cell
+    drawing, zoom = art.best_drawing(subject, room)
+    return art.enlarged(drawing.painted(color, flick), zoom)
+
+
+def poses(species: type[Fish], cell: int) -> list[Surface]:
+    """A fish's pictures; the one for a heading and a beat is at heading * len(FLICKS) + beat."""
+    return _poses(_subject(species), color_of(species), cell)
+
+
+@lru_cache(maxsize=512)
+def _poses(subject: str, color: Color, cell: int) -> list[Surface]:
+    stroke = [sized(subject, color, cell, flick) for flick in FLICKS]
+    return [keyed(facing(picture, heading)) for heading in Direction for picture in stroke]
+
+
+def facing(picture: Surface, heading: Direction) -> Surface:
+    """A picture that faces east, turned. West is its mirror image, so that no fish is belly up."""
+    if heading == Direction.WEST:
+        return pygame.transform.flip(picture, True, False)
+    return pygame.transform.rotate(picture, 90 * (Direction.EAST - heading))
+
+
+def keyed(picture: Surface) -> Surface:
+    """The same picture with a color key in place of alpha, which is quicker to draw."""
+    solid = Surface(picture.size, depth=32)
+    solid.fill(_CLEAR)
+    solid.blit(picture)
+    solid.set_colorkey(_CLEAR, pygame.RLEACCEL)
+    return solid
+
+
+def icon(what: type[Fish] | int, size: int) -> Surface:
+    """A square picture of a species, of ROCK, or of the eraser for WATER."""
+    if isinstance(what, int):
+        return _tool_icon(what, size)
+    return _fish_icon(_subject(what), color_of(what), size)
+
+
+@lru_cache(maxsize=512)
+def _fish_icon(subject: str, color: Color, size: int) -> Surface:
+    pictures = [_trimmed(drawing.painted(color)) for drawing in art.drawings(subject)]
+    fitting = [picture for picture in pictures if picture.width <= size] or pictures[:1]
+    return _centered(fitting[-1], size)
+
+
+@lru_cache(maxsize=16)
+def _tool_icon(what: int, size: int) -> Surface:
+    name, color = {ROCK: ("boulder", style.STONE), WATER: ("eraser", style.CORAL)}[what]
+    return _centered(art.scenery(name, color), size)
+
+
+@lru_cache(maxsize=8)
+def title(zoom: int) -> Surface:
+    """WATOR, with a shadow."""
+    letters = art.scenery("title", style.AQUA, zoom)
+    shadow = pygame.mask.from_surface(letters).to_surface(setcolor=style.EDGE, unsetcolor=None)
+    picture = Surface((letters.width, letters.height + zoom), pygame.SRCALPHA)
+    picture.fblits([(shadow, (0, zoom)), (letters, (0, 0))])
+    return picture
+
+
+def _subject(species: type[Fish]) -> str:
+    return "predator" if species.is_predator else "prey"
+
+
+def _trimmed(picture: Surface) -> Surface:
+    return picture.subsurface(picture.get_bounding_rect())
+
+
+def _centered(picture: Surface, size: int) -> Surface:
+    square = Surface((size, size), pygame.SRCALPHA)
+    picture = art.enlarged(picture, max(size // max(picture.size), 1))
+    square.blit(picture, picture.get_rect(center=square.get_rect().center))
+    return square

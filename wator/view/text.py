@@ -1,0 +1,58 @@
+"""Words and numbers in our own pixel font."""
+
+from functools import lru_cache
+from pathlib import Path
+
+import pygame
+from pygame import Surface
+
+from wator.assets import ASSETS
+from wator.view.style import Color
+
+FONT_SIZE = 12  # the font is crisp at multiples of this
+
+
+def font_path(bold: bool = False) -> Path:
+    return ASSETS / "fonts" / ("wator-bold.ttf" if bold else "wator.ttf")
+
+
+@lru_cache(maxsize=16)
+def _font(path: Path | None, size: int) -> pygame.Font:
+    pygame.font.init()
+    pygame.register_quit(_font.cache_clear)  # a font does not outlive pygame.quit()
+    return pygame.Font(path, size)
+
+
+@lru_cache(maxsize=256)
+def render(text: str, color: Color, zoom: int = 1, bold: bool = False) -> Surface:
+    """One line of text. A name with letters that we have not drawn is set in pygame's font."""
+    font = _font(font_path(bold), FONT_SIZE * zoom)
+    if all(font.metrics(text)):
+        return font.render(text, False, color)
+    return _font(None, font.get_height() * 4 // 3).render(text, True, color)
+
+
+def write(
+    surface: Surface, text: str, color: Color, zoom: int, bold: bool = False, **anchor: object
+) -> pygame.Rect:
+    """Draw text at an anchor such as `midleft=(x, y)`, and return where it went."""
+    picture = render(text, color, zoom, bold)
+    place = picture.get_rect(**anchor)
+    surface.blit(picture, place)
+    return place
+
+
+def compact(number: int) -> str:
+    """A count in five characters at most: 950, 1,302, 12.5k, 310k, 1.2M."""
+    if number < 10_000:
+        return f"{number:,}"
+    size = float(f"{number:.3g}")
+    for suffix in "kMGT":  # noqa: B007
+        size /= 1000
+        if size < 1000:
+            break
+    return f"{size:g}{suffix}"
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
