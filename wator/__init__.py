@@ -1,1 +1,45 @@
-"""Wator: a predator-prey ocean."""
+"""Wator: a predator-prey ocean. Importing it loads no pygame.
+
+Names are imported when they are first used, so that `wator --help` starts at once.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from wator.experiments import sweep as sweep
+    from wator.files import load as load
+    from wator.files import save as save
+    from wator.model.direction import Direction as Direction
+    from wator.model.fish import *  # noqa: F403
+    from wator.model.location import Location as Location
+    from wator.model.ocean import Ocean as Ocean
+    from wator.model.settings import Settings as Settings
+    from wator.model.species import SpeciesError as SpeciesError
+    from wator.model.species import load_species as load_species
+
+_HOMES = {
+    "Direction": "wator.model.direction",
+    "Location": "wator.model.location",
+    "Ocean": "wator.model.ocean",
+    "Settings": "wator.model.settings",
+    "SpeciesError": "wator.model.species",
+    "load": "wator.files",
+    "load_species": "wator.model.species",
+    "save": "wator.files",
+    "sweep": "wator.experiments",
+}
+
+
+def __dir__() -> list[str]:
+    return [*_HOMES, *import_module("wator.model.fish").__all__]
+
+
+if not TYPE_CHECKING:  # or a type checker would accept any name
+
+    def __getattr__(name: str) -> Any:
+        if name == "__all__":
+            return __dir__()
+        if not (name in _HOMES or (name[0].isupper() and name in __dir__())):
+            raise AttributeError(f"module 'wator' has no attribute {name!r}")
+        return getattr(import_module(_HOMES.get(name, "wator.model.fish")), name)

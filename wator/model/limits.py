@@ -1,5 +1,6 @@
 """The limits on every setting, as the types that the panel, the options and the files all share."""
 
+import re
 from functools import cache
 from typing import Annotated, Any, Literal
 
@@ -13,24 +14,35 @@ MAX_SEED = 2**63 - 1  # the largest whole number that TOML holds
 MAX_TEXT_BYTES = 64 * 2**20
 
 
-def _not_a_flag(value: object) -> object:
-    if isinstance(value, bool):
-        raise ValueError("must be a number")
+def _as_whole_number(value: object) -> object:
+    """Reads 1,000 as typed. Left alone, pydantic would read True, and the German 1.000, as 1."""
+    if isinstance(value, bool) or (isinstance(value, str) and "." in value):
+        raise ValueError(f"must be a whole number, not {value!r:.40}")
+    if isinstance(value, str) and re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", value.strip()):
+        return value.replace(",", "")
     return value
+
+
+def _as_chance(value: object) -> object:
+    """Reads 1/7 as typed."""
+    if isinstance(value, bool):
+        raise ValueError(f"must be a number, not {value}")
+    parts = isinstance(value, str) and re.fullmatch(r"(\d{1,9}) */ *([1-9]\d{0,8})", value.strip())
+    return int(parts[1]) / int(parts[2]) if parts else value
 
 
 def _never_as_none(value: object) -> object:
     return None if isinstance(value, str) and value.strip().lower() == "never" else value
 
 
-_NUMBER = BeforeValidator(_not_a_flag)
+_NUMBER = BeforeValidator(_as_whole_number)
 
 Side = Annotated[int, Field(ge=1, le=MAX_SIDE), _NUMBER]
 Count = Annotated[int, Field(ge=0, le=MAX_SIDE**2), _NUMBER]
 Steps = Annotated[int, Field(ge=0, le=2**62), _NUMBER]
 Seed = Annotated[int, Field(ge=0, le=MAX_SEED), _NUMBER]
 Threads = Annotated[int, Field(ge=1, le=MAX_THREADS), _NUMBER]
-Chance = Annotated[float, Field(ge=0, le=1), _NUMBER]
+Chance = Annotated[float, Field(ge=0, le=1), BeforeValidator(_as_chance)]
 Wait = Annotated[
     Annotated[int, Field(ge=1, le=MAX_WAIT), _NUMBER] | None, BeforeValidator(_never_as_none)
 ]

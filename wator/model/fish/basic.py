@@ -1,0 +1,45 @@
+"""The fish of the Marine Biology Simulation case study."""
+
+from wator.model.direction import Direction
+from wator.model.fish.fish import Fish
+from wator.model.location import Location
+
+
+class BasicFish(Fish):
+    """Picks evenly among its empty neighbors, except the one behind.
+
+    . ? .
+    ? ^ ?
+    . . .
+
+    With nowhere to go, it stays and keeps its heading. This branch also has the case study's life
+    cycle: with `breed_chance` it fills every empty neighbor with a newborn in place of acting, and
+    with `death_chance` it dies at the end of a turn.
+    """
+
+    color = "#55d648"
+    breed_chance: float = 0.0
+    death_chance: float = 0.0
+
+    def take_turn(self) -> None:
+        super().take_turn()
+        if self.chance(self.death_chance):
+            self.die()
+
+    def breed(self) -> bool:
+        if not self.chance(self.breed_chance):
+            return False
+        nursery = self.empty_neighbors()
+        for there in nursery:
+            self.spawn(there, self.newborn_direction())
+        return len(nursery) > 0
+
+    def find_move_locs(self) -> list[Location]:
+        cells = [self.left(), self.ahead(), self.right()]
+        return [there for there in cells if self.is_empty(there)]
+
+    def ok_to_move(self, there: Location) -> bool:
+        return self.is_empty(there)
+
+    def newborn_direction(self) -> Direction:
+        return self.random_direction()

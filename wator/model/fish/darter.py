@@ -1,0 +1,40 @@
+"""Fish that dart in straight lines."""
+
+from wator.model.fish.basic import BasicFish
+from wator.model.location import Location
+
+
+class DarterFish(BasicFish):
+    """Darts two cells ahead if both are empty, or one if only the first is; else it reverses.
+
+    > . .    becomes    . . >
+    > . #    becomes    . > #
+    > # .    becomes    < # .
+    """
+
+    color = "#ffe92e"
+
+    def find_move_locs(self) -> list[Location]:
+        one, two = self.ahead(), self.ahead(2)
+        farthest = two if self.is_empty(two) else one
+        return [farthest] if self.is_empty(one) else []
+
+    def move(self, there: Location) -> None:
+        if there == self.location:
+            self.reverse()
+        super().move(there)
+
+
+class TurningDarter(DarterFish):
+    """Turns left or right, each one time in twenty, and then makes the whole darter move.
+
+    . . ? . .
+    . . . . .
+    ? . ^ . ?    ahead 90%, each side 5%
+    """
+
+    color = "#a39a1c"
+
+    def act(self) -> None:
+        self.maybe_turn(left=0.05, right=0.05)
+        super().act()

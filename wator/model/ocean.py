@@ -1,0 +1,480 @@
+"""The ocean: the Observable that everything else looks at, edits and steps."""
+
+import os
+import secrets
+import sys
+from collections.abc import Iterator
+from copy import deepcopy
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wator.model import stocking, text
+from wator.model.direction import Direction
+from wator.model.engine.engine import Engine, candidates
+from wator.model.engine.grid import DIRECTION_MASK, ROCK, WATER, Details, Grid, unpacked
+from wator.model.engine.primitives import key_of
+from wator.model.engine.wiring import Setup
+from wator.model.fish import Fish
+from wator.model.limits import (
+    MAX_THREADS,
+    MAX_WAIT,
+    Count,
+    Order,
+    Seed,
+    Side,
+    Steps,
+    Threads,
+    checked,
+)
+from wator.model.roster import Roster, checked_life
+from wator.model.species import check_species, is_built_in
+from wator.model.species.catalog import BUILT_IN
+from wator.model.stocking import whole_numbers
+from wator.model.trail import Cell, cell_after_step
+
+__all__ = ["ROCK", "WATER", "Details", "Observer", "Ocean"]
+
+RANDOM_SEEDS = 10**9  # short enough to read out and type
+
+
+class Observer(Protocol):
+    def update(self, ocean: "Ocean", /) -> None:
+        """Called after each `step` call and each edit."""
+
+
+class Ocean:
+    """A grid of water, rocks and fish. Use it from one thread at a time."""
+
+    def __init__(
+        self,
+        rows: int,
+        cols: int | None = None,
+        *,
+        wrap: bool = True,
+        order: str = "fair",
+        seed: int | None = None,
+        threads: int | None = None,
+        plain: bool = False,
+    ) -> None:
+        rows = checked("rows", Side, rows)
+        cols = checked("cols", Side, rows if cols is None else cols)
+        self._setup = Setup(
+            members=(),
+            wrap=checked("wrap", bool, wrap),
+            reading=checked("order", Order, order) == "reading",
+            moves_only=False,
+            seed=checked("seed", Seed, secrets.randbelow(RANDOM_SEEDS) if seed is None else seed),
+            threads=_checked_threads(threads),
+            plain=checked("plain", bool, plain),
+        )
+        self._grid, self._roster = Grid(rows, cols), Roster()
+        self._engine: Engine | None = None
+        self._followed: Cell | None = None
+        self._observers: list[Observer] = []
+
+    def __repr__(self) -> str:
+        return f"<Ocean {self.rows}x{self.cols}, step {self.steps}, {self._grid.counts.sum()} fish>"
+
+    # How it is set up.
+
+    @property
+    def rows(self) -> int:
+        return self._grid.rows
+
+    @property
+    def cols(self) -> int:
+        return self._grid.cols
+
+    @property
+    def order(self) -> Order:
+        return "reading" if self._setup.reading else "fair"
+
+    @property
+    def seed(self) -> int:
+        return self._setup.seed
+
+    @property
+    def plain(self) -> bool:
+        return self._setup.plain
+
+    @property
+    def steps(self) -> int:
+        return int(self._grid.clock.item())
+
+    @property
+    def wrap(self) -> bool:
+        return self._setup.wrap
+
+    @wrap.setter
+    def wrap(self, value: bool) -> None:
+        self._set_up(wrap=checked("wrap", bool, value))
+        self._notify()
+
+    @property
+    def moves_only(self) -> bool:
+        """While set, nothing breeds, starves or is eaten."""
+        return self._setup.moves_only
+
+    @moves_only.setter
+    def moves_only(self, value: bool) -> None:
+        self._set_up(moves_only=checked("moves_only", bool, value))
+        self._notify()
+
+    @property
+    def threads(self) -> int:
+        return self._setup.threads
+
+    @threads.setter
+    def threads(self, value: int | None) -> None:
+        self._set_up(threads=_checked_threads(value))
+
+    def _set_up(self, **changes: Any) -> None:
+        if self._setup._replace(**changes) != self._setup:
+            self._setup, self._engine = self._setup._replace(**changes), None
+
+    # Its species.
+
+    @property
+    def species(self) -> tuple[type[Fish], ...]:
+        """All that were ever placed or configured here, in the order of the class tree."""
+        return self._roster.species()
+
+    def configure(self, species: type[Fish], **settings: Any) -> None:
+        """Sets gestation and the like, for this exact species in this ocean. None is never."""
+        self._check(species)
+        life, name = checked_life(species, settings), species.__name__
+        self._admit(species)
+        self._roster.configured[name] = self._roster.configured.get(name, {}) | life
+        self._engine = None
+        self._notify()
+
+    def life(self, species: type[Fish]) -> dict[str, Any]:
+        """A species' settings here."""
+        self._check(species)
+        return self._roster.life(species)
+
+    def count(self, species: type[Fish]) -> int:
+        """How many fish of this exact species there are."""
+        self._check(species)
+        return int(self._grid.counts[self._roster.kinds.get(species.__name__, WATER)])
+
+    def counts(self) -> dict[type[Fish], int]:
+        return {species: self.count(species) for species in self.species}
+
+    def replace_species(self, species: type[Fish]) -> None:
+        """Hands the fish of the species with this class's name over to this class."""
+        self._check(species)
+        if species.__name__ in self._roster.classes:
+            self._enroll(species)
+            self._notify()
+
+    def _check(self, species: Any) -> None:
+        if self._roster.classes.get(getattr(species, "__name__", "")) is not species or not species:
+            check_species(species)
+
+    def _admit(self, species: type[Fish]) -> type[Fish]:
+        """Enrolls a species, unless it is a built-in that a student's class has replaced here."""
+        old = self._roster.classes.get(species.__name__)
+        if old is None or (old is not species and not is_built_in(species)):
+            self._enroll(species)
+        if not self.count(species):
+            self._engine = None  # it knows only the species that had fish
+        return self._roster.classes[species.__name__]
+
+    def _enroll(self, species: type[Fish]) -> None:
+        name = species.__name__
+        old, old_kind = self._roster.classes.get(name), self._roster.kinds.get(name, WATER)
+        self._roster.enroll(species)
+        if old:
+            stocking.convert(self._grid, old, old_kind, species, self.kind_of(species))
+        self._engine = None
+
+    # Edits.
+
+    def populate(self, species: type[Fish], count: int) -> None:
+        """Adds fish in random empty cells, with random headings and ages."""
+        self._check(species)
+        count = checked("count", Count, count)
+        dice = stocking.luck(self.seed, self.steps, key_of(species), int(self._grid.counts.sum()))
+        batches = stocking.random_empty_cells(self._grid, count, dice)
+        species = self._admit(species)
+        ages, memory = self.life(species)["gestation"] or 1, stocking.checked_memory(species, {})
+        for cells in batches:
+            direction, age = (
+                dice.randint(n, size=len(cells[0]), dtype=np.uint32) for n in (4, ages)
+            )
+            states = stocking.new_states(direction, age, 0)
+            stocking.put_fish(self._grid, cells, species, self.kind_of(species), states, memory)
+        self._notify()
+
+    def place(
+        self,
+        species: type[Fish],
+        row: int,
+        col: int,
+        direction: Direction | None = None,
+        **state: Any,
+    ) -> None:
+        """Puts one fish in a cell, in place of what is there. `state` is as for `paint`."""
+        self._check(species)
+        self.paint(species, *self._cell(row, col), direction, **state)
+
+    def place_rock(self, row: int, col: int) -> None:
+        self.paint(ROCK, *self._cell(row, col))
+
+    def remove(self, row: int, col: int) -> None:
+        self.paint(WATER, *self._cell(row, col))
+
+    def paint(
+        self,
+        what: type[Fish] | int,
+        rows: Any,
+        cols: Any,
+        direction: Any = None,
+        *,
+        age: Any = 0,
+        hunger: Any = 0,
+        memory: dict[str, Any] | None = None,
+    ) -> None:
+        """Fills many cells with a species, ROCK or WATER. Each number may be an array."""
+        rows, cols = (
+            whole_numbers("row", rows, self.rows - 1),
+            whole_numbers("col", cols, self.cols - 1),
+        )
+        flat = rows * self.cols + cols
+        unique, first = np.unique(flat, return_index=True)
+        cells = np.divmod(unique, self.cols)
+
+        def each(values: Any) -> Any:
+            return np.broadcast_to(values, flat.shape).ravel()[first]
+
+        if isinstance(what, int) and what in (WATER, ROCK):
+            stocking.set_kinds(self._grid, cells, what)
+        else:
+            assert_species: Any = what
+            self._check(assert_species)
+            if direction is None:
+                dice = stocking.luck(self.seed, self.steps, int(unique.sum()))
+                direction = dice.randint(4, size=flat.shape, dtype=np.uint32)
+            states = stocking.new_states(
+                each(whole_numbers("direction", direction, DIRECTION_MASK)),
+                each(whole_numbers("age", age, MAX_WAIT)),
+                each(whole_numbers("hunger", hunger, MAX_WAIT)),
+            )
+            given = {name: each(values) for name, values in (memory or {}).items()}
+            stocking.checked_memory(assert_species, given)
+            species = self._admit(assert_species)
+            remembered = stocking.checked_memory(species, given)
+            stocking.put_fish(self._grid, cells, species, self.kind_of(species), states, remembered)
+        if self._followed and self._followed[0] * self.cols + self._followed[1] in unique:
+            self._followed = None
+        self._notify()
+
+    def _cell(self, row: Any, col: Any) -> Cell:
+        for name, value, size in (("row", row, self.rows), ("col", col, self.cols)):
+            if (
+                not isinstance(value, int | np.integer)
+                or isinstance(value, bool)
+                or not 0 <= value < size
+            ):
+                raise ValueError(
+                    f"{name} must be a whole number from 0 to {size - 1}, not {value!r:.40}"
+                )
+        return int(row), int(col)
+
+    # Time.
+
+    def prepare(self) -> None:
+        """Compiles what the next step needs, if that is not done yet."""
+        self._ready_engine()
+
+    def _ready_engine(self) -> Engine:
+        if self._engine is None:
+            self._engine = Engine(self._grid, self._setup._replace(members=self._roster.members()))
+        return self._engine
+
+    def step(self, steps: int = 1) -> None:
+        """Gives every fish a turn, so many times."""
+        left = checked("steps", Steps, steps)
+        try:
+            while left:
+                left -= self._advance(left)
+        finally:
+            self._notify()
+
+    def record(self, steps: int) -> dict[type[Fish], NDArray[np.int64]]:
+        """Steps, and returns each species' count after every one of those steps."""
+        steps, done = checked("steps", Steps, steps), 0
+        table = {species: np.zeros(steps, np.int64) for species in self.species}
+        try:
+            while done < steps:
+                taken, engine = self._advance(steps - done), self._ready_engine()
+                for column, member in enumerate(engine.members):
+                    table[member.species][done : done + taken] = engine.counts_after(taken)[
+                        :, column
+                    ]
+                done += taken
+        finally:
+            self._notify()
+        return table
+
+    def _advance(self, steps: int) -> int:
+        engine = self._ready_engine()
+        if self._followed is None:
+            return engine.advance(steps)
+        kind = self._grid.kinds.item(self._followed)
+        engine.advance(1)
+        self._followed = cell_after_step(self._grid, self._followed, kind)
+        return 1
+
+    # Looking.
+
+    def __getitem__(self, cell: Cell) -> Fish | None:
+        """The fish in a cell, or None for water and for rock."""
+        if not (isinstance(cell, tuple) and len(cell) == 2):
+            raise ValueError(f"a cell is a row and a column, as in ocean[3, 4], not {cell!r:.40}")
+        row, col = self._cell(*cell)
+        kind = self._grid.kinds.item(row, col)
+        if kind in (WATER, ROCK):
+            return None
+        species = self._roster.species_of(kind)
+        return stocking.fish_at(self._grid, row, col, species, self._roster.life(species))
+
+    def __iter__(self) -> Iterator[Fish]:
+        """Every fish, in reading order."""
+        for row, kinds in enumerate(self._grid.kinds):
+            for col in np.flatnonzero((kinds != WATER) & (kinds != ROCK)).tolist():
+                if (fish := self[row, col]) is not None:
+                    yield fish
+
+    def is_rock(self, row: int, col: int) -> bool:
+        return bool(self._grid.kinds[self._cell(row, col)] == ROCK)
+
+    @property
+    def kinds(self) -> NDArray[np.uint8]:
+        """The live cells, read only: WATER, ROCK, or `kind_of` a species."""
+        view = self._grid.kinds
+        view.flags.writeable = False
+        return view
+
+    def kind_of(self, species: type[Fish]) -> int:
+        if species.__name__ not in self._roster.kinds:
+            raise ValueError(f"there has been no {species.__name__} in this ocean")
+        return self._roster.kinds[species.__name__]
+
+    def details(self, index: Any) -> Details:
+        """Headings, ages and more, for any NumPy index. Cells with no fish give zeros."""
+        kinds = self._grid.kinds[index]
+        return unpacked(self._grid.states[index] * ((kinds != WATER) & (kinds != ROCK)))
+
+    def to_array(self) -> NDArray[np.uint8]:
+        """0 for water, 255 for rock, 1 to 15 for the built-in species, and on from there by name."""
+        built_in = [species.__name__ for species in BUILT_IN]
+        names = built_in + sorted(self._roster.kinds.keys() - built_in)
+        codes = bytearray(range(256))
+        for name, kind in self._roster.kinds.items():
+            codes[kind] = names.index(name) + 1
+        cells = bytearray(self._grid.kinds.tobytes()).translate(codes)
+        return np.frombuffer(cells, np.uint8).reshape(self.rows, self.cols)
+
+    def follow(self, row: int, col: int) -> None:
+        """Keeps track of the fish in this cell, if there is one."""
+        self._followed = None if self[row, col] is None else self._cell(row, col)
+
+    def unfollow(self) -> None:
+        self._followed = None
+
+    @property
+    def followed(self) -> Cell | None:
+        """Where the followed fish is. None once it is dead."""
+        return self._followed
+
+    def candidates(self, row: int, col: int) -> list[Cell]:
+        """The cells that `find_move_locs` offers the fish in this cell."""
+        if self[row, col] is None:
+            return []
+        setup = self._setup._replace(members=self._roster.members())
+        return candidates(self._grid, setup, *self._cell(row, col))
+
+    # Text pictures.
+
+    @classmethod
+    def from_text(
+        cls, picture: str, *, legend: text.Legend | None = None, **options: Any
+    ) -> "Ocean":
+        """An ocean the size of the picture. `options` are those of `Ocean`."""
+        rows = text.words_of(picture)
+        ocean = cls(len(rows), len(rows[0]), **options)
+        ocean.draw_text(picture, legend)
+        return ocean
+
+    def draw_text(self, picture: str, legend: text.Legend | None = None) -> None:
+        """Puts in the fish and rocks of a picture that is as large as this ocean."""
+        rows = text.words_of(picture)
+        if (len(rows), len(rows[0])) != (self.rows, self.cols):
+            raise ValueError(
+                f"the picture is {len(rows)}x{len(rows[0])}, not {self.rows}x{self.cols}"
+            )
+        drawn = self.copy()
+        for group in text.groups_in(rows, legend or {}):
+            drawn.paint(group.species or ROCK, group.rows, group.cols, group.direction)
+        self.restore(drawn)
+
+    def legend(self) -> dict[str, type[Fish]]:
+        """The word that `to_text` has for each species here."""
+        return text.legend_for(self.species)
+
+    def to_text(self, legend: text.Legend | None = None) -> str:
+        words = np.full((256, 4), text.WATER_MARK, object)
+        words[ROCK] = text.ROCK_MARK
+        for word, species in text.legend_for(self.species, legend).items():
+            words[self.kind_of(species)] = [word + arrow for arrow in text.ARROWS]
+        return text.picture_of(words[self._grid.kinds, self._grid.states & DIRECTION_MASK].tolist())
+
+    # Copies and observers.
+
+    @property
+    def nbytes(self) -> int:
+        return sum(array.nbytes for array in self._grid.arrays())
+
+    def copy(self) -> "Ocean":
+        """An ocean with the same state and the same future, and no observers."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), _engine=None, _observers=[])
+        twin._grid, twin._roster = deepcopy(self._grid), self._roster.copy()
+        return twin
+
+    def __getstate__(self) -> dict[str, Any]:
+        """For `pickle` and `deepcopy`. An engine points at one grid, in one process."""
+        return vars(self) | {"_engine": None}
+
+    def restore(self, other: "Ocean") -> None:
+        """Becomes a copy of another ocean, and keeps its own observers."""
+        vars(self).update(vars(other.copy()), _observers=self._observers)
+        self._notify()
+
+    def __eq__(self, other: object) -> bool:
+        from wator.model.state import same_state  # which is built on this class
+
+        return same_state(self, other) if isinstance(other, Ocean) else NotImplemented
+
+    def attach(self, observer: Observer) -> None:
+        if not callable(getattr(observer, "update", None)):
+            raise ValueError("an observer needs a method update(ocean)")
+        self._observers.append(observer)
+
+    def detach(self, observer: Observer) -> None:
+        self._observers.remove(observer)
+
+    def _notify(self) -> None:
+        for observer in tuple(self._observers):
+            observer.update(self)
+
+
+def _checked_threads(threads: int | None) -> int:
+    if threads is None:
+        cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
+        return min(cores or 1, MAX_THREADS)
+    return int(checked("threads", Threads, threads))

@@ -1,0 +1,29 @@
+"""Finding, describing, checking and loading species."""
+
+from wator.model.mistakes import SpeciesError, is_built_in
+from wator.model.species.catalog import (
+    all_species,
+    default_life,
+    find_species,
+    in_tree_order,
+    source_of,
+    summary_of,
+)
+from wator.model.species.checks import check_species
+from wator.model.species.colors import color_of
+from wator.model.species.loader import load_species, load_species_source
+
+__all__ = [
+    "SpeciesError",
+    "all_species",
+    "check_species",
+    "color_of",
+    "default_life",
+    "find_species",
+    "in_tree_order",
+    "is_built_in",
+    "load_species",
+    "load_species_source",
+    "source_of",
+    "summary_of",
+]

@@ -1,0 +1,66 @@
+"""The species that are known now, and the facts about each."""
+
+import inspect
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import Any
+
+from wator.model.fish import Fish
+from wator.model.fish.registry import registry
+from wator.model.limits import Life, checked
+from wator.model.mistakes import is_built_in
+from wator.model.sources import source_text
+
+BUILT_IN = tuple(species for species in registry.values() if is_built_in(species))
+_RANKS = {species.__name__: rank for rank, species in enumerate(BUILT_IN)}
+
+
+def in_tree_order(species: Iterable[type[Fish]]) -> list[type[Fish]]:
+    """Each after its parent: the built-in ones in their order, then the others by name."""
+
+    def path(one: type) -> list[tuple[int, str]]:
+        names = [c.__name__ for c in reversed(one.__mro__) if issubclass(c, Fish) and c is not Fish]
+        return [(_RANKS.get(name, len(_RANKS)), name) for name in dict.fromkeys(names)]
+
+    return sorted(species, key=path)
+
+
+def all_species() -> list[type[Fish]]:
+    """Every class that can swim, built in or not."""
+    return in_tree_order(c for c in list(registry.values()) if not inspect.isabstract(c))
+
+
+def find_species(name: str) -> type[Fish]:
+    """The species with a name, in any letter case."""
+    known: dict[str, type[Fish]] = {key.lower(): value for key, value in list(registry.items())}
+    found = registry.get(name) or known.get(name.lower())
+    if found:
+        return found
+    close = get_close_matches(name.lower()[:80], known, n=1, cutoff=0.75)
+    guess = f" (did you mean {known[close[0]].__name__}?)" if close else ""
+    raise ValueError(f"unknown species {name!r:.80}{guess}: load that species first, with --fish")
+
+
+def summary_of(species: type[Fish]) -> str:
+    """The first line of its own docstring."""
+    return inspect.cleandoc(species.__doc__ or "").partition("\n")[0]
+
+
+def default_life(species: type[Fish]) -> dict[str, Any]:
+    """The settings that apply to a species, each with the value in its class body."""
+    names = [
+        name
+        for name in Life.model_fields
+        if any(name in vars(parent) for parent in species.__mro__ if is_built_in(parent))
+    ]
+    values = {name: getattr(species, name) for name in names}
+    if is_built_in(species):
+        return values
+    life = checked(species.__name__, Life, values)
+    return {name: getattr(life, name) for name in names}
+
+
+def source_of(species: Any) -> tuple[str, str]:
+    """The text and the name of the file that defined a species."""
+    filename = species._defined_at[0]
+    return source_text(species._scope, filename), filename

@@ -1,0 +1,62 @@
+"""Each species' color: the one in its class body, or one that no other species has."""
+
+from colorsys import hsv_to_rgb
+from functools import cache
+
+import numpy as np
+from PIL import ImageColor
+
+from wator.model.fish import Fish
+from wator.model.fish.registry import registry
+from wator.model.mistakes import mistake_in
+
+Color = tuple[int, int, int]
+
+# Light enough to show on deep water, and more of them than one ocean can have species.
+SPARE = np.array([
+    [round(255 * part) for part in hsv_to_rgb(hue / 36, saturation, value)]
+    for hue in range(36)
+    for saturation in (0.35, 0.55, 0.75, 0.95)
+    for value in (0.8, 1.0)
+])  # fmt: skip
+
+_given: dict[str, Color] = {}  # by name, so that a species keeps its color when it is reloaded
+
+
+def _written_color(species: type[Fish]) -> object:
+    """Its own color, or a mixin's. A parent species' color would make the two look alike."""
+    owners = [c for c in species.__mro__ if c is species or not issubclass(c, Fish)]
+    return next((vars(owner)["color"] for owner in owners if "color" in vars(owner)), None)
+
+
+def _parsed(color: object) -> Color | None:
+    if isinstance(color, tuple | list):
+        fits = len(color) == 3 and all(type(part) is int and 0 <= part <= 255 for part in color)
+        return (color[0], color[1], color[2]) if fits else None
+    try:
+        red, green, blue = ImageColor.getrgb(str(color).replace(" ", ""))[:3]
+    except ValueError:
+        return None
+    return _parsed((red, green, blue))
+
+
+def _spare_color() -> Color:
+    """The spare color that is farthest from all in use."""
+    written = (_parsed(_written_color(species)) for species in list(registry.values()))
+    taken = np.array([*filter(None, written), *_given.values()])
+    nearest = ((SPARE[:, None] - taken) ** 2).sum(axis=2).min(axis=1)
+    red, green, blue = SPARE[nearest.argmax()].tolist()
+    return red, green, blue
+
+
+@cache
+def color_of(species: type[Fish]) -> Color:
+    written = _written_color(species)
+    if written is None:
+        if species.__name__ not in _given:
+            _given[species.__name__] = _spare_color()
+        return _given[species.__name__]
+    if color := _parsed(written):
+        return color
+    ways = 'a name such as "orchid", or "#da70d6", or (218, 112, 214)'
+    raise mistake_in(species, f"{written!r} is not a color: use {ways}")
