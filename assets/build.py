@@ -6,25 +6,17 @@ from itertools import groupby
 import pygame
 from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
+from fontTools.ttLib import newTable
+from fontTools.ttLib.tables.ttProgram import Program
 
 from wator.assets import ASSETS
 from wator.view import art, style
-from wator.view.text import FONT_SIZE, font_path
+from wator.view.text import FONT_SIZE, font_path, glyphs
 
 PIXEL = 128  # font units
-ROWS_ABOVE_BASELINE = 9
 ASCENT, DESCENT = 11, 3
-MISSING = ["#####", *["#...#"] * 7, "#####"]
+MISSING = [".....", ".....", "#####", *["#...#"] * 7, "#####"]
 ICON_PIXELS, ICON_ZOOM = 64, 8
-
-
-def glyphs() -> dict[str, list[str]]:
-    """Each character's rows."""
-    found = {" ": ["..."]}
-    for block in (ASSETS / "fonts/glyphs.txt").read_text("utf-8").split("\n\n"):
-        lines = [line.split() for line in block.splitlines()]
-        found |= {character: rows for character, *rows in zip(*lines, strict=True)}
-    return found
 
 
 def thickened(row: str) -> str:
@@ -34,7 +26,7 @@ def thickened(row: str) -> str:
 def strokes(rows: list[str]) -> Iterator[list[tuple[int, int]]]:
     """The corners of each unbroken run of ink, clockwise."""
     for down, row in enumerate(rows):
-        left, top = 0, ROWS_ABOVE_BASELINE - down
+        left, top = 0, ASCENT - down
         for letter, run in groupby(row):
             right = left + len(list(run))
             if letter == "#":
@@ -59,6 +51,14 @@ def metrics(rows: list[str]) -> tuple[int, int]:
     return (len(rows[0]) + 1) * PIXEL, bearing * PIXEL
 
 
+def idle_hints():
+    """Hints that do nothing. FreeType moves the strokes of a font that has none."""
+    table = newTable("prep")
+    table.program = Program()
+    table.program.fromAssembly(["PUSHB[ ] 0", "POP[ ]"] * 3)
+    return table
+
+
 def write_font(bold: bool) -> None:
     names = {ord(character): f"uni{ord(character):04X}" for character in glyphs()}
     shapes = {".notdef": MISSING} | {names[ord(c)]: rows for c, rows in glyphs().items()}
@@ -73,6 +73,7 @@ def write_font(bold: bool) -> None:
     font.setupNameTable({"familyName": "Wator", "styleName": "Bold" if bold else "Regular"})
     font.setupOS2(usWinAscent=ASCENT * PIXEL, usWinDescent=DESCENT * PIXEL)
     font.setupPost()
+    font.font["prep"] = idle_hints()
     font.save(font_path(bold))
 
 

@@ -83,7 +83,8 @@ class Axis:
         """Moved to put that position under that pixel. Walls stop at the middle of the view."""
         origin = pixel - position * self.extent / self.cells
         if not self.wrap:
-            origin = min(max(origin, self.middle - self.extent), self.middle)
+            last = self.start + self.length // 2
+            origin = min(max(origin, last + 1 - self.extent), last)
         return replace(self, origin=origin)
 
     def zoomed(self, scale: float, pixel: float) -> Self:

@@ -12,7 +12,8 @@ from wator.view.style import Color
 
 HEIGHT = 40  # units, as are the sizes below
 
-_GAP, _ICON, _SMALL_ICON, _SMALL_SLOT, _STATUS = 14, 34, 18, 60, 64
+_GAP, _ICON, _STATUS = 14, 34, 64
+_SMALL_ICON, _SMALL_SLOT, _DIGIT = 18, 64, 6
 _ALWAYS_SHOWN = 3  # with no more species than this, an extinct one keeps its place
 _LONGEST_NAME = 20
 
@@ -56,7 +57,9 @@ def _paint_counts(hud: Surface, room: Rect, frame: Frame, unit: int) -> None:
 
 def _paint_small_counts(hud: Surface, room: Rect, counts: Sequence[Count], unit: int) -> None:
     """Two rows of icons and numbers. The last slot tells how many more there are."""
-    slot = _SMALL_SLOT * unit
+    digits = max((len(text.compact(count)) for _, count in counts), default=1)
+    needed = (_SMALL_ICON + _DIGIT * (digits + 1)) * unit
+    slot = max(min(room.width // max((len(counts) + 1) // 2, 1), _SMALL_SLOT * unit), needed)
     lefts = range(room.left, room.right - slot + 1, slot)
     places = [(x, room.centery + side * _SMALL_ICON * unit // 2) for x in lefts for side in (-1, 1)]
     if len(counts) > len(places) > 0:
@@ -70,8 +73,8 @@ def _paint_small_counts(hud: Surface, room: Rect, counts: Sequence[Count], unit:
 
 def _paint_score(hud: Surface, left: int, label: str, score: str, color: Color, unit: int) -> None:
     middle = hud.height // 2
-    text.write(hud, label, style.DIM, unit, midleft=(left, middle - 11 * unit))
-    text.write(hud, score, color, 2 * unit, True, midleft=(left, middle + 7 * unit))
+    text.write(hud, label, style.DIM, unit, midleft=(left, middle - 10 * unit))
+    text.write(hud, score, color, 2 * unit, True, midleft=(left, middle + 6 * unit))
 
 
 def _score_width(label: str, largest: int, unit: int) -> int:

@@ -19,5 +19,5 @@ class Nearby:
 
     def quirks(self, down: Indexes, across: Indexes) -> Indexes:
         """A patternless number that belongs to each cell, so that neighbors do not look alike."""
-        mixed = self.rows[down] * 7919 + self.cols[across] * 104_729
+        mixed: Indexes = self.rows[down] * 7919 + self.cols[across] * 104_729
         return mixed * mixed % 1009

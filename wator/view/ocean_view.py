@@ -12,7 +12,7 @@ from wator.view.layers.card import HoverCard
 from wator.view.layers.cells import Cells
 from wator.view.layers.edges import Edges
 from wator.view.layers.follow import Spotlight, Tracks
-from wator.view.layers.grid import Grid
+from wator.view.layers.grid import Grid, Seam
 from wator.view.layers.reef import Reef
 from wator.view.layers.school import School
 from wator.view.layers.strays import Strays
@@ -34,8 +34,9 @@ class OceanView:
         self._revision = 0
         self._painted: object = None
         self._behind: list[Layer] = [Backdrop(), Edges()]
-        self._close: list[Layer] = [Grid(), Reef(), Tracks(), School(), Spotlight(), BrushGhost()]
-        self._far: list[Layer] = [Cells(), Grid(), Strays(), Tracks(), Spotlight(), BrushGhost()]
+        self._close: list[Layer] = [Grid(), Seam(), Reef(), Tracks(), School()]
+        self._far: list[Layer] = [Seam(), Cells(), Grid(), Strays(), Tracks()]
+        self._marks: list[Layer] = [Spotlight(), BrushGhost()]
         self._in_front: list[Layer] = [HoverCard()]
 
     def update(self, frame: Frame) -> None:
@@ -57,7 +58,8 @@ class OceanView:
             return
         camera, scene = self.camera, self._scene(self._frame)
         _paint(surface, camera.viewport, self._behind, scene)
-        _paint(surface, camera.area, self._close if camera.shows_sprites else self._far, scene)
+        fish = self._close if camera.shows_sprites else self._far
+        _paint(surface, camera.area, [*fish, *self._marks], scene)
         _paint(surface, camera.viewport, self._in_front, scene)
 
     def _shown_progress(self) -> float:

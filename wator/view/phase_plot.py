@@ -32,8 +32,11 @@ def paint_phase_plot(
 
 
 def _total(table: Populations, predators: bool) -> Indexes:
-    runs = (run for species, run in table.counts.items() if species.is_predator == predators)
-    return sum(runs, np.zeros(len(table.steps), np.int64))
+    total = np.zeros(len(table.steps), np.int64)
+    for species, run in table.counts.items():
+        if species.is_predator == predators:
+            total += run
+    return total
 
 
 def _paint_orbit(surface: Surface, x: Indexes, y: Indexes, unit: int) -> None:

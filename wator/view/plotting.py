@@ -28,8 +28,7 @@ class Scale(NamedTuple):
 
     def pixels(self, values: ArrayLike) -> NDArray[np.int64]:
         share = (np.asarray(values, np.int64) - self.low) / max(self.high - self.low, 1)
-        pixels: NDArray[np.int64] = np.rint(self.start + share * (self.end - self.start))
-        return pixels.astype(np.int64)
+        return np.asarray(np.rint(self.start + share * (self.end - self.start)), np.int64)
 
     def pixel(self, value: int) -> int:
         return int(self.pixels(min(max(value, self.low), self.high)))
@@ -41,7 +40,7 @@ class Scale(NamedTuple):
 
 def round_up(count: int) -> int:
     """The next round, even number: a top for an axis that does not change at every step."""
-    power = 10 ** int(math.log10(max(count, 10)))
+    power = 10.0 ** int(math.log10(max(count, 10)))
     return next(round(n * power) for n in _ROUND_NUMBERS if n * power >= count)
 
 

@@ -15,6 +15,7 @@ from wator.view.style import Color
 FLICKS = (0, -1, 0, 1)  # the tail through one stroke
 
 _CLEAR = (255, 0, 254)
+_OUTLINE = 2  # pixels of a picture's width that an icon may lose
 _ROOMY_CELL = 31  # from here up, fish shrink until even a predator keeps to its own cell
 _ROOMY_SHARE = 0.71
 
@@ -63,7 +64,7 @@ def icon(what: type[Fish] | int, size: int) -> Surface:
 @lru_cache(maxsize=512)
 def _fish_icon(subject: str, color: Color, size: int) -> Surface:
     pictures = [_trimmed(drawing.painted(color)) for drawing in art.drawings(subject)]
-    fitting = [picture for picture in pictures if picture.width <= size] or pictures[:1]
+    fitting = [picture for picture in pictures if picture.width <= size + _OUTLINE] or pictures[:1]
     return _centered(fitting[-1], size)
 
 

@@ -1,6 +1,6 @@
 """Words and numbers in our own pixel font."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import pygame
@@ -16,6 +16,16 @@ def font_path(bold: bool = False) -> Path:
     return ASSETS / "fonts" / ("wator-bold.ttf" if bold else "wator.ttf")
 
 
+@cache
+def glyphs() -> dict[str, list[str]]:
+    """The rows of each character that we have drawn."""
+    found = {" ": ["..."]}
+    for block in (ASSETS / "fonts" / "glyphs.txt").read_text("utf-8").split("\n\n"):
+        lines = [line.split() for line in block.splitlines()]
+        found |= {character: rows for character, *rows in zip(*lines, strict=True)}
+    return found
+
+
 @lru_cache(maxsize=16)
 def _font(path: Path | None, size: int) -> pygame.Font:
     pygame.font.init()
@@ -27,7 +37,7 @@ def _font(path: Path | None, size: int) -> pygame.Font:
 def render(text: str, color: Color, zoom: int = 1, bold: bool = False) -> Surface:
     """One line of text. A name with letters that we have not drawn is set in pygame's font."""
     font = _font(font_path(bold), FONT_SIZE * zoom)
-    if all(font.metrics(text)):
+    if glyphs().keys() >= set(text):
         return font.render(text, False, color)
     return _font(None, font.get_height() * 4 // 3).render(text, True, color)
 

@@ -15,8 +15,8 @@ _DITHER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]
 _SHAFTS = ((0.16, 0.05), (0.3, 0.02), (0.52, 0.07), (0.74, 0.03), (0.95, 0.05))  # place, width
 _SHAFT_SLANT = 0.3
 _SHAFT_LIGHT = 0.2
-_KELP_SPACING = 13
-_BANKS = ((0.17, (7, 17, 36)), (0.09, (3, 8, 19)))  # height and color, the far one first
+_KELP_SPACING = 26
+_BANKS = ((0.17, (10, 28, 50)), (0.09, (11, 40, 58)), (0.04, style.ABYSS))  # height, color
 
 
 class Backdrop:
@@ -64,7 +64,7 @@ def _light(across: NDArray[np.float64], depth: NDArray[np.float64]) -> NDArray[n
 
 
 def _paint_bank(picture: Surface, height: float, color: Color, dice: np.random.Generator) -> None:
-    """The silhouette of rolling sand, with kelp."""
+    """The silhouette of rolling sand with kelp, in front of those before it."""
     x = np.arange(picture.width)
     swell = np.sin(x / 31 + dice.uniform(0, 6)) + np.sin(x / 13 + dice.uniform(0, 6)) / 2
     tops = (picture.height * (1 - height * (1 + swell / 5))).astype(int).tolist()

@@ -23,7 +23,11 @@ class Grid:
                 surface.fill(LINE, (x, area.top, 1, area.height))
             for y in _lines(camera.y, every):
                 surface.fill(LINE, (area.left, y, area.width, 1))
-        dash = _DASH * camera.unit
+
+
+class Seam:
+    def paint(self, surface: Surface, scene: Scene) -> None:
+        camera, dash = scene.camera, _DASH * scene.camera.unit
         for x in _lines(camera.x, camera.x.cells):
             for y in camera.y.covered[:: 2 * dash]:
                 surface.fill(SEAM, (x, y, camera.unit, dash))

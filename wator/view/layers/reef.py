@@ -1,4 +1,4 @@
-"""Rocks from close up. Neighbors join into one reef, lit from above, with coral here and there."""
+"""Rocks from close up. Neighbors join into one reef, lit from above, with coral on its shores."""
 
 from functools import lru_cache
 
@@ -18,6 +18,8 @@ _VARIANTS = 7
 _VARIANT_SHIFT = (5, 3)  # each variant shows another part of the texture
 _FINEST = 24  # the most pixels of art across a cell
 _CORAL_FROM = 15  # pixels of art
+_CORALS = (style.CORAL, (92, 168, 140))  # muted, so that they are not taken for fish
+_GRAIN_ALPHA = 110
 _LIT = style.mix(style.STONE, style.TEXT, 0.35)
 _SHADED = style.mix(style.STONE, style.ABYSS, 0.45)
 
@@ -50,8 +52,8 @@ def _tile(cell: int, open_sides: int, variant: int) -> Surface:
     zoom = -(-cell // _FINEST)
     size = -(-cell // zoom)
     tile = _textured(size, variant)
-    if variant == 0 and size >= _CORAL_FROM:
-        coral = art.scenery("coral", style.CORAL)
+    if variant < len(_CORALS) and open_sides and size >= _CORAL_FROM:
+        coral = art.scenery("coral", _CORALS[variant])
         tile.blit(coral, coral.get_rect(center=tile.get_rect().center))
     _carve(tile, _outline(size, open_sides))
     return sprites.keyed(art.enlarged(tile, zoom).subsurface(0, 0, cell, cell))
@@ -59,8 +61,12 @@ def _tile(cell: int, open_sides: int, variant: int) -> Surface:
 
 def _textured(size: int, variant: int) -> Surface:
     left, top = (variant * shift for shift in _VARIANT_SHIFT)
-    sheet = art.tiled(art.scenery("rock", style.STONE), (left + size, top + size))
-    return sheet.subsurface(left, top, size, size).copy()
+    grain = art.tiled(art.scenery("rock", style.STONE), (left + size, top + size))
+    grain.set_alpha(_GRAIN_ALPHA)
+    tile = Surface((size, size), pygame.SRCALPHA)
+    tile.fill(style.STONE)
+    tile.blit(grain, (-left, -top))
+    return tile
 
 
 def _outline(size: int, open_sides: int) -> NDArray[np.bool_]:

@@ -19,7 +19,7 @@ _BEATS = len(sprites.FLICKS)
 _POSES = 4 * _BEATS
 _BEATS_A_STEP = 5  # not a whole stroke, or fish would freeze at one step a frame
 _GROWN_AT = 0.6  # of the glide; before it a newborn is a fry
-_FRY_SIZE = 0.55
+_FRY_SIZE = 0.45
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ def _paint_fish(surface: Surface, fishes: _Fishes, scene: Scene) -> None:
 
 
 def _beats(fishes: _Fishes, scene: Scene) -> Indexes | int:
-    """Where each tail is in its stroke. Tails too small to bend well are kept straight."""
+    """Where each tail is in its stroke. At rest it is straight."""
     if not scene.effects or scene.progress == 1:
         return 0
     return (fishes.quirks + int(scene.progress * _BEATS_A_STEP)) % _BEATS

@@ -30,8 +30,8 @@ class Strays:
             return
         found = self._found.get(scene.revision, lambda: _fish_in(frame.kinds.ravel()))
         rows, cols = np.divmod(found, frame.cols)
-        x = camera.x.pixel_of(camera.x.nearest(cols)) - side // 2
-        y = camera.y.pixel_of(camera.y.nearest(rows)) - side // 2
+        x = camera.x.pixel_of(camera.x.nearest(cols))
+        y = camera.y.pixel_of(camera.y.nearest(rows))
         _paint_dots(surface, x, y, _colors(surface, frame).take(frame.kinds[rows, cols]), side)
 
 
@@ -63,10 +63,13 @@ def _colors(surface: Surface, frame: Frame) -> Indexes:
 
 
 def _paint_dots(surface: Surface, x: Indexes, y: Indexes, colors: Indexes, side: int) -> None:
+    """A dot on the edge is nudged inward, so that all of it shows."""
     clip = surface.get_clip()
-    seen = (x > clip.left - side) & (x < clip.right) & (y > clip.top - side) & (y < clip.bottom)
-    x, y, colors = x[seen], y[seen], colors[seen]
-    pixels = pygame.surfarray.pixels2d(surface)
+    if min(clip.size) < side:
+        return
+    seen = (x >= clip.left) & (x <= clip.right) & (y >= clip.top) & (y <= clip.bottom)
+    lefts = np.clip(x[seen] - side // 2, clip.left, clip.right - side)
+    tops = np.clip(y[seen] - side // 2, clip.top, clip.bottom - side)
+    pixels, colors = pygame.surfarray.pixels2d(surface), colors[seen]
     for right, down in np.ndindex(side, side):
-        across = np.clip(x + right, clip.left, clip.right - 1)
-        pixels[across, np.clip(y + down, clip.top, clip.bottom - 1)] = colors
+        pixels[lefts + right, tops + down] = colors

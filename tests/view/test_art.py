@@ -1,0 +1,92 @@
+import string
+
+import numpy as np
+import pygame
+import pytest
+from PIL import Image
+
+from wator import Direction, Shark, Tuna
+from wator.assets import ASSETS
+from wator.model.ocean import ROCK, WATER
+from wator.view import art, sprites, style, text
+
+
+def facing_east(species, cell, beat=0):
+    return sprites.poses(species, cell)[Direction.EAST * len(sprites.FLICKS) + beat]
+
+
+def ink(picture):
+    return pygame.mask.from_surface(picture)
+
+
+@pytest.mark.parametrize("cell", [*range(6, 50), 68, 96, 192])
+def test_a_shark_is_clearly_larger_than_a_tuna_which_keeps_to_its_cell(cell):
+    tuna, shark = facing_east(Tuna, cell), facing_east(Shark, cell)
+    tuna_length, shark_length = (ink(fish).get_bounding_rects()[0].w for fish in (tuna, shark))
+    assert tuna_length <= cell + 1
+    assert shark_length >= 1.4 * tuna_length
+    assert ink(shark).count() >= 2 * ink(tuna).count()
+
+
+@pytest.mark.parametrize("cell", [6, 7, 13, 29, 100])
+@pytest.mark.parametrize("species", [Tuna, Shark])
+def test_sprites_swim_and_are_never_blurred(species, cell):
+    stroke = [pygame.surfarray.array3d(facing_east(species, cell, beat)) for beat in range(4)]
+    assert len({pixels.tobytes() for pixels in stroke}) == 3
+    assert len(np.unique(np.reshape(stroke, (-1, 3)), axis=0)) <= 8
+
+
+@pytest.mark.parametrize("name", ["prey", "predator", "bite"])
+def test_drawings_use_only_the_letters_that_the_readme_explains(name):
+    readme = (ASSETS / "README.md").read_text("utf-8")
+    letters = {letter for each in art.drawings(name) for letter in "".join(each.picture.split())}
+    assert [letter for letter in letters if f"`{letter}`" not in readme] == []
+
+
+@pytest.mark.parametrize("size", [12, 18, 24, 34, 100])
+@pytest.mark.parametrize("what", [Tuna, Shark, ROCK, WATER])
+def test_an_icon_is_a_square_that_its_picture_half_fills_at_least(what, size):
+    icon = sprites.icon(what, size)
+    assert icon.size == (size, size)
+    assert icon.get_bounding_rect().width >= size / 2
+
+
+def test_the_app_icon_is_large_and_square():
+    with Image.open(ASSETS / "icon.png") as icon:
+        assert icon.width == icon.height >= 256
+
+
+def test_the_font_has_all_of_ascii():
+    assert text.glyphs().keys() >= {*string.ascii_letters, *string.digits, *string.punctuation}
+
+
+@pytest.mark.parametrize("zoom", [1, 2, 3])
+def test_the_font_file_draws_exactly_what_the_glyph_sheet_shows(zoom):
+    for character, rows in text.glyphs().items():
+        drawn = pygame.surfarray.array_colorkey(text.render(character, style.TEXT, zoom)).T > 0
+        wanted = np.kron([[dot == "#" for dot in row] for row in rows], np.ones((zoom, zoom)))
+        assert np.array_equal(np.argwhere(drawn), np.argwhere(wanted)), character
+
+
+def test_letters_that_we_have_not_drawn_are_still_told_apart():
+    fish, hand = (text.render(word, style.TEXT) for word in ("Рыба", "Дичь"))
+    assert pygame.image.tobytes(fish, "RGBA") != pygame.image.tobytes(hand, "RGBA")
+
+
+def test_text_can_be_drawn_again_after_pygame_has_quit():
+    width = text.render("on", style.TEXT).width
+    pygame.quit()
+    assert text.render("no", style.TEXT).width == width
+
+
+@pytest.mark.parametrize(
+    ("count", "words"),
+    [(0, "0"), (9_999, "9,999"), (12_460, "12.5k"), (999_999, "1M"), (10**8, "100M")],
+)
+def test_a_compact_count_has_five_characters_at_most(count, words):
+    assert text.compact(count) == words
+
+
+def test_things_grow_in_whole_steps_with_the_window():
+    windows = [(1024, 640), (1280, 800), (1920, 1080), (2560, 1440), (3840, 2160), (3840, 640)]
+    assert [style.unit_for(window) for window in windows] == [1, 1, 2, 2, 3, 1]

@@ -1,0 +1,116 @@
+import numpy as np
+import pygame
+import pytest
+from pygame import Rect
+
+from wator import BasicFish, Ocean, Shark, Tuna
+from wator.model.frame import Frame
+from wator.model.history import History
+from wator.model.species import all_species, color_of, is_built_in
+from wator.view import hud, plotting, style
+from wator.view.charts import LONGEST_SPAN, PopulationChart
+from wator.view.phase_plot import paint_phase_plot
+
+RECT = Rect(30, 20, 500, 130)
+
+
+def history_of(steps, start=0, tuna=900, sharks=100):
+    history = History(start)
+    history.record(start, {Tuna: np.full(steps + 1, tuna), Shark: np.full(steps + 1, sharks)})
+    return history
+
+
+def painted(paint, *arguments, rect=RECT):
+    surface = pygame.Surface((rect.right + 20, rect.bottom + 20), depth=32)
+    paint(surface, rect, *arguments)
+    pixels = pygame.surfarray.array3d(surface)
+    assert pixels.any(axis=2).sum() == rect.width * rect.height, "it fills its rectangle, no more"
+    return pixels
+
+
+def where(pixels, color):
+    return np.nonzero((pixels == color).all(axis=2))
+
+
+def test_a_larger_population_is_drawn_higher():
+    pixels = painted(PopulationChart().paint, 1, history_of(300), 300, 0)
+    assert where(pixels, color_of(Tuna))[1].min() + 50 < where(pixels, color_of(Shark))[1].min()
+
+
+@pytest.mark.parametrize(("start", "steps"), [(0, 0), (0, 50), (7000, 400)])
+def test_every_step_of_a_short_run_can_be_picked_and_no_other(start, steps):
+    chart = PopulationChart()
+    painted(chart.paint, 1, history_of(steps, start), start + steps, start)
+    run = list(range(start, start + steps + 1))
+    assert [chart.step_at(chart.x_of(step)) for step in run] == run
+    assert (chart.step_at(-99), chart.step_at(9999)) == (run[0], run[-1])
+
+
+def test_the_playhead_is_drawn_at_its_step():
+    chart = PopulationChart()
+    pixels = painted(chart.paint, 1, history_of(300), 120, 0)
+    assert tuple(pixels[chart.x_of(120), RECT.centery]) == style.ACCENT
+
+
+def test_the_plot_holds_still_while_it_is_dragged():
+    chart, history = PopulationChart(), history_of(50_000)
+    painted(chart.paint, 1, history, 50_000, 0)
+    chart.grab(RECT.center)
+    for _ in range(3):
+        assert chart.step_at(0) == 50_000 - LONGEST_SPAN
+        painted(chart.paint, 1, history, chart.step_at(0), 0)
+
+
+def test_the_bar_reaches_the_whole_run_and_the_plot_follows():
+    chart, history = PopulationChart(), history_of(1_000_000)
+    painted(chart.paint, 1, history, 1_000_000, 0)
+    chart.grab((RECT.centerx, RECT.bottom - 10))
+    assert (chart.step_at(0), chart.step_at(9999)) == (0, 1_000_000)
+    step = chart.step_at(RECT.centerx)
+    painted(chart.paint, 1, history, step, 0)
+    chart.grab(RECT.center)
+    assert chart.step_at(0) < step < chart.step_at(9999)
+
+
+def test_the_chart_says_when_rewind_is_off():
+    history = History()
+    history.record(0, {BasicFish: np.arange(300)})
+    on, off = (painted(PopulationChart().paint, 1, history, 299, start) for start in (0, None))
+    assert len(where(on, style.DANGER)[0]) == 0 < len(where(off, style.DANGER)[0])
+
+
+def test_the_phase_plot_puts_prey_across_and_predators_up_at_the_playhead():
+    history = History()
+    history.record(0, {Tuna: [1000, 100, 1000], Shark: [100, 10, 10]})
+    heads = [
+        np.mean(where(painted(paint_phase_plot, 1, history, step), style.ACCENT), axis=1)
+        for step in (1, 2)
+    ]
+    assert heads[1][0] - heads[0][0] > 300
+    assert heads[1][1] == heads[0][1] > RECT.centery
+
+
+@pytest.mark.parametrize("unit", [1, 2, 3])
+@pytest.mark.parametrize("history", [History(), history_of(0), history_of(9, 10**12, 10**8, 0)])
+def test_charts_keep_to_their_rectangles(history, unit):
+    last = max(history.last, 0)
+    wide, square = Rect(5, 5, 420 * unit, 110 * unit), Rect(5, 5, 150 * unit, 110 * unit)
+    assert painted(PopulationChart().paint, unit, history, last, None, rect=wide).any()
+    assert painted(paint_phase_plot, unit, history, last, rect=square).any()
+
+
+def test_the_top_of_an_axis_is_never_below_the_count_nor_far_above():
+    for count in [*range(10, 2000), 10**8 - 1, 10**8]:
+        assert count <= plotting.round_up(count) <= 1.5 * count
+
+
+@pytest.mark.parametrize("unit", [1, 3])
+@pytest.mark.parametrize("how_many", [1, 2, 5, 15])
+def test_the_hud_shows_every_living_species(how_many, unit):
+    ocean = Ocean(64, plain=True)
+    built_in = [species for species in all_species() if is_built_in(species)][:how_many]
+    for species in built_in:
+        ocean.populate(species, 200)
+    rect = Rect(3, 4, 860 * unit, hud.HEIGHT * unit)
+    pixels = painted(hud.paint_hud, Frame.of(ocean), unit, "30/s", rect=rect)[200 * unit :]
+    assert all(len(where(pixels, color_of(species))[0]) for species in built_in)

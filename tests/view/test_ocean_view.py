@@ -1,0 +1,266 @@
+import numpy as np
+import pygame
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from wator import BasicFish, DarterFish, DewdneyShark, Direction, Ocean, Shark, Tuna
+from wator.model.frame import Focus, Frame
+from wator.model.ocean import ROCK, WATER
+from wator.model.species import color_of
+from wator.view import style
+from wator.view.layers import card, follow, grid
+from wator.view.scene import Ghost
+
+TUNA, SHARK, DARTER = color_of(Tuna), color_of(Shark), color_of(DarterFish)
+
+
+def ocean_with(species, row, col, direction=Direction.EAST, size=(9, 9), **options):
+    ocean = Ocean(*size, seed=1, plain=True, **options)
+    ocean.place(species, row, col, direction)
+    return ocean
+
+
+def crowded(rows, cols, **options):
+    ocean = Ocean(rows, cols, seed=1, plain=True, **options)
+    ocean.populate(Tuna, rows * cols // 3)
+    ocean.populate(Shark, rows * cols // 10)
+    ocean.place_rock(0, 0)
+    return ocean
+
+
+@pytest.mark.parametrize("heading", Direction)
+def test_a_fish_is_drawn_in_its_cell_with_its_eye_in_front(screen, heading):
+    shown = screen(ocean_with(Tuna, 2, 6, heading))
+    cell = shown.camera.rect_of(2, 6)
+    assert cell.contains(shown.box(TUNA))
+    eye = pygame.Vector2(shown.box(style.WHITE).center) - cell.center
+    assert eye.dot(pygame.Vector2(0, -1).rotate(90 * heading)) > cell.width / 8
+
+
+def test_a_fish_glides_from_its_last_cell_unless_effects_are_off(screen):
+    shown = screen(ocean_with(DarterFish, 4, 2))
+    shown.ocean.step()
+    for progress, col in [(0, 2), (0.5, 3), (1, 4)]:
+        assert shown.camera.cell_at(shown.box(DARTER, progress=progress).center) == (4, col)
+    assert shown.change(effects=False, progress=0.3) is None
+
+
+def test_a_fish_glides_over_the_seam_and_not_back_across_the_ocean(screen):
+    shown = screen(ocean_with(DarterFish, 4, 7))
+    shown.ocean.step()
+    assert shown.camera.cell_at(shown.box(DARTER, progress=0.5).center) == (4, 8)
+
+
+def test_a_bite_throws_sparks_and_a_mere_move_does_not(screen):
+    shown = screen(ocean_with(DewdneyShark, 4, 4))
+    shown.ocean.step()
+    assert shown.box(style.ACCENT, progress=0.7) is None
+    shown = screen(Ocean.from_text("# # # #\n# DewdneyShark T #\n# # # #", plain=True))
+    shown.ocean.step()
+    assert shown.camera.cell_at(shown.box(style.ACCENT, progress=0.7).center) == (1, 2)
+
+
+def test_a_newborn_starts_small_and_grows(screen):
+    shown = screen(ocean_with(DarterFish, 4, 2))
+    shown.ocean.configure(DarterFish, gestation=1)
+    shown.ocean.step()
+    shown.ocean.remove(4, 4)
+    assert max(shown.box(DARTER, progress=0.3).size) < max(shown.box(DARTER, progress=1).size) - 3
+
+
+def test_further_out_each_cell_is_a_block_of_its_color(screen):
+    shown = screen(crowded(100, 130))
+    shown.camera.pan(41, -77)
+    pixels = shown.pixels()
+    for fish in list(shown.ocean)[::37]:
+        block = shown.camera.rect_of(fish.row, fish.col).clip(shown.camera.area)
+        colors = pixels[block.left : block.right, block.top : block.bottom]
+        assert colors.size
+        assert (colors == color_of(type(fish))).all()
+    assert tuple(pixels[shown.camera.rect_of(0, 0).center]) == style.STONE
+
+
+def test_several_cells_to_a_pixel_show_their_blend(screen):
+    ocean = Ocean(768, seed=1, plain=True)
+    rows, cols = np.indices((768, 768)).reshape(2, -1)
+    ocean.paint(Tuna, rows, cols)
+    ocean.paint(Shark, rows[::2], cols[::2])
+    shown = screen(ocean)
+    area = shown.camera.area
+    pixels = shown.pixels()[area.left : area.right, area.top : area.bottom]
+    assert np.abs(pixels - np.add(TUNA, SHARK) / 2).max() <= 3
+
+
+def test_panning_a_blend_slides_the_picture_without_shimmer(screen):
+    shown = screen(crowded(1111, 1111))
+    area = shown.camera.area
+    before = shown.pixels()[area.left + 1 : area.right - 3, area.top : area.bottom].astype(int)
+    shown.camera.pan(3, 0)
+    after = shown.pixels()[area.left + 4 : area.right, area.top : area.bottom]
+    assert np.abs(before - after).max() < 20  # only the water behind stays where it was
+
+
+@pytest.mark.parametrize("cell", [(0, 0), (1234, 2345), (3000, 3002)])
+def test_one_fish_in_a_huge_ocean_can_be_seen(screen, cell):
+    shown = screen(ocean_with(Shark, *cell, size=(3001, 3003)))
+    dot = shown.box(SHARK)
+    assert min(dot.size) >= 2
+    assert dot.inflate(2, 2).colliderect(shown.camera.rect_of(*cell))
+
+
+def test_walls_are_brick_and_a_torus_has_none(screen):
+    shown = screen(Ocean(5, 9, wrap=False, plain=True))
+    assert shown.box(style.BRICK).contains(shown.camera.area.inflate(8, 8))
+    shown.ocean.wrap = True
+    assert shown.box(style.BRICK) is None
+
+
+@pytest.mark.parametrize(("side", "lines"), [(9, 8), (200, 19), (3000, 29)])
+def test_grid_lines_show_at_every_zoom(screen, side, lines):
+    shown = screen(Ocean(side, plain=True))
+    assert shown.box(grid.LINE) is None
+    across = shown.pixels(grid=True)[:, shown.camera.area.top + 1]
+    assert (across == grid.LINE).all(axis=1).sum() == lines
+
+
+def test_the_seam_shows_once_it_is_inside_the_picture(screen):
+    shown = screen(Ocean(9, plain=True))
+    shown.camera.pan(100, 0)
+    x, y = shown.camera.area.move(100, 1).topleft
+    assert tuple(shown.pixels()[x, y]) == grid.SEAM
+
+
+@pytest.mark.parametrize("what", [Tuna, ROCK, WATER])
+def test_the_ghost_covers_exactly_the_cells_of_the_brush(screen, what):
+    shown = screen(Ocean(9, wrap=False, plain=True))
+    covered = shown.change(ghost=Ghost((0, 4), np.ones((3, 3), bool), what))
+    assert covered == shown.camera.rect_of(0, 3).union(shown.camera.rect_of(1, 5))
+
+
+def test_the_ghost_wraps_on_a_torus(screen):
+    shown = screen(Ocean(9, plain=True))
+    covered = shown.change(ghost=Ghost((0, 4), np.ones((3, 3), bool), ROCK))
+    assert covered == shown.camera.rect_of(0, 3).union(shown.camera.rect_of(8, 5))
+
+
+@pytest.mark.parametrize("heading", Direction)
+def test_the_ghost_points_the_way_its_fish_will_face(screen, heading):
+    shown = screen(Ocean(9, plain=True))
+    arrow = shown.box(style.WHITE, ghost=Ghost((4, 4), np.ones((1, 1), bool), Tuna, heading))
+    ahead = [(3, 4), (4, 5), (5, 4), (4, 3)][heading]
+    assert shown.camera.cell_at(arrow.center) == ahead
+
+
+def words_about(ocean, cell):
+    frame = Frame.of(ocean, Focus(pointer=cell))
+    return [fact.words for fact in card.facts(frame.pointed, frame)]
+
+
+def test_the_card_counts_the_steps_until_a_fish_really_breeds_and_starves():
+    ocean = ocean_with(Shark, 3, 4, Direction.WEST)
+    ocean.configure(Shark, gestation=3, starvation=5)
+    told = ["Facing west at (3, 4)", "Can breed in 3 steps", "Starves in 5 steps"]
+    assert words_about(ocean, (3, 4)) == told
+    ocean.follow(3, 4)
+    ocean.step(2)
+    assert words_about(ocean, ocean.followed)[1:] == ["Can breed in 1 step", "Starves in 3 steps"]
+    assert ocean.count(Shark) == 1
+    ocean.step()
+    assert ocean.count(Shark) == 2
+    ocean.step()
+    assert words_about(ocean, ocean.followed)[2] == "Starves in 1 step"
+    ocean.step()
+    assert ocean.followed is None
+
+
+def test_the_card_tells_of_every_kind_of_life():
+    ocean = ocean_with(BasicFish, 0, 0)
+    ocean.configure(BasicFish, gestation=None)
+    assert words_about(ocean, (0, 0))[1:] == ["Never breeds"]
+    ocean.configure(BasicFish, breed_chance=1 / 7, death_chance=1 / 5)
+    assert words_about(ocean, (0, 0))[1:] == ["Breeds in 14.3% of steps", "Dies in 20% of steps"]
+    ocean.moves_only = True
+    assert words_about(ocean, (0, 0))[1:] == ["Only moves: no births or deaths"]
+
+
+@pytest.mark.parametrize("cell", [(0, 0), (5, 8)])
+def test_the_card_is_whole_and_leaves_the_pointer_clear(screen, cell):
+    shown = screen(ocean_with(Tuna, *cell, size=(6, 9)))
+    pointer = shown.camera.rect_of(*cell).center
+    drawn = shown.change(pointer=pointer)
+    assert shown.camera.viewport.inflate(-2, -2).contains(drawn)
+    assert not drawn.collidepoint(pointer)
+
+
+def test_a_followed_fish_has_its_candidate_cells_lit(screen):
+    shown = screen(ocean_with(BasicFish, 4, 4))
+    shown.ocean.follow(4, 4)
+    ahead_and_beside = shown.camera.rect_of(3, 4).union(shown.camera.rect_of(5, 5))
+    assert shown.box(follow.CANDIDATE) == ahead_and_beside
+    assert shown.camera.cell_at(shown.box(style.ACCENT).center) == (4, 4)
+
+
+def test_a_trail_over_the_seam_does_not_cross_the_ocean(screen):
+    shown = screen(ocean_with(DarterFish, 4, 0))
+    shown.ocean.follow(4, 0)
+    changed = (shown.pixels() != shown.pixels(trail=((4, 6), (4, 8)))).any(axis=2)
+    crossed = [col for col in range(1, 9) if changed[shown.camera.rect_of(4, col).center]]
+    assert crossed == [6, 7, 8]
+
+
+def test_the_view_is_dirty_only_when_its_picture_would_change(screen):
+    shown = screen(crowded(9, 9))
+    view, brush = shown.view, np.ones((1, 1), bool)
+    changes = [
+        lambda: view.update(Frame.of(shown.ocean)),
+        lambda: view.camera.pan(1, 0),
+        lambda: setattr(view, "grid", True),
+        lambda: setattr(view, "progress", 0.5),
+        lambda: setattr(view, "effects", False),
+        lambda: setattr(view, "ghost", Ghost((1, 1), brush, ROCK)),
+    ]
+    for change in changes:
+        shown.pixels()
+        assert not view.dirty
+        change()
+        assert view.dirty
+    shown.pixels()
+    view.ghost, view.pointer, view.progress = Ghost((1, 1), brush.copy(), ROCK), (50, 50), 0.7
+    assert not view.dirty
+
+
+@settings(
+    derandomize=True,
+    deadline=None,
+    max_examples=80,
+    suppress_health_check=[HealthCheck.function_scoped_fixture],
+)
+@given(
+    shape=st.sampled_from([(1, 1), (2, 2), (1, 900), (900, 2), (14, 32), (70, 70)]),
+    wrap=st.booleans(),
+    size=st.sampled_from([(1, 1), (30, 20), (333, 257)]),
+    notches=st.integers(0, 16),
+    pan=st.tuples(st.integers(-999, 999), st.integers(-999, 999)),
+    progress=st.floats(0, 1),
+    brush=st.sampled_from([1, 2, 51]),
+)
+def test_any_view_fills_its_viewport_only_and_owes_nothing_to_earlier_paints(
+    screen, shape, wrap, size, notches, pan, progress, brush
+):
+    ocean = crowded(*shape, wrap=wrap)
+    used, fresh = screen(ocean, size), screen(ocean, size)
+    used.pixels()
+    ocean.place(BasicFish, 0, shape[1] - 1)
+    ocean.follow(0, shape[1] - 1)
+    before = ocean.copy()
+    ghost = Ghost((0, 0), np.ones((brush, brush), bool), Shark, Direction.NORTH)
+    look = {"grid": True, "progress": progress, "ghost": ghost, "pointer": (25, 45)}
+    for shown in used, fresh:
+        shown.camera.zoom(notches, (25, 45))
+        shown.camera.pan(*pan)
+    pixels = used.pixels(**look)
+    assert (pixels == fresh.pixels(**look)).all()
+    assert pixels[20:-40, 40:-20].any(axis=2).all()
+    assert pixels.any(axis=2).sum() == size[0] * size[1]
+    assert ocean == before
