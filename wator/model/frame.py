@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 from wator.model.direction import Direction
 from wator.model.fish import Fish
 from wator.model.ocean import Details, Ocean
-
-Cell = tuple[int, int]
+from wator.model.trail import Cell as Cell
 
 SMALL_OCEAN = 128 * 128  # up to here it is cheapest to keep every fish's details
 
@@ -78,7 +77,7 @@ class Frame:
             counts=ocean.counts(),
             life={species: ocean.life(species) for species in ocean.species},
             followed=_sighting(ocean, followed),
-            candidates=_candidates(ocean, followed),
+            candidates=tuple(ocean.candidates(*followed)) if followed else (),
             trail=trail,
             **_in_focus(ocean, focus or Focus()),
         )
@@ -105,7 +104,7 @@ class Frame:
         across = (cols - self.area.left) % self.cols
         known = (down < self.area.rows) & (across < self.area.cols)
         index = np.where(known, down, 0), np.where(known, across, 0)
-        resting = (int(Direction.EAST), 1, 1, 0, 0)
+        resting = (Direction.EAST.value, 1, 1, 0, 0)
         pairs = zip(self.details, resting, strict=True)
         return Details(*(np.where(known, values[index], default) for values, default in pairs))
 
@@ -132,10 +131,3 @@ def _sighting(ocean: Ocean, cell: Cell | None) -> Sighting | None:
     if fish is None:
         return None
     return Sighting(type(fish), cell, fish.direction, fish.age, fish.hunger, dict(fish.memory))
-
-
-def _candidates(ocean: Ocean, cell: Cell | None) -> tuple[Cell, ...]:
-    try:
-        return tuple(ocean.candidates(*cell)) if cell else ()
-    except ValueError:
-        return ()  # a student's mistake: the next step reports it

@@ -55,16 +55,6 @@ class History:
         self._overview = _Ring(OVERVIEW_STEPS)
         self._stride = 1
 
-    @property
-    def complete(self) -> bool:
-        """Whether every step since the start is still here."""
-        return self.first == self.start
-
-    @property
-    def species(self) -> tuple[type[Fish], ...]:
-        """Those that have lived at some time."""
-        return tuple(self._species.values())
-
     def record(self, step: int, counts: Mapping[type[Fish], ArrayLike]) -> None:
         """Note the counts (one each, or a run of them) from `step` on, and forget later ones."""
         runs = {species: np.atleast_1d(np.asarray(n, np.int32)) for species, n in counts.items()}
@@ -79,9 +69,9 @@ class History:
         self._add_to_overview(steps - self.start, values)
         self.version += 1
 
-    def table(self) -> Populations:
-        """Every step from `first` to `last`."""
-        return self.between(self.first, self.last, self._recent.size)
+    def table(self, last: int) -> Populations:
+        """Every step from `first` to this one."""
+        return self.between(self.first, last, self._recent.size)
 
     def between(self, first: int, last: int, points: int) -> Populations:
         """About `points` steps of that span at most. They stay the same ones as it slides."""

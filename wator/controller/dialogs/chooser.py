@@ -1,0 +1,237 @@
+"""Choosing a file to read, or a name to write to."""
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from time import monotonic
+from typing import NamedTuple
+
+from pygame import Rect
+
+from wator.controller.dialogs.dialog import BUTTON_HEIGHT, Dialog, Dialogs
+from wator.controller.dialogs.question import Question
+from wator.controller.widgets.buttons import Button, Command
+from wator.controller.widgets.field import Field
+from wator.controller.widgets.gui import Drawing, Gui
+from wator.controller.widgets.listing import Listing
+from wator.controller.widgets.pen import LINE, Pen, icon, width_of
+from wator.controller.widgets.space import Space
+from wator.files import check_writable
+from wator.view import style
+
+ROW, LIST_ROW, LIST_ROWS, ICON_WIDTH, PADDING = 24, 20, 12, 22, 8
+DOUBLE_CLICK_SECONDS = 0.5
+NAME = "file name"
+
+
+class Entry(NamedTuple):
+    is_file: bool  # first, so that folders sort before files
+    folded: str
+    name: str
+
+
+@dataclass
+class Places:
+    """The folder that the last chooser ended in, and the shortcuts that they all offer."""
+
+    folder: Path
+    shortcuts: Mapping[str, Path] = field(default_factory=dict)
+
+
+class Chooser(Dialog):
+    """Opens a file with one of some endings. A typed name may be a whole path."""
+
+    size = (560, 348)
+
+    def __init__(
+        self,
+        title: str,
+        verb: str,
+        kinds: Mapping[str, str],
+        places: Places,
+        then: Callable[[Path], object],
+    ) -> None:
+        """`kinds` says what each ending means."""
+        self.title, self._verb, self._kinds = title, verb, kinds
+        self._places, self._then = places, then
+        self.name = ""
+        self.reasons: dict[str, str] = {}
+        self.entries: list[Entry] = []
+        self._list: _Files | None = None
+        self.folder = places.folder
+        self.enter(places.folder)
+
+    def text_of(self, name: str) -> str:
+        return self.name
+
+    def hint_of(self, name: str) -> str:
+        return "Pick a file, or type its name or path"
+
+    def type(self, name: str, words: str) -> None:
+        self.name, self.reasons = words, {}
+
+    def commit(self, name: str) -> None:
+        """Nothing happens until Enter."""
+
+    def build(self, gui: Gui, space: Space) -> None:
+        self._add_places(gui, space.top(ROW, 6))
+        self._list = _Files(gui, space.top(LIST_ROW * LIST_ROWS, 6).rect, self)
+        self._field = Field(gui, space.top(ROW, 3).rect, self, NAME)
+        self._field.focus()
+        Drawing(gui, space.top(LINE, 3).rect, self._paint_note)
+        line = space.bottom(BUTTON_HEIGHT)
+        self.add_answers(gui, line, self._verb)
+        self._add_kinds(gui, line)
+
+    def enter(self, folder: Path) -> None:
+        try:
+            with os.scandir(folder) as found:
+                entries = [Entry(not e.is_dir(), e.name.casefold(), e.name) for e in found]
+        except OSError as error:
+            self.reasons = {NAME: f"{folder}: {error.strerror}"}
+            return
+        self.entries = sorted(entry for entry in entries if self._is_shown(entry))
+        self.folder, self.reasons = folder.resolve(), {}
+        if self._list:
+            self._list.first_row = 0
+
+    def accept(self) -> None:
+        try:
+            path = self.folder / os.path.expanduser(self.name.strip())  # noqa: PTH111
+            if path.is_dir():
+                self.name = ""
+                self.enter(path)
+            else:
+                self._choose(path)
+        except (OSError, ValueError) as error:
+            self.reasons = {NAME: str(error)}
+
+    def _choose(self, path: Path) -> None:
+        if not path.is_file():
+            raise ValueError(f"There is no file called {path.name} there.")
+        self._finish(path)
+
+    def _finish(self, path: Path) -> None:
+        self._places.folder = path.parent
+        self.close()
+        self._then(path)
+
+    def _is_shown(self, entry: Entry) -> bool:
+        is_wanted = not entry.is_file or entry.folded.endswith(tuple(self._kinds))
+        return is_wanted and not entry.name.startswith((".", "__pycache__"))
+
+    def _add_places(self, gui: Gui, line: Space) -> None:
+        up = Command("Up", lambda: self.enter(self.folder.parent), "Go to the folder above")
+        Button(gui, line.left(ROW, PADDING), up, "north", named=False)
+        for name, folder in reversed(list(self._places.shortcuts.items())):
+            command = Command(name, partial(self.enter, folder), str(folder))
+            Button(gui, line.right(width_of(name, 1) + 2 * PADDING), command)
+        Drawing(gui, line.rect, self._paint_folder)
+
+    def _add_kinds(self, gui: Gui, line: Space) -> None:
+        gui.label(line.rect, "  ".join(self._kinds))
+
+    def _note(self) -> str:
+        return self._kinds.get(Path(self.name).suffix.lower(), "")
+
+    def _paint_note(self, pen: Pen, rect: Rect) -> None:
+        reason = self.reasons.get(NAME)
+        pen.line(reason or self._note(), rect, style.DANGER if reason else style.DIM)
+
+    def _paint_folder(self, pen: Pen, rect: Rect) -> None:
+        """Where the path is too long, its end is the part that matters."""
+        parts, words = self.folder.parts, str(self.folder)
+        while len(parts) > 1 and width_of(ascii(words), pen.unit) > rect.width:
+            parts = parts[1:]
+            words = str(Path("…", *parts))
+        pen.line(words, rect)
+
+
+class Saver(Chooser):
+    """A name without one of the endings gets the chosen one. It asks before it overwrites."""
+
+    def __init__(
+        self,
+        title: str,
+        kinds: Mapping[str, str],
+        places: Places,
+        then: Callable[[Path], object],
+        dialogs: Dialogs,
+        stem: str,
+    ) -> None:
+        super().__init__(title, title, kinds, places, then)
+        self._dialogs = dialogs
+        self._chosen_ending = next(iter(kinds))
+        self.name = stem
+
+    @property
+    def ending(self) -> str:
+        typed = Path(self.name.strip()).suffix.lower()
+        return typed if typed in self._kinds else self._chosen_ending
+
+    def hint_of(self, name: str) -> str:
+        return "Type a name"
+
+    def _choose(self, path: Path) -> None:
+        if path.suffix.lower() != self.ending:
+            path = path.with_name(path.name + self.ending)
+        check_writable(path)
+        if not path.exists():
+            self._finish(path)
+            return
+        words = f"{path.name} already exists in {path.parent}. What it holds now would be lost."
+        self._dialogs.show(Question("Replace it?", words, "Replace", partial(self._finish, path)))
+
+    def _add_kinds(self, gui: Gui, line: Space) -> None:
+        for ending, meaning in self._kinds.items():
+            is_on = partial(self._has_ending, ending)
+            command = Command(ending, partial(self._set_ending, ending), meaning, is_on=is_on)
+            Button(gui, line.left(width_of(ending, 1) + 3 * PADDING), command)
+
+    def _has_ending(self, ending: str) -> bool:
+        return self.ending == ending
+
+    def _set_ending(self, ending: str) -> None:
+        if self.name.strip().lower().endswith(self.ending):
+            self.name = self.name.strip()[: -len(self.ending)]
+        self._chosen_ending = ending
+        self._field.sync()
+        self._field.focus()
+
+    def _note(self) -> str:
+        return self._kinds[self.ending]
+
+
+class _Files(Listing[Entry]):
+    """A click enters a folder or picks a file, and a double click takes the file."""
+
+    def __init__(self, gui: Gui, rect: Rect, chooser: Chooser) -> None:
+        super().__init__(gui, rect, "Files", lambda: chooser.entries, LIST_ROW, columns=2)
+        self._chooser = chooser
+        self._picked_at = 0.0
+
+    def is_chosen(self, item: Entry) -> bool:
+        return item.is_file and item.name == self._chooser.name
+
+    def pick(self, item: Entry) -> None:
+        is_double = monotonic() - self._picked_at < DOUBLE_CLICK_SECONDS
+        self._picked_at = monotonic()
+        if not item.is_file:
+            self._chooser.enter(self._chooser.folder / item.name)
+        elif is_double and self.is_chosen(item):
+            self._chooser.accept()
+        else:
+            self._chooser.type(NAME, item.name)
+
+    def paint(self, pen: Pen) -> None:
+        super().paint(pen)
+        if not self._chooser.entries:
+            pen.line("Nothing of that kind in this folder", self.rect, style.DIM, "center")
+
+    def paint_item(self, pen: Pen, item: Entry, rect: Rect) -> None:
+        line = Space(rect, pen.unit)
+        name, color = ("file", style.ACCENT) if item.is_file else ("folder", style.AQUA)
+        pen.picture(icon(name, color, pen.unit), center=line.left(ICON_WIDTH, 0).center)
+        pen.line(item.name, line.rect)

@@ -1,0 +1,102 @@
+"""The frame that every dialog shares, and the stack of those that are open."""
+
+from collections.abc import Callable
+
+import pygame
+from pygame import Event, Rect
+
+from wator.controller.keys import name_of
+from wator.controller.layout import Layout
+from wator.controller.widgets.buttons import Button, Command
+from wator.controller.widgets.gui import Gui
+from wator.controller.widgets.pen import Pen
+from wator.controller.widgets.space import Space
+from wator.view import style
+from wator.view.style import Size
+
+MARGIN, TITLE_HEIGHT, BUTTON_HEIGHT, BUTTON_WIDTH = 14, 24, 28, 96  # units
+TRIM = 2 * MARGIN + TITLE_HEIGHT + MARGIN  # the height that the frame adds
+DUSK = (70, 76, 92)  # what is behind a dialog is multiplied by this
+
+
+class Dialog:
+    title = ""
+    size: Size = (0, 0)  # inside the frame, in units
+    closing_keys: tuple[str, ...] = ("Escape",)
+    close: Callable[[], None]
+
+    def build(self, gui: Gui, space: Space) -> None:
+        """Add the controls. This is called again after a resize."""
+        raise NotImplementedError
+
+    def accept(self) -> None:
+        """What Enter does."""
+
+    def add_answers(self, gui: Gui, line: Space, yes: str) -> None:
+        accept = Command(yes, self.accept, yes, "Enter")
+        Button(gui, line.right(BUTTON_WIDTH), accept, look="@primary", bold=True)
+        Button(gui, line.right(BUTTON_WIDTH), Command("Cancel", self.close, "Cancel", "Esc"))
+
+
+class Dialogs:
+    """Only the newest dialog shows. Closing it brings back the one before."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._stack: list[Dialog] = []
+        self._box = Rect()
+        self._gui: Gui | None = None  # made when it is first needed, to open the window sooner
+
+    def __bool__(self) -> bool:
+        return bool(self._stack)
+
+    @property
+    def top(self) -> Dialog:
+        return self._stack[-1]
+
+    @property
+    def gui(self) -> Gui:
+        self._gui = self._gui or Gui(self._layout.size, self._layout.unit)
+        return self._gui
+
+    def show(self, dialog: Dialog) -> None:
+        dialog.close = lambda: self._close(dialog)
+        self._stack.append(dialog)
+        self.arrange(self._layout)
+
+    def arrange(self, layout: Layout) -> None:
+        self._layout = layout
+        if self._gui:
+            self._gui = self._gui.emptied(layout.size, layout.unit)
+        if not self._stack:
+            return
+        width, height = self.top.size
+        self._box = Rect(0, 0, (width + 2 * MARGIN) * layout.unit, (height + TRIM) * layout.unit)
+        self._box.center = layout.hud.union(layout.sidebar).center
+        space = Space(self._box, layout.unit).inset(MARGIN)
+        corner = space.top(TITLE_HEIGHT, MARGIN).right(TITLE_HEIGHT)
+        close = Command("Close", self.top.close, "Close", "Esc")
+        Button(self.gui, corner, close, "close", named=False)
+        self.top.build(self.gui, space)
+
+    def handle(self, event: Event) -> None:
+        key = name_of(event) if event.type == pygame.KEYDOWN else ""
+        if key in self.top.closing_keys:
+            self.top.close()
+        elif key == "Return":
+            self.top.accept()
+        else:
+            self.gui.handle(event)
+
+    def paint(self, pen: Pen, seconds: float) -> None:
+        pen.surface.fill(DUSK, special_flags=pygame.BLEND_RGB_MULT)
+        pen.card(self._box, style.AQUA)
+        title = Space(self._box, pen.unit).inset(MARGIN).top(TITLE_HEIGHT)
+        title.right(TITLE_HEIGHT)
+        pen.line(self.top.title, title.rect, style.ACCENT, bold=True, zoom=2)
+        self.gui.paint(pen, seconds)
+
+    def _close(self, dialog: Dialog) -> None:
+        if dialog in self._stack:
+            self._stack.remove(dialog)
+            self.arrange(self._layout)

@@ -1,0 +1,65 @@
+"""The ready-made oceans, each with its picture and caption."""
+
+from collections.abc import Callable
+from functools import partial
+from math import ceil
+from pathlib import Path
+
+import pygame
+from pygame import Rect
+
+from wator.assets import ASSETS
+from wator.controller.dialogs.dialog import Dialog
+from wator.controller.widgets.buttons import Button, Command
+from wator.controller.widgets.gui import Gui
+from wator.controller.widgets.pen import LINE, Pen
+from wator.controller.widgets.space import Space
+from wator.files import read_settings
+from wator.view import style
+
+COLUMNS, CARD_GAP, PADDING = 4, 8, 6
+THUMBNAIL = (188, 112)  # units, and the pixels of the pictures that assets/thumbnails.py makes
+CARD = (THUMBNAIL[0] + 2 * PADDING, 224)
+
+
+def scenarios() -> list[Path]:
+    return sorted((ASSETS / "gallery").glob("*.toml"))
+
+
+class Gallery(Dialog):
+    title = "Gallery"
+    closing_keys = ("Escape", "Ctrl+G")
+
+    def __init__(self, open_scenario: Callable[[Path], object]) -> None:
+        self._open = open_scenario
+        self._paths = scenarios()
+        rows = ceil(len(self._paths) / COLUMNS)
+        self.size = (
+            COLUMNS * (CARD[0] + CARD_GAP) - CARD_GAP,
+            rows * (CARD[1] + CARD_GAP) - CARD_GAP,
+        )
+
+    def build(self, gui: Gui, space: Space) -> None:
+        for first in range(0, len(self._paths), COLUMNS):
+            places = space.top(CARD[1], CARD_GAP).columns(COLUMNS, CARD_GAP)
+            for path, place in zip(self._paths[first:], places, strict=False):
+                _Card(gui, place, path, partial(self._pick, path))
+
+    def _pick(self, path: Path) -> None:
+        self.close()
+        self._open(path)
+
+
+class _Card(Button):
+    def __init__(self, gui: Gui, rect: Rect, path: Path, pick: Callable[[], None]) -> None:
+        settings = read_settings(path)
+        super().__init__(gui, rect, Command(settings.title, pick))
+        self._caption = settings.caption
+        thumbnail = pygame.image.load(path.with_suffix(".png"))
+        self._thumbnail = pygame.transform.scale_by(thumbnail, gui.unit)
+
+    def paint(self, pen: Pen) -> None:
+        space = Space(self.rect, pen.unit).inset(PADDING)
+        pen.picture(self._thumbnail, topleft=space.top(THUMBNAIL[1], PADDING).rect.topleft)
+        pen.line(self.name, space.top(LINE, 2).rect, style.ACCENT, bold=True)
+        pen.paragraph(self._caption, space.rect)

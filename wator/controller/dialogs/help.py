@@ -1,0 +1,64 @@
+"""Every key, and what the mouse does."""
+
+from pygame import Rect
+
+from wator.controller.dialogs.dialog import Dialog
+from wator.controller.widgets.buttons import Command
+from wator.controller.widgets.gui import Drawing, Gui
+from wator.controller.widgets.pen import Pen, width_of
+from wator.controller.widgets.space import Space
+from wator.view import style
+
+WIDTH, ROW, HEADING, KEY_PADDING, COLUMN_GAP = 820, 20, 24, 5, 14  # units
+
+ABOUT = "Tuna breed. Sharks eat them, or starve. Paint some of each, and watch the waves."
+MOUSE = [
+    ("Drag", "Paint what is chosen"),
+    ("Right drag", "Erase"),
+    ("Wheel", "Zoom about the pointer"),
+    ("Shift+drag", "Pan, as the middle button does"),
+    ("Hover", "Inspect a fish"),
+    ("Drag chart", "Rewind to any kept step"),
+    ("Drop a file", "Open an ocean, or load a .py"),
+]
+COLUMNS = (("Mouse", "Painting"), ("Time", "Ocean"), ("Looking", "Files"))
+
+Rows = list[tuple[str, str]]
+
+
+class Help(Dialog):
+    title = "How to play"
+    closing_keys = ("Escape", "Return", "F1")
+
+    def __init__(self, groups: list[tuple[str, list[Command]]]) -> None:
+        self.groups: dict[str, Rows] = {"Mouse": MOUSE} | {
+            name: [(command.keys, command.tip) for command in commands if command.keys]
+            for name, commands in groups
+        }
+        heights = [sum(map(self._height_of, column)) for column in COLUMNS]
+        self.size = WIDTH, HEADING + max(heights)
+
+    def build(self, gui: Gui, space: Space) -> None:
+        gui.label(space.top(ROW, HEADING - ROW).rect, ABOUT, style.TEXT)
+        Drawing(gui, space.rect, self._draw)
+
+    def _height_of(self, group: str) -> int:
+        return HEADING + len(self.groups[group]) * ROW + ROW // 2
+
+    def _draw(self, pen: Pen, rect: Rect) -> None:
+        places = Space(rect, pen.unit).columns(len(COLUMNS), COLUMN_GAP)
+        for place, names in zip(places, COLUMNS, strict=True):
+            column = Space(place, pen.unit)
+            for name in names:
+                _paint_group(pen, column.top(self._height_of(name), 0), name, self.groups[name])
+
+
+def _paint_group(pen: Pen, space: Space, name: str, rows: Rows) -> None:
+    pen.line(name.upper(), space.top(HEADING, 0).rect, style.AQUA, bold=True)
+    widest = max(width_of(key, 1) for key, _ in rows) + 2 * KEY_PADDING
+    for key, words in rows:
+        line = space.top(ROW - 2, 2)
+        cap = line.left(widest, 2 * KEY_PADDING)
+        pen.box(cap, style.PANEL_LIGHT, style.EDGE)
+        pen.line(key, cap, style.ACCENT, "center")
+        pen.line(words, line.rect)

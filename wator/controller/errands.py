@@ -1,0 +1,64 @@
+"""Slow jobs, such as reading a file, done beside the game loop so that it never waits."""
+
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from threading import Thread
+from typing import Any, NamedTuple, TypeVar
+
+Result = TypeVar("Result")
+
+
+def in_background(job: Callable[[], Result]) -> Future[Result]:
+    """On a daemon thread, where an executor's would keep a stuck job alive past the window."""
+    future: Future[Result] = Future()
+
+    def work() -> None:
+        try:
+            future.set_result(job())
+        except BaseException as error:
+            future.set_exception(error)
+
+    Thread(target=work, name="errand", daemon=True).start()
+    return future
+
+
+class _Errand(NamedTuple):
+    then: Callable[[Any], object]
+    otherwise: Callable[[str], object]
+    must_finish: bool
+
+
+class Errands:
+    """Hands each job's result, or the reason that it failed, back to the game loop's thread."""
+
+    def __init__(self) -> None:
+        self._pending: dict[Future[Any], _Errand] = {}
+
+    def __bool__(self) -> bool:
+        return bool(self._pending)
+
+    def when_done(
+        self,
+        future: Future[Result],
+        then: Callable[[Result], object],
+        otherwise: Callable[[str], object],
+        must_finish: bool = False,
+    ) -> None:
+        """A job that writes a file must finish, even if the window closes first."""
+        self._pending[future] = _Errand(then, otherwise, must_finish)
+
+    def deliver(self) -> bool:
+        """Call back for each job that has ended, and say whether any had."""
+        ended = [future for future in self._pending if future.done()]
+        for future in ended:
+            errand = self._pending.pop(future)
+            try:
+                result = future.result()
+            except (ValueError, OSError, MemoryError) as error:
+                errand.otherwise(str(error) or "There is not enough memory for that.")
+            else:
+                errand.then(result)
+        return bool(ended)
+
+    def finish(self, seconds: float) -> None:
+        wait([future for future, errand in self._pending.items() if errand.must_finish], seconds)

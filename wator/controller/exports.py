@@ -1,0 +1,95 @@
+"""The populations as CSV, the view as PNG, and a run as GIF."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from pathlib import Path
+from threading import Event
+from typing import TYPE_CHECKING, BinaryIO
+
+from wator.controller.dialogs.chooser import Saver
+from wator.controller.errands import in_background
+from wator.controller.notices import NEWS_SECONDS, TROUBLE_SECONDS, UNTIL_CLICKED
+from wator.controller.widgets.buttons import Command
+from wator.files import atomic_write, write_counts
+from wator.model.ocean import Ocean
+
+if TYPE_CHECKING:
+    from wator.controller.game import Game
+
+GIF_STEPS = 200
+KINDS = {
+    ".csv": "Each species' count at every step, up to the one on the screen",
+    ".png": "The ocean and its charts, as they look now",
+    ".gif": f"The {GIF_STEPS} steps from here on, as an animation",
+}
+
+
+class Exports:
+    def __init__(self, game: "Game") -> None:
+        self._game = game
+        self._enough = Event()  # tells a recording to end with what it has
+
+    def ask(self) -> None:
+        game = self._game
+        stem = game.documents.stem
+        game.dialogs.show(Saver("Export", KINDS, game.places, self.export, game.dialogs, stem))
+
+    def export(self, path: Path) -> None:
+        {".csv": self._table, ".png": self._view, ".gif": self._run}[path.suffix.lower()](path)
+
+    def end_recording(self) -> None:
+        self._enough.set()
+
+    def _table(self, path: Path) -> None:
+        history, shown = self._game.simulation.history, self._game.simulation.frame.steps
+        if shown < history.first:
+            words = f"The counts reach back only to step {history.first:,}. Go forward to export."
+            self._game.notices.complain(words, path)
+            return
+        table = history.table(shown)
+        counts = {species.__name__: run for species, run in table.counts.items()}
+        caveat = (
+            f" It does not reach back to the start: its first row is step {history.first:,}."
+            if history.first
+            else ""
+        )
+        self._write(path, lambda file: write_counts(file, table.steps, counts), caveat)
+
+    def _view(self, path: Path) -> None:
+        from wator.view.pictures import write_surface_png  # Pillow is slow to import
+
+        picture = self._game.stage.picture()
+        self._write(path, lambda file: write_surface_png(file, picture))
+
+    def _run(self, path: Path) -> None:
+        from wator.view.pictures import GifRecorder
+
+        self.end_recording()
+        enough = self._enough = Event()
+        copy: Future[Ocean] = self._game.simulation.read(Ocean.copy)
+
+        def record(file: BinaryIO) -> None:
+            ocean = copy.result()
+            with GifRecorder(file) as recorder:
+                recorder.add(ocean)
+                while recorder.frames <= GIF_STEPS and not enough.is_set():
+                    ocean.step()
+                    recorder.add(ocean)
+
+        stop = Command("Enough", enough.set)
+        self._game.notices.tell(f"Recording {path.name}…", path, UNTIL_CLICKED, stop)
+        self._write(path, record)
+
+    def _write(self, path: Path, write: Callable[[BinaryIO], object], caveat: str = "") -> None:
+        def job() -> None:
+            with atomic_write(path) as file:
+                write(file)
+
+        notices = self._game.notices
+        seconds = TROUBLE_SECONDS if caveat else NEWS_SECONDS
+        self._game.errands.when_done(
+            in_background(job),
+            lambda _: notices.tell(f"Exported {path}.{caveat}", path, seconds),
+            lambda reason: notices.complain(reason, path),
+            must_finish=True,
+        )

@@ -1,0 +1,129 @@
+"""What the fields say, and the settings that this makes. The schema does all of the judging."""
+
+from typing import Any
+
+from wator.model.edits import Configure
+from wator.model.frame import Frame
+from wator.model.settings import Settings, SettingsError
+from wator.model.simulation import Simulation
+from wator.model.species import find_species
+
+
+def path_to(species: str, setting: str) -> str:
+    return f"species.{species}.{setting}"
+
+
+class Form:
+    """Three layers: the ocean's recipe, what has changed in it since, and what has been typed."""
+
+    def __init__(self, simulation: Simulation) -> None:
+        self._simulation = simulation
+        self._recipe = self._draft = self._heard = simulation.settings
+        self._living: dict[str, Any] = {}
+        self._typed: dict[str, Any] = {}
+        self.reasons: dict[str, str] = {}
+        self.keeps_layout = True
+        simulation.attach(self)
+
+    @property
+    def has_layout(self) -> bool:
+        return self._recipe.has_layout
+
+    @property
+    def is_in_reading_order(self) -> bool:
+        return bool(self._typed.get("order", self._recipe.order) == "reading")
+
+    def update(self, frame: Frame) -> None:
+        """Follow the ocean, which an undo, a rewind or an opened file may have changed."""
+        if self._simulation.settings is not self._heard:
+            self._heard = self._simulation.settings
+            if self._heard is not self._recipe:
+                self._start_from(self._heard)
+        living = _living_settings(frame)
+        for path, value in living.items() - self._living.items():
+            if path not in self.reasons:
+                self._typed.pop(path, value)
+        self._living = living
+
+    def text_of(self, name: str) -> str:
+        if name in self._typed:
+            return str(self._typed[name])
+        if name == "size":
+            rows, cols = self._recipe.rows, self._recipe.cols
+            return str(rows) if rows == cols else f"{rows}x{cols}"
+        if name == "seed":
+            return "" if self._recipe.seed is None else str(self._recipe.seed)
+        value = self._living[name] if name in self._living else _value_in(self._draft, name)
+        if value is None:
+            return "never"
+        return f"{value:.4g}" if isinstance(value, float) else str(value)
+
+    def hint_of(self, name: str) -> str:
+        return str(self._simulation.frame.seed) if name == "seed" else ""
+
+    def type(self, name: str, words: str) -> None:
+        self._typed[name] = words
+        self.reasons.pop(name, None)
+
+    def commit(self, name: str) -> None:
+        """Judge the fields. A good life setting also goes to the living ocean."""
+        self._judged()
+        is_life = name.startswith("species.") and not name.endswith(".count")
+        if is_life and name in self._typed and name not in self.reasons:
+            _, species, setting = name.split(".")
+            value = _value_in(Settings().changed({name: self._typed[name]}), name)
+            if value != self._living.get(name, _value_in(self._recipe, name)):
+                self._simulation.edit(Configure(find_species(species), {setting: value}))
+            else:
+                del self._typed[name]
+
+    def switch_order(self) -> None:
+        self._typed["order"] = "fair" if self.is_in_reading_order else "reading"
+
+    def switch_layout(self) -> None:
+        self.keeps_layout = not self.keeps_layout
+        self._judged()
+
+    def new(self) -> None:
+        """Build from the fields as they stand, unless one of them is bad."""
+        if settings := self._judged():
+            self._start_from(settings)
+            self._simulation.new(settings)
+
+    def _start_from(self, recipe: Settings) -> None:
+        self._recipe = self._draft = recipe
+        self._typed, self.reasons, self.keeps_layout = {}, {}, True
+
+    def _judged(self) -> Settings | None:
+        changed = {
+            path: value
+            for path, value in self._living.items()
+            if value != _value_in(self._recipe, path)
+        }
+        recipe = self._recipe if self.keeps_layout else self._recipe.without_layout()
+        try:
+            self._draft = recipe.changed(changed | self._typed)
+        except SettingsError as error:
+            self.reasons = error.reasons
+            return None
+        self.reasons = {}
+        return self._draft
+
+
+def _living_settings(frame: Frame) -> dict[str, Any]:
+    life = {
+        path_to(species.__name__, setting): value
+        for species, settings in frame.life.items()
+        for setting, value in settings.items()
+    }
+    return life | {"wrap": frame.wrap, "moves_only": frame.moves_only}
+
+
+def _value_in(settings: Settings, path: str) -> Any:
+    if not path.startswith("species."):
+        return getattr(settings, path)
+    _, name, setting = path.split(".")
+    species = find_species(name)
+    return (
+        settings.count_of(species) if setting == "count" else settings.life_of(species).get(setting)
+    )

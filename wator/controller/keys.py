@@ -1,0 +1,55 @@
+"""The keyboard: which command a key names, and which keys repeat while they are held."""
+
+from collections.abc import Iterable
+from time import monotonic
+
+import pygame
+from pygame import Event
+
+from wator.controller.widgets.buttons import Command
+
+COMMAND_KEY = pygame.KMOD_CTRL | pygame.KMOD_GUI  # Cmd on a Mac
+REPEATING = ("Left", "Right", "+", "-", "[", "]")
+FIRST_REPEAT_SECONDS, REPEAT_SECONDS = 0.35, 0.05
+
+_NAMES = {
+    pygame.K_EQUALS: "+",  # the plus key without Shift
+    pygame.K_KP_PLUS: "+",
+    pygame.K_KP_MINUS: "-",
+    pygame.K_KP_ENTER: "Return",
+}
+_SYMBOLS = ("+", "-", "[", "]")  # these go by what is typed, since layouts put them anywhere
+
+
+def name_of(event: Event) -> str:
+    """A key as the help writes it: "N", "Space", "Ctrl+Z"."""
+    if (typed := getattr(event, "unicode", "")) in _SYMBOLS:
+        return str(typed)
+    name = _NAMES.get(event.key) or pygame.key.name(event.key).title()
+    return f"Ctrl+{name}" if event.mod & COMMAND_KEY else name
+
+
+class Keys:
+    def __init__(self, commands: Iterable[Command]) -> None:
+        self._commands = [command for command in commands if command.keys]
+        self._held: tuple[int, str] | None = None
+        self._repeat_at = 0.0
+
+    def press(self, event: Event) -> None:
+        name = name_of(event)
+        self._held = (event.key, name) if name in REPEATING else None
+        self._repeat_at = monotonic() + FIRST_REPEAT_SECONDS
+        self._run(name)
+
+    def repeat(self) -> None:
+        if self._held and not pygame.key.get_pressed()[self._held[0]]:
+            self._held = None
+        if self._held and monotonic() > self._repeat_at:
+            self._repeat_at = monotonic() + REPEAT_SECONDS
+            self._run(self._held[1])
+
+    def _run(self, name: str) -> None:
+        """Where two commands share a key, it does the first one that is possible."""
+        named = [command for command in self._commands if command.keys == name]
+        for command in sorted(named, key=lambda command: not command.is_possible())[:1]:
+            command.run()

@@ -1,0 +1,123 @@
+"""Messages that float over the ocean for a while. A click sends one away."""
+
+import logging
+import math
+from collections import deque
+from dataclasses import dataclass
+from time import monotonic
+
+import pygame
+from pygame import Event, Rect
+
+from wator.controller.layout import Layout
+from wator.controller.tools.tool import Tool
+from wator.controller.widgets.buttons import Command
+from wator.controller.widgets.pen import LINE, Pen, icon, width_of, wrapped
+from wator.controller.widgets.space import Space
+from wator.view import style
+
+MOST_SHOWN = 4
+MOST_LINES = 6
+WIDTH = 400
+PADDING = 7
+CLOSE_WIDTH = 12
+NEWS_SECONDS = 4.0
+TROUBLE_SECONDS = 15.0
+SECONDS_PER_LETTER = 0.05
+UNTIL_CLICKED = math.inf
+OCEAN_TROUBLE = "trouble"  # the topic of what the ocean could not do, such as run a faulty class
+
+
+@dataclass(frozen=True)
+class Notice:
+    text: str
+    is_trouble: bool
+    topic: object  # a newer notice on the same topic takes this one's place
+    until: float
+    offer: Command | None = None
+
+
+class Notices(Tool):
+    """Also hears the "wator" logger, from any thread."""
+
+    def __init__(self) -> None:
+        self.shown: list[Notice] = []
+        self._places: list[tuple[Notice, Rect, Rect | None]] = []
+        self._logged = _Inbox(logging.WARNING)
+        logging.getLogger("wator").addHandler(self._logged)
+
+    def tell(
+        self,
+        text: str,
+        topic: object = None,
+        seconds: float = NEWS_SECONDS,
+        offer: Command | None = None,
+    ) -> None:
+        until = monotonic() + seconds + SECONDS_PER_LETTER * len(text)
+        self._show(Notice(text, False, topic or text, until, offer))
+
+    def complain(self, text: str, topic: object = None, seconds: float = TROUBLE_SECONDS) -> None:
+        self._show(Notice(text, True, topic or text, monotonic() + seconds))
+
+    def withdraw(self, topic: object) -> None:
+        self.shown = [notice for notice in self.shown if notice.topic != topic]
+
+    def update(self) -> None:
+        while self._logged.messages:
+            self.tell(self._logged.messages.popleft(), seconds=2 * NEWS_SECONDS)
+        self.shown = [notice for notice in self.shown if notice.until > monotonic()]
+
+    def covers(self, pixel: tuple[int, int]) -> bool:
+        return any(box.collidepoint(pixel) for _, box, _ in self._places)
+
+    def press(self, event: Event) -> bool:
+        for notice, box, button in self._places:
+            if box.collidepoint(event.pos) and event.button == pygame.BUTTON_LEFT:
+                if notice.offer and button and button.collidepoint(event.pos):
+                    notice.offer.run()
+                else:
+                    self.withdraw(notice.topic)
+        return self.covers(event.pos)
+
+    def paint(self, pen: Pen, layout: Layout) -> None:
+        space = Space(layout.ocean, layout.unit).inset(2 * PADDING)
+        self._places = [(notice, *_paint_notice(pen, notice, space)) for notice in self.shown]
+
+    def close(self) -> None:
+        logging.getLogger("wator").removeHandler(self._logged)
+
+    def _show(self, notice: Notice) -> None:
+        self.withdraw(notice.topic)
+        if len(self.shown) >= MOST_SHOWN:
+            self.shown.remove(min(self.shown, key=lambda each: each.until))
+        self.shown.append(notice)
+
+
+class _Inbox(logging.Handler):
+    def __init__(self, level: int) -> None:
+        super().__init__(level)
+        self.messages: deque[str] = deque(maxlen=MOST_SHOWN)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.messages.append(record.getMessage())
+
+
+def _paint_notice(pen: Pen, notice: Notice, space: Space) -> tuple[Rect, Rect | None]:
+    """Paint it at the top of the space, and return its box and its offer's button."""
+    unit, color = pen.unit, style.DANGER if notice.is_trouble else style.AQUA
+    lines = wrapped(notice.text, WIDTH * unit, unit)
+    offer_width = width_of(notice.offer.name, 1, True) + 2 * PADDING if notice.offer else 0
+    extras = (offer_width + (PADDING if notice.offer else 0) + CLOSE_WIDTH + 3 * PADDING) * unit
+    width = max((width_of(line, unit) for line in lines), default=0) + extras
+    row = space.top(min(len(lines), MOST_LINES) * LINE + 2 * PADDING, PADDING).rect
+    box = row.inflate(width - row.width, 0)
+    pen.card(box, color)
+    inside = Space(box, unit).inset(PADDING)
+    pen.picture(icon("close", style.DIM, unit), center=inside.right(CLOSE_WIDTH, PADDING).center)
+    button = None
+    if notice.offer:
+        button = inside.right(offer_width, PADDING).inflate(0, PADDING * unit)
+        pen.box(button, style.AQUA)
+        pen.line(notice.offer.name, button, style.ABYSS, "center", bold=True)
+    pen.paragraph("\n".join(lines), inside.rect)
+    return box, button

@@ -1,0 +1,101 @@
+"""The views side by side: the scoreboard, the ocean and the charts."""
+
+from time import monotonic
+
+import numpy as np
+from pygame import Surface
+
+from wator.controller.layout import Layout
+from wator.model.frame import Focus, Frame
+from wator.model.ocean import ROCK, WATER
+from wator.model.simulation import Simulation
+from wator.view.charts import PopulationChart
+from wator.view.hud import paint_hud
+from wator.view.ocean_view import OceanView
+from wator.view.phase_plot import paint_phase_plot
+from wator.view.scene import Ghost
+from wator.view.style import Pixel
+
+FASTEST_GLIDE = 16  # steps a second; any faster, and a glide would last only a frame or two
+SINGLE_GLIDE_SECONDS = 0.18
+
+
+class Stage:
+    """Tells the views where to draw, and how far the fish have glided."""
+
+    def __init__(self, simulation: Simulation, layout: Layout) -> None:
+        self._simulation = simulation
+        self.view = OceanView()
+        self.camera = self.view.camera
+        self.chart = PopulationChart()
+        self._shown_step = simulation.frame.steps
+        self._shown_settings = simulation.settings
+        self._glide_began, self._glide_seconds = 0.0, 0.0
+        self.opens_on_fish = False  # whether the next new ocean is framed by its fish
+        self.arrange(layout)
+        simulation.attach(self.view)
+        simulation.attach(self)
+
+    @property
+    def is_gliding(self) -> bool:
+        return self.view.progress < 1
+
+    @property
+    def status(self) -> str:
+        simulation = self._simulation
+        if simulation.activity:
+            return f"{simulation.activity.upper()}…"
+        if simulation.running:
+            return "RUNNING"
+        return "REWOUND" if simulation.frame.steps < simulation.history.last else "PAUSED"
+
+    def arrange(self, layout: Layout) -> None:
+        self.layout = layout
+        self.camera.resize(layout.ocean, layout.unit)
+
+    def update(self, frame: Frame) -> None:
+        simulation = self._simulation
+        if frame.steps != self._shown_step:
+            self._glide_began = monotonic()
+            self._glide_seconds = self._glide_time() if frame.steps == self._shown_step + 1 else 0
+        if simulation.settings is not self._shown_settings and self.opens_on_fish:
+            self.show_fish()
+        self._shown_step, self._shown_settings = frame.steps, simulation.settings
+
+    def show_fish(self) -> None:
+        kinds = self._simulation.frame.kinds
+        self.camera.show_cells(*np.nonzero((kinds != WATER) & (kinds != ROCK)))
+        self.opens_on_fish = False
+
+    def point(self, pointer: Pixel | None, ghost: Ghost | None) -> None:
+        """Say where the mouse is, and ask the model for the details that this puts in sight."""
+        self.view.pointer, self.view.ghost = pointer, ghost
+        self._simulation.look(Focus(self.camera.focus(), pointer and self.camera.cell_at(pointer)))
+
+    def switch_grid(self) -> None:
+        self.view.grid = not self.view.grid
+
+    def switch_effects(self) -> None:
+        self.view.effects = not self.view.effects
+
+    def paint(self, surface: Surface) -> None:
+        layout, simulation = self.layout, self._simulation
+        frame, history, unit = simulation.frame, simulation.history, layout.unit
+        elapsed = monotonic() - self._glide_began
+        self.view.progress = elapsed / self._glide_seconds if elapsed < self._glide_seconds else 1
+        self.view.paint(surface)
+        paint_hud(surface, layout.hud, frame, unit, self.status)
+        self.chart.paint(surface, layout.chart, unit, history, frame.steps, simulation.rewind_start)
+        paint_phase_plot(surface, layout.phase, unit, history, frame.steps)
+
+    def picture(self) -> Surface:
+        """All of the stage, without what the mouse adds."""
+        self.view.pointer = self.view.ghost = None
+        surface = Surface(self.layout.phase.bottomright, depth=32)
+        self.paint(surface)
+        return surface
+
+    def _glide_time(self) -> float:
+        if not self._simulation.running:
+            return SINGLE_GLIDE_SECONDS
+        return 1 / self._simulation.speed if self._simulation.speed <= FASTEST_GLIDE else 0

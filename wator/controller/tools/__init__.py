@@ -1,0 +1,1 @@
+"""What the mouse does outside the sidebar."""

@@ -1,0 +1,60 @@
+"""Picking one fish to follow, and keeping it in sight."""
+
+import pygame
+from pygame import Event
+
+from wator.controller.tools.brush import Brush
+from wator.controller.tools.tool import Tool
+from wator.model.simulation import Simulation
+from wator.view.camera import Camera
+from wator.view.style import Pixel
+
+CLOSE_UP = 24  # units to a cell, when the camera was too far off to show fish
+CALM_SHARE = 0.5  # the fish may roam this much of the view before the camera drifts after it
+DRIFT = 0.12  # the share of the way that it makes up in a frame
+
+
+class Follower(Tool):
+    """While the brush is put down, a click follows the fish under it."""
+
+    def __init__(self, simulation: Simulation, camera: Camera, brush: Brush) -> None:
+        self._simulation, self._camera, self._brush = simulation, camera, brush
+
+    @property
+    def is_on(self) -> bool:
+        return not self._brush.is_in_hand or self._simulation.frame.followed is not None
+
+    def switch(self, pointer: Pixel | None) -> None:
+        """Stop following; or follow the fish at the pointer; or wait for a click on one."""
+        if self.is_on:
+            self.stop()
+        elif not (pointer and self._follow(pointer)):
+            self._brush.is_in_hand = False
+
+    def stop(self) -> None:
+        self._brush.is_in_hand = True
+        if self._simulation.frame.followed:
+            self._simulation.follow(None)
+
+    def press(self, event: Event) -> bool:
+        is_mine = event.button == pygame.BUTTON_LEFT and not self._brush.is_in_hand
+        return is_mine and self._follow(event.pos)
+
+    def keep_in_sight(self) -> None:
+        followed, camera = self._simulation.frame.followed, self._camera
+        if followed is None or camera.fitted or not self._simulation.running:
+            return
+        fish = camera.rect_of(*followed.cell)
+        if not camera.viewport.colliderect(fish):
+            camera.look_at(*followed.cell)
+            return
+        wanted = fish.clamp(camera.viewport.scale_by(CALM_SHARE))
+        camera.pan(round((wanted.x - fish.x) * DRIFT), round((wanted.y - fish.y) * DRIFT))
+
+    def _follow(self, pixel: Pixel) -> bool:
+        cell = self._camera.cell_at(pixel)
+        if cell is not None:
+            self._simulation.follow(cell)
+            if not self._camera.shows_sprites:
+                self._camera.look_at(*cell, CLOSE_UP * self._camera.unit)
+        return cell is not None

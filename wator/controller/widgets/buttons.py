@@ -1,0 +1,115 @@
+"""Buttons and switches."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from pygame import Rect, Surface
+from pygame_gui.core import ObjectID
+from pygame_gui.elements import UIButton
+
+from wator.controller.widgets.gui import Control, Gui
+from wator.controller.widgets.pen import Pen, icon, width_of
+from wator.view import style
+from wator.view.style import Color
+
+ICON_GAP = 5
+BOX_SIDE = 12
+LIP = 2  # a button's lower edge is this much thicker than its others
+
+
+@dataclass(frozen=True)
+class Command:
+    """Something that the player can do, with its button's name, its tooltip and its keys."""
+
+    name: str
+    run: Callable[[], object]
+    tip: str = ""
+    keys: str = ""  # as the tooltip and the help name them
+    is_on: Callable[[], bool] = lambda: False
+    is_possible: Callable[[], bool] = lambda: True
+
+    @property
+    def tooltip(self) -> str:
+        return f"{self.tip}  [{self.keys}]" if self.keys else self.tip
+
+
+class Button(Control):
+    """pygame_gui draws the key cap and takes the click. We add the picture and the name."""
+
+    def __init__(
+        self,
+        gui: Gui,
+        rect: Rect,
+        command: Command,
+        picture: str | Surface | Callable[[], str] | None = None,
+        *,
+        named: bool = True,
+        look: str | None = None,
+        bold: bool = False,
+    ) -> None:
+        super().__init__(gui, rect, command.name, command.tooltip)
+        self.command = command
+        self._picture, self._bold = picture, bold
+        self._words = command.name if named else ""
+        self._button: Any = UIButton(  # its methods have no types
+            rect, "", gui, object_id=ObjectID(class_id=look), command=lambda: command.run()
+        )
+
+    def kill(self) -> None:
+        self._button.kill()
+        super().kill()
+
+    def sync(self) -> None:
+        (self._button.enable if self.command.is_possible() else self._button.disable)()
+        if not self._button.held and self._is_lit() != (self._state() == "selected"):
+            (self._button.select if self._is_lit() else self._button.unselect)()
+
+    def paint(self, pen: Pen) -> None:
+        color, picture = self._text_color(), self._picture
+        picture = picture() if callable(picture) else picture
+        picture = icon(picture, color, pen.unit) if isinstance(picture, str) else picture
+        lead = picture.width + (ICON_GAP * pen.unit if self._words else 0) if picture else 0
+        width = lead + width_of(self._words, pen.unit, self._bold)
+        face = self.rect.inflate(min(width - self.rect.width, 0), 0)
+        face.y -= 0 if self._button.held else LIP * pen.unit // 2
+        if picture:
+            pen.picture(picture, midleft=face.midleft)
+        words = Rect(face.left + lead, face.top, face.width - lead, face.height)
+        pen.line(self._words, words, color, bold=self._bold)
+
+    def _is_lit(self) -> bool:
+        return self.command.is_on()
+
+    def _state(self) -> str:
+        return str(self._button.drawable_shape.active_state.state_id)
+
+    def _text_color(self) -> Color:
+        color = self._button.colours[f"{self._state()}_text"]
+        return color.r, color.g, color.b
+
+
+class Switch(Button):
+    """A box to tick."""
+
+    def __init__(self, gui: Gui, rect: Rect, command: Command) -> None:
+        super().__init__(gui, rect, command, look="@flat")
+
+    @staticmethod
+    def width_for(command: Command) -> int:
+        """In units."""
+        return BOX_SIDE + 2 * ICON_GAP + width_of(command.name, 1)
+
+    def paint(self, pen: Pen) -> None:
+        box = Rect(0, 0, BOX_SIDE * pen.unit, BOX_SIDE * pen.unit)
+        box.midleft = self.rect.midleft
+        if self.command.is_on():
+            pen.box(box, style.AQUA)
+            pen.picture(icon("tick", style.ABYSS, pen.unit), center=box.center)
+        else:
+            pen.box(box, style.ABYSS, style.EDGE)
+        words = self.rect.move((BOX_SIDE + ICON_GAP) * pen.unit, 0)
+        pen.line(self.name, words, self._text_color())
+
+    def _is_lit(self) -> bool:
+        return False

@@ -1,0 +1,143 @@
+"""The changes that a player makes to a living ocean, as values that can be replayed and undone."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wator.model.direction import Direction
+from wator.model.fish import Fish
+from wator.model.frame import Cell
+from wator.model.ocean import ROCK, WATER, Details, Ocean
+
+Paint = type[Fish] | int  # a species, ROCK or WATER
+Cells = tuple[NDArray[np.intp], NDArray[np.intp]]
+
+
+class Edit(Protocol):
+    def apply(self, ocean: Ocean) -> None:
+        """Make the change. The same ocean always changes in the same way."""
+
+
+class UndoableEdit(Edit, Protocol):
+    def inverse(self, ocean: Ocean) -> Edit:
+        """The edit that would bring back what this one is about to change."""
+
+
+def footprint(size: int) -> NDArray[np.bool_]:
+    """The round tip of a brush that is `size` cells across, an odd number."""
+    offsets = np.arange(size) - size // 2
+    distances: NDArray[np.float64] = np.hypot(offsets[:, None], offsets)
+    return distances <= size / 2
+
+
+@dataclass(frozen=True, slots=True)
+class Dab:
+    """A straight piece of a brush stroke. Its ends may lie beyond the edges of the ocean."""
+
+    what: Paint
+    start: Cell
+    end: Cell
+    size: int = 1
+    direction: Direction | None = None
+
+    def cells(self, rows: int, cols: int, wrap: bool) -> Cells:
+        """Every cell that the brush sweeps in such an ocean, once each."""
+        down, across = self._swept()
+        if not wrap:
+            inside = (down >= 0) & (down < rows) & (across >= 0) & (across < cols)
+            return down[inside], across[inside]
+        if np.ptp(down) < rows and np.ptp(across) < cols:
+            return down % rows, across % cols
+        return np.divmod(np.unique(down % rows * cols + across % cols), cols)
+
+    def apply(self, ocean: Ocean) -> None:
+        ocean.paint(self.what, *self.cells(ocean.rows, ocean.cols, ocean.wrap), self.direction)
+
+    def inverse(self, ocean: Ocean) -> "Patch":
+        cells = self.cells(ocean.rows, ocean.cols, ocean.wrap)
+        names = {ocean.kind_of(species): species.__name__ for species in ocean.species}
+        return Patch(cells, ocean.kinds[cells], ocean.details(cells), names)
+
+    def _swept(self) -> Cells:
+        """The shape is convex, so it is enough to find where each of its rows begins and ends."""
+        length = int(np.abs(np.subtract(self.end, self.start)).max()) + 1
+        path = np.linspace(self.start, self.end, length).round().astype(np.intp)
+        half_widths = footprint(self.size).sum(axis=1) // 2
+        top = path[:, 0].min()
+        lines = path[:, :1] - top + np.arange(self.size)
+        firsts = np.full(lines.max() + 1, path[:, 1].max())
+        lasts = np.full(lines.max() + 1, path[:, 1].min())
+        np.minimum.at(firsts, lines, path[:, 1:] - half_widths)
+        np.maximum.at(lasts, lines, path[:, 1:] + half_widths)
+        widths = lasts - firsts + 1
+        down = np.repeat(np.arange(len(widths)) + top - self.size // 2, widths)
+        across = np.arange(len(down)) + np.repeat(firsts - (widths.cumsum() - widths), widths)
+        return down, across
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Patch:
+    """Some cells as they were, but for the memory of their fish."""
+
+    cells: Cells
+    kinds: NDArray[np.uint8]
+    details: Details
+    names: Mapping[int, str]  # by name, since a species may have been reloaded meanwhile
+
+    @property
+    def nbytes(self) -> int:
+        return sum(array.nbytes for array in (*self.cells, self.kinds, *self.details))
+
+    def apply(self, ocean: Ocean) -> None:
+        species = {each.__name__: each for each in ocean.species}
+        direction, age, hunger, *_ = self.details
+        for kind in np.unique(self.kinds).tolist():
+            these = self.kinds == kind
+            rows, cols = self.cells[0][these], self.cells[1][these]
+            if kind in (WATER, ROCK):
+                ocean.paint(kind, rows, cols)
+            else:
+                what = species[self.names[kind]]
+                ocean.paint(
+                    what, rows, cols, direction[these], age=age[these], hunger=hunger[these]
+                )
+
+
+@dataclass(frozen=True, slots=True)
+class Configure:
+    """New life settings for one species."""
+
+    species: type[Fish]
+    life: Mapping[str, Any]
+
+    def apply(self, ocean: Ocean) -> None:
+        ocean.configure(self.species, **self.life)
+
+    def inverse(self, ocean: Ocean) -> "Configure":
+        return Configure(self.species, ocean.life(self.species))
+
+
+@dataclass(frozen=True, slots=True)
+class Toggle:
+    """One of the ocean's two switches, thrown the other way."""
+
+    name: Literal["wrap", "moves_only"]
+
+    def apply(self, ocean: Ocean) -> None:
+        setattr(ocean, self.name, not getattr(ocean, self.name))
+
+    def inverse(self, ocean: Ocean) -> "Toggle":
+        return self
+
+
+@dataclass(frozen=True, slots=True)
+class Reload:
+    """A new version of a student's class, for the fish that are already swimming."""
+
+    species: type[Fish]
+
+    def apply(self, ocean: Ocean) -> None:
+        ocean.replace_species(self.species)

@@ -1,0 +1,204 @@
+"""The worker's half of a simulation: it owns the ocean, carries out orders, and reports."""
+
+import os
+from collections.abc import Callable, Iterable
+from time import perf_counter
+from typing import NamedTuple
+
+from wator.model.edits import UndoableEdit
+from wator.model.fish import Fish
+from wator.model.frame import Cell, Focus, Frame
+from wator.model.history import History
+from wator.model.limits import MAX_THREADS
+from wator.model.ocean import Ocean
+from wator.model.settings import Settings
+from wator.model.timeline import Timeline
+from wator.model.undo import Replacement, UndoStack
+from wator.model.voyage import Event, Log, Voyage
+from wator.model.warmup import Warmup
+
+QUIET_REPLAY_SECONDS = 0.25  # a replay that takes longer is shown, and can be interrupted
+CREDIT_SECONDS = 0.1  # steps that were not taken within this time are no longer owed
+CREDIT_BATCHES = 8  # flat out, the ocean runs this far ahead of a game loop that has stalled
+CELLS_A_CORE = 1e8  # that one core can step in a second, with time to spare
+
+
+class Report(NamedTuple):
+    """How things stand."""
+
+    frame: Frame
+    settings: Settings
+    history: History
+    log: Log
+    rewind_start: int | None
+    running: bool
+    can_undo: bool
+    activity: str  # what the player is waiting for, if anything
+
+
+class Pilot:
+    """Orders are quick. Stepping and long replays are chores, done a slice at a time between."""
+
+    def __init__(self, settings: Settings, ocean: Ocean, budget: int, wake: Callable[[], None]):
+        self._budget = budget
+        self._log = Log([], [])
+        self._voyage = Voyage(settings, ocean, self._log, budget)
+        self._undo = UndoStack()
+        self._warmup = Warmup(wake)
+        self._reloaded: dict[str, type[Fish]] = {}
+        self._running = False
+        self._credit = 0.0  # steps that may be taken now
+        self._goal: int | None = None  # the step that a replay is heading for
+        self._focus = Focus()
+        self._frame: Frame | None = None  # None when the ocean has changed since the last
+
+    @property
+    def ocean(self) -> Ocean:
+        return self._voyage.ocean
+
+    def replace(self, settings: Settings, ocean: Ocean | None) -> None:
+        """Go on with this ocean, or else with one built from the settings."""
+        self.halt()
+        ocean = settings.build() if ocean is None else ocean
+        self._undo.put_aside(self._voyage)
+        self._voyage = Voyage(settings, ocean, self._log, self._budget)
+        self._frame = None
+
+    def start(self) -> None:
+        self._running, self._credit, self._goal = True, 1.0, None
+
+    def halt(self) -> None:
+        self._running, self._credit, self._goal = False, 0.0, None
+
+    def allow(self, speed: float, seconds: float) -> None:
+        """Let `seconds` pass at `speed` steps a second."""
+        if self._running:
+            self._share_cores(speed)
+            most = min(speed * CREDIT_SECONDS, self._voyage.timeline.batch * CREDIT_BATCHES)
+            self._credit = min(self._credit + speed * seconds, max(most, 2.0))
+
+    def step(self) -> None:
+        """One step on: along the kept future after a rewind, else a new one."""
+        if self._running:
+            self.halt()
+        if self._heading_for() < self._voyage.timeline.end:
+            self.go_to(self._heading_for() + 1)
+            return
+        self._credit += 1
+        if self.has_chore():
+            self.do_chore()
+
+    def step_back(self) -> None:
+        self.go_to(self._heading_for() - 1)
+
+    def go_to(self, step: int) -> None:
+        """Head for the kept step that is nearest to this one."""
+        self.halt()
+        timeline = self._voyage.timeline
+        if timeline.start is None:
+            raise ValueError("Rewind is off: an ocean this large leaves no room to keep its past.")
+        self._goal = min(max(step, timeline.start), timeline.end)
+        deadline = perf_counter() + QUIET_REPLAY_SECONDS
+        while self._goal is not None and perf_counter() < deadline:
+            self._replay(self._goal)
+
+    def edit(self, edit: UndoableEdit, joins_last: bool) -> None:
+        self._begin_new_future()
+        self._undo.edit(self._voyage, edit, joins_last)
+
+    def undo(self) -> None:
+        if not self._undo:
+            self._log.events.append(Event("There is nothing to undo."))
+            return
+        self.halt()
+        self._frame = None
+        entry = self._undo.pop()
+        if isinstance(entry, Replacement):
+            self._voyage = entry.voyage
+            self._voyage.timeline = Timeline(self.ocean, self._budget)
+            self._voyage.tally(self.ocean.steps, self.ocean.counts())
+        else:
+            step = entry.undo()
+            if self._voyage.timeline.start is not None:
+                self.go_to(step)
+
+    def reload(self, classes: Iterable[type[Fish]]) -> None:
+        """New versions of classes. A rewound ocean takes them when it next moves on."""
+        self._reloaded |= {species.__name__: species for species in classes}
+        if self.ocean.steps == self._voyage.timeline.end:
+            self._begin_new_future()
+
+    def follow(self, cell: Cell | None) -> None:
+        self._voyage.follow(cell)
+        self._frame = None
+
+    def look(self, focus: Focus) -> None:
+        self._focus = focus
+        if self._frame is not None:
+            self._frame = self._frame.refocused(self.ocean, focus)
+
+    def warm_up(self) -> None:
+        self._warmup.is_ready(self.ocean)
+
+    def fail(self, reason: str) -> None:
+        self.halt()
+        self._frame = None
+        self._log.events.append(Event(reason, is_trouble=True))
+
+    def has_chore(self) -> bool:
+        return self._goal is not None or (self._credit >= 1 and self._warmup.is_ready(self.ocean))
+
+    def do_chore(self) -> None:
+        if self._goal is not None:
+            self._replay(self._goal)
+            return
+        if not self._voyage.is_empty:
+            self._begin_new_future()
+            if self._warmup.is_ready(self.ocean):
+                self._credit -= self._voyage.advance(int(self._credit))
+        if self._voyage.is_empty:
+            self.halt()
+            self._log.events.append(Event("The ocean is empty. Paint some fish, or press New."))
+
+    def report(self) -> Report:
+        voyage = self._voyage
+        self._frame = self._frame or voyage.frame(self._focus)
+        log = Log(self._log.tallies.copy(), self._log.events.copy())
+        self._log.tallies.clear()
+        self._log.events.clear()
+        return Report(
+            frame=self._frame,
+            settings=voyage.settings,
+            history=voyage.history,
+            log=log,
+            rewind_start=voyage.timeline.start,
+            running=self._running,
+            can_undo=bool(self._undo),
+            activity=self._activity(),
+        )
+
+    def _activity(self) -> str:
+        if self._goal is not None:
+            return "replaying"
+        return "compiling" if self._credit >= 1 and not self._warmup.is_ready(self.ocean) else ""
+
+    def _heading_for(self) -> int:
+        return self.ocean.steps if self._goal is None else self._goal
+
+    def _replay(self, goal: int) -> None:
+        if self._voyage.timeline.approach(goal):
+            self._goal = None
+        self._voyage.find_followed_again()
+        self._frame = None
+
+    def _begin_new_future(self) -> None:
+        self._goal = self._frame = None
+        self._undo.forget_after(self._voyage.timeline, self._voyage.timeline.now)
+        self._voyage.reload(self._reloaded.values())
+
+    def _share_cores(self, speed: float) -> None:
+        """Leave the game loop a core, if the others can keep up without it."""
+        if self._voyage.settings.threads is None:
+            spare = max((os.cpu_count() or 1) - 1, 1)
+            is_easy = speed * self.ocean.rows * self.ocean.cols <= spare * CELLS_A_CORE
+            self.ocean.threads = min(spare, MAX_THREADS) if is_easy else None

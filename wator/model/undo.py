@@ -1,0 +1,112 @@
+"""What Ctrl+Z can take back: strokes and changed settings, and whole oceans that were replaced."""
+
+from dataclasses import dataclass, field
+
+from wator.model.edits import Edit, Patch, UndoableEdit
+from wator.model.fish import Fish
+from wator.model.timeline import Moment, Timeline
+from wator.model.voyage import Voyage
+
+UNDO_BYTES = 40_000_000  # beyond the newest entry, which is kept whatever its size
+MAX_UNDOS = 200
+VOYAGE_BYTES = 2_000_000  # allowed for the history of an ocean that was put aside
+
+
+@dataclass(eq=False)
+class Change:
+    """A stroke or a changed setting. It is undone by rewinding to just before it.
+
+    Where the timeline no longer reaches that far, its inverses put the cells back instead.
+    """
+
+    voyage: Voyage
+    timeline: Timeline | None
+    moment: Moment
+    counts: dict[type[Fish], int]
+    inverses: list[Edit] = field(default_factory=list)
+    nbytes: int = 0
+
+    def undo(self) -> int:
+        """Take it back, and return the step to go to."""
+        if self.timeline and self.timeline.reaches(self.moment):
+            self.timeline.cut(self.moment)
+            self.voyage.tally(self.moment.step, self.counts)
+            return self.moment.step
+        for inverse in reversed(self.inverses):
+            self.voyage.edit(inverse)
+        return self.voyage.ocean.steps
+
+
+@dataclass(eq=False)
+class Replacement:
+    """An ocean that New or Open put aside."""
+
+    voyage: Voyage
+
+    @property
+    def nbytes(self) -> int:
+        return self.voyage.ocean.nbytes + VOYAGE_BYTES
+
+
+class UndoStack:
+    """The newest entries, in bounded memory."""
+
+    def __init__(self) -> None:
+        self._entries: list[Change | Replacement] = []
+
+    def __bool__(self) -> bool:
+        return bool(self._entries)
+
+    def pop(self) -> Change | Replacement:
+        return self._entries.pop()
+
+    def edit(self, voyage: Voyage, edit: UndoableEdit, joins_last: bool) -> None:
+        """Make an edit in a way that can be undone, alone or with the one before."""
+        ocean, timeline = voyage.ocean, voyage.timeline
+        change = Change(voyage, timeline, timeline.now, ocean.counts())
+        inverse = edit.inverse(ocean)
+        voyage.edit(edit)
+        self.forget_after(timeline, change.moment)
+        if joins_last and self._entries and isinstance(last := self._entries[-1], Change):
+            change = last
+        else:
+            self._entries.append(change)
+        change.inverses.append(inverse)
+        change.nbytes += inverse.nbytes if isinstance(inverse, Patch) else 0
+        self._trim()
+
+    def put_aside(self, voyage: Voyage) -> None:
+        """Keep a replaced ocean. Its keyframes go, since the new ocean needs their memory."""
+        self.forget_after(voyage.timeline, voyage.timeline.now)
+        for entry in self._entries:
+            if isinstance(entry, Change):
+                entry.timeline = None
+        voyage.timeline = Timeline(voyage.ocean, budget=0)
+        self._entries.append(Replacement(voyage))
+        self._trim()
+
+    def forget_after(self, timeline: Timeline, moment: Moment) -> None:
+        """Changes in a future that has been given up need no undoing."""
+        while self._entries and isinstance(last := self._entries[-1], Change):
+            if last.timeline is not timeline or last.moment.edits < moment.edits:
+                break
+            self._entries.pop()
+
+    def _trim(self) -> None:
+        while len(self._entries) > MAX_UNDOS or self._older_bytes() > UNDO_BYTES:
+            dropped = min(self._entries[:-1], key=_is_precious)
+            self._entries.remove(dropped)
+            if isinstance(dropped, Replacement):
+                self._entries = [
+                    each for each in self._entries if each.voyage is not dropped.voyage
+                ]
+
+    def _older_bytes(self) -> int:
+        return sum(entry.nbytes for entry in self._entries[:-1])
+
+
+def _is_precious(entry: Change | Replacement) -> int:
+    """Untouched oceans are dropped first, then the oldest changes, and painted oceans last."""
+    if isinstance(entry, Change):
+        return 1
+    return 2 if entry.voyage.is_edited else 0

@@ -1,0 +1,75 @@
+"""The thread on which the pilot works, and the two queues that join it to the game loop."""
+
+from collections.abc import Callable
+from queue import Empty, SimpleQueue
+from threading import Thread
+
+from wator.model.ocean import Ocean
+from wator.model.pilot import Pilot, Report
+from wator.model.settings import Settings
+
+Order = Callable[[Pilot], object]
+
+
+class Worker:
+    """Carries out orders in turn. A daemon, so that no fish can keep the window from closing."""
+
+    def __init__(self, settings: Settings, ocean: Ocean, budget: int) -> None:
+        self.sent = 0  # orders so far
+        self.done = 0  # and how many of them the reports that were taken cover
+        self._orders: SimpleQueue[Order | None] = SimpleQueue()  # None only wakes the thread
+        self._reports: SimpleQueue[tuple[int, Report] | BaseException] = SimpleQueue()
+        self._pilot = Pilot(settings, ocean, budget, wake=lambda: self._orders.put(None))
+        self._is_closed = False
+        self._obeyed = 0
+        self._report(self._pilot)
+        Thread(target=self._work, name="ocean", daemon=True).start()
+
+    def send(self, order: Order) -> int:
+        """Queue an order, and return its number."""
+        self.sent += 1
+        self._orders.put(order)
+        return self.sent
+
+    def take_report(self, seconds: float = 0) -> Report | None:
+        """The oldest report, waiting that long for one. A fault of our own is raised here."""
+        try:
+            message = self._reports.get(timeout=max(seconds, 0))
+        except Empty:
+            return None
+        if isinstance(message, BaseException):
+            raise message
+        self.done, report = message
+        return report
+
+    def close(self) -> None:
+        self._is_closed = True
+        self._orders.put(None)
+
+    def _work(self) -> None:
+        while not self._is_closed:
+            self._obey_orders()
+            if self._pilot.has_chore():
+                self._attempt(Pilot.do_chore)
+            self._attempt(self._report)
+
+    def _obey_orders(self) -> None:
+        """Those that are waiting now. With nothing else to do, sleep until there is one."""
+        for _ in range(max(self._orders.qsize(), 0 if self._pilot.has_chore() else 1)):
+            if order := self._orders.get():
+                self._attempt(order)
+                self._obeyed += 1
+
+    def _report(self, pilot: Pilot) -> None:
+        self._reports.put((self._obeyed, pilot.report()))
+
+    def _attempt(self, order: Order) -> None:
+        try:
+            order(self._pilot)
+        except ValueError as error:
+            self._pilot.fail(str(error))
+        except MemoryError:
+            self._pilot.fail("There is not enough memory for that.")
+        except BaseException as error:
+            self._pilot.halt()
+            self._reports.put(error)
