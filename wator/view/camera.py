@@ -12,7 +12,7 @@ from wator.view.style import Pixel
 
 MARGIN = 8  # units around a fitted ocean: room for its walls
 SPRITE_SCALE = 6  # the smallest cell, in pixels, that can show a sprite
-MOST_SPRITES = 130 * 130  # more cells than this in sight are too slow to draw one by one
+MOST_SPRITES = 180 * 180  # more cells than this in sight are too slow to draw one by one
 
 # Pixels to a cell. From 1 up they are whole, so that every cell is the same size.
 _SCALES = (*(2 ** (-n / 2) for n in range(16, 0, -1)), 1, 2, 3, 4, 6, 8, 11, 16, 24, 32, 48, 68)

@@ -16,8 +16,8 @@ FLICKS = (0, -1, 0, 1)  # the tail through one stroke
 
 _CLEAR = (255, 0, 254)
 _OUTLINE = 2  # pixels of a picture's width that an icon may lose
-_ROOMY_CELL = 31  # from here up, fish shrink until even a predator keeps to its own cell
-_ROOMY_SHARE = 0.71
+_ROOMY_CELL = 28  # from here up, fish shrink so that a predator hides less of its neighbors
+_ROOMY_SHARE = 0.8
 
 
 def sized(subject: str, color: Color, cell: int, flick: int = 0) -> Surface:
