@@ -1,5 +1,6 @@
 """The hand-placed part of a recipe: a text picture, single fish and rocks."""
 
+from collections import defaultdict
 from typing import Annotated
 
 import numpy as np
@@ -9,6 +10,7 @@ from wator.model.direction import Direction
 from wator.model.limits import MAX_SIDE, MAX_WAIT
 from wator.model.ocean import ROCK, WATER, Ocean
 from wator.model.species import find_species
+from wator.model.text import WATER_MARK, words_of
 
 Place = Annotated[StrictInt, Field(ge=0, lt=MAX_SIDE)]
 Turns = Annotated[StrictInt, Field(ge=0, le=MAX_WAIT)]
@@ -51,7 +53,7 @@ class Layout(BaseModel):
 
     def free_cells(self, rows: int, cols: int) -> int:
         """The cells left empty in an ocean of this size; a ValueError if the layout cannot fit."""
-        singles = [*self.rocks, *((fish.row, fish.col) for fish in self.fish)]
+        singles = self._single_cells()
         for row, col in singles:
             if row >= rows or col >= cols:
                 raise ValueError(f"cell ({row}, {col}) is outside the {rows}x{cols} ocean")
@@ -59,32 +61,34 @@ class Layout(BaseModel):
             return rows * cols - len(singles)
         if (drawn := picture_size(self.picture)) != (rows, cols):
             raise ValueError(f"the size is {rows}x{cols}, but the picture is {drawn[0]}x{drawn[1]}")
-        return self.picture.count(".") - len(singles)
+        return self.picture.count(WATER_MARK) - len(singles)
 
     def draw_on(self, ocean: Ocean) -> None:
         """Draws the picture, then the rocks and the single fish, which must find empty cells."""
         if self.picture is not None:
             legend = {letters: find_species(name) for letters, name in self.legend.items()}
             ocean.draw_text(self.picture, legend=legend)
-        for cell in self.rocks:
-            _check_empty(ocean, *cell)
+        kinds, filled = ocean.kinds, set()
+        for cell in self._single_cells():
+            if cell in filled or kinds[cell] != WATER:
+                raise ValueError(f"cell {cell} is filled twice")
+            filled.add(cell)
         if self.rocks:
-            rows, cols = np.array(self.rocks).T
-            ocean.paint(ROCK, rows, cols)
+            ocean.paint(ROCK, *np.transpose(self.rocks))
+        schools = defaultdict(list)  # painting many alike at once is far quicker than placing each
         for fish in self.fish:
-            _check_empty(ocean, fish.row, fish.col)
-            kind = find_species(fish.species)
-            ocean.place(kind, fish.row, fish.col, fish.direction, age=fish.age, hunger=fish.hunger)
+            schools[fish.species, fish.direction].append(
+                (fish.row, fish.col, fish.age, fish.hunger)
+            )
+        for (name, direction), school in schools.items():
+            rows, cols, age, hunger = np.transpose(school)
+            ocean.paint(find_species(name), rows, cols, direction, age=age, hunger=hunger)
+
+    def _single_cells(self) -> list[tuple[int, int]]:
+        return [*self.rocks, *((fish.row, fish.col) for fish in self.fish)]
 
 
 def picture_size(picture: str) -> tuple[int, int]:
-    """The rows and columns of a text picture, going by its first row."""
-    lines = [line for line in picture.splitlines() if line.strip()]
-    if not lines:
-        raise ValueError("the picture is empty")
-    return len(lines), len(lines[0].split())
-
-
-def _check_empty(ocean: Ocean, row: int, col: int) -> None:
-    if ocean.kinds[row, col] != WATER:
-        raise ValueError(f"cell ({row}, {col}) is filled twice")
+    """The rows and columns of a text picture."""
+    words = words_of(picture)
+    return len(words), len(words[0])

@@ -14,17 +14,17 @@ from pydantic import (
 )
 
 from wator.model.fish import Fish
-from wator.model.layout import Layout, SingleFish
-from wator.model.limits import Count, Life, Order, Seed, Side, Threads, checked, explain
+from wator.model.layout import Layout, SingleFish, picture_size
+from wator.model.limits import Count, Life, Order, Seed, Side, Threads, explain
 from wator.model.ocean import Ocean
-from wator.model.species import default_life, find_species
+from wator.model.species import all_species, default_life, find_species
 
 DEFAULT_SIDE = 64
 DEFAULT_DENSITY = {"Tuna": 0.30, "Shark": 0.05}
 
 
 class SettingsError(ValueError):
-    """Bad settings. `reasons` has a line for each bad field, by a path like "species.Tuna.count"."""
+    """`reasons` has a line for each bad field, by a path such as "species.Tuna.count"."""
 
     def __init__(self, reasons: dict[str, str]) -> None:
         super().__init__(reasons)
@@ -69,10 +69,7 @@ class Settings(Layout):
         try:
             return cls.model_validate(_with_size_spelled_out(fields))
         except ValidationError as error:
-            reasons = _reasons(error)
-        if "size" in fields:
-            reasons = {_SIZE_OF.get(path, path): reason for path, reason in reasons.items()}
-        raise SettingsError(reasons)
+            raise SettingsError(_reasons(error, _SIZE_OF if "size" in fields else {})) from None
 
     @classmethod
     def describing(cls, ocean: Ocean) -> Self:
@@ -86,7 +83,7 @@ class Settings(Layout):
 
     def changed(self, changes: Mapping[str, Any]) -> Self:
         """A copy with changes by path, such as {"size": "14x32", "species.Tuna.count": "200"}."""
-        fields = self.model_dump(exclude_unset=True)
+        fields = {name: getattr(self, name) for name in self.model_fields_set}
         fields["species"] = {
             name: stock.model_dump(exclude_unset=True) for name, stock in self.species.items()
         }
@@ -95,7 +92,8 @@ class Settings(Layout):
         for path, value in changes.items():
             if path.startswith("species."):
                 _, name, setting = path.split(".", maxsplit=2)
-                fields["species"].setdefault(find_species(name).__name__, {})[setting] = value
+                stock = fields["species"].setdefault(find_species(name).__name__, {"count": 0})
+                stock[setting] = value
             else:
                 fields[path] = value
         return self.of(fields)
@@ -103,6 +101,11 @@ class Settings(Layout):
     def without_layout(self) -> Self:
         """A copy with no picture, single fish or rocks, and so free to take another size."""
         return self.changed({"picture": None, "legend": {}, "fish": (), "rocks": ()})
+
+    @property
+    def kinds(self) -> list[type[Fish]]:
+        """The listed species, in order of name."""
+        return [find_species(name) for name in sorted(self.species)]
 
     def count_of(self, kind: type[Fish]) -> int:
         """How many are scattered. Beside a layout, only the counts that were given are."""
@@ -124,17 +127,20 @@ class Settings(Layout):
             wrap=self.wrap,
             order=self.order,
             seed=self.seed,
-            threads=self.threads,
             plain=self.plain,
         )
-        ocean.moves_only = self.moves_only
-        kinds = [find_species(name) for name in sorted(self.species)]
-        for kind in kinds:
-            ocean.configure(kind, **self.species[kind.__name__].life())
+        self.configure(ocean)
         self.draw_on(ocean)
-        for kind in kinds:
-            ocean.populate(kind, self.count_of(kind))
+        for kind in self.kinds:
+            if count := self.count_of(kind):
+                ocean.populate(kind, count)
         return ocean
+
+    def configure(self, ocean: Ocean) -> None:
+        """Gives an ocean the settings that can change while it lives."""
+        ocean.wrap, ocean.moves_only, ocean.threads = self.wrap, self.moves_only, self.threads
+        for kind in self.kinds:
+            ocean.configure(kind, **self.species[kind.__name__].life())
 
     @field_validator("species")
     @classmethod
@@ -167,22 +173,26 @@ class Settings(Layout):
         return self
 
 
+def path_of(setting: str) -> str:
+    """The path of a setting as people name it: "tuna.gestation" is "species.Tuna.gestation"."""
+    species, dot, name = setting.rpartition(".")
+    return f"species.{find_species(species).__name__}.{name.lower()}" if dot else name.lower()
+
+
 _SIZE_OF = {"rows": "size", "cols": "size"}
 
 
 def _with_size_spelled_out(fields: Mapping[str, Any]) -> dict[str, Any]:
     spelled = dict(fields)
+    if isinstance(picture := fields.get("picture"), str) and not {"size", *_SIZE_OF} & {*fields}:
+        spelled["rows"], spelled["cols"] = picture_size(picture)
     if "size" not in spelled:
         return spelled
     if _SIZE_OF.keys() & spelled.keys():
         raise SettingsError({"size": "give either size, or rows and cols"})
     size = spelled.pop("size")
     sides = re.split("[xX×]", size, maxsplit=1) if isinstance(size, str) else [size]
-    try:
-        rows, cols = (checked("size", Side, side) for side in (sides[0], sides[-1]))
-    except ValueError as error:
-        raise SettingsError({"size": str(error)}) from None
-    return spelled | {"rows": rows, "cols": cols}
+    return spelled | {"rows": sides[0], "cols": sides[-1]}
 
 
 def _check_life_applies(kind: type[Fish], stock: Stock) -> None:
@@ -196,23 +206,34 @@ def _check_life_applies(kind: type[Fish], stock: Stock) -> None:
         raise SettingsError(reasons)
 
 
-def _reasons(error: ValidationError) -> dict[str, str]:
+def _reasons(error: ValidationError, renamed: Mapping[str, str]) -> dict[str, str]:
+    """A line for each bad field. A mistyped key comes first, as it explains a missing one."""
     reasons: dict[str, str] = {}
-    for fault in error.errors():
+    for fault in sorted(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden"):
         cause = fault.get("ctx", {}).get("error")
         if isinstance(cause, SettingsError):
-            reasons |= cause.reasons
+            reasons |= {renamed.get(path, path): line for path, line in cause.reasons.items()}
             continue
-        place = fault["loc"]
-        reason = explain(ValidationError.from_exception_data("", [fault]))  # type: ignore[list-item]
+        path = ".".join(map(str, fault["loc"]))
+        path = renamed.get(path, path)
+        alone: Any = {**fault, "loc": (path.removeprefix("species."),)}
+        reasons[path] = explain(ValidationError.from_exception_data("", [alone]))
         if fault["type"] == "extra_forbidden":
-            reason += _suggestion(place)
-        reasons[".".join(map(str, place))] = reason.removeprefix("species.")
+            reasons[path] += _suggestion(fault["loc"])
     return reasons
 
 
 def _suggestion(place: tuple[int | str, ...]) -> str:
     tables: dict[int | str, type[BaseModel]] = {"species": Stock, "fish": SingleFish}
     known = list(tables[place[0]].model_fields) if place[1:] else ["size", *Settings.model_fields]
-    close = get_close_matches(str(place[-1]).lower(), known, n=1)
+    key = str(place[-1]).lower()
+    if place[1:] and key in ("size", *Settings.model_fields) and key not in known:
+        return " here; move it above the first [table]"
+    if not place[1:] and key in Stock.model_fields:
+        return f" here; {key} belongs to a species, such as Shark"
+    if not place[1:] and (
+        names := [c.__name__ for c in all_species() if c.__name__.lower() == key]
+    ):
+        return f"; did you mean species.{names[0]}?"
+    close = get_close_matches(key, known, n=1, cutoff=0.5)
     return f"; did you mean {close[0]}?" if close else f"; there are {', '.join(known)}"

@@ -1,0 +1,68 @@
+# The frozen app: `pyinstaller wator.spec` builds dist/wator/, and on macOS dist/Wator.app too.
+import sys
+from pathlib import Path
+
+ROOT = Path(SPECPATH)
+ICON = str(ROOT / "assets" / "icon.png")  # PyInstaller converts it for each system, with Pillow
+
+# Commands and the public names are imported on demand, where PyInstaller cannot see them.
+MODULES = [
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+    for path in (ROOT / "wator").rglob("*.py")
+]
+
+# The optional extra, and what our libraries would use only if it happened to be installed.
+LEFT_OUT = [
+    *("dask", "distributed", "matplotlib", "scipy", "pandas", "IPython", "tkinter", "psutil"),
+    *("pytest", "hypothesis", "mypy", "setuptools", "pkg_resources", "rich", "pygments"),
+    *("jinja2", "fontTools", "PIL.AvifImagePlugin", "PIL._avif", "PIL.ImageTk"),
+]
+
+# Windows scales a program's pixels, and blurs them, unless its manifest claims to do that itself.
+SHARP_ON_HIGH_DPI = """<?xml version="1.0" encoding="UTF-8" standalone="yes"?>
+<assembly xmlns="urn:schemas-microsoft-com:asm.v1" manifestVersion="1.0">
+  <application xmlns="urn:schemas-microsoft-com:asm.v3"><windowsSettings>
+    <dpiAware xmlns="http://schemas.microsoft.com/SMI/2005/WindowsSettings">true/pm</dpiAware>
+  </windowsSettings></application>
+</assembly>"""
+
+
+def is_needed(entry):
+    """Leaves out pygame_gui's Chinese, Japanese, Korean and other fonts, and our art scripts."""
+    path = Path(entry[0])
+    if "pygame_gui" in path.parts and path.suffix in (".ttf", ".otf"):
+        return path.name.startswith("NotoSans-")
+    return not ("_assets" in path.parts and path.suffix in (".py", ".pyc"))
+
+
+def executable(name, console):
+    on_windows = sys.platform == "win32"
+    return EXE(
+        archive,
+        analysis.scripts,
+        exclude_binaries=True,
+        name=name,
+        console=console,
+        icon=None if sys.platform == "linux" else ICON,  # on Linux the window sets its own
+        manifest=SHARP_ON_HIGH_DPI if on_windows else None,
+    )
+
+
+analysis = Analysis(
+    [str(ROOT / "main.py")],
+    pathex=[str(ROOT)],
+    datas=[(str(ROOT / "assets"), "wator/_assets")],
+    hiddenimports=MODULES,
+    excludes=LEFT_OUT,
+    module_collection_mode={"wator.model": "py"},  # the compiler reads the fish classes' source
+)
+archive = PYZ(analysis.pure)
+
+executables = [executable("wator", console=sys.platform == "linux")]
+if sys.platform == "win32":  # there, a program with no console cannot write to a terminal
+    executables.append(executable("wator-console", console=True))
+
+app = COLLECT(*executables, analysis.binaries, filter(is_needed, analysis.datas), name="wator")
+
+if sys.platform == "darwin":
+    BUNDLE(app, name="Wator.app", icon=ICON, info_plist={"NSHighResolutionCapable": True})

@@ -1,0 +1,49 @@
+"""The command line. Each command is imported only when chosen, so that --help answers at once."""
+
+import logging
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from wator.cli.options import parse
+
+BUILD_SPECIES = "--build-species"  # how the frozen app, which has no `python -m`, runs its compiler
+
+# Exit statuses. The last two are what a shell reports for SIGINT and SIGPIPE.
+DONE, FAILED, BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 130, 141
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Runs one command, and returns its exit status."""
+    arguments = sys.argv[1:] if arguments is None else list(arguments)
+    if len(arguments) == 2 and arguments[0] == BUILD_SPECIES:
+        import_module("wator.model.engine.build").main(arguments[1])
+        return DONE
+    notices = logging.StreamHandler()
+    logging.getLogger("wator").addHandler(notices)
+    try:
+        return _status_of(arguments)
+    finally:
+        logging.getLogger("wator").removeHandler(notices)
+
+
+def _status_of(arguments: Sequence[str]) -> int:
+    try:
+        command, options = parse(arguments)
+        import_module(f"wator.cli.{command}").execute(options)
+    except KeyboardInterrupt:
+        return _ending(INTERRUPTED, "interrupted")
+    except BrokenPipeError:
+        return PIPE_CLOSED
+    except ValueError as error:
+        return _ending(BAD_INPUT, error)
+    except OSError as error:
+        return _ending(FAILED, error.strerror or error)
+    except MemoryError:
+        return _ending(FAILED, "there is not enough memory for an ocean of this size")
+    return DONE
+
+
+def _ending(status: int, reason: object) -> int:
+    print(f"wator: {reason}", file=sys.stderr)
+    return status

@@ -1,0 +1,131 @@
+"""What each command accepts. Values stay text here: the settings schema checks them."""
+
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NoReturn
+
+WINDOW = """\
+Opens the ocean in a window. The other commands have a --help of their own:
+
+  wator run [FILE] --steps K       no window; the populations as CSV
+  wator sweep [FILE] --steps K     many runs over a range of settings
+  wator species                    the class tree"""
+
+RUN = "Runs without a window, and writes each step's populations to standard output as CSV."
+SWEEP = """\
+Runs every combination of the varied settings, and writes a CSV row for each run:
+
+  wator sweep --steps 500 --runs 10 --vary Shark.starvation=3..10 --vary Tuna.gestation=3,5,8"""
+SPECIES = "Shows the class tree, with the first line of each species' docstring."
+
+SHORTCUTS = {
+    "--tuna": ("Tuna.count", "how many tuna (30%% of the cells)"),
+    "--tuna-gestation": ("Tuna.gestation", "steps until a tuna breeds (10)"),
+    "--sharks": ("Shark.count", "how many sharks (5%% of the cells)"),
+    "--shark-gestation": ("Shark.gestation", "steps until a shark breeds (8)"),
+    "--shark-starvation": ("Shark.starvation", "steps until a hungry shark dies (7)"),
+}
+
+
+class _Parser(ArgumentParser):
+    def __init__(self, prog: str, description: str) -> None:
+        super().__init__(
+            prog,
+            description=description,
+            formatter_class=RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+        )
+
+    def error(self, message: str) -> NoReturn:
+        raise ValueError(f"{message} (see {self.prog} --help)")
+
+
+def parse(arguments: Sequence[str]) -> tuple[str, Namespace]:
+    """The chosen command's name, and its options."""
+    parsers = {"run": _run_parser, "sweep": _sweep_parser, "species": _species_parser}
+    if arguments and arguments[0] in parsers:
+        return arguments[0], parsers[arguments[0]]().parse_args(arguments[1:])
+    return "window", _ocean_parser("wator", WINDOW).parse_args(arguments)
+
+
+def _run_parser() -> ArgumentParser:
+    parser = _ocean_parser("wator run", RUN)
+    add = parser.add_argument
+    add("--steps", required=True, metavar="K", help="how many steps to run")
+    add("--save", type=Path, metavar="F", help="save the last step, as .wator or .toml")
+    add("--png", type=Path, metavar="F", help="draw the last step")
+    add("--gif", type=Path, metavar="F", help="film the run")
+    return parser
+
+
+def _sweep_parser() -> ArgumentParser:
+    parser = _ocean_parser("wator sweep", SWEEP)
+    add = parser.add_argument
+    add("--steps", required=True, metavar="K", help="steps in each run")
+    add("--runs", default=1, metavar="R", help="runs of each combination (1)")
+    add(
+        "--vary",
+        action="append",
+        default=[],
+        metavar="SETTING=VALUES",
+        help="such as Shark.starvation=3..10, Tuna.count=100..900..200 or size=32,64",
+    )
+    add("--plot", type=Path, metavar="F.png", help="chart coexistence, for one or two settings")
+    where = parser.add_mutually_exclusive_group().add_argument
+    where("--workers", metavar="N", help="runs at a time (one for each core)")
+    where("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+    return parser
+
+
+def _species_parser() -> ArgumentParser:
+    parser = _Parser("wator species", SPECIES)
+    _add_fish(parser.add_argument)
+    return parser
+
+
+def _ocean_parser(prog: str, description: str) -> ArgumentParser:
+    parser = _Parser(prog, description)
+    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help=".toml, .wator or .dat")
+    add = parser.add_argument_group("the ocean (these override FILE)").add_argument
+    add("--size", metavar="N|RxC", help="the side, or rows x columns, such as 14x32 (64)")
+    add("--walls", dest="wrap", action="store_const", const=False, help="walls at the edges")
+    add("--wrap", action="store_const", const=True, help="edges that wrap around (the default)")
+    add("--order", metavar="fair|reading", help="who goes first in a step (fair)")
+    add("--seed", metavar="S", help="the same seed gives the same ocean (random)")
+    add("--threads", metavar="N", help="threads for one ocean; they never change the result")
+    add("--moves-only", action="store_const", const=True, help="nothing breeds or dies")
+    add("--plain", action="store_const", const=True, help="no compiling: for debuggers")
+    _add_species_options(parser.add_argument_group("the fish").add_argument)
+    return parser
+
+
+def _add_species_options(add: Callable[..., object]) -> None:
+    """These all gather in `assignments`, in the form of --set, so that the last one given wins."""
+    gathered = {"dest": "assignments", "action": "append", "default": []}
+    for option, (setting, summary) in SHORTCUTS.items():
+        add(option, **gathered, type=f"{setting}={{}}".format, metavar="N", help=summary)
+    add("--add", **gathered, type=_as_count, metavar="SPECIES=N", help="such as DarterFish=50")
+    add(
+        "--set",
+        **gathered,
+        metavar="SPECIES.SETTING=VALUE",
+        help="such as DarterFish.gestation=5, or =never",
+    )
+    _add_fish(add)
+
+
+def _as_count(text: str) -> str:
+    species, _, count = text.partition("=")
+    return f"{species}.count={count}"
+
+
+def _add_fish(add: Callable[..., object]) -> None:
+    add(
+        "--fish",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="F.py",
+        help="run this file, and use the species that it defines",
+    )

@@ -1,0 +1,46 @@
+"""Where results go: standard output, which is kept for the table alone, and files."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from functools import partial
+from pathlib import Path
+
+from wator.files import check_writable
+
+STDOUT, STDERR = 1, 2
+
+
+@contextmanager
+def table_output(*, outlive_reader: bool = False) -> Iterator[Callable[[bytes], None]]:
+    """A function that writes straight to standard output.
+
+    Meanwhile all that others print, a student's fish in a worker too, goes to standard error.
+    """
+    original = os.dup(STDOUT)
+    os.dup2(STDERR, STDOUT)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield partial(_write, original, outlive_reader)
+    finally:
+        os.dup2(original, STDOUT)
+        os.close(original)
+
+
+def _write(descriptor: int, outlive_reader: bool, data: bytes) -> None:
+    try:
+        with open(descriptor, "wb", closefd=False) as output:
+            output.write(data)
+    except BrokenPipeError:
+        if not outlive_reader:
+            raise
+
+
+def check_output(path: Path | None, *endings: str) -> None:
+    """Refuses now, and not after a long run, a file that could not be written."""
+    if path is None:
+        return
+    if path.suffix.lower() not in endings:
+        raise ValueError(f"cannot write {path}: the name must end in {' or '.join(endings)}")
+    check_writable(path)

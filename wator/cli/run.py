@@ -1,0 +1,95 @@
+"""`wator run`: steps an ocean with no window, and writes its populations as CSV."""
+
+import sys
+import time
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+from tqdm import tqdm
+
+from wator.cli.graphics import require_pygame_ce
+from wator.cli.output import check_output, table_output
+from wator.cli.start import start_from
+from wator.files import SAVABLE, atomic_write, count_lines, header_line, save
+from wator.model.limits import Steps, checked
+from wator.model.ocean import Ocean
+
+CHUNK_SECONDS = 0.05  # long enough to hide Python's overhead, short enough for rows to flow
+MAX_CHUNK_STEPS = 2**15
+MAX_GIF_FRAMES = 300  # a longer run is filmed at every second step, or every third...
+QUIET_SECONDS = 2  # a run this short shows no progress bar
+
+
+def execute(options: Namespace) -> None:
+    steps = checked("--steps", Steps, options.steps)
+    check_output(options.save, *SAVABLE)
+    check_output(options.png, ".png")
+    check_output(options.gif, ".gif")
+    if options.png or options.gif:
+        require_pygame_ce()
+    # A reader that leaves early, as `head` does, must not cost the files that were asked for.
+    with table_output(outlive_reader=any([options.save, options.png, options.gif])) as write:
+        ocean = start_from(options).build()
+        print(f"seed {ocean.seed}", file=sys.stderr)
+        with _filming(options.gif, ocean) as film:
+            stride = -(-steps // MAX_GIF_FRAMES) if options.gif else steps
+            _write_table(write, ocean, steps, stride, film)
+            if options.save:
+                save(ocean, options.save)
+        if options.png:
+            _draw(ocean, options.png)
+
+
+def _write_table(
+    write: Callable[[bytes], None], ocean: Ocean, steps: int, stride: int, film: Callable[[], None]
+) -> None:
+    """Writes the start and each step, and films the start, every `stride` steps and the end."""
+    kinds = [kind for kind in ocean.species if ocean.count(kind)]
+    write(header_line(kind.__name__ for kind in kinds))
+    write(count_lines([ocean.steps], [[ocean.count(kind)] for kind in kinds]))
+    film()
+    done = 0
+    for chunk in _chunks(steps, stride):
+        numbers = np.arange(1, chunk + 1) + ocean.steps
+        counts = ocean.record(chunk)
+        write(count_lines(numbers, [counts[kind] for kind in kinds]))
+        done += chunk
+        if done % stride == 0 or done == steps:
+            film()
+
+
+def _chunks(steps: int, stride: int) -> Iterator[int]:
+    """Numbers of steps, sized by how long the last took, that never cross a multiple of stride."""
+    done, size = 0, 1
+    hidden = not sys.stderr.isatty()
+    with tqdm(total=steps, unit="step", delay=QUIET_SECONDS, leave=False, disable=hidden) as bar:
+        while done < steps:
+            chunk = min(size, steps - done, stride - done % stride)
+            began = time.perf_counter()
+            yield chunk
+            quick = time.perf_counter() - began < CHUNK_SECONDS
+            size = min(size * 2, MAX_CHUNK_STEPS) if quick else max(size // 2, 1)
+            done += chunk
+            bar.update(chunk)
+
+
+@contextmanager
+def _filming(path: Path | None, ocean: Ocean) -> Iterator[Callable[[], None]]:
+    """A function that adds the ocean, as it is then, to the GIF, if one was asked for."""
+    if path is None:
+        yield lambda: None
+        return
+    from wator.view.pictures import GifRecorder  # only a run that draws pays to import pygame
+
+    with atomic_write(path) as file, GifRecorder(file) as gif:
+        yield lambda: gif.add(ocean)
+
+
+def _draw(ocean: Ocean, path: Path) -> None:
+    from wator.view.pictures import write_png
+
+    with atomic_write(path) as file:
+        write_png(file, ocean)

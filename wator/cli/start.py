@@ -1,0 +1,30 @@
+"""From FILE and the options to the ocean that they describe."""
+
+from argparse import Namespace
+
+from wator.files import Opened, open_file
+from wator.model.settings import Settings, path_of
+from wator.model.species import load_species
+
+OCEAN_OPTIONS = ("size", "wrap", "order", "seed", "threads", "moves_only", "plain")
+
+
+def start_from(options: Namespace) -> Opened:
+    """Loads the student's species, opens the file, and lets the options override it."""
+    for path in options.fish:
+        load_species(path)
+    opened = open_file(options.file) if options.file else Opened(Settings())
+    given = {name: getattr(options, name) for name in OCEAN_OPTIONS}
+    changes = {name: value for name, value in given.items() if value is not None}
+    for assignment in options.assignments:
+        setting, value = split_assignment(assignment)
+        changes[path_of(setting)] = value
+    return opened.changed(changes)
+
+
+def split_assignment(text: str) -> tuple[str, str]:
+    """The two sides of "Tuna.gestation=5"."""
+    setting, equals, value = text.partition("=")
+    if not equals:
+        raise ValueError(f"{text!r} needs a value, as in Tuna.gestation=5")
+    return setting.strip(), value

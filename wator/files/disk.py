@@ -1,0 +1,70 @@
+"""Reading text within its limit, and writing so that a file is either the old one or the new."""
+
+import errno
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from wator.model.limits import MAX_TEXT_BYTES
+
+FilePath = str | os.PathLike[str]
+
+
+class DiskError(OSError, ValueError):
+    """A file could not be read or written."""
+
+
+def read_text(path: Path) -> str:
+    """A UTF-8 file's text, with no BOM, and every kind of line end as a newline."""
+    if path.stat().st_size > MAX_TEXT_BYTES:
+        raise ValueError(f"a text file is at most {MAX_TEXT_BYTES // 2**20} MB")
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise ValueError("this is not UTF-8 text; save it again as UTF-8") from None
+
+
+@contextmanager
+def atomic_write(path: FilePath) -> Iterator[BinaryIO]:
+    """A binary file that takes the place of `path` only once it is whole and on the disk."""
+    check_writable(path)
+    target = Path(path).resolve()  # so that a link stays a link
+    draft = target.with_name(f".wator-{secrets.token_hex(8)}.tmp")
+    with _failing_to_write(path):
+        try:
+            with draft.open("xb") as file:
+                if target.exists():
+                    shutil.copymode(target, draft)
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        except BaseException:
+            draft.unlink(missing_ok=True)
+            raise
+
+
+def check_writable(path: FilePath) -> None:
+    """Refuses a place that cannot take a file, so that long work need not end in that refusal."""
+    with _failing_to_write(path):
+        target = Path(path).resolve()
+        if not target.parent.is_dir():
+            raise OSError(errno.ENOENT, "there is no such folder")
+        if target.exists() and not target.is_file():
+            raise OSError(errno.EISDIR, "it is not an ordinary file")
+        if not all(os.access(p, os.W_OK) for p in (target.parent, target) if p.exists()):
+            raise OSError(errno.EACCES, "it is read-only")
+
+
+@contextmanager
+def _failing_to_write(path: FilePath) -> Iterator[None]:
+    try:
+        yield
+    except (DiskError, BrokenPipeError):
+        raise  # these are about some other file
+    except OSError as error:
+        raise DiskError(f"cannot write {path}: {error.strerror or error}") from error

@@ -1,0 +1,68 @@
+"""Opening and saving, in the format that a file's ending names."""
+
+import errno
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from wator.files import dat, scenario, snapshot
+from wator.files.disk import DiskError, FilePath, atomic_write, read_text
+from wator.files.opened import Opened
+from wator.model.ocean import Ocean
+from wator.model.settings import Settings
+
+_WRITERS = {".wator": snapshot.write, ".toml": scenario.write}
+SAVABLE = tuple(_WRITERS)
+
+
+def load(path: FilePath) -> Ocean:
+    """The ocean in a .wator snapshot, a .toml scenario or a case study .dat file."""
+    opened = open_file(path)
+    with _naming(path):
+        return opened.build() if opened.ocean is None else opened.ocean
+
+
+def save(ocean: Ocean, path: FilePath) -> None:
+    """Saves the exact state as .wator, or the layout as .toml. A failure leaves the old file."""
+    if not isinstance(ocean, Ocean):
+        raise ValueError("save takes the ocean first, and then the path")
+    if (write := _WRITERS.get(Path(path).suffix.lower())) is None:
+        raise ValueError(f"cannot save {path}: the name must end in {' or '.join(SAVABLE)}")
+    with atomic_write(path) as file:
+        write(file, ocean)
+
+
+def read_settings(path: FilePath) -> Settings:
+    """The recipe in a file."""
+    return open_file(path).settings
+
+
+def open_file(path: FilePath) -> Opened:
+    """What a file holds. Any fault is a ValueError that begins with the file's name."""
+    with _naming(path):
+        return _opened(Path(path))
+
+
+@contextmanager
+def _naming(path: FilePath) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from None
+    except OSError as error:
+        raise DiskError(f"{path}: {error.strerror or error}") from None
+
+
+def _opened(path: Path) -> Opened:
+    if not path.is_file():
+        raise OSError(errno.ENOENT, "there is no such file")
+    match path.suffix.lower():
+        case ".toml":
+            return Opened(scenario.parse(read_text(path)))
+        case ".dat":
+            return dat.parse(read_text(path))
+        case ".wator":
+            with path.open("rb") as file:
+                ocean = snapshot.read(file)
+            return Opened(Settings.describing(ocean), ocean)
+    raise ValueError("Wator opens files that end in .toml, .wator or .dat")

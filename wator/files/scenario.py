@@ -1,0 +1,79 @@
+"""The .toml scenario: the settings schema as a file that people type."""
+
+import logging
+import tomllib
+from typing import Any, BinaryIO
+
+import numpy as np
+import tomli_w
+
+from wator.model.limits import MAX_TEXT_BYTES
+from wator.model.ocean import ROCK, Ocean
+from wator.model.settings import Settings
+
+FORMAT = 1
+SMALL_PICTURE_CELLS = 256 * 256  # up to here, a picture is the easiest form to read and edit
+BYTES_PER_CELL = 3  # in a picture, at least
+BYTES_PER_SINGLE = 60  # in a list of single fish, about
+
+
+def parse(text: str) -> Settings:
+    """The settings in a scenario."""
+    try:
+        fields = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise ValueError(f"this is not valid TOML: {error}") from None
+    except RecursionError:
+        raise ValueError("this is not a scenario: its values are nested too deeply") from None
+    if "format" not in fields:
+        raise ValueError(f"a scenario must begin with the line: format = {FORMAT}")
+    if (version := fields.pop("format")) != FORMAT:
+        raise ValueError(f"the scenario has format {version!r:.40}; this Wator reads {FORMAT}")
+    return Settings.of(fields)
+
+
+def write(file: BinaryIO, ocean: Ocean) -> None:
+    """Writes where everything is and which way it faces, with each species' settings."""
+    fields = {
+        "format": FORMAT,
+        "size": f"{ocean.rows}x{ocean.cols}",
+        "wrap": ocean.wrap,
+        "order": ocean.order,
+        "seed": ocean.seed,
+        "moves_only": ocean.moves_only,
+        **_layout(ocean),
+        "species": {kind.__name__: _stock(ocean.life(kind)) for kind in ocean.species},
+    }
+    text = tomli_w.dumps(fields, multiline_strings=True).encode()
+    _check_size(len(text))
+    file.write(text)
+    if ocean.steps:
+        logging.getLogger("wator").warning(
+            "A scenario keeps the layout, but no ages, hunger or memory. A .wator file keeps all."
+        )
+
+
+def _stock(life: dict[str, Any]) -> dict[str, Any]:
+    return {"count": 0} | {name: "never" if n is None else n for name, n in life.items()}
+
+
+def _layout(ocean: Ocean) -> dict[str, Any]:
+    """A picture; or, for a few things in a wide sea, a list of them."""
+    cells = ocean.rows * ocean.cols
+    as_picture = cells * BYTES_PER_CELL
+    as_list = int(np.count_nonzero(ocean.kinds)) * BYTES_PER_SINGLE
+    _check_size(min(as_picture, as_list))
+    if cells <= SMALL_PICTURE_CELLS or as_picture <= as_list:
+        legend = {mark: kind.__name__ for mark, kind in ocean.legend().items() if ocean.count(kind)}
+        return {"picture": ocean.to_text().rstrip("\n") + "\n", "legend": legend}
+    singles = [
+        {"species": type(f).__name__, "row": f.row, "col": f.col, "direction": f.direction.name}
+        for f in ocean
+    ]
+    return {"fish": singles, "rocks": np.argwhere(ocean.kinds == ROCK).tolist()}
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_TEXT_BYTES:
+        limit = MAX_TEXT_BYTES // 2**20
+        raise ValueError(f"a scenario is at most {limit} MB; save this ocean as .wator instead")

@@ -1,0 +1,97 @@
+"""The .wator snapshot: a line that names the format, then one gzip stream.
+
+The stream holds a line of JSON and then the arrays that it implies, in order of name. An array is
+stored in planes: the lowest byte of every item, then the next byte of every item, and so on. Like
+bytes then lie together, so that zlib's fastest strategy also gives the smallest file.
+"""
+
+import gzip
+import json
+import math
+import zlib
+from collections.abc import Iterator
+from typing import Any, BinaryIO
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from wator.model import state
+from wator.model.ocean import Ocean
+
+MAGIC = b"wator snapshot "
+FORMAT = 1
+MAX_FORMAT_DIGITS = 8
+MAX_HEADER_BYTES = 2**20
+BLOCK_BYTES = 2**20
+GZIP_WINDOW = 16 + zlib.MAX_WBITS  # how zlib is asked for gzip's wrapper, which has a CRC
+
+
+def write(file: BinaryIO, ocean: Ocean) -> None:
+    """Writes the exact state of an ocean."""
+    header, arrays = state.describe(ocean)
+    packer = zlib.compressobj(zlib.Z_BEST_SPEED, wbits=GZIP_WINDOW, strategy=zlib.Z_RLE)
+    file.write(b"%s%d\n" % (MAGIC, FORMAT))
+    file.write(packer.compress(json.dumps(header).encode() + b"\n"))
+    for name in sorted(arrays):
+        array = arrays[name]
+        for plane in _planes(array.astype(array.dtype.newbyteorder("<"), copy=False)):
+            file.write(packer.compress(np.ascontiguousarray(plane).data))
+    file.write(packer.flush())
+
+
+def read(file: BinaryIO) -> Ocean:
+    """The ocean in a snapshot. Nothing is unpacked beyond what a checked header calls for."""
+    _check_format(file)
+    try:
+        with gzip.GzipFile(fileobj=file) as stream:
+            header = _read_header(stream)
+            expected = state.expected_arrays(header)
+            arrays = {name: _read_array(stream, *expected[name]) for name in sorted(expected)}
+            if stream.read(1):
+                raise ValueError("the snapshot is damaged: it holds more than its header says")
+    except EOFError:
+        raise ValueError("the snapshot is damaged: it is cut short") from None
+    except (gzip.BadGzipFile, zlib.error) as error:
+        raise ValueError(f"the snapshot is damaged: {error}") from None
+    return state.rebuild(header, arrays)
+
+
+def _check_format(file: BinaryIO) -> None:
+    if file.read(len(MAGIC)) != MAGIC:
+        raise ValueError("this is not a Wator snapshot")
+    version = file.readline(MAX_FORMAT_DIGITS).strip()
+    if not version.isdigit():
+        raise ValueError("the snapshot is damaged: it has no format number")
+    if int(version) != FORMAT:
+        raise ValueError(f"the snapshot has format {int(version)}; this Wator reads {FORMAT}")
+
+
+def _read_header(stream: gzip.GzipFile) -> dict[str, Any]:
+    try:
+        header = json.loads(stream.readline(MAX_HEADER_BYTES))
+    except (ValueError, RecursionError):
+        header = None
+    if not isinstance(header, dict):
+        raise ValueError("the snapshot is damaged: its header cannot be read")
+    return header
+
+
+def _read_array(stream: gzip.GzipFile, shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
+    stored = np.dtype(dtype).newbyteorder("<")
+    planes = [_read_bytes(stream, math.prod(shape)) for _ in range(stored.itemsize)]
+    return np.stack(planes, axis=-1).view(stored).reshape(shape).astype(dtype, copy=False)
+
+
+def _read_bytes(stream: gzip.GzipFile, size: int) -> NDArray[np.uint8]:
+    """A block at a time, so that memory follows what the file holds, and not what it claims."""
+    data = bytearray()
+    while len(data) < size:
+        if not (block := stream.read(min(BLOCK_BYTES, size - len(data)))):
+            raise EOFError
+        data += block
+    return np.frombuffer(data, np.uint8)
+
+
+def _planes(array: NDArray[Any]) -> Iterator[NDArray[np.uint8]]:
+    """Views of the first byte of every item, of the second, and so on."""
+    return iter(np.moveaxis(array[..., np.newaxis].view(np.uint8), -1, 0))
