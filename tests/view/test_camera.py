@@ -62,7 +62,7 @@ def test_zooming_keeps_the_cell_under_the_pointer_down_to_one_fish(side, wrap):
     for _ in range(30):
         camera.zoom(1, pointer)
         assert np.abs(np.subtract(camera.cell_at(pointer), cell)).max() <= blur
-    assert camera.scale == 96
+    assert camera.scale == 100
 
 
 def test_zooming_all_the_way_out_fits_the_ocean():

@@ -114,3 +114,12 @@ def test_the_hud_shows_every_living_species(how_many, unit):
     rect = Rect(3, 4, 860 * unit, hud.HEIGHT * unit)
     pixels = painted(hud.paint_hud, Frame.of(ocean), unit, "30/s", rect=rect)[200 * unit :]
     assert all(len(where(pixels, color_of(species))[0]) for species in built_in)
+
+
+def test_a_window_forced_too_small_shows_what_fits():
+    small, large = (pygame.Surface(size, depth=32) for size in ((200, 30), (600, 200)))
+    for surface in small, large:
+        PopulationChart().paint(surface, RECT, 1, history_of(50), 20, 0)
+        hud.paint_hud(surface, Rect(0, 0, 600, hud.HEIGHT), Frame.of(Ocean(3)), 1)
+    corner = large.subsurface(small.get_rect())
+    assert pygame.image.tobytes(small, "RGB") == pygame.image.tobytes(corner, "RGB")

@@ -16,9 +16,9 @@ MOST_SPRITES = 180 * 180  # more cells than this in sight are too slow to draw o
 
 # Pixels to a cell. From 1 up they are whole, so that every cell is the same size.
 _SCALES = (*(2 ** (-n / 2) for n in range(16, 0, -1)), 1, 2, 3, 4, 6, 8, 11, 16, 24, 32, 48, 68)
-_CLOSE_SCALES = (96, 136, 200, 288)
-_CLOSEST = 96  # units to a cell
-_LARGEST_FIT = 192  # units: an ocean of one cell does not fill the window
+_CLOSE_SCALES = (100, 136, 200, 300)
+_CLOSEST = 100  # units to a cell
+_LARGEST_FIT = 204  # units: an ocean of one cell does not fill the window
 _ELBOW_ROOM = 8  # cells around those that the camera is asked to show
 _LEAST_ZOOM = 1.1  # a notch of the wheel changes the scale by at least this
 

@@ -12,7 +12,7 @@ _MOMENTS = 8
 _ART_CELL = 22  # a larger cell gets larger pixels, as the fish do
 _BITE_STARTS = 3  # the moment at which the jaws arrive
 _SPARKS = 8
-_SPARK_COLORS = (style.WHITE, style.WHITE, style.ACCENT, style.ACCENT, style.DANGER)
+_SPARK_COLORS = (style.WHITE, style.WHITE, style.ACCENT, style.ACCENT, style.EDGE)
 
 
 @lru_cache(maxsize=4)
@@ -48,7 +48,7 @@ def _burst(cell: int, moment: int) -> Surface:
         for spark in range(_SPARKS):
             tip = Vector2(reach, 0).rotate(360 * (spark + 0.5) / _SPARKS)
             width = 1 + picture.width // _ART_CELL
-            pygame.draw.line(picture, _SPARK_COLORS[age], middle + tip * 0.7, middle + tip, width)
+            pygame.draw.line(picture, _SPARK_COLORS[age], middle + tip * 0.8, middle + tip, width)
     return art.enlarged(picture, zoom)
 
 

@@ -12,7 +12,7 @@ from wator.view.style import Color
 
 HEIGHT = 40  # units, as are the sizes below
 
-_GAP, _ICON, _STATUS = 14, 34, 64
+_GAP, _ICON, _ICON_GAP, _STATUS = 14, 34, 6, 64
 _SMALL_ICON, _SMALL_SLOT, _DIGIT = 18, 64, 6
 _ALWAYS_SHOWN = 3  # with no more species than this, an extinct one keeps its place
 _LONGEST_NAME = 20
@@ -22,7 +22,7 @@ Count = tuple[type[Fish], int]
 
 def paint_hud(surface: Surface, rect: Rect, frame: Frame, unit: int, status: str = "") -> None:
     """Fill `rect`. `status` is a word or two for its right end."""
-    hud = surface.subsurface(rect)
+    hud = Surface(rect.size, depth=32)
     hud.fill(style.PANEL)
     hud.fill(style.EDGE, (0, rect.height - unit, rect.width, unit))
     gap, middle = _GAP * unit, rect.height // 2
@@ -33,6 +33,7 @@ def paint_hud(surface: Surface, rect: Rect, frame: Frame, unit: int, status: str
     words = text.write(hud, status, style.ACCENT, unit, True, midright=(rect.width - gap, middle))
     right = min(words.left, rect.width - _STATUS * unit) - gap // 2
     _paint_counts(hud, Rect(left, 0, right - left, rect.height), frame, unit)
+    surface.blit(hud, rect)
 
 
 def _paint_counts(hud: Surface, room: Rect, frame: Frame, unit: int) -> None:
@@ -40,7 +41,7 @@ def _paint_counts(hud: Surface, room: Rect, frame: Frame, unit: int) -> None:
     counts = [(species, count) for species, count in frame.counts.items() if count or few]
     # Sized for a full ocean, so that nothing jumps about as the numbers change.
     widths = [
-        (_ICON + _GAP + _GAP // 3) * unit + _score_width(_name(species), frame.kinds.size, unit)
+        (_ICON + _GAP + _ICON_GAP) * unit + _score_width(_name(species), frame.kinds.size, unit)
         for species, _ in counts
     ]
     if sum(widths) - _GAP * unit > room.width:
@@ -51,7 +52,7 @@ def _paint_counts(hud: Surface, room: Rect, frame: Frame, unit: int) -> None:
         icon = sprites.icon(species, _ICON * unit)
         place = hud.blit(icon, icon.get_rect(midleft=(left, room.centery)))
         color = color_of(species) if count else style.DIM
-        _paint_score(hud, place.right + _GAP // 3 * unit, _name(species), f"{count:,}", color, unit)
+        _paint_score(hud, place.right + _ICON_GAP * unit, _name(species), f"{count:,}", color, unit)
         left += width
 
 

@@ -16,13 +16,13 @@ FLICKS = (0, -1, 0, 1)  # the tail through one stroke
 
 _CLEAR = (255, 0, 254)
 _OUTLINE = 2  # pixels of a picture's width that an icon may lose
-_ROOMY_CELL = 28  # from here up, fish shrink so that a predator hides less of its neighbors
-_ROOMY_SHARE = 0.8
+# From a cell of this size up, prey takes this share of it, so that predators overlap ever less.
+_SHARES = ((67, 0.66), (28, 0.8), (0, 1))
 
 
 def sized(subject: str, color: Color, cell: int, flick: int = 0) -> Surface:
     """A subject in assets/art, facing east, for cells of that many pixels."""
-    room = int(cell * _ROOMY_SHARE) if cell >= _ROOMY_CELL else cell
+    room = next(int(cell * share) for least, share in _SHARES if cell >= least)
     drawing, zoom = art.best_drawing(subject, room)
     return art.enlarged(drawing.painted(color, flick), zoom)
 

@@ -13,7 +13,7 @@ from wator.view.camera import Camera
 from wator.view.scene import Ghost, Latest, Scene
 from wator.view.style import Color, Pixel
 
-_FILL_ALPHA, _EDGE_ALPHA, _FISH_ALPHA = 60, 235, 170
+_FILL_ALPHA, _EDGE_ALPHA, _FISH_ALPHA = 36, 235, 170
 _SMALLEST = 6  # units: a smaller brush gets a sight around it
 _SIGHT = 16
 _ARROW = 5

@@ -9,7 +9,7 @@ from wator.model.frame import Frame, Sighting
 from wator.model.species import color_of
 from wator.view import shapes, sprites, style, text
 from wator.view.scene import Scene
-from wator.view.style import Color, Pixel
+from wator.view.style import Color
 
 _PADDING, _LINE, _HEADER, _ICON, _METER, _OFFSET = 8, 15, 22, 24, 36, 18  # units
 _MOST_MEMORIES = 6
@@ -29,9 +29,10 @@ class HoverCard:
         fish = scene.frame.pointed
         if fish is None or scene.pointer is None:
             return
-        card = _card(fish, facts(fish, scene.frame), scene.camera.unit)
-        offset = _OFFSET * scene.camera.unit
-        surface.blit(card, _beside(scene.pointer, card, offset, scene.camera.viewport))
+        camera, gap = scene.camera, 2 * _OFFSET * scene.camera.unit
+        card = _card(fish, facts(fish, scene.frame), camera.unit)
+        cell = camera.unwrapped_rect_of(*camera.unwrapped_cell_at(scene.pointer))
+        surface.blit(card, _beside(cell.inflate(gap, gap), card, camera.viewport))
 
 
 def facts(fish: Sighting, frame: Frame) -> list[Fact]:
@@ -95,12 +96,11 @@ def _row(fact: Fact, unit: int) -> Surface:
     return row
 
 
-def _beside(pointer: Pixel, card: Surface, offset: int, viewport: Rect) -> Rect:
-    """Below and right of the pointer, or on its other side where that would not fit."""
-    x, y = pointer
-    place = card.get_rect(topleft=(x + offset, y + offset))
+def _beside(subject: Rect, card: Surface, viewport: Rect) -> Rect:
+    """To the right of the subject and a little below, or on the other side if that fits better."""
+    place = card.get_rect(topleft=subject.midright)
     if place.right > viewport.right:
-        place.right = x - offset
+        place.right = subject.left
     if place.bottom > viewport.bottom:
-        place.bottom = y - offset
+        place.bottom = subject.centery
     return place.clamp(viewport)
