@@ -83,7 +83,7 @@ def write_icon() -> None:
     tile = icon.get_rect().inflate(-2, -2)
     pygame.draw.rect(icon, style.SHALLOWS, tile, border_radius=12)
     pygame.draw.rect(icon, style.AQUA, tile, width=2, border_radius=12)
-    shark = art.enlarged(art.drawings("predator")[-2].painted(style.DANGER), 2)
+    shark = art.enlarged(art.best_drawing("predator", 15)[0].painted(style.DANGER), 2)
     tuna = art.drawings("prey")[-1].painted(style.AQUA)
     icon.fblits([(shark, (7, 7)), (tuna, (8, 41)), (tuna, (34, 37))])
     pygame.image.save(art.enlarged(icon, ICON_ZOOM), ASSETS / "icon.png")

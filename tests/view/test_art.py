@@ -51,6 +51,12 @@ def test_an_icon_is_a_square_that_its_picture_half_fills_at_least(what, size):
     assert icon.get_bounding_rect().width >= size / 2
 
 
+def test_a_sharks_icon_is_larger_than_a_tunas_at_every_size():
+    for size in range(12, 110):
+        tuna, shark = (sprites.icon(fish, size).get_bounding_rect() for fish in (Tuna, Shark))
+        assert shark.width > tuna.width, size
+
+
 def test_the_app_icon_is_large_and_square():
     with Image.open(ASSETS / "icon.png") as icon:
         assert icon.width == icon.height >= 256

@@ -8,7 +8,7 @@ from wator.model.species import all_species, color_of, is_built_in
 from wator.view import style
 
 WATER = [style.SHALLOWS, style.DEPTHS]
-# What is left of linear RGB with no red or no green cones (Viénot, Brettel and Mollon, 1999).
+# Roughly what is left of linear RGB to an eye with no red cones, or no green ones.
 NORMAL = np.eye(3)
 PROTANOPIA = np.array([[0.112, 0.888, 0], [0.112, 0.888, 0], [0.004, -0.004, 1]])
 DEUTERANOPIA = np.array([[0.293, 0.707, 0], [0.293, 0.707, 0], [-0.022, 0.022, 1]])

@@ -9,7 +9,7 @@ from wator.model.frame import Focus, Frame
 from wator.model.ocean import ROCK, WATER
 from wator.model.species import color_of
 from wator.view import style
-from wator.view.layers import card, follow, grid, strays
+from wator.view.layers import card, cells, follow, grid, strays
 from wator.view.scene import Ghost
 
 TUNA, SHARK, DARTER = color_of(Tuna), color_of(Shark), color_of(DarterFish)
@@ -218,25 +218,19 @@ def test_a_trail_over_the_seam_does_not_cross_the_ocean(screen):
     assert crossed == [6, 7, 8]
 
 
-def test_the_view_is_dirty_only_when_its_picture_would_change(screen):
-    shown = screen(crowded(9, 9))
-    view, brush = shown.view, np.ones((1, 1), bool)
-    changes = [
-        lambda: view.update(Frame.of(shown.ocean)),
-        lambda: view.camera.pan(1, 0),
-        lambda: setattr(view, "grid", True),
-        lambda: setattr(view, "progress", 0.5),
-        lambda: setattr(view, "effects", False),
-        lambda: setattr(view, "ghost", Ghost((1, 1), brush, ROCK)),
-    ]
-    for change in changes:
-        shown.pixels()
-        assert not view.dirty
-        change()
-        assert view.dirty
+def test_the_cells_are_blended_again_only_when_they_or_the_camera_change(screen, monkeypatch):
+    blends, blend = [], cells._blend
+    monkeypatch.setattr(cells, "_blend", lambda *given: blends.append(given) or blend(*given))
+    shown = screen(crowded(500, 500))
+    frame = Frame.of(shown.ocean)
+    for seen in frame, frame, frame.refocused(shown.ocean, Focus(pointer=(1, 1))):
+        shown.view.update(seen)
+        shown.view.paint(shown.surface)
+    assert len(blends) == 1
+    shown.camera.pan(1, 0)
+    shown.view.paint(shown.surface)
     shown.pixels()
-    view.ghost, view.pointer, view.progress = Ghost((1, 1), brush.copy(), ROCK), (50, 50), 0.7
-    assert not view.dirty
+    assert len(blends) == 3
 
 
 @settings(

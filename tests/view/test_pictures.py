@@ -82,3 +82,10 @@ def test_pictures_need_no_display():
     )
     environment = os.environ | {"SDL_VIDEODRIVER": "none"}
     assert subprocess.run([sys.executable, "-c", program], env=environment).returncode == 0
+
+
+def test_an_empty_gif_is_refused_without_hiding_the_error_that_left_it_empty():
+    with pytest.raises(ValueError, match="at least one picture"), GifRecorder(BytesIO()):
+        pass
+    with pytest.raises(KeyboardInterrupt), GifRecorder(BytesIO()):
+        raise KeyboardInterrupt

@@ -11,13 +11,14 @@ from wator.view import art, sprites, style
 _MOMENTS = 8
 _ART_CELL = 22  # a larger cell gets larger pixels, as the fish do
 _BITE_STARTS = 3  # the moment at which the jaws arrive
+_BONE = style.mix(style.DIM, style.WHITE, 0.4)
 _SPARKS = 8
 _SPARK_COLORS = (style.WHITE, style.WHITE, style.ACCENT, style.ACCENT, style.EDGE)
 
 
 @lru_cache(maxsize=4)
 def bones(cell: int) -> Surface:
-    return sprites.sized("bite", style.WHITE, cell)
+    return sprites.sized("bite", _BONE, cell)
 
 
 def bubble(cell: int, progress: float) -> Surface:

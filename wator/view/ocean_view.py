@@ -32,7 +32,6 @@ class OceanView:
         self.pointer: Pixel | None = None  # the card for `frame.pointed` goes beside it
         self._frame: Frame | None = None
         self._revision = 0
-        self._painted: object = None
         self._behind: list[Layer] = [Backdrop(), Edges()]
         self._close: list[Layer] = [Grid(), Seam(), Reef(), Tracks(), School()]
         self._far: list[Layer] = [Seam(), Cells(), Grid(), Strays(), Tracks()]
@@ -46,14 +45,8 @@ class OceanView:
         self._frame = frame
         self.camera.set_ocean(frame.rows, frame.cols, frame.wrap)
 
-    @property
-    def dirty(self) -> bool:
-        """Whether `paint` would draw anything other than it did last time."""
-        return self._look() != self._painted
-
     def paint(self, surface: Surface) -> None:
-        """Draw all of the camera's viewport."""
-        self._painted = self._look()
+        """Draw all of the camera's viewport. The layers keep whatever has not changed."""
         if self._frame is None:
             return
         camera, scene = self.camera, self._scene(self._frame)
@@ -77,12 +70,6 @@ class OceanView:
             ghost=self.ghost,
             pointer=self.pointer,
         )
-
-    def _look(self) -> object:
-        camera = self.camera.x, self.camera.y, self.camera.unit
-        card = self.pointer if self._frame and self._frame.pointed else None
-        ghost = self.ghost and self.ghost.look
-        return self._frame, camera, self.grid, self.effects, self._shown_progress(), ghost, card
 
 
 def _paint(surface: Surface, within: Rect, layers: Sequence[Layer], scene: Scene) -> None:

@@ -65,13 +65,16 @@ class GifRecorder:
 
     def close(self) -> None:
         """End the animation. The file stays open."""
+        if self.frames == 0:
+            raise ValueError("a GIF needs at least one picture")
         self._file.write(_GIF_TRAILER)
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *error: object) -> None:
-        self.close()
+    def __exit__(self, error: type[BaseException] | None, *details: object) -> None:
+        if self.frames or error is None:
+            self.close()
 
 
 def _framed_size(ocean: Ocean | Frame, side: int) -> Size:

@@ -15,7 +15,7 @@ from wator.view.style import Color
 FLICKS = (0, -1, 0, 1)  # the tail through one stroke
 
 _CLEAR = (255, 0, 254)
-_OUTLINE = 2  # pixels of a picture's width that an icon may lose
+_ICON_CELLS = {"prey": 0.85, "predator": 0.655}  # the cell that a fish in an icon is sized for
 # From a cell of this size up, prey takes this share of it, so that predators overlap ever less.
 _SHARES = ((67, 0.66), (28, 0.8), (0, 1))
 
@@ -63,15 +63,15 @@ def icon(what: type[Fish] | int, size: int) -> Surface:
 
 @lru_cache(maxsize=512)
 def _fish_icon(subject: str, color: Color, size: int) -> Surface:
-    pictures = [_trimmed(drawing.painted(color)) for drawing in art.drawings(subject)]
-    fitting = [picture for picture in pictures if picture.width <= size + _OUTLINE] or pictures[:1]
-    return _centered(fitting[-1], size)
+    drawing, zoom = art.best_drawing(subject, int(size * _ICON_CELLS[subject]))
+    return _centered(art.enlarged(drawing.painted(color), zoom), size)
 
 
 @lru_cache(maxsize=16)
 def _tool_icon(what: int, size: int) -> Surface:
     name, color = {ROCK: ("boulder", style.STONE), WATER: ("eraser", style.CORAL)}[what]
-    return _centered(art.scenery(name, color), size)
+    picture = art.scenery(name, color)
+    return _centered(art.enlarged(picture, max(size // picture.width, 1)), size)
 
 
 @lru_cache(maxsize=8)
@@ -88,12 +88,7 @@ def _subject(species: type[Fish]) -> str:
     return "predator" if species.is_predator else "prey"
 
 
-def _trimmed(picture: Surface) -> Surface:
-    return picture.subsurface(picture.get_bounding_rect())
-
-
 def _centered(picture: Surface, size: int) -> Surface:
     square = Surface((size, size), pygame.SRCALPHA)
-    picture = art.enlarged(picture, max(size // max(picture.size), 1))
     square.blit(picture, picture.get_rect(center=square.get_rect().center))
     return square
