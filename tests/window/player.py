@@ -7,7 +7,7 @@ from pygame import Event
 
 from wator.controller.widgets.field import fields_of
 
-PATIENCE_SECONDS = 90
+PATIENCE_SECONDS = 40
 
 
 class Player:

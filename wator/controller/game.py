@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable
+from contextlib import closing
 from pathlib import Path
 from time import monotonic
 
@@ -55,7 +56,7 @@ def play(
 ) -> None:
     """Open the window, and return once it closes. `centered` starts the view on the fish."""
     sys.setswitchinterval(THREAD_SWITCH_SECONDS)
-    with Game(Simulation(settings, ocean), fish_files) as game:
+    with closing(Game(Simulation(settings, ocean), fish_files)) as game:
         if centered:
             game.stage.show_fish()
         while game.is_open:
@@ -99,10 +100,7 @@ class Game:
         self._untouched = simulation.changes
         self.autosave.offer()
 
-    def __enter__(self) -> "Game":
-        return self
-
-    def __exit__(self, *error: object) -> None:
+    def close(self) -> None:
         """The window goes at once. Then the ocean is kept, whatever ended the game."""
         self.screen.close()
         self.notices.close()
@@ -197,6 +195,7 @@ class Game:
         self._point()
         simulation.speed = self.speed.value
         simulation.tick(seconds)
+        self._point()  # again, since the ocean may now be another
         for event in simulation.take_events():
             if event.is_trouble:
                 self.notices.complain(event.text, OCEAN_TROUBLE, UNTIL_CLICKED)

@@ -5,6 +5,7 @@ import math
 from collections import deque
 from dataclasses import dataclass
 from time import monotonic
+from typing import NamedTuple
 
 import pygame
 from pygame import Event, Rect
@@ -37,12 +38,20 @@ class Notice:
     offer: Command | None = None
 
 
+class Place(NamedTuple):
+    """Where a notice was painted."""
+
+    notice: Notice
+    box: Rect
+    button: Rect | None  # of its offer
+
+
 class Notices(Tool):
     """Also hears the "wator" logger, from any thread."""
 
     def __init__(self) -> None:
         self.shown: list[Notice] = []
-        self._places: list[tuple[Notice, Rect, Rect | None]] = []
+        self.places: list[Place] = []
         self._logged = _Inbox(logging.WARNING)
         logging.getLogger("wator").addHandler(self._logged)
 
@@ -68,10 +77,10 @@ class Notices(Tool):
         self.shown = [notice for notice in self.shown if notice.until > monotonic()]
 
     def covers(self, pixel: tuple[int, int]) -> bool:
-        return any(box.collidepoint(pixel) for _, box, _ in self._places)
+        return any(box.collidepoint(pixel) for _, box, _ in self.places)
 
     def press(self, event: Event) -> bool:
-        for notice, box, button in self._places:
+        for notice, box, button in self.places:
             if box.collidepoint(event.pos) and event.button == pygame.BUTTON_LEFT:
                 if notice.offer and button and button.collidepoint(event.pos):
                     notice.offer.run()
@@ -81,7 +90,7 @@ class Notices(Tool):
 
     def paint(self, pen: Pen, layout: Layout) -> None:
         space = Space(layout.ocean, layout.unit).inset(2 * PADDING)
-        self._places = [(notice, *_paint_notice(pen, notice, space)) for notice in self.shown]
+        self.places = [_paint_notice(pen, notice, space) for notice in self.shown]
 
     def close(self) -> None:
         logging.getLogger("wator").removeHandler(self._logged)
@@ -102,8 +111,8 @@ class _Inbox(logging.Handler):
         self.messages.append(record.getMessage())
 
 
-def _paint_notice(pen: Pen, notice: Notice, space: Space) -> tuple[Rect, Rect | None]:
-    """Paint it at the top of the space, and return its box and its offer's button."""
+def _paint_notice(pen: Pen, notice: Notice, space: Space) -> Place:
+    """Paint it at the top of the space."""
     unit, color = pen.unit, style.DANGER if notice.is_trouble else style.AQUA
     lines = wrapped(notice.text, WIDTH * unit, unit)
     offer_width = width_of(notice.offer.name, 1, True) + 2 * PADDING if notice.offer else 0
@@ -120,4 +129,4 @@ def _paint_notice(pen: Pen, notice: Notice, space: Space) -> tuple[Rect, Rect | 
         pen.box(button, style.AQUA)
         pen.line(notice.offer.name, button, style.ABYSS, "center", bold=True)
     pen.paragraph("\n".join(lines), inside.rect)
-    return box, button
+    return Place(notice, box, button)

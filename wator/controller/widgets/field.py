@@ -84,6 +84,8 @@ class Field(Control):
             self._known = wanted
             self._entry.select_range = [0, 0]
             self._entry.set_text(wanted)
+            if self.is_focused:
+                self.focus()
 
     def paint(self, pen: Pen) -> None:
         if self.reason or self.is_focused:

@@ -1,0 +1,113 @@
+import random
+
+import numpy as np
+import pytest
+
+from wator import DarterFish, Direction, Ocean, Shark, Tuna
+from wator.model import timeline as timeline_module
+from wator.model.edits import Configure, Dab, Toggle, footprint
+from wator.model.ocean import ROCK, WATER
+from wator.model.timeline import Timeline
+
+
+def small_ocean():
+    ocean = Ocean(6, 7, seed=3, plain=True)
+    ocean.populate(Tuna, 12)
+    ocean.populate(Shark, 3)
+    return ocean
+
+
+def random_edit(dice):
+    ends = [(dice.randrange(-3, 9), dice.randrange(-3, 9)) for _ in range(2)]
+    paint = dice.choice([Tuna, Shark, DarterFish, ROCK, WATER])
+    return dice.choice(
+        [
+            Dab(paint, *ends, dice.choice([1, 3]), dice.choice([None, *Direction])),
+            Configure(Tuna, {"gestation": dice.randrange(1, 5)}),
+            Toggle(dice.choice(["wrap", "moves_only"])),
+        ]
+    )
+
+
+@pytest.fixture
+def keyframe_at_every_step(monkeypatch):
+    monkeypatch.setattr(timeline_module, "KEYFRAME_SECONDS", 0)
+    monkeypatch.setattr(timeline_module, "COPY_SHARE", float("inf"))
+
+
+@pytest.mark.parametrize("keyframes", [1, 2, 5, 100])
+@pytest.mark.parametrize("seed", range(3))
+def test_every_kept_step_comes_back_exactly_within_the_budget(
+    keyframe_at_every_step, seed, keyframes
+):
+    dice, ocean = random.Random(seed), small_ocean()
+    budget = keyframes * ocean.nbytes
+    timeline, seen = Timeline(ocean, budget), [ocean.copy()]
+    for _ in range(70):
+        roll = dice.random()
+        if roll < 0.3:
+            step = dice.randint(max(timeline.end - 8, 0) if roll < 0.2 else 0, timeline.end)
+            timeline.go_to(step)
+            assert ocean == seen[step]
+            timeline.go_to(timeline.end if roll > 0.1 else step)
+            continue
+        if roll < 0.5:
+            timeline.edit(random_edit(dice))
+        else:
+            timeline.advance(1)
+        seen[ocean.steps :] = [ocean.copy()]
+        assert timeline.end == ocean.steps
+        assert timeline.nbytes <= budget
+
+
+def test_thinning_keeps_the_recent_past_nearer_at_hand_than_the_old(
+    keyframe_at_every_step, monkeypatch
+):
+    ocean = Ocean(2, seed=1, plain=True)
+    timeline = Timeline(ocean, 16 * ocean.nbytes)
+    for _ in range(1000):
+        timeline.advance(1)
+    replayed, record = [], Ocean.record
+    monkeypatch.setattr(Ocean, "record", lambda self, n: replayed.append(n) or record(self, n))
+    timeline.go_to(995)
+    assert sum(replayed) <= 3
+    assert timeline.start == 0
+
+
+def test_rewind_is_off_where_not_one_keyframe_fits():
+    ocean = small_ocean()
+    timeline = Timeline(ocean, ocean.nbytes - 1)
+    timeline.advance(3)
+    assert (timeline.start, timeline.nbytes, ocean.steps) == (None, 0, 3)
+
+
+def test_a_full_log_of_edits_gives_up_the_oldest_steps(monkeypatch):
+    monkeypatch.setattr(timeline_module, "MAX_EDITS", 10)
+    dice, ocean, seen = random.Random(1), small_ocean(), []
+    timeline = Timeline(ocean)
+    for _ in range(40):
+        timeline.edit(random_edit(dice))
+        seen.append(ocean.copy())
+        timeline.advance(1)
+    assert 30 <= timeline.start < 40
+    for step in range(timeline.start, 40):
+        timeline.go_to(step)
+        assert ocean == seen[step]
+
+
+@pytest.mark.parametrize("size", [1, 3, 9])
+@pytest.mark.parametrize("end", [(20, 20), (20, 33), (7, 26), (31, 9), (8, 20)])
+def test_a_dab_covers_what_its_tip_would_if_it_were_pressed_all_along_the_way(size, end):
+    pressed, reach = np.zeros((40, 40), bool), size // 2
+    length = max(abs(end[0] - 20), abs(end[1] - 20)) + 1
+    for row, col in np.linspace((20, 20), end, length).round().astype(int):
+        pressed[row - reach : row + reach + 1, col - reach : col + reach + 1] |= footprint(size)
+    rows, cols = Dab(ROCK, (20, 20), end, size).cells(40, 40, wrap=False)
+    assert [*zip(rows, cols, strict=True)] == [*zip(*np.nonzero(pressed), strict=True)]
+
+
+def test_a_dab_wraps_across_the_seam_and_stops_at_a_wall():
+    dab = Dab(ROCK, (0, 0), (0, 0), size=3)
+    assert len(dab.cells(5, 5, wrap=True)[0]) == 9
+    assert len(dab.cells(5, 5, wrap=False)[0]) == 4
+    assert len(dab.cells(2, 1, wrap=True)[0]) == 2

@@ -1,0 +1,50 @@
+import pygame
+import pytest
+
+from wator.controller import Game
+from wator.model.fish.registry import registry
+from wator.model.settings import Settings
+from wator.model.simulation import Simulation
+
+from .player import Player
+
+SMALL_GAME = {"size": "12x16", "seed": 1, "plain": True}  # the compiler has its own tests
+
+
+@pytest.fixture
+def open_game(tmp_path, monkeypatch):
+    """Opens games on SDL's dummy driver. All that they can reach on disk is under tmp_path."""
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    known, games = dict(registry), []
+
+    def open_game(window=(1024, 640), fish_files=(), budget=None, ocean=None, **changes):
+        for earlier in games:
+            earlier.close()
+        games.clear()
+        settings = Settings().changed(SMALL_GAME | changes)
+        simulation = Simulation(settings, ocean, **({} if budget is None else {"budget": budget}))
+        game = Game(simulation, fish_files, window, autosave_folder=tmp_path / "autosaves")
+        game.metronome.waits = False
+        games.append(game)
+        return Player(game)
+
+    yield open_game
+    for game in games:
+        game.close()
+    pygame.key.set_mods(0)
+    registry.clear()
+    registry.update(known)
+
+
+@pytest.fixture
+def player(open_game):
+    return open_game()
+
+
+@pytest.fixture
+def tank(open_game):
+    """A game whose ocean is empty."""
+    return open_game(**{"species.Tuna.count": 0, "species.Shark.count": 0})

@@ -1,0 +1,185 @@
+"""Open, Save, drops, exports, the gallery and the autosave."""
+
+import csv
+
+import pygame
+import pytest
+from PIL import Image
+
+from wator import Ocean, Tuna, load, save
+from wator.controller.dialogs.gallery import scenarios
+from wator.files import read_settings
+from wator.model.history import History
+
+CTRL = pygame.KMOD_CTRL
+
+
+def test_a_saved_snapshot_opens_exactly_and_open_can_be_undone(player, tmp_path):
+    player.key(pygame.K_RIGHT, times=3)
+    saved = player.ocean()
+    player.key(pygame.K_s, CTRL)
+    player.answer_with("reef")
+    assert load(tmp_path / "reef.wator") == saved
+    player.key(pygame.K_RIGHT)
+    later = player.ocean()
+    player.key(pygame.K_o, CTRL)
+    player.answer_with("reef.wator")
+    assert player.ocean() == saved
+    player.key(pygame.K_z, CTRL)
+    assert player.ocean() == later
+
+
+def test_a_painted_layout_saves_as_a_scenario_and_new_starts_it_again(tank, tmp_path):
+    tank.click_cell(1, 2)
+    painted = tank.ocean().to_text()
+    tank.click("Save")
+    tank.click(".toml")
+    tank.key(pygame.K_RETURN)
+    tank.drop(tmp_path / "ocean.toml")
+    tank.key(pygame.K_RIGHT, times=5)
+    tank.click("New")
+    assert tank.ocean().to_text() == painted
+    tank.click("Layout")
+    tank.fill("size", "20")
+    tank.click("New")
+    assert tank.frame.rows == 20
+
+
+def test_saving_asks_before_it_overwrites(player, tmp_path):
+    path = tmp_path / "old.wator"
+    path.write_bytes(b"precious")
+    player.click("Save")
+    player.answer_with("old")
+    player.click("Cancel")
+    assert path.read_bytes() == b"precious"
+    player.key(pygame.K_RETURN)
+    player.click("Replace")
+    assert load(path) == player.ocean()
+    assert not player.game.dialogs
+
+
+def test_a_place_that_cannot_be_written_keeps_the_dialog_open_with_the_reason(player):
+    player.click("Save")
+    player.answer_with("nowhere/reef")
+    assert "no such folder" in player.game.gui["file name"].reason
+
+
+def test_the_file_list_leads_into_folders_and_a_double_click_opens(player, tmp_path):
+    (tmp_path / "class").mkdir()
+    save(Ocean(3, 5), tmp_path / "class" / "<b>%{x}.WATOR")
+    (tmp_path / "class" / "notes.txt").touch()
+    player.click("Open")
+    for name in ("class", "<b>%{x}.WATOR", "<b>%{x}.WATOR"):
+        places = {entry.name: rect for entry, rect in player.game.gui["Files"].places()}
+        assert "notes.txt" not in places
+        player.drag(places[name].center)
+    assert (player.frame.rows, player.frame.cols) == (3, 5)
+    assert "Opened <b>%{x}.WATOR" in player.notices
+
+
+@pytest.mark.parametrize("name", ["bad.wator", "bad.toml", "bad.dat", "bad.txt", "missing.dat"])
+def test_a_bad_drop_names_the_file_and_keeps_the_ocean(player, tmp_path, name):
+    if name.startswith("bad"):
+        (tmp_path / name).write_text("nonsense")
+    before = player.ocean()
+    player.drop(tmp_path / name)
+    assert name in player.notices
+    assert player.ocean() == before
+
+
+def test_an_unbounded_dat_opens_with_the_view_on_the_fish_and_says_so(player, tmp_path):
+    (tmp_path / "sea.dat").write_text("unbounded\nFish -2 -3 North\nDarterFish 4 5 East\n")
+    player.drop(tmp_path / "sea.dat")
+    assert "1024" in player.notices
+    assert player.camera.shows_sprites
+    assert all(
+        player.camera.area.contains(player.camera.rect_of(*c)) for c in [(1022, 1021), (4, 5)]
+    )
+
+
+def test_new_can_be_undone_however_often_it_was_pressed(tank, monkeypatch):
+    monkeypatch.setattr("wator.model.undo.MAX_UNDOS", 5)
+    tank.click_cell(1, 1)
+    painted = tank.ocean()
+    tank.key(pygame.K_n, times=12)
+    tank.key(pygame.K_z, CTRL, times=4)
+    assert tank.ocean() == painted
+    tank.key(pygame.K_z, CTRL)
+    assert tank.frame.population == 0
+
+
+def test_k_steps_export_rows_0_to_k_and_the_last_is_what_the_screen_shows(player, tmp_path):
+    player.key(pygame.K_RIGHT, times=7)
+    player.key(pygame.K_LEFT)
+    player.click("Export")
+    player.answer_with("counts")
+    header, *rows = csv.reader((tmp_path / "counts.csv").read_text().splitlines())
+    assert header == ["step", "Tuna", "Shark"]
+    assert [int(row[0]) for row in rows] == list(range(7))
+    assert [int(count) for count in rows[-1][1:]] == list(player.frame.counts.values())
+    assert "reach back" not in player.notices
+
+
+def test_an_export_says_so_if_it_does_not_reach_back_to_the_start(open_game, monkeypatch):
+    monkeypatch.setattr("wator.model.voyage.History", lambda start: History(start, recent_steps=4))
+    player = open_game()
+    player.key(pygame.K_RIGHT, times=9)
+    player.click("Export")
+    player.answer_with("counts.csv")
+    assert "does not reach back to the start: its first row is step 6" in player.notices
+
+
+def test_the_view_exports_as_png_and_a_run_as_gif(player, tmp_path, monkeypatch):
+    monkeypatch.setattr("wator.controller.exports.GIF_STEPS", 3)
+    for name in ("view.png", "run.gif"):
+        player.key(pygame.K_e, CTRL)
+        player.answer_with(name)
+    with Image.open(tmp_path / "view.png") as view, Image.open(tmp_path / "run.gif") as run:
+        pixel = player.pixel_of(0, 0)
+        assert view.getpixel(pixel) == player.game.screen.surface.get_at(pixel)[:3]
+        assert run.n_frames == 4
+    assert player.frame.steps == 0
+
+
+@pytest.mark.parametrize("path", scenarios(), ids=lambda path: path.stem)
+def test_each_gallery_card_opens_its_scenario(player, path):
+    settings = read_settings(path)
+    player.click("Gallery")
+    player.click(settings.title)
+    assert (player.frame.rows, player.frame.cols) == (settings.rows, settings.cols)
+    assert player.simulation.settings.title == settings.title
+    assert not player.game.dialogs
+
+
+def test_the_next_start_offers_the_last_ocean_without_blocking_play(open_game):
+    first = open_game()
+    first.click_cell(0, 0)
+    first.key(pygame.K_RIGHT)
+    last = first.ocean()
+    second = open_game(size=5)
+    assert "last ocean" in second.notices
+    second.key(pygame.K_RIGHT)
+    assert second.frame.steps == 1
+    second.drag(second.game.notices.places[0].button.center)
+    assert second.ocean() == last
+
+
+def test_a_stroke_reaches_the_disk_without_a_quit(tank, tmp_path, monkeypatch):
+    monkeypatch.setattr("wator.controller.autosave.EDITED_SECONDS", 0)
+    tank.click_cell(4, 4)
+    tank.until(lambda: list((tmp_path / "autosaves").glob("ocean*.wator")))
+    [kept] = (tmp_path / "autosaves").glob("ocean*.wator")
+    assert isinstance(load(kept)[4, 4], Tuna)
+
+
+def test_a_game_that_was_never_touched_is_not_offered(open_game):
+    open_game()
+    assert not open_game().notices
+
+
+def test_an_autosave_folder_that_cannot_be_made_is_a_notice(open_game, tmp_path, monkeypatch):
+    monkeypatch.setattr("wator.controller.autosave.EDITED_SECONDS", 0)
+    (tmp_path / "autosaves").touch()
+    player = open_game()
+    player.click_cell(0, 0)
+    player.until(lambda: "not being kept" in player.notices)

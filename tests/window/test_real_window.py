@@ -1,0 +1,87 @@
+"""The real program in a real X window, worked by xdotool and watched through its title."""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+
+import pytest
+
+SCREEN = (1280, 800)
+PATIENCE_SECONDS = 40
+
+pytestmark = pytest.mark.skipif(
+    not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs Xvfb and xdotool"
+)
+
+
+@pytest.fixture
+def environment(tmp_path):
+    """That of a program on an X server of its own."""
+    screen = "{}x{}x24".format(*SCREEN)
+    command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", screen]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        display = f":{server.stdout.readline().strip()}"
+        ours = {"DISPLAY": display, "SDL_VIDEODRIVER": "x11", "XDG_DATA_HOME": str(tmp_path)}
+        yield os.environ | ours
+        server.terminate()
+
+
+class Desktop:
+    def __init__(self, environment):
+        self.environment = environment
+        self.window = self.do("search", "--sync", "--onlyvisible", "--class", "wator").split()[0]
+        self.do("windowfocus", "--sync", self.window)
+
+    def do(self, *words):
+        command = ["xdotool", *map(str, words)]
+        return subprocess.check_output(
+            command, env=self.environment, text=True, timeout=PATIENCE_SECONDS
+        )
+
+    def click(self, pixel):
+        self.do("mousemove", "--window", self.window, *pixel, "click", 1)
+
+    def step_and_fish(self):
+        words = self.do("getwindowname", self.window).split()
+        return (int(words[3]), int(words[5])) if len(words) > 1 else None
+
+    def wait_for(self, condition):
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not ((shown := self.step_and_fish()) and condition(*shown)):
+            assert time.monotonic() < deadline, shown
+            time.sleep(0.05)
+
+
+def test_typing_new_start_stop_and_a_click_work_in_a_real_window(open_game, environment, tmp_path):
+    twin = open_game(window=SCREEN).game  # laid out as the real one is
+
+    def at(name):
+        return twin.gui[name].rect.center
+
+    command = [sys.executable, "-m", "wator", "--seed", "1"]
+    with subprocess.Popen(command, env=environment, cwd=tmp_path, stderr=subprocess.PIPE) as game:
+        try:
+            desktop = Desktop(environment)
+            desktop.wait_for(lambda step, fish: (step, fish) == (0, 1434))
+            typed = {"size": "21", "species.Tuna.count": "9", "species.Shark.count": "0"}
+            for name, text in (typed | {"species.Tuna.gestation": "never"}).items():
+                desktop.click(at(name))
+                desktop.do("type", text)
+            desktop.click(at("New"))
+            desktop.wait_for(lambda step, fish: (step, fish) == (0, 9))
+            desktop.click(at("Start"))
+            desktop.wait_for(lambda step, fish: step >= 3)
+            desktop.click(at("Stop"))
+            desktop.click(twin.stage.layout.ocean.center)
+            desktop.wait_for(lambda step, fish: fish == 10)
+            paused = desktop.step_and_fish()
+            time.sleep(0.5)
+            assert desktop.step_and_fish() == paused
+            desktop.do("key", "ctrl+q")
+            assert game.wait(PATIENCE_SECONDS) == 0
+            assert b"Traceback" not in game.stderr.read()
+        finally:
+            game.kill()
+    assert list((tmp_path / "wator" / "last-oceans").glob("*.wator"))

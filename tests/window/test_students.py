@@ -1,0 +1,104 @@
+"""A student's species in the window."""
+
+import pygame
+
+from wator.model.species import all_species, find_species, load_species
+
+SWIMMER = '''
+from wator import BasicFish
+
+class Swimmer(BasicFish):
+    """Goes <b>straight</b> on."""
+
+    def act(self):
+        {act}
+'''
+
+
+def write_swimmer(folder, act="self.move(self.ahead())"):
+    path = folder / "swimmer.py"
+    path.write_text(SWIMMER.format(act=act))
+    return path
+
+
+def swimmer_in_tank(tank, folder, **rule):
+    tank.click("Load fish")
+    tank.answer_with(write_swimmer(folder, **rule))
+    tank.click_cell(5, 5)
+
+
+def cells(player):
+    return [(fish.row, fish.col) for fish in player.ocean()]
+
+
+def test_a_dropped_py_file_runs_only_after_a_yes(tank, tmp_path):
+    tank.drop(write_swimmer(tmp_path))
+    tank.key(pygame.K_ESCAPE)
+    assert "Swimmer" not in [species.__name__ for species in all_species()]
+    tank.drop(tmp_path / "swimmer.py")
+    tank.click("Load it")
+    assert tank.game.brush.paint is find_species("Swimmer")
+
+
+def test_saving_the_file_reloads_it_into_the_living_ocean(tank, tmp_path):
+    swimmer_in_tank(tank, tmp_path)
+    tank.key(pygame.K_RIGHT)
+    assert cells(tank) == [(5, 6)]
+    write_swimmer(tmp_path, "self.move(self.behind())")
+    tank.until(lambda: "Reloaded Swimmer" in tank.notices)
+    tank.key(pygame.K_RIGHT)
+    assert cells(tank) == [(5, 5)]
+    tank.key(pygame.K_LEFT)
+    assert cells(tank) == [(5, 6)]
+
+
+def test_a_mistake_in_the_file_shows_its_line_until_it_is_mended(open_game, tmp_path):
+    path = write_swimmer(tmp_path)
+    load_species(path)
+    player = open_game(fish_files=[path], **{"species.Swimmer.count": 3})
+    before = player.ocean()
+    write_swimmer(tmp_path, "self.move(")
+    player.until(lambda: "swimmer.py, line 8" in player.notices)
+    assert player.ocean() == before
+    write_swimmer(tmp_path, "pass")
+    player.until(lambda: "Reloaded" in player.notices)
+    assert "line 8" not in player.notices
+
+
+def test_an_exception_in_a_compiled_turn_stops_the_ocean_and_keeps_it(open_game, tmp_path):
+    tank = open_game(plain=False, **{"species.Tuna.count": 0, "species.Shark.count": 0})
+    swimmer_in_tank(
+        tank, tmp_path, act="self.move(self.ahead() if 1 // (3 - self.age) < 5 else self.location)"
+    )
+    tank.type("+" * 20)
+    tank.key(pygame.K_SPACE)
+    tank.until(lambda: not tank.simulation.running)
+    assert "swimmer.py, line 8" in tank.notices
+    assert (tank.frame.steps, cells(tank)) == (2, [(5, 7)])
+    assert tank.simulation.history.last == 2
+
+
+def test_the_window_answers_and_closes_during_an_endless_loop(tank, tmp_path):
+    swimmer_in_tank(tank, tmp_path, act="while True: pass")
+    tank.key(pygame.K_SPACE)
+    tank.key(pygame.K_g)
+    assert tank.game.stage.view.grid
+    tank.until(lambda: "forever" in tank.notices)
+    assert cells(tank) == [(5, 5)]
+    tank.post(pygame.QUIT)
+    tank.settle()
+    assert not tank.game.is_open
+
+
+def test_the_palette_scrolls_to_every_species(tank, tmp_path):
+    lines = [f"class Kind{number:02}(Tuna): pass" for number in range(30)]
+    (tmp_path / "many.py").write_text("\n".join(["from wator import Tuna", *lines]))
+    tank.click("Load fish")
+    tank.answer_with("many.py")
+    palette, seen = tank.game.gui["Palette"], set()
+    assert find_species("Kind29") in dict(palette.places())
+    tank.wheel(palette.rect.center, 50)
+    for _ in range(5):
+        seen |= dict(palette.places()).keys()
+        tank.wheel(palette.rect.center, -5)
+    assert seen == set(all_species())
