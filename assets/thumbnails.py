@@ -6,14 +6,22 @@ from wator import load
 from wator.controller.dialogs.gallery import THUMBNAIL, scenarios
 from wator.view.pictures import thumbnail
 
-STEPS = 150  # long enough for waves to form
-CLOSE_UP = 2  # an ocean that is small enough for sprites is drawn this much larger, and cropped
-LARGEST_CLOSE_UP = 100
+# The step to show, and how many times larger than its thumbnail the whole ocean is drawn.
+SHOTS = {
+    "classic": (10, 4),
+    "dewdney": (30, 2.5),
+    "great-waves": (150, 1),
+    "million": (300, 2),
+    "reef": (100, 2),
+    "aquarium": (20, 2),
+    "race": (20, 1),
+    "empty-tank": (0, 1),
+}
 
 for path in scenarios():
+    steps, zoom = SHOTS[path.stem.partition("-")[2]]
     ocean = load(path)
-    ocean.step(STEPS)
-    zoom = CLOSE_UP if max(ocean.rows, ocean.cols) <= LARGEST_CLOSE_UP else 1
-    whole = thumbnail(ocean, (zoom * THUMBNAIL[0], zoom * THUMBNAIL[1]))
+    ocean.step(steps)
+    whole = thumbnail(ocean, (int(zoom * THUMBNAIL[0]), int(zoom * THUMBNAIL[1])))
     middle = pygame.Rect((0, 0), THUMBNAIL).move_to(center=whole.get_rect().center)
     pygame.image.save(whole.subsurface(middle), path.with_suffix(".png"))

@@ -39,10 +39,10 @@ def test_a_painted_layout_saves_as_a_scenario_and_new_starts_it_again(tank, tmp_
     tank.key(pygame.K_RIGHT, times=5)
     tank.click("New")
     assert tank.ocean().to_text() == painted
-    tank.click("Layout")
     tank.fill("size", "20")
     tank.click("New")
     assert tank.frame.rows == 20
+    assert not tank.simulation.settings.has_layout
 
 
 def test_saving_asks_before_it_overwrites(player, tmp_path):
@@ -69,10 +69,13 @@ def test_the_file_list_leads_into_folders_and_a_double_click_opens(player, tmp_p
     save(Ocean(3, 5), tmp_path / "class" / "<b>%{x}.WATOR")
     (tmp_path / "class" / "notes.txt").touch()
     player.click("Open")
-    for name in ("class", "<b>%{x}.WATOR", "<b>%{x}.WATOR"):
+    for name, across in (("class", 0), ("<b>%{x}.WATOR", 50)):
         places = {entry.name: rect for entry, rect in player.game.gui["Files"].places()}
         assert "notes.txt" not in places
-        player.drag(places[name].center)
+        for _ in range(2):
+            for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+                player.post(kind, pos=places[name].move(across, 0).center, button=1)
+        player.settle()
     assert (player.frame.rows, player.frame.cols) == (3, 5)
     assert "Opened <b>%{x}.WATOR" in player.notices
 

@@ -20,7 +20,7 @@ pytestmark = pytest.mark.skipif(
 def environment(tmp_path):
     """That of a program on an X server of its own."""
     screen = "{}x{}x24".format(*SCREEN)
-    command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", screen]
+    command = ["Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", screen]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         display = f":{server.stdout.readline().strip()}"
         ours = {"DISPLAY": display, "SDL_VIDEODRIVER": "x11", "XDG_DATA_HOME": str(tmp_path)}

@@ -65,6 +65,18 @@ def test_a_mistake_in_the_file_shows_its_line_until_it_is_mended(open_game, tmp_
     assert "line 8" not in player.notices
 
 
+def test_new_still_works_after_a_reloaded_class_has_lost_a_setting(tank, tmp_path):
+    swimmer_in_tank(tank, tmp_path)
+    tank.fill("species.Swimmer.death_chance", "0.5")
+    tank.fill("species.Swimmer.count", "4")
+    tank.click("New")
+    (tmp_path / "swimmer.py").write_text("from wator import Tuna\nclass Swimmer(Tuna): pass")
+    tank.until(lambda: "Reloaded" in tank.notices)
+    tank.key(pygame.K_RIGHT)
+    tank.click("New")
+    assert (tank.frame.steps, tank.frame.population) == (0, 4)
+
+
 def test_an_exception_in_a_compiled_turn_stops_the_ocean_and_keeps_it(open_game, tmp_path):
     tank = open_game(plain=False, **{"species.Tuna.count": 0, "species.Shark.count": 0})
     swimmer_in_tank(

@@ -21,6 +21,7 @@ EDITED_SECONDS, RUNNING_SECONDS = 1.0, 20.0  # how long a change may go unsaved
 SAVING_SHARE = 0.05  # of the time at most, which spaces out the saves of a large ocean
 OFFER_SECONDS = 30.0
 TOPIC = "autosave"
+OURS = "ocean ????-??-?? ??.??.??.??????.wator"  # a player may save other files in the folder
 
 
 def usual_folder() -> Path:
@@ -101,6 +102,6 @@ class Autosave:
     def _kept(self) -> list[Path]:
         """Oldest first."""
         try:
-            return sorted(self.folder.glob("ocean *.wator"), key=lambda path: path.stat().st_mtime)
+            return sorted(self.folder.glob(OURS), key=lambda path: path.stat().st_mtime)
         except OSError:  # another window has just tidied up, or the folder cannot be read
             return []

@@ -38,9 +38,7 @@ def _time(game: "Game") -> list[Command]:
         return sim.rewind_start is not None and sim.frame.steps > sim.rewind_start
 
     return [
-        Command(
-            "Start", sim.start, "Start, or go on", "Space", is_possible=lambda: not sim.running
-        ),
+        Command("Start", sim.start, "Start or go on", "Space", is_possible=lambda: not sim.running),
         Command("Stop", sim.stop, "Pause", "Space", is_possible=lambda: sim.running),
         Command("Step", sim.step, "Take one step", "Right"),
         Command("Back", sim.step_back, "Step back", "Left", is_possible=can_step_back),
@@ -59,7 +57,7 @@ def _painting(game: "Game") -> list[Command]:
 
         return Command(name, switch, tip, key, is_on=lambda: brush.paint == paint)
 
-    undo_tip = "Undo a stroke, a setting, New or Open"
+    undo_tip = "Undo a stroke, setting, New or Open"
     return [
         material("Rock", ROCK, "Paint rocks, or fish again", "K"),
         material("Eraser", WATER, "Erase, as the right button does", "E"),

@@ -47,7 +47,7 @@ class Exports:
             self._game.notices.complain(words, path)
             return
         table = history.table(shown)
-        counts = {species.__name__: run for species, run in table.counts.items()}
+        counts = {species.__name__: run for species, run in table.counts.items() if run.any()}
         caveat = (
             f" It does not reach back to the start: its first row is step {history.first:,}."
             if history.first

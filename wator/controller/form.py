@@ -6,7 +6,7 @@ from wator.model.edits import Configure
 from wator.model.frame import Frame
 from wator.model.settings import Settings, SettingsError
 from wator.model.simulation import Simulation
-from wator.model.species import find_species
+from wator.model.species import default_life, find_species
 
 
 def path_to(species: str, setting: str) -> str:
@@ -49,8 +49,7 @@ class Form:
         if name in self._typed:
             return str(self._typed[name])
         if name == "size":
-            rows, cols = self._recipe.rows, self._recipe.cols
-            return str(rows) if rows == cols else f"{rows}x{cols}"
+            return _size_of(self._recipe)
         if name == "seed":
             return "" if self._recipe.seed is None else str(self._recipe.seed)
         value = self._living[name] if name in self._living else _value_in(self._draft, name)
@@ -67,9 +66,11 @@ class Form:
 
     def commit(self, name: str) -> None:
         """Judge the fields. A good life setting also goes to the living ocean."""
+        if name == "size" and self.text_of(name).strip() != _size_of(self._recipe):
+            self.keeps_layout = False
         self._judged()
         is_life = name.startswith("species.") and not name.endswith(".count")
-        if is_life and name in self._typed and name not in self.reasons:
+        if is_life and name in self._typed and name not in self.reasons and _applies(name):
             _, species, setting = name.split(".")
             value = _value_in(Settings().changed({name: self._typed[name]}), name)
             if value != self._living.get(name, _value_in(self._recipe, name)):
@@ -100,14 +101,42 @@ class Form:
             for path, value in self._living.items()
             if value != _value_in(self._recipe, path)
         }
-        recipe = self._recipe if self.keeps_layout else self._recipe.without_layout()
+        changes = {path: value for path, value in (changed | self._typed).items() if _applies(path)}
         try:
-            self._draft = recipe.changed(changed | self._typed)
+            recipe = self._recipe.changed({"species": _stocks_of(self._recipe)})
+            self._draft = (recipe if self.keeps_layout else recipe.without_layout()).changed(
+                changes
+            )
         except SettingsError as error:
             self.reasons = error.reasons
             return None
         self.reasons = {}
         return self._draft
+
+
+def _size_of(settings: Settings) -> str:
+    return (
+        str(settings.rows) if settings.rows == settings.cols else f"{settings.rows}x{settings.cols}"
+    )
+
+
+def _applies(path: str) -> bool:
+    """A reloaded class may have left a branch of the tree, and with it lost a setting."""
+    match path.split("."):
+        case ["species", name, setting]:
+            return setting in ("count", *default_life(find_species(name)))
+    return True
+
+
+def _stocks_of(settings: Settings) -> dict[str, Any]:
+    return {
+        name: {
+            setting: value
+            for setting, value in stock.model_dump(exclude_unset=True).items()
+            if _applies(path_to(name, setting))
+        }
+        for name, stock in settings.species.items()
+    }
 
 
 def _living_settings(frame: Frame) -> dict[str, Any]:

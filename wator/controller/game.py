@@ -21,7 +21,7 @@ from wator.controller.form import Form
 from wator.controller.keys import Keys, name_of
 from wator.controller.layout import Layout
 from wator.controller.metronome import Metronome
-from wator.controller.notices import OCEAN_TROUBLE, UNTIL_CLICKED, Notices
+from wator.controller.notices import OCEAN_TROUBLE, TROUBLE_SECONDS, UNTIL_CLICKED, Notices
 from wator.controller.panels.sidebar import Sidebar
 from wator.controller.panels.transport import SPEEDS
 from wator.controller.screen import Screen
@@ -33,7 +33,7 @@ from wator.controller.tools.scrubber import Scrubber
 from wator.controller.tools.tool import Mouse
 from wator.controller.welcome import paint_welcome
 from wator.controller.widgets.field import focus_next, is_typing, stop_typing
-from wator.controller.widgets.gui import Gui
+from wator.controller.widgets.gui import NOWHERE, Gui
 from wator.controller.widgets.pen import Pen
 from wator.controller.widgets.slider import Dial
 from wator.model.ocean import Ocean
@@ -43,6 +43,7 @@ from wator.view.style import Pixel, Size
 
 AWAKE_SECONDS = 0.6  # after any input: long enough for a tooltip to appear
 BLINK_SECONDS = 0.4
+TITLE_RATE = 20  # steps a second; any faster, and the title skips some
 CLOSING_SECONDS = 60.0  # the longest wait for files that are still being written
 THREAD_SWITCH_SECONDS = 0.0005  # Python's 5 ms would let a busy worker stall each frame often
 KEYS_WHILE_TYPING = ("F1", "Ctrl+S", "Ctrl+O", "Ctrl+E", "Ctrl+L", "Ctrl+G")
@@ -53,12 +54,14 @@ def play(
     ocean: Ocean | None = None,
     fish_files: Iterable[Path] = (),
     centered: bool = False,
+    notices: Iterable[str] = (),
 ) -> None:
     """Open the window, and return once it closes. `centered` starts the view on the fish."""
-    sys.setswitchinterval(THREAD_SWITCH_SECONDS)
     with closing(Game(Simulation(settings, ocean), fish_files)) as game:
         if centered:
             game.stage.show_fish()
+        for notice in notices:
+            game.notices.tell(notice, seconds=TROUBLE_SECONDS)
         while game.is_open:
             game.play_frame()
 
@@ -73,6 +76,7 @@ class Game:
         size: Size | None = None,
         autosave_folder: Path | None = None,
     ) -> None:
+        sys.setswitchinterval(THREAD_SWITCH_SECONDS)
         self.simulation = simulation
         self.screen = Screen(size)
         self.metronome = Metronome()
@@ -182,7 +186,7 @@ class Game:
     def _release_the_game(self) -> None:
         """A dialog may open in mid-drag, and then takes the event that would have ended it."""
         self.mouse.let_go()
-        self.sidebar.gui.leave()
+        self.sidebar.handle(Event(pygame.MOUSEBUTTONUP, pos=NOWHERE, button=pygame.BUTTON_LEFT))
 
     def _update(self, seconds: float) -> None:
         simulation = self.simulation
@@ -198,13 +202,10 @@ class Game:
         self._point()  # again, since the ocean may now be another
         for event in simulation.take_events():
             if event.is_trouble:
-                self.notices.complain(event.text, OCEAN_TROUBLE, UNTIL_CLICKED)
+                self.notices.complain(event.text, OCEAN_TROUBLE, TROUBLE_SECONDS, UNTIL_CLICKED)
             else:
                 self.notices.tell(event.text)
         self.notices.update()
-        frame = simulation.frame
-        title = f"Wator - step {frame.steps} - {frame.population} fish"
-        self.screen.set_title(title, is_urgent=not simulation.running)
 
     def _point(self) -> None:
         """A drag that is not the brush's shows no ghost, and no drag shows the card."""
@@ -233,3 +234,6 @@ class Game:
             self.dialogs.paint(pen, seconds)
         self.gui.paint_tooltip(pen)
         self.screen.window.flip()
+        frame = self.simulation.frame
+        title = f"Wator - step {frame.steps} - {frame.population} fish"
+        self.screen.set_title(title, is_urgent=self.simulation.rate < TITLE_RATE)

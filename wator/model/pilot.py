@@ -180,7 +180,11 @@ class Pilot:
     def _activity(self) -> str:
         if self._goal is not None:
             return "replaying"
-        return "compiling" if self._credit >= 1 and not self._warmup.is_ready(self.ocean) else ""
+        if self._credit < 1:
+            return ""
+        if not self._warmup.is_ready(self.ocean):
+            return "compiling"
+        return "" if self._running else "working"
 
     def _heading_for(self) -> int:
         return self.ocean.steps if self._goal is None else self._goal

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
+from math import dist
 from pathlib import Path
 from time import monotonic
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from wator.controller.dialogs.dialog import BUTTON_HEIGHT, Dialog, Dialogs
 from wator.controller.dialogs.question import Question
 from wator.controller.widgets.buttons import Button, Command
 from wator.controller.widgets.field import Field
-from wator.controller.widgets.gui import Drawing, Gui
+from wator.controller.widgets.gui import NOWHERE, Drawing, Gui
 from wator.controller.widgets.listing import Listing
 from wator.controller.widgets.pen import LINE, Pen, icon, width_of
 from wator.controller.widgets.space import Space
@@ -210,20 +211,22 @@ class _Files(Listing[Entry]):
     def __init__(self, gui: Gui, rect: Rect, chooser: Chooser) -> None:
         super().__init__(gui, rect, "Files", lambda: chooser.entries, LIST_ROW, columns=2)
         self._chooser = chooser
-        self._picked_at = 0.0
+        self._last_click = 0.0, NOWHERE
 
     def is_chosen(self, item: Entry) -> bool:
         return item.is_file and item.name == self._chooser.name
 
     def pick(self, item: Entry) -> None:
-        is_double = monotonic() - self._picked_at < DOUBLE_CLICK_SECONDS
-        self._picked_at = monotonic()
-        if not item.is_file:
-            self._chooser.enter(self._chooser.folder / item.name)
-        elif is_double and self.is_chosen(item):
-            self._chooser.accept()
-        else:
+        pixel, (last_time, last_pixel) = self.gui.mouse_position, self._last_click
+        is_near = dist(pixel, last_pixel) < PADDING * self.gui.unit
+        self._last_click = monotonic(), pixel
+        if is_near and monotonic() - last_time < DOUBLE_CLICK_SECONDS:
+            if self.is_chosen(item):  # or else the first click has just entered a folder
+                self._chooser.accept()
+        elif item.is_file:
             self._chooser.type(NAME, item.name)
+        else:
+            self._chooser.enter(self._chooser.folder / item.name)
 
     def paint(self, pen: Pen) -> None:
         super().paint(pen)

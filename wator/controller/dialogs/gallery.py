@@ -19,7 +19,7 @@ from wator.view import style
 
 COLUMNS, CARD_GAP, PADDING = 4, 8, 6
 THUMBNAIL = (188, 112)  # units, and the pixels of the pictures that assets/thumbnails.py makes
-CARD = (THUMBNAIL[0] + 2 * PADDING, 224)
+CARD = (THUMBNAIL[0] + 2 * PADDING, 212)
 
 
 def scenarios() -> list[Path]:

@@ -21,7 +21,7 @@ MOUSE = [
     ("Drag chart", "Rewind to any kept step"),
     ("Drop a file", "Open an ocean, or load a .py"),
 ]
-COLUMNS = (("Mouse", "Painting"), ("Time", "Ocean"), ("Looking", "Files"))
+COLUMNS = (("Mouse", "Time"), ("Looking", "Ocean"), ("Painting", "Files"))
 
 Rows = list[tuple[str, str]]
 
@@ -32,8 +32,7 @@ class Help(Dialog):
 
     def __init__(self, groups: list[tuple[str, list[Command]]]) -> None:
         self.groups: dict[str, Rows] = {"Mouse": MOUSE} | {
-            name: [(command.keys, command.tip) for command in commands if command.keys]
-            for name, commands in groups
+            name: _rows_of(commands) for name, commands in groups
         }
         heights = [sum(map(self._height_of, column)) for column in COLUMNS]
         self.size = WIDTH, HEADING + max(heights)
@@ -49,16 +48,24 @@ class Help(Dialog):
         places = Space(rect, pen.unit).columns(len(COLUMNS), COLUMN_GAP)
         for place, names in zip(places, COLUMNS, strict=True):
             column = Space(place, pen.unit)
+            widest = max(width_of(key, 1) for name in names for key, _ in self.groups[name])
             for name in names:
-                _paint_group(pen, column.top(self._height_of(name), 0), name, self.groups[name])
+                space = column.top(self._height_of(name), 0)
+                _paint_group(pen, space, name, self.groups[name], widest + 2 * KEY_PADDING)
 
 
-def _paint_group(pen: Pen, space: Space, name: str, rows: Rows) -> None:
+def _rows_of(commands: list[Command]) -> Rows:
+    tips: dict[str, list[str]] = {}
+    for command in commands:
+        tips.setdefault(command.keys, []).append(command.tip)
+    return [(key, " / ".join(words)) for key, words in tips.items() if key]
+
+
+def _paint_group(pen: Pen, space: Space, name: str, rows: Rows, cap_width: int) -> None:
     pen.line(name.upper(), space.top(HEADING, 0).rect, style.AQUA, bold=True)
-    widest = max(width_of(key, 1) for key, _ in rows) + 2 * KEY_PADDING
     for key, words in rows:
         line = space.top(ROW - 2, 2)
-        cap = line.left(widest, 2 * KEY_PADDING)
+        cap = line.left(cap_width, 2 * KEY_PADDING)
         pen.box(cap, style.PANEL_LIGHT, style.EDGE)
         pen.line(key, cap, style.ACCENT, "center")
         pen.line(words, line.rect)

@@ -67,9 +67,9 @@ class Gui(UIManager):
 
     def emptied(self, size: Size, unit: int) -> "Gui":
         """A gui with no controls: this one, unless the theme has to be made for another scale."""
+        self.set_focus_set(None)
         if unit != self.unit:
             return Gui(size, unit)
-        self.set_focus_set(None)
         self.controls.clear()
         self.window_resolution = size
         self.clear_and_reset()  # type: ignore[no-untyped-call]
