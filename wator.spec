@@ -18,25 +18,16 @@ LEFT_OUT = [
     *("jinja2", "fontTools", "PIL.AvifImagePlugin", "PIL._avif", "PIL.ImageTk"),
 ]
 
-# Windows scales a program's pixels, and blurs them, unless its manifest claims to do that itself.
-SHARP_ON_HIGH_DPI = """<?xml version="1.0" encoding="UTF-8" standalone="yes"?>
-<assembly xmlns="urn:schemas-microsoft-com:asm.v1" manifestVersion="1.0">
-  <application xmlns="urn:schemas-microsoft-com:asm.v3"><windowsSettings>
-    <dpiAware xmlns="http://schemas.microsoft.com/SMI/2005/WindowsSettings">true/pm</dpiAware>
-  </windowsSettings></application>
-</assembly>"""
-
 
 def is_needed(entry):
-    """Leaves out pygame_gui's Chinese, Japanese, Korean and other fonts, and our art scripts."""
+    """Leaves out all of pygame_gui's fonts but the two that it loads at start, and our scripts."""
     path = Path(entry[0])
     if "pygame_gui" in path.parts and path.suffix in (".ttf", ".otf"):
-        return path.name.startswith("NotoSans-")
+        return path.name in ("NotoSans-Regular.ttf", "FiraCode-Regular.ttf")
     return not ("_assets" in path.parts and path.suffix in (".py", ".pyc"))
 
 
 def executable(name, console):
-    on_windows = sys.platform == "win32"
     return EXE(
         archive,
         analysis.scripts,
@@ -44,7 +35,6 @@ def executable(name, console):
         name=name,
         console=console,
         icon=None if sys.platform == "linux" else ICON,  # on Linux the window sets its own
-        manifest=SHARP_ON_HIGH_DPI if on_windows else None,
     )
 
 

@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from wator.cli.output import table_output
 from wator.model.fish import Fish
@@ -20,7 +21,7 @@ def execute(options: Namespace) -> None:
             write(f"{label:{width}}  {summary}".rstrip().encode() + b"\n")
 
 
-def _rows(kind: type[Fish], species: Sequence[type[Fish]]) -> Iterator[tuple[str, str]]:
+def _rows(kind: Any, species: Sequence[type[Fish]]) -> Iterator[tuple[str, str]]:
     """The indented name and the summary of this class and of each one below it."""
     yield kind.__name__, summary_of(kind)
     for child in species:

@@ -1,18 +1,35 @@
 """`wator`: the game."""
 
+import logging
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from wator.cli.graphics import require_display, require_pygame_ce
+from wator.cli.graphics import require_pygame_ce
 from wator.cli.start import start_from
 
 
 def execute(options: Namespace) -> None:
-    start = start_from(options)
-    ocean = (
-        start.build() if options.file else None
-    )  # so a bad file is refused here, not in the game
+    with _overheard() as notices:
+        start = start_from(options)
+        ocean = start.build() if options.file else None  # a bad file is refused before the window
     require_pygame_ce()
-    require_display()
     from wator.controller import play
 
-    play(start.settings, ocean=ocean, fish_files=options.fish, centered=start.centered)
+    play(start.settings, ocean, options.fish, centered=start.centered, notices=notices)
+
+
+@contextmanager
+def _overheard() -> Iterator[list[str]]:
+    """The notices given meanwhile, for the window to repeat: an app may have no console."""
+    heard: list[str] = []
+
+    def overhear(record: logging.LogRecord) -> bool:
+        heard.append(record.getMessage())
+        return True
+
+    logging.getLogger("wator").addFilter(overhear)
+    try:
+        yield heard
+    finally:
+        logging.getLogger("wator").removeFilter(overhear)

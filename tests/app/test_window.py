@@ -1,0 +1,80 @@
+"""The frozen app's window, on a virtual screen."""
+
+import os
+import re
+import subprocess
+import time
+from contextlib import contextmanager
+
+from PIL import ImageGrab
+
+from wator import load
+from wator.assets import ASSETS
+
+PATIENCE_SECONDS = 90
+ORCHID = (218, 112, 214)
+SECOND_CARD = ("535", "250")  # of the gallery, in a window of 1280x800
+
+
+class Window:
+    def __init__(self, display, process):
+        self.display, self.process = display, process
+        self.id = self.until(lambda: self.xdotool("search", "--onlyvisible", "--class", "wator"))
+        self.until(self.title)
+        self.xdotool("windowfocus", self.id, "mousemove", "--window", self.id, "5", "5")
+
+    def xdotool(self, *arguments):
+        environment = os.environ | {"DISPLAY": self.display}
+        command = ["xdotool", *arguments]
+        return subprocess.run(
+            command, env=environment, capture_output=True, text=True
+        ).stdout.strip()
+
+    def until(self, condition):
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not (result := condition()):
+            assert self.process.poll() is None, self.process.stderr.read()
+            assert time.monotonic() < deadline
+            time.sleep(0.1)
+        return result
+
+    def title(self):
+        """The step and the number of fish."""
+        numbers = re.findall(r"\d+", self.xdotool("getwindowname", self.id))
+        return tuple(map(int, numbers))
+
+    def shows(self, color):
+        screen = ImageGrab.grab(xdisplay=self.display)
+        return color in {seen for _, seen in screen.getcolors(2**24)}
+
+
+@contextmanager
+def playing(app, display, line):
+    with app.start(line, DISPLAY=display) as process:
+        try:
+            window = Window(display, process)
+            yield window
+            window.xdotool("key", "ctrl+q")
+            _, errors = process.communicate(timeout=PATIENCE_SECONDS)
+            assert (process.returncode, errors) == (0, "")
+        finally:
+            process.kill()
+
+
+def test_the_window_shows_and_runs_a_students_fish_with_no_notice(app, display):
+    line = "--size 200 --seed 1 --fish patient.py --add PatientShark=500"
+    with playing(app, display, line) as window:
+        assert window.title() == (0, 14_500)
+        window.until(lambda: window.shows(ORCHID))
+        window.xdotool("key", "space")
+        window.until(lambda: window.title()[0] >= 30)
+
+
+def test_the_gallery_opens_a_scenario(app, display):
+    dewdney = load(ASSETS / "gallery" / "02-dewdney.toml")
+    with playing(app, display, "") as window:
+        window.xdotool("key", "ctrl+g", "sleep", "2")
+        window.xdotool(
+            "mousemove", "--window", window.id, *SECOND_CARD, "sleep", "0.5", "click", "1"
+        )
+        window.until(lambda: window.title() == (0, len(list(dewdney))))
