@@ -2,6 +2,7 @@
 
 import pygame
 
+from wator import Tuna
 from wator.model.species import all_species, find_species, load_species
 
 SWIMMER = '''
@@ -63,6 +64,15 @@ def test_a_mistake_in_the_file_shows_its_line_until_it_is_mended(open_game, tmp_
     write_swimmer(tmp_path, "pass")
     player.until(lambda: "Reloaded" in player.notices)
     assert "line 8" not in player.notices
+
+
+def test_a_class_is_not_offered_until_its_file_has_run_and_passed(tank, tmp_path):
+    lines = ["import time, wator", "class Tuna(wator.Tuna): color = 'no color'", "time.sleep(0.3)"]
+    (tmp_path / "slow.py").write_text("\n".join(lines))
+    tank.click("Load fish")
+    tank.answer_with("slow.py")
+    assert "slow.py, line 2" in tank.notices
+    assert tank.game.brush.paint is Tuna
 
 
 def test_new_still_works_after_a_reloaded_class_has_lost_a_setting(tank, tmp_path):

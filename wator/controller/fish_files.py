@@ -68,6 +68,7 @@ class FishFiles:
 
     def _adopt(self, path: Path, classes: list[type[Fish]], chooses: bool) -> None:
         game = self._game
+        game.catalog.refresh()
         game.simulation.reload(classes)
         if chooses:
             game.brush.choose(classes[-1])

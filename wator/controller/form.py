@@ -2,11 +2,12 @@
 
 from typing import Any
 
+from wator.controller.catalog import Catalog
 from wator.model.edits import Configure
 from wator.model.frame import Frame
 from wator.model.settings import Settings, SettingsError
 from wator.model.simulation import Simulation
-from wator.model.species import default_life, find_species
+from wator.model.species import default_life
 
 
 def path_to(species: str, setting: str) -> str:
@@ -16,8 +17,8 @@ def path_to(species: str, setting: str) -> str:
 class Form:
     """Three layers: the ocean's recipe, what has changed in it since, and what has been typed."""
 
-    def __init__(self, simulation: Simulation) -> None:
-        self._simulation = simulation
+    def __init__(self, simulation: Simulation, catalog: Catalog) -> None:
+        self._simulation, self._catalog = simulation, catalog
         self._recipe = self._draft = self._heard = simulation.settings
         self._living: dict[str, Any] = {}
         self._typed: dict[str, Any] = {}
@@ -52,7 +53,7 @@ class Form:
             return _size_of(self._recipe)
         if name == "seed":
             return "" if self._recipe.seed is None else str(self._recipe.seed)
-        value = self._living[name] if name in self._living else _value_in(self._draft, name)
+        value = self._living[name] if name in self._living else self._value_in(self._draft, name)
         if value is None:
             return "never"
         return f"{value:.4g}" if isinstance(value, float) else str(value)
@@ -70,11 +71,11 @@ class Form:
             self.keeps_layout = False
         self._judged()
         is_life = name.startswith("species.") and not name.endswith(".count")
-        if is_life and name in self._typed and name not in self.reasons and _applies(name):
+        if is_life and name in self._typed and name not in self.reasons and self._applies(name):
             _, species, setting = name.split(".")
-            value = _value_in(Settings().changed({name: self._typed[name]}), name)
-            if value != self._living.get(name, _value_in(self._recipe, name)):
-                self._simulation.edit(Configure(find_species(species), {setting: value}))
+            value = self._value_in(Settings().changed({name: self._typed[name]}), name)
+            if value != self._living.get(name, self._value_in(self._recipe, name)):
+                self._simulation.edit(Configure(self._catalog[species], {setting: value}))
             else:
                 del self._typed[name]
 
@@ -99,11 +100,13 @@ class Form:
         changed = {
             path: value
             for path, value in self._living.items()
-            if value != _value_in(self._recipe, path)
+            if value != self._value_in(self._recipe, path)
         }
-        changes = {path: value for path, value in (changed | self._typed).items() if _applies(path)}
+        changes = {
+            path: value for path, value in (changed | self._typed).items() if self._applies(path)
+        }
         try:
-            recipe = self._recipe.changed({"species": _stocks_of(self._recipe)})
+            recipe = self._recipe.changed({"species": self._stocks()})
             self._draft = (recipe if self.keeps_layout else recipe.without_layout()).changed(
                 changes
             )
@@ -113,30 +116,36 @@ class Form:
         self.reasons = {}
         return self._draft
 
+    def _stocks(self) -> dict[str, Any]:
+        return {
+            name: {
+                setting: value
+                for setting, value in stock.model_dump(exclude_unset=True).items()
+                if self._applies(path_to(name, setting))
+            }
+            for name, stock in self._recipe.species.items()
+        }
+
+    def _applies(self, path: str) -> bool:
+        """A reloaded class may have left a branch of the tree, and with it lost a setting."""
+        match path.split("."):
+            case ["species", name, setting] if name in self._catalog:
+                return setting in ("count", *default_life(self._catalog[name]))
+        return True
+
+    def _value_in(self, settings: Settings, path: str) -> Any:
+        match path.split("."):
+            case ["species", name, "count"]:
+                return settings.count_of(self._catalog[name])
+            case ["species", name, setting] if name in self._catalog:
+                return settings.life_of(self._catalog[name]).get(setting)
+        return getattr(settings, path, None)
+
 
 def _size_of(settings: Settings) -> str:
     return (
         str(settings.rows) if settings.rows == settings.cols else f"{settings.rows}x{settings.cols}"
     )
-
-
-def _applies(path: str) -> bool:
-    """A reloaded class may have left a branch of the tree, and with it lost a setting."""
-    match path.split("."):
-        case ["species", name, setting]:
-            return setting in ("count", *default_life(find_species(name)))
-    return True
-
-
-def _stocks_of(settings: Settings) -> dict[str, Any]:
-    return {
-        name: {
-            setting: value
-            for setting, value in stock.model_dump(exclude_unset=True).items()
-            if _applies(path_to(name, setting))
-        }
-        for name, stock in settings.species.items()
-    }
 
 
 def _living_settings(frame: Frame) -> dict[str, Any]:
@@ -146,13 +155,3 @@ def _living_settings(frame: Frame) -> dict[str, Any]:
         for setting, value in settings.items()
     }
     return life | {"wrap": frame.wrap, "moves_only": frame.moves_only}
-
-
-def _value_in(settings: Settings, path: str) -> Any:
-    if not path.startswith("species."):
-        return getattr(settings, path)
-    _, name, setting = path.split(".")
-    species = find_species(name)
-    return (
-        settings.count_of(species) if setting == "count" else settings.life_of(species).get(setting)
-    )

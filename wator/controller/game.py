@@ -10,6 +10,7 @@ import pygame
 from pygame import Event
 
 from wator.controller.autosave import Autosave, usual_folder
+from wator.controller.catalog import Catalog
 from wator.controller.commands import commands_of
 from wator.controller.dialogs.chooser import Places
 from wator.controller.dialogs.dialog import Dialogs
@@ -82,10 +83,12 @@ class Game:
         self.metronome = Metronome()
         layout = Layout.of(self.screen.surface.size)
         self.stage, self.dialogs = Stage(simulation, layout), Dialogs(layout)
-        self.form, self.speed = Form(simulation), Dial(SPEEDS, DEFAULT_SPEED)
+        self.catalog = Catalog()
+        self.form, self.speed = Form(simulation, self.catalog), Dial(SPEEDS, DEFAULT_SPEED)
         self.notices, self.errands = Notices(), Errands()
 
-        self.brush, self.hand = Brush(simulation, self.stage.camera), Hand(self.stage.camera)
+        self.brush = Brush(simulation, self.stage.camera, self.catalog)
+        self.hand = Hand(self.stage.camera)
         self.follower = Follower(simulation, self.stage.camera, self.brush)
         scrubber = Scrubber(simulation, self.stage)
         self.mouse = Mouse([self.notices, self.hand, self.follower, self.brush, scrubber])
@@ -202,7 +205,7 @@ class Game:
         self._point()  # again, since the ocean may now be another
         for event in simulation.take_events():
             if event.is_trouble:
-                self.notices.complain(event.text, OCEAN_TROUBLE, TROUBLE_SECONDS, UNTIL_CLICKED)
+                self.notices.complain(event.text, OCEAN_TROUBLE, UNTIL_CLICKED)
             else:
                 self.notices.tell(event.text)
         self.notices.update()

@@ -1,6 +1,6 @@
 """A picture of one finished step, safe to read while a worker thread steps on."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -105,7 +105,7 @@ class Frame:
         known = (down < self.area.rows) & (across < self.area.cols)
         index = np.where(known, down, 0), np.where(known, across, 0)
         resting = (Direction.EAST.value, 1, 1, 0, 0)
-        pairs = zip(self.details, resting, strict=True)
+        pairs: Iterable[tuple[Any, int]] = zip(self.details, resting, strict=True)
         return Details(*(np.where(known, values[index], default) for values, default in pairs))
 
 

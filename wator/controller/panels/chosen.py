@@ -47,11 +47,12 @@ class ChosenSpecies(Control):
         stop_typing(self.gui)
         for control in self._controls:
             control.kill()
-        name = self._species.__name__
-        settings = settings_of(name)
+        settings = settings_of(self._species)
         columns = max(len(settings), LEAST_COLUMNS)
         self._controls = add_headings(self.gui, self._headings.columns(columns), settings)
-        self._controls += add_fields(self.gui, self._fields.columns(columns), self._form, name)
+        self._controls += add_fields(
+            self.gui, self._fields.columns(columns), self._form, self._species
+        )
 
     def paint(self, pen: Pen) -> None:
         species, title = self._brush.species, Space(self._title.rect, pen.unit)

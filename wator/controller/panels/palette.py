@@ -10,7 +10,7 @@ from wator.controller.widgets.listing import Listing
 from wator.controller.widgets.pen import Pen, width_of
 from wator.controller.widgets.space import Space
 from wator.model.fish import Fish
-from wator.model.species import all_species, summary_of
+from wator.model.species import summary_of
 from wator.view import sprites, style, text
 
 if TYPE_CHECKING:
@@ -24,8 +24,11 @@ ICON = 18
 class Palette(Listing[type[Fish]]):
     def __init__(self, game: "Game", gui: Gui, space: Space, row: int, spare: int) -> None:
         """Takes as many rows as leave `spare` units of the space."""
-        rows = min(ceil(len(all_species()) / COLUMNS), MOST_ROWS, (space.height - spare) // row)
-        super().__init__(gui, space.top(rows * row, 6).rect, "Palette", all_species, row, COLUMNS)
+        species = list(game.catalog.values())
+        rows = min(ceil(len(species) / COLUMNS), MOST_ROWS, (space.height - spare) // row)
+        super().__init__(
+            gui, space.top(rows * row, 6).rect, "Palette", lambda: species, row, COLUMNS
+        )
         self._brush, self._simulation = game.brush, game.simulation
         self._revealed = ""
 

@@ -10,7 +10,8 @@ from wator.controller.widgets.field import Field
 from wator.controller.widgets.gui import Control, Drawing, Gui
 from wator.controller.widgets.pen import LINE, Pen
 from wator.controller.widgets.space import Space
-from wator.model.species import default_life, find_species
+from wator.model.fish import Fish, Shark
+from wator.model.species import default_life
 from wator.view import sprites
 
 if TYPE_CHECKING:
@@ -33,14 +34,14 @@ SEED_TIP = "The same seed gives the same ocean. Leave it empty for a fresh one, 
 
 
 def add_recipe_panel(game: "Game", gui: Gui, space: Space, row: int) -> None:
-    settings = settings_of("Shark")
+    settings = settings_of(Shark)
     heads = space.top(LINE, gap=1)
     heads.left(NAME_WIDTH)
     add_headings(gui, heads.columns(len(settings)), settings)
     for name, words in CLASSICS.items():
         line = space.top(row)
-        _add_name(gui, line.left(NAME_WIDTH), name, words)
-        add_fields(gui, line.columns(len(settings)), game.form, name)
+        _add_name(gui, line.left(NAME_WIDTH), game.catalog[name], words)
+        add_fields(gui, line.columns(len(settings)), game.form, game.catalog[name])
     _add_size_and_seed(gui, space.top(row), game.form)
     line = space.top(row, gap=0)
     widths = [Switch.width_for(game.commands[name]) for name in SWITCHES]
@@ -49,8 +50,8 @@ def add_recipe_panel(game: "Game", gui: Gui, space: Space, row: int) -> None:
         Switch(gui, line.left(width, gap), game.commands[name])
 
 
-def settings_of(species: str) -> list[str]:
-    return ["count", *default_life(find_species(species))]
+def settings_of(species: type[Fish]) -> list[str]:
+    return ["count", *default_life(species)]
 
 
 def add_headings(gui: Gui, places: list[Rect], settings: list[str]) -> list[Control]:
@@ -60,19 +61,17 @@ def add_headings(gui: Gui, places: list[Rect], settings: list[str]) -> list[Cont
     ]
 
 
-def add_fields(gui: Gui, places: list[Rect], form: Form, species: str) -> list[Control]:
+def add_fields(gui: Gui, places: list[Rect], form: Form, species: type[Fish]) -> list[Control]:
     return [
-        Field(gui, place, form, path_to(species, setting), TIPS[setting])
+        Field(gui, place, form, path_to(species.__name__, setting), TIPS[setting])
         for place, setting in zip(places, settings_of(species), strict=False)
     ]
 
 
-def _add_name(gui: Gui, place: Rect, name: str, words: str) -> None:
+def _add_name(gui: Gui, place: Rect, species: type[Fish], words: str) -> None:
     def draw(pen: Pen, rect: Rect) -> None:
         line = Space(rect, pen.unit)
-        pen.picture(
-            sprites.icon(find_species(name), ICON * pen.unit), center=line.left(ICON).center
-        )
+        pen.picture(sprites.icon(species, ICON * pen.unit), center=line.left(ICON).center)
         pen.line(words, line.rect, bold=True)
 
     Drawing(gui, place, draw)

@@ -3,6 +3,7 @@
 import pygame
 from pygame import Event
 
+from wator.controller.catalog import Catalog
 from wator.controller.tools.tool import Tool
 from wator.controller.widgets.slider import Dial
 from wator.model.direction import Direction
@@ -10,7 +11,6 @@ from wator.model.edits import Dab, Paint, footprint
 from wator.model.fish import Fish, Tuna
 from wator.model.ocean import WATER
 from wator.model.simulation import Simulation
-from wator.model.species import find_species
 from wator.view.camera import Camera
 from wator.view.scene import Ghost
 from wator.view.style import Pixel
@@ -21,8 +21,8 @@ SIZES = (1, 3, 5, 9, 15, 25, 45, 75, 125)
 class Brush(Tool):
     """The left button paints what is chosen, and the right button erases."""
 
-    def __init__(self, simulation: Simulation, camera: Camera) -> None:
-        self._simulation, self._camera = simulation, camera
+    def __init__(self, simulation: Simulation, camera: Camera, catalog: Catalog) -> None:
+        self._simulation, self._camera, self._catalog = simulation, camera, catalog
         self._species_name = Tuna.__name__  # a name outlives the reloading of its class
         self.material: int | None = None  # ROCK or WATER, when it is not painting fish
         self.is_in_hand = True  # or else a click picks a fish to follow
@@ -33,7 +33,7 @@ class Brush(Tool):
 
     @property
     def species(self) -> type[Fish]:
-        return find_species(self._species_name)
+        return self._catalog[self._species_name]
 
     @property
     def paint(self) -> Paint | None:
