@@ -62,6 +62,8 @@ class Body(ABC):
 
     # The species, on one thread.
     _kind: int
+    _oldest: int
+    _hungriest: int
     _newborn_memory: Floats
     _columns: Shorts
     _tally: Longs
@@ -84,14 +86,12 @@ class Body(ABC):
         """All that happens to one fish in one step."""
 
     def _take_turns(self, row: int, first: int, stop: int, dice: int) -> None:
-        """Gives a turn to the fish in `_columns[first]` and on, up or down, to just before stop."""
-        self._dice, self._growth = dice, 0
+        """Gives a turn to each fish of a row that is in `_columns[first:stop]`."""
+        self._dice, self._growth = dice | 1, 0
         row_start = (row + 1) * self._stride
         tables = self._tables[self._row_tables[row] :]
-        index, onward = first, 1 if first < stop else -1
-        while index != stop:
+        for index in range(first, stop):
             col = self._columns[index]
-            index += onward
             if not self._checked or is_on_roll(self._roll, row_start + col):
                 self._begin_turn(row_start + col, self._offsets[tables[col] :])
                 self.take_turn()
@@ -154,8 +154,8 @@ class Body(ABC):
         kind = self._kinds[cell]
         if self._checked:
             wanted = wanted and WATER < kind < ROCK and cell != self._cell and not self._moves_only
+            self._kinds[cell] = WATER if wanted else kind  # a built-in always moves in next
+        if self._checked or self._reading:  # otherwise the victim is prey, whose pass is over
+            self._roll[cell >> 3] &= ~(wanted << (cell & 7))
         self._tally[kind] -= wanted
-        self._kinds[cell] = WATER if wanted else kind
-        if (self._checked or self._reading) and wanted:
-            self._roll[cell >> 3] &= ~(1 << (cell & 7))
         return wanted

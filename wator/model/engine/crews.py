@@ -66,7 +66,7 @@ class CompiledCrew:
         )
 
     def _work(self, stepper: int, first_step: int, steps: int) -> None:
-        self._run(None, None, stepper, first_step, steps, 0, 0)
+        self._run(stepper, first_step, steps, 0, 0)
 
     def run(self, first_step: int, steps: int) -> None:
         helping = [_helpers.submit(self._work, other, first_step, steps) for other in self._others]
@@ -102,10 +102,10 @@ class PlainCrew:
         address = record.ctypes.data
 
         def entry(*arguments: Any, _kept: object = (values, record)) -> int:
-            row, *turns = arguments[3:]
+            row, *turns = arguments[1:]
             self._fish, self._rows_begun = fish, self._rows_begun + 1
             if program and (member.kind, row) != self._suspect:
-                return int(program.entry(None, None, address, row, *turns))
+                return int(program.entry(address, row, *turns))
             try:
                 fish._take_turns(row, *turns)
             except (Exception, SystemExit, Endless) as error:

@@ -15,8 +15,8 @@ def mixed(key: int, number: int) -> int:
 
 
 def rolled(dice: int) -> int:
-    """The dice after one more roll (Knuth's 64-bit generator). Only the high bits are good."""
-    return multiply_add(dice, 6364136223846793005, 1442695040888963407)
+    """The dice, an odd number, after one more roll (Lehmer's generator). The high bits are good."""
+    return multiply_add(dice, 0xF1357AEA2E62A9C5, 0)
 
 
 def below(dice: int, sides: int) -> int:

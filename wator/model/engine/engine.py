@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from wator.model.engine.compiler.programs import demote, programs_for
 from wator.model.engine.crews import PATIENCE_SECONDS, CompiledCrew, PlainCrew, plain_fish
+from wator.model.engine.dice import mixed
 from wator.model.engine.grid import Grid
 from wator.model.engine.primitives import code_of
 from wator.model.engine.stepper import FAILED_KIND, FAILED_ROW, Stepper
@@ -104,7 +105,7 @@ def candidates(grid: Grid, setup: Setup, row: int, col: int) -> list[tuple[int, 
     backup = [(array, array[near]) for array in (grid.all_kinds, grid.all_states, grid.all_memory)]
     try:
         with watchdog(lambda: None, PATIENCE_SECONDS):
-            fish._dice = grid.clock.item()
+            fish._dice = mixed(setup.seed, grid.clock.item()) | 1
             fish._begin_turn(grid.cell_at(row, col), table)
             codes = [code_of(there) for there in fish.find_move_locs()]
     except (Exception, SystemExit, Endless):

@@ -120,8 +120,8 @@ def _distances(size: int, wrap: bool, steps: Any) -> tuple[Any, Any]:
 @lru_cache(maxsize=8)
 def edges_of(rows: int, cols: int, stride: int, wrap: bool) -> Edges:
     codes: Any = np.arange(CODES)
-    down, row_kind = _distances(rows, wrap, rows_of(codes))
-    across, col_kind = _distances(cols, wrap, cols_of(codes))
+    down, row_kind = _distances(rows, wrap, rows_of(codes).clip(-REACH))  # no location has -4
+    across, col_kind = _distances(cols, wrap, cols_of(codes).clip(-REACH))
     offsets = down[:, None] * stride + across
     tables = (np.arange(len(down))[:, None] * len(across) + col_kind) * CODES
     return Edges(*(part.astype(np.int32).ravel() for part in (row_kind * cols, tables, offsets)))

@@ -16,6 +16,11 @@ CHANGERS = (
 )
 
 
+def checked_direction(value: int) -> Direction:
+    require(0 <= value <= DIRECTION_MASK and value == int(value), "expected a Direction")
+    return Direction(int(value))
+
+
 class Guards:
     """Mixed into a student's species. The properties are compiled with it."""
 
@@ -29,8 +34,7 @@ class Guards:
 
     @direction.setter
     def direction(self, value: Direction) -> None:
-        require(0 <= value <= DIRECTION_MASK and value == int(value), "expected a Direction")
-        self._direction = Direction(int(value))
+        self._direction = checked_direction(value)
 
     @property
     def age(self) -> int:

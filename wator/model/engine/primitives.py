@@ -44,6 +44,11 @@ def high_bits(number: int, count: int) -> int:
     return number >> 64 - count
 
 
+def is_below(number: int, limit: int) -> bool:
+    """From 0 to just under the limit? A processor tells in one comparison."""
+    return 0 <= number < limit
+
+
 def location_at(code: int) -> Location:
     return LOCATIONS[code]
 
@@ -73,11 +78,11 @@ def call_roll(kinds: Bytes, roll: Bytes, start: int, words: int, low: int, high:
     return bool(bits.any())
 
 
-def list_roll(roll: Bytes, start: int, words: int, columns: Shorts) -> int:
+def list_roll(roll: Bytes, start: int, words: int, backward: int, columns: Shorts) -> int:
     """Fills `columns` with the cells on the roll, counted from `start`. Returns how many."""
     bits = np.asarray(roll[start // 8 : (start + words * ROLL_WORD) // 8])
     found = np.flatnonzero(np.unpackbits(bits, bitorder="little"))
-    columns[: len(found)] = found.astype(np.uint16)
+    columns[: len(found)] = found[:: -1 if backward else 1].astype(np.uint16)
     return len(found)
 
 
@@ -94,4 +99,4 @@ def fetch(numbers: Longs, index: int) -> int:
 
 def call(function: Any, fields: int, a: int, b: int, c: int, d: int) -> int:
     """Calls an entry point with its object's packed `fields`. Anything but 0 is a failure."""
-    return int(function(None, None, fields, a, b, c, d))
+    return int(function(fields, a, b, c, d))

@@ -61,6 +61,7 @@ class Stepper:
 
     # This thread's own.
     columns: Shorts
+    in_order: Shorts
     tally: Longs
     order: Longs
     step_key: int
@@ -137,11 +138,21 @@ class Stepper:
             start = (row + 1) * self.stride
             self.rows_called[row] = call_roll(self.kinds, self.roll, start, self.words, low, high)
 
-    def list_row(self, row: int) -> int:
+    def list_row(self, row: int, leftward: int) -> int:
         """Puts the columns of a row's waiting fish in `columns`, and returns how many."""
         if not self.rows_called[row]:
             return 0
-        return list_roll(self.roll, (row + 1) * self.stride, self.words, self.columns)
+        start = (row + 1) * self.stride
+        if self.sets == 1:
+            return list_roll(self.roll, start, self.words, leftward, self.columns)
+        # A large ocean's two halves are scanned side by side. A turn then never has to wait to
+        # see what the one before it did, and the processor overlaps them.
+        count = list_roll(self.roll, start, self.words, leftward, self.in_order)
+        half = (count + 1) >> 1
+        for index in range(half):
+            self.columns[2 * index] = self.in_order[index]
+            self.columns[2 * index + 1] = self.in_order[half + index]
+        return count
 
     def swim_stripe(self, kind: int, stripe: int) -> None:
         """The fair order. Stripes shift at random, or their borders would show in the ocean."""
@@ -153,15 +164,14 @@ class Stepper:
         for index in range(bottom - top):
             row = shift + (bottom - 1 - index if upward else top + index)
             row -= self.rows if row >= self.rows else 0
-            count = self.list_row(row)
-            first, stop = (count - 1, -1) if leftward else (0, count)
-            if count and not self.give_turns(kind, row, first, stop, mixed(key, row)):
+            count = self.list_row(row, leftward)
+            if count and not self.give_turns(kind, row, 0, count, mixed(key, row)):
                 return
 
     def swim_in_reading_order(self) -> None:
         key = mixed(self.step_key, READING_DICE)
         for row in range(self.rows):
-            for index in range(self.list_row(row)):
+            for index in range(self.list_row(row, 0)):
                 cell = (row + 1) * self.stride + self.columns[index]
                 if is_on_roll(self.roll, cell):
                     dice = mixed(mixed(key, row), index)

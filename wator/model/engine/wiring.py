@@ -10,6 +10,7 @@ from wator.model.engine.grid import KINDS, ROCK, Grid, edges_of
 from wator.model.engine.memory import memory_of
 from wator.model.engine.primitives import ROLL_WORD, key_of
 from wator.model.engine.stepper import PROGRESS_SIZE
+from wator.model.limits import MAX_WAIT
 
 NEVER = 2**30  # a wait that no age or hunger reaches
 STRIPE_ROWS = 16  # at least; more than twice a fish's reach
@@ -94,6 +95,7 @@ class Wiring:
             "progress": self.progress,
             "history": self.history,
             "columns": np.zeros(grid.stride + PADDING, np.uint16),
+            "in_order": np.zeros(grid.stride + PADDING, np.uint16),
             "tally": np.zeros(KINDS + PADDING, np.int64),
             "order": np.zeros(len(self.members) + PADDING, np.int64),
         }
@@ -118,6 +120,8 @@ class Wiring:
             "_lineages": self.lineages,
             "_moves_only": setup.moves_only,
             "_kind": member.kind,
+            "_oldest": member.life["gestation"] or MAX_WAIT,
+            "_hungriest": 0 if setup.moves_only else MAX_WAIT,
             "_newborn_memory": np.array(list(memory_of(member.species).slots.values()), float),
             "_columns": stepper["columns"],
             "_tally": stepper["tally"],

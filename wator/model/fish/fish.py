@@ -5,7 +5,6 @@ from typing import Any, ClassVar
 
 from wator.model.direction import Direction
 from wator.model.fish.vocabulary import Vocabulary
-from wator.model.limits import MAX_WAIT
 from wator.model.location import Location
 from wator.model.fish.registry import register
 
@@ -29,8 +28,8 @@ class Fish(Vocabulary):
 
     def take_turn(self) -> None:
         """One step of life. Ageing happens here, so it goes on whatever `act` does."""
-        oldest = min(self.gestation, MAX_WAIT)
-        self.age = min(self.age + 1, oldest)
+        if self.age < self._oldest:  # its gestation, or the limit if it never breeds
+            self.age += 1
         if not self.breed():
             self.act()
 

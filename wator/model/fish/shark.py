@@ -1,7 +1,6 @@
 """Wa-Tor's predators. Every species outside this branch is prey."""
 
 from wator.model.fish.fish import Fish
-from wator.model.limits import MAX_WAIT
 from wator.model.location import Location
 
 
@@ -21,8 +20,8 @@ class Shark(Fish):
     starvation: int = 7
 
     def take_turn(self) -> None:
-        if not self._moves_only:
-            self.hunger = min(self.hunger + 1, MAX_WAIT)
+        if self.hunger < self._hungriest:
+            self.hunger += 1
         super().take_turn()
         if self.hunger >= self.starvation:
             self.die()
@@ -36,9 +35,12 @@ class Shark(Fish):
 
     def eat(self, there: Location) -> None:
         """Eats any prey at `there`. A cannibal, whose `ok_to_move` allows it, eats sharks too."""
-        edible = self.is_prey(there) or (self.is_shark(there) and self.ok_to_move(there))
-        if self._take(there, edible):
+        if self._take(there, self.is_prey(there) or self._is_cannibal_toward(there)):
             self.hunger = 0
+
+    def _is_cannibal_toward(self, there: Location) -> bool:
+        # Only a student's shark (which is `_checked`) can be, so the others skip the question.
+        return self._checked and self.is_shark(there) and self.ok_to_move(there)
 
 
 class DewdneyShark(Shark):

@@ -7,7 +7,7 @@ from wator.model.direction import Direction
 from wator.model.engine.body import Body
 from wator.model.engine.dice import below, fraction
 from wator.model.engine.grid import DIRECTION_MASK, ROCK, WATER
-from wator.model.engine.primitives import code_of, item_or, key_of, location_at, require
+from wator.model.engine.primitives import code_of, is_below, item_or, key_of, location_at, require
 from wator.model.location import (
     HEADING,
     NEXT_CODE,
@@ -121,7 +121,7 @@ class Vocabulary(Body):
 
     def is_elsewhere(self, there: Location) -> bool:
         """Another cell than its own? On a tiny torus, a location can lead back to the fish."""
-        return self._cell_at(there) != self._cell
+        return self._cell_at(there) != self._cell if self._checked else there != self._location
 
     def is_rock(self, there: Location) -> bool:
         """A rock, or beyond a wall?"""
@@ -132,7 +132,7 @@ class Vocabulary(Body):
 
     def is_prey(self, there: Location) -> bool:
         """A fish that a shark can eat? With "moves only" there is none."""
-        return WATER < self._kind_at(there) <= self._edible_kinds
+        return is_below(self._kind_at(there) - 1, self._edible_kinds)
 
     def is_shark(self, there: Location) -> bool:
         """A fish of the Shark branch?"""
@@ -205,6 +205,8 @@ class Vocabulary(Body):
 
     def choose(self, choices: Sequence[Item]) -> Item:
         """One of the choices, evenly."""
+        if self._checked:
+            choices = list(choices)
         require(len(choices) > 0, "there is nothing to choose: test the list, or use choose_or")
         return choices[below(self._roll_dice(), len(choices))]
 

@@ -1,0 +1,27 @@
+"""What every test shares: its own cache of machine code, and a registry that it cannot spoil."""
+
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from wator.model.fish.registry import registry
+
+# Kept between runs, but apart from the user's own.
+os.environ.setdefault("WATOR_CACHE", str(Path(__file__).parents[1] / ".wator_cache"))
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+BUILT_IN = dict(registry)
+
+
+@pytest.fixture(autouse=True)
+def only_built_in_species():
+    """Defining a class registers it, so each test starts and ends with the built-in ones alone."""
+    registry.clear()
+    registry.update(BUILT_IN)
+    yield
+    registry.clear()
+    registry.update(BUILT_IN)

@@ -1,0 +1,149 @@
+"""The child process that turns translations into machine code, with Numba and then LLVM.
+
+It takes each `NAME.job` in a folder, and leaves `NAME.result`.
+"""
+
+import ast
+import gc
+import math
+import os
+import pickle
+import re
+import sys
+import traceback
+from pathlib import Path
+from typing import Any
+
+import llvmlite.binding as llvm
+
+from wator.model.engine.compiler.machine import ENTRY, target_machine
+from wator.model.engine.compiler.store import CODE, REFUSAL
+from wator.model.mistakes import place
+
+# Numba only lowers each function. The whole program is optimized once, at the end.
+NUMBA_SETTINGS = {"NUMBA_OPT": "0", "NUMBA_DISABLE_JIT": "0", "NUMBA_BOUNDSCHECK": "0"}
+
+# Luck decides most branches of a turn, so working out both sides beats guessing.
+LLVM_OPTIONS = (
+    "-two-entry-phi-node-folding-threshold=40",
+    "-phi-node-folding-threshold=20",
+    "-jump-threading-threshold=0",
+    "-aarch64-select-opt=false",
+    "-disable-cgp-select2branch",
+    "-x86-cmov-converter=false",
+)
+OUTSIDE_FUNCTIONS = ("llvm.", "sin", "cos", "fmod", "memset", "memcpy", "memmove")
+
+ENTRY_SOURCE = """
+def entry(fields, a, b, c, d):
+    {method}(record_at(fields), a, b, c, d)
+    return 0
+"""
+# Numba's functions take two pointers first, for the result and the exception.
+WRAPPER = """
+declare i32 @"{name}"(ptr, ptr, i64, i64, i64, i64, i64)
+define i32 @entry(i64 %fields, i64 %a, i64 %b, i64 %c, i64 %d) {{
+  %result = alloca i64
+  %error = alloca ptr
+  %status = call i32 @"{name}"(ptr %result, ptr %error, i64 %fields, i64 %a, i64 %b, i64 %c, i64 %d)
+  ret i32 %status
+}}
+"""
+IS_KNOWN = """
+define i1 @is_known(i64 %number) {
+  %known = call i1 @llvm.is.constant.i64(i64 %number)
+  ret i1 %known
+}
+"""
+
+
+def _lowered(
+    name: str, functions: list[Any], fields: dict[str, str], tables: dict[str, bytes]
+) -> Any:
+    """The translation as one LLVM module, not yet optimized."""
+    from wator.model.engine.compiler import lists, native, record
+
+    scope = vars(math) | vars(native) | vars(record) | vars(lists) | {"__name__": f"job_{name}"}
+    scope |= {key: native.Table(data) for key, data in tables.items()}
+    scope["record_at"] = record.record_maker(record.Record(name, fields))
+    entry = ast.parse(ENTRY_SOURCE.format(method=functions[-1][1].name)).body[0]
+    for file, tree in [*functions, ("entry", entry)]:
+        exec(compile(_on_whole_lines(tree), file, "exec"), scope)
+        scope[tree.name] = native.inlined(scope[tree.name])
+    llvm.add_symbol("is_known", 1)  # Numba links each function, though it is never to run it
+    signature = (native.INT,) * 5
+    scope["entry"].compile(signature)
+    module = llvm.parse_assembly(scope["entry"].inspect_llvm(signature))
+    symbol = scope["entry"].overloads[signature].fndesc.mangled_name
+    module.link_in(llvm.parse_assembly(WRAPPER.format(name=symbol)))
+    return module
+
+
+def _on_whole_lines(tree: Any) -> ast.Module:
+    """Rewritten nodes have a line but no sensible columns, and `compile` insists on both."""
+    for node in ast.walk(ast.fix_missing_locations(tree)):
+        if hasattr(node, "lineno"):
+            node.end_lineno, node.col_offset, node.end_col_offset = node.lineno, 0, 0  # type: ignore[attr-defined]
+    return ast.Module([tree], [])
+
+
+def _optimize(module: Any, machine: Any) -> None:
+    """Inlines everything into the entry point."""
+    for function in module.functions:
+        if not function.is_declaration and function.name != ENTRY:
+            function.linkage = "internal"
+            if b"noinline" not in b" ".join(function.attributes):
+                function.add_function_attribute("alwaysinline")
+    for variable in module.global_variables:
+        if not variable.is_declaration:
+            variable.linkage = "internal"
+    passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=3))
+    passes.getModulePassManager().run(module, passes)
+
+
+def _object_code(module: Any) -> bytes:
+    machine = target_machine()
+    _optimize(module, machine)  # which unrolls loops over lists, and so finds their lengths
+    module.link_in(llvm.parse_assembly(IS_KNOWN))
+    _optimize(module, machine)
+    _optimize(module, machine)
+    for outside in (*module.functions, *module.global_variables):
+        if outside.is_declaration and not outside.name.startswith(OUTSIDE_FUNCTIONS):
+            raise ValueError(f"this needs Python's own machinery ({outside.name})")
+    return bytes(machine.emit_object(module))
+
+
+def _reason(error: Exception, functions: list[Any]) -> str:
+    """Numba's report, cut down to the last line of the student's that it names."""
+    package = str(Path(__file__).parents[1])
+    own = [(file, tree.body[-1].lineno) for file, tree in functions if not file.startswith(package)]
+    for file, line in re.findall(r'File "(.+)", line (\d+)', str(error)):
+        for known, _ in own:
+            if Path(known).name == Path(file).name:
+                return f"{place(known, int(line))}: the compiler cannot work out the types here"
+    return f"{place(*own[-1])}: the compiler cannot work out the types" if own else repr(error)
+
+
+def main(folder: str | Path) -> None:
+    os.environ.update(NUMBA_SETTINGS)  # Numba reads these when it is imported
+    gc.disable()
+    for option in LLVM_OPTIONS:
+        llvm.set_option("wator", option)
+    for job in sorted(Path(folder).glob("*.job")):
+        try:
+            job.with_suffix(".claimed").touch(exist_ok=False)
+        except FileExistsError:
+            continue  # another builder has it
+        functions, fields, tables = pickle.loads(job.read_bytes())
+        try:
+            result = CODE + _object_code(_lowered(job.stem, functions, fields, tables))
+        except Exception as error:
+            traceback.print_exc()
+            result = REFUSAL + _reason(error, functions).encode()
+        job.write_bytes(result)
+        job.replace(job.with_suffix(".result"))
+    os._exit(0)  # tidying up Numba's objects would take longer than making them
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

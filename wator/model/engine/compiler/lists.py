@@ -1,0 +1,398 @@
+"""Lists that live on the stack until the turn ends. Numba's own cost more than a whole turn."""
+
+import operator
+from functools import wraps
+from typing import Any
+from zlib import crc32
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.imputils import RefType, iternext_impl
+from numba.core.typing.templates import (
+    AbstractTemplate,
+    AttributeTemplate,
+    bound_function,
+    infer_getattr,
+    infer_global,
+)
+from numba.extending import (
+    intrinsic,
+    lower_builtin,
+    lower_cast,
+    models,
+    overload,
+    overload_method,
+    register_model,
+)
+
+from wator.model.engine.compiler.native import I8, I64, INT, LOCATION, fail_unless, inlined
+from wator.model.engine.compiler.record import (
+    HEADS,
+    ITEMS,
+    LIST_BYTES,
+    LISTS_USED,
+    MOST_LISTS,
+    slot,
+)
+
+
+class StackList(types.IterableType):
+    """`[]` starts with no item type, and takes that of the first thing appended."""
+
+    def __init__(self, item: Any) -> None:
+        self.item = types.unliteral(item)
+        super().__init__(f"StackList({self.item})")
+        self.tag = I64(0 if item == types.undefined else crc32(self.name.encode()))
+
+    @property
+    def iterator_type(self) -> Any:
+        return Walker(f"Walker({self.item})", self.item)
+
+    def unify(self, context: Any, other: Any) -> Any:
+        return other if isinstance(other, StackList) and self.item == types.undefined else None
+
+
+class Walker(types.SimpleIteratorType):
+    pass
+
+
+PARTS = [("head", types.CPointer(INT)), ("items", types.voidptr), ("fish", types.voidptr)]
+
+
+@register_model(StackList)
+class _ListModel(models.StructModel):
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, PARTS)
+
+
+@register_model(Walker)
+class _WalkerModel(models.StructModel):
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(
+            manager, kind, [("list", StackList(kind.yield_type)), ("index", types.CPointer(INT))]
+        )
+
+
+class Items:
+    """Emits the code that works on one list."""
+
+    def __init__(self, context: Any, builder: Any, kind: StackList, value: Any) -> None:
+        self.context, self.builder, self.kind, self.value = context, builder, kind, value
+        self.head, self.items, self.fish = cgutils.unpack_tuple(builder, value, len(PARTS))
+        self.tag = builder.gep(self.head, [I64(1)], inbounds=True)
+
+    @classmethod
+    def new(cls, context: Any, builder: Any, kind: StackList, fish: Any) -> "Items":
+        used = builder.load(slot(builder, fish, LISTS_USED))
+        fail_unless(context, builder, builder.icmp_unsigned("<", used, I64(MOST_LISTS)))
+        builder.store(builder.add(used, I64(1)), slot(builder, fish, LISTS_USED))
+        head, items = (
+            builder.gep(
+                builder.load(slot(builder, fish, index, I8.as_pointer())),
+                [builder.mul(used, I64(size))],
+                inbounds=True,
+            )
+            for index, size in ((HEADS, 16), (ITEMS, LIST_BYTES))
+        )
+        parts = (
+            builder.bitcast(head, I64.as_pointer()),
+            items,
+            builder.bitcast(fish, I8.as_pointer()),
+        )
+        made = cls(context, builder, kind, cgutils.pack_struct(builder, parts))
+        builder.store(I64(0), made.head)
+        builder.store(kind.tag, made.tag)
+        return made
+
+    def length(self) -> Any:
+        return self.builder.load(self.head)
+
+    def place(self, index: Any) -> Any:
+        data = self.context.get_data_type(self.kind.item)
+        return self.builder.gep(
+            self.builder.bitcast(self.items, data.as_pointer()), [index], inbounds=True
+        )
+
+    def get(self, index: Any) -> Any:
+        return self.context.unpack_value(self.builder, self.kind.item, self.place(index))
+
+    def pick(self, index: Any) -> Any:
+        """Like `get`. But a few locations, if their number is known, can stay in a register."""
+        builder, length = self.builder, self.length()
+        if self.kind.item != LOCATION:
+            return self.get(index)
+        is_known = cgutils.get_or_insert_function(
+            builder.module, ir.FunctionType(ir.IntType(1), [I64]), "is_known"
+        )
+        is_known.attributes.add("readnone")
+        is_known.attributes.add("nounwind")
+        fits = builder.and_(
+            builder.call(is_known, [length]), builder.icmp_unsigned("<=", length, I64(8))
+        )
+        eight = builder.load(builder.bitcast(self.items, I64.as_pointer()))
+        shifted = builder.and_(builder.lshr(eight, builder.mul(index, I64(8))), I64(255))
+        return builder.select(fits, shifted, self.get(index))
+
+    def checked(self, index: Any) -> Any:
+        builder = self.builder
+        from_end = builder.icmp_signed("<", index, I64(0))
+        index = builder.select(from_end, builder.add(index, self.length()), index)
+        fail_unless(self.context, builder, builder.icmp_unsigned("<", index, self.length()))
+        return index
+
+    def append(self, item: Any, wanted: Any = cgutils.true_bit) -> None:
+        builder, length = self.builder, self.length()
+        room = LIST_BYTES // self.context.get_abi_sizeof(self.context.get_data_type(self.kind.item))
+        fail_unless(self.context, builder, builder.icmp_unsigned("<", length, I64(room - 1)))
+        self.context.pack_value(builder, self.kind.item, item, self.place(length))
+        builder.store(builder.add(length, builder.zext(wanted, I64)), self.head)
+
+
+def _is_typed(kind: Any) -> bool:
+    return isinstance(kind, StackList) and kind.item != types.undefined
+
+
+@lower_cast(StackList, StackList)
+def _give_type(context: Any, builder: Any, old: Any, new: Any, value: Any) -> Any:
+    """Two names for one empty list must not give it two types."""
+    tag = Items(context, builder, new, value).tag
+    is_untyped = builder.icmp_unsigned("==", builder.load(tag), I64(0))
+    fail_unless(
+        context,
+        builder,
+        builder.or_(is_untyped, builder.icmp_unsigned("==", builder.load(tag), new.tag)),
+    )
+    builder.store(new.tag, tag)
+    return value
+
+
+@intrinsic
+def new_list(typing: Any, fish: Any, items: Any) -> Any:
+    """A list display, from the tuple of its items."""
+    item = typing.unify_types(*map(types.unliteral, items)) if len(items) else types.undefined
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        made = Items.new(context, builder, signature.return_type, values[0])
+        for kind, value in zip(
+            items, cgutils.unpack_tuple(builder, values[1], len(items)), strict=True
+        ):
+            made.append(context.cast(builder, value, kind, item))
+        return made.value
+
+    return item and (StackList(item)(fish, items), emit)
+
+
+@intrinsic
+def _empty_like(_: Any, items: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        return Items.new(
+            context, builder, items, Items(context, builder, items, values[0]).fish
+        ).value
+
+    return items(items), emit
+
+
+@intrinsic
+def _drop_last(_: Any, items: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        own = Items(context, builder, items, values[0])
+        builder.store(builder.sub(own.length(), I64(1)), own.head)
+        return context.get_dummy_value()
+
+    return types.none(items), emit
+
+
+@intrinsic
+def item_or(_: Any, items: Any, index: Any, otherwise: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        own = Items(context, builder, items, values[0])
+        is_empty = builder.icmp_unsigned("==", own.length(), I64(0))
+        return builder.select(is_empty, values[2], own.pick(values[1]))
+
+    return (
+        (items.item(items, INT, items.item), emit)
+        if _is_typed(items) and types.unliteral(otherwise) == items.item
+        else None
+    )
+
+
+@infer_getattr
+class _Appending(AttributeTemplate):
+    key = StackList
+
+    def _signature(self, items: StackList, item: Any, *wanted: Any) -> Any:
+        item = types.unliteral(getattr(item, "type", item))  # an Optional fails if it is None
+        typed = items if _is_typed(items) else StackList(item)
+        fits = self.context.unify_pairs(item, typed.item) == typed.item
+        return types.none(typed.item, *wanted).replace(recvr=typed) if fits else None
+
+    @bound_function("stack_list.append")
+    def resolve_append(self, items: StackList, arguments: Any, _: Any) -> Any:
+        return self._signature(items, *arguments) if len(arguments) == 1 else None
+
+    @bound_function("stack_list.append_if")
+    def resolve_append_if(self, items: StackList, arguments: Any, _: Any) -> Any:
+        return self._signature(items, arguments[0], types.boolean)
+
+
+@lower_builtin("stack_list.append", StackList, types.Any)
+@lower_builtin("stack_list.append_if", StackList, types.Any, types.boolean)
+def _append(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    Items(context, builder, signature.args[0], values[0]).append(*values[1:])
+    return context.get_dummy_value()
+
+
+@infer_global(len)
+class _Length(AbstractTemplate):
+    def generic(self, arguments: Any, _: Any) -> Any:
+        return INT(*arguments) if isinstance(arguments[0], StackList) else None
+
+
+@lower_builtin(len, StackList)
+def _length(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return Items(context, builder, signature.args[0], values[0]).length()
+
+
+@infer_global(operator.getitem)
+@infer_global(operator.setitem)
+class _Indexing(AbstractTemplate):
+    def generic(self, arguments: Any, _: Any) -> Any:
+        items, index, *value = arguments
+        if not (_is_typed(items) and isinstance(index, types.Integer)):
+            return None
+        if not value:
+            return items.item(items, INT)
+        return (
+            types.none(items, INT, items.item) if types.unliteral(value[0]) == items.item else None
+        )
+
+
+@lower_builtin(operator.getitem, StackList, INT)
+def _get(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    own = Items(context, builder, signature.args[0], values[0])
+    return own.get(own.checked(values[1]))
+
+
+@lower_builtin(operator.setitem, StackList, INT, types.Any)
+def _set(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    own = Items(context, builder, signature.args[0], values[0])
+    context.pack_value(builder, own.kind.item, values[2], own.place(own.checked(values[1])))
+    return context.get_dummy_value()
+
+
+@lower_builtin("getiter", StackList)
+def _walk(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return cgutils.pack_struct(builder, (values[0], cgutils.alloca_once_value(builder, I64(0))))
+
+
+@lower_builtin("iternext", Walker)
+@iternext_impl(RefType.UNTRACKED)
+def _next(context: Any, builder: Any, signature: Any, values: Any, result: Any) -> None:
+    items, place = cgutils.unpack_tuple(builder, values[0], 2)
+    own, index = (
+        Items(context, builder, StackList(signature.args[0].yield_type), items),
+        builder.load(place),
+    )
+    has_more = builder.icmp_signed("<", index, own.length())
+    result.set_valid(has_more)
+    with builder.if_then(has_more):
+        result.yield_(own.get(index))
+        builder.store(builder.add(index, I64(1)), place)
+
+
+# The rest of a list's behavior needs no more than the above.
+
+
+def _for_lists(register: Any) -> Any:
+    """Registers a plain function as an operation whose first argument is a list."""
+
+    def decorate(function: Any) -> Any:
+        @wraps(function)
+        def choose(items: Any, *_: Any, **__: Any) -> Any:
+            return function if isinstance(items, StackList) else None
+
+        register(choose)
+        return inlined(function)
+
+    return decorate
+
+
+@_for_lists(overload(bool))
+def _truth(items: Any) -> bool:
+    return len(items) > 0
+
+
+@_for_lists(overload_method(StackList, "count"))
+def _count(items: Any, wanted: Any) -> int:
+    count = 0
+    for item in items:
+        count += item == wanted
+    return count
+
+
+@_for_lists(overload(operator.contains))
+def _contains(items: Any, wanted: Any) -> Any:
+    return items.count(wanted) > 0
+
+
+@_for_lists(overload_method(StackList, "index"))
+def _index(items: Any, wanted: Any) -> int:
+    index = 0
+    while items[index] != wanted:
+        index += 1
+    return index
+
+
+@_for_lists(overload_method(StackList, "pop"))
+def _pop(items: Any, index: int = -1) -> Any:
+    item = items[index]
+    for place in range(index % len(items), len(items) - 1):
+        items[place] = items[place + 1]
+    _drop_last(items)
+    return item
+
+
+@_for_lists(overload_method(StackList, "remove"))
+def _remove(items: Any, item: Any) -> None:
+    items.pop(items.index(item))
+
+
+@_for_lists(overload_method(StackList, "insert"))
+def _insert(items: Any, index: int, item: Any) -> None:
+    after = sliced(items, index, len(items))
+    for _ in after:
+        _drop_last(items)
+    items.append(item)
+    items += after
+
+
+@inlined
+def sliced(items: Any, start: int, stop: int) -> Any:
+    part, size = _empty_like(items), len(items)
+    for index in range(size):
+        if (index if start >= 0 else index - size) >= start and (
+            index if stop >= 0 else index - size
+        ) < stop:
+            part.append(items[index])
+    return part
+
+
+@_for_lists(overload_method(StackList, "copy"))
+def _copy(items: Any) -> Any:
+    return sliced(items, 0, len(items))
+
+
+@_for_lists(overload(operator.iadd))
+def _extend(items: Any, more: Any) -> Any:
+    same = items  # an argument cannot take on an item type, but another name for it can
+    for index in range(len(more)):
+        same.append(more[index])
+    return same
+
+
+@_for_lists(overload(operator.add))
+def _joined(items: Any, more: Any) -> Any:
+    both = items.copy()
+    both += more
+    return both

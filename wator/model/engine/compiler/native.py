@@ -1,0 +1,304 @@
+"""The machine forms of `primitives.py`, and the types that they work on.
+
+Only the process that builds machine code imports this.
+"""
+
+import operator
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import njit, types
+from numba.core import cgutils
+from numba.core.imputils import lower_constant
+from numba.core.typing.templates import AbstractTemplate, ConcreteTemplate, infer_global
+from numba.extending import intrinsic, lower_builtin, models, register_model
+
+from wator.model.engine.primitives import ROLL_WORD
+
+I8, I16, I32, I64 = (ir.IntType(bits) for bits in (8, 16, 32, 64))
+INT = types.int64
+
+inlined = njit(no_cpython_wrapper=True, no_cfunc_wrapper=True)
+
+
+def machine_form(result: Any, *parameters: Any) -> Any:
+    """Makes `emit(context, builder, *values)` a function that compiled code can call."""
+
+    def decorate(emit: Any) -> Any:
+        def build(context: Any, builder: Any, _: Any, values: Any) -> Any:
+            value = emit(context, builder, *values)
+            return context.get_dummy_value() if result == types.none else value
+
+        names = ", ".join(f"p{index}" for index in range(len(parameters)))
+        typer = eval(f"lambda _, {names}: answer", {"answer": (result(*parameters), build)})
+        typer.__name__ = emit.__name__
+        return intrinsic(typer)
+
+    return decorate
+
+
+def fail_unless(context: Any, builder: Any, condition: Any) -> None:
+    with builder.if_then(builder.not_(condition), likely=False):
+        context.call_conv.return_exc(builder)
+
+
+@machine_form(types.none, types.boolean)
+def require(context: Any, builder: Any, condition: Any) -> None:
+    fail_unless(context, builder, condition)
+
+
+# Locations: a code, with a type of its own so that no other number can pass for one.
+
+
+class LocationType(types.Type):
+    pass
+
+
+LOCATION = LocationType("Location")
+
+
+@register_model(LocationType)
+class LocationModel(models.PrimitiveModel):
+    """One byte in a list."""
+
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, I64)
+
+    def get_data_type(self) -> Any:
+        return I8
+
+    def as_data(self, builder: Any, value: Any) -> Any:
+        return builder.trunc(value, I8)
+
+    def from_data(self, builder: Any, value: Any) -> Any:
+        return builder.zext(value, I64)
+
+
+@machine_form(LOCATION, INT)
+def location_at(context: Any, builder: Any, code: Any) -> Any:
+    return code
+
+
+@machine_form(INT, LOCATION)
+def code_of(context: Any, builder: Any, there: Any) -> Any:
+    return there
+
+
+@infer_global(operator.eq)
+@infer_global(operator.ne)
+class _Comparing(ConcreteTemplate):
+    cases = (types.boolean(LOCATION, LOCATION),)
+
+
+@lower_builtin(operator.eq, LOCATION, LOCATION)
+@lower_builtin(operator.is_, LOCATION, LOCATION)
+def _same(context: Any, builder: Any, _: Any, values: Any) -> Any:
+    return builder.icmp_unsigned("==", *values)
+
+
+@lower_builtin(operator.ne, LOCATION, LOCATION)
+def _different(context: Any, builder: Any, _: Any, values: Any) -> Any:
+    return builder.icmp_unsigned("!=", *values)
+
+
+@infer_global(bool)
+class _Truth(ConcreteTemplate):
+    cases = (types.boolean(LOCATION),)
+
+
+@lower_builtin(bool, LOCATION)
+def _always_true(*_: Any) -> Any:
+    return cgutils.true_bit
+
+
+# Arrays: bare pointers, whose whole numbers all read as int64 so that arithmetic has one type.
+
+
+class Pointer(types.Type):
+    def __init__(self, item: Any) -> None:
+        self.item, self.read_as = item, item if item == types.float64 else INT
+        super().__init__(f"Pointer({item})")
+
+
+@register_model(Pointer)
+class PointerModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: Pointer) -> None:
+        super().__init__(manager, kind, manager.lookup(kind.item).get_data_type().as_pointer())
+
+
+BYTES, SHORTS, LONGS = Pointer(types.uint8), Pointer(types.uint16), Pointer(INT)
+
+
+@infer_global(operator.getitem)
+@infer_global(operator.setitem)
+class _Indexing(AbstractTemplate):
+    def generic(self, arguments: Any, _: Any) -> Any:
+        array, _index, *value = arguments
+        if not isinstance(array, Pointer):
+            return None
+        return types.none(array, INT, array.read_as) if value else array.read_as(array, INT)
+
+
+@lower_builtin(operator.getitem, Pointer, INT)
+def _load(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    stored = builder.load(builder.gep(values[0], [values[1]], inbounds=True))
+    return context.cast(builder, stored, signature.args[0].item, signature.return_type)
+
+
+@lower_builtin(operator.setitem, Pointer, INT, types.Number)
+def _store(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    value = context.cast(builder, values[2], signature.args[2], signature.args[0].item)
+    builder.store(value, builder.gep(values[0], [values[1]], inbounds=True))
+    return context.get_dummy_value()
+
+
+@intrinsic
+def advanced(_: Any, array: Any, start: Any) -> Any:
+    """array[start:]"""
+
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        return builder.gep(values[0], [values[1]], inbounds=True)
+
+    return (array(array, INT), emit) if isinstance(array, Pointer) else None
+
+
+class Table:
+    """A `bytes` constant, to be read through a pointer."""
+
+    def __init__(self, data: bytes) -> None:
+        self.data, self._numba_type_ = data, BYTES
+
+
+@lower_constant(Pointer)
+def _table(context: Any, builder: Any, _: Any, table: Table) -> Any:
+    return context.insert_const_bytes(builder.module, table.data)
+
+
+# Numbers.
+
+
+@machine_form(INT, INT, INT, INT)
+def multiply_add(context: Any, builder: Any, a: Any, b: Any, c: Any) -> Any:
+    return builder.add(builder.mul(a, b), c)  # Numba's own + and * leave overflow undefined
+
+
+@machine_form(INT, INT, INT)
+def high_bits(context: Any, builder: Any, number: Any, count: Any) -> Any:
+    return builder.lshr(number, builder.sub(I64(64), count))
+
+
+@machine_form(types.boolean, INT, INT)
+def is_below(context: Any, builder: Any, number: Any, limit: Any) -> Any:
+    return builder.icmp_unsigned("<", number, limit)
+
+
+@machine_form(INT, INT)
+def key_of(context: Any, builder: Any, key: Any) -> Any:
+    return key  # the translation has put the key in place of the class
+
+
+@inlined
+def product(a: Any, b: Any) -> Any:
+    require(abs(float(a) * float(b)) < 2.0**53)
+    return a * b
+
+
+@inlined
+def square(a: Any) -> Any:
+    return product(a, a)
+
+
+# Threads and calls.
+
+
+@machine_form(INT, LONGS, INT, INT)
+def fetch_add(context: Any, builder: Any, numbers: Any, index: Any, amount: Any) -> Any:
+    return builder.atomic_rmw("add", builder.gep(numbers, [index]), amount, "acq_rel")
+
+
+@machine_form(INT, LONGS, INT)
+def fetch(context: Any, builder: Any, numbers: Any, index: Any) -> Any:
+    return builder.load_atomic(builder.gep(numbers, [index]), "acquire", 8)
+
+
+@machine_form(INT, *[INT] * 6)
+def call(context: Any, builder: Any, address: Any, *arguments: Any) -> Any:
+    function = builder.inttoptr(address, ir.FunctionType(I32, [I64] * 5).as_pointer())
+    return builder.zext(builder.call(function, arguments), I64)
+
+
+# The roll.
+
+
+def _as(builder: Any, array: Any, index: Any, kind: Any) -> Any:
+    return builder.bitcast(builder.gep(array, [index], inbounds=True), kind.as_pointer())
+
+
+def _splat(builder: Any, value: Any, kind: Any) -> Any:
+    one = builder.insert_element(kind(None), builder.trunc(value, kind.element), I32(0))
+    return builder.shuffle_vector(one, one, ir.VectorType(I32, kind.count)(None))
+
+
+@machine_form(INT, BYTES, INT, INT, INT)
+def _matches(context: Any, builder: Any, kinds: Any, start: Any, low: Any, high: Any) -> Any:
+    """A bit for each of 64 cells: is its kind from `low` to `high`?"""
+    cells = ir.VectorType(I8, ROLL_WORD)
+    above = builder.sub(
+        builder.load(_as(builder, kinds, start, cells), align=1), _splat(builder, low, cells)
+    )
+    span = _splat(builder, builder.sub(high, low), cells)
+    return builder.bitcast(builder.icmp_unsigned("<=", above, span), I64)
+
+
+@machine_form(LONGS, BYTES)
+def _as_longs(context: Any, builder: Any, array: Any) -> Any:
+    return builder.bitcast(array, I64.as_pointer())
+
+
+@inlined
+def call_roll(kinds: Any, roll: Any, start: int, words: int, low: int, high: int) -> bool:
+    called, found = _as_longs(advanced(roll, start >> 3)), 0
+    for word in range(words):
+        bits = _matches(kinds, start + word * ROLL_WORD, low, high)
+        called[word] = bits
+        found |= bits
+    return found != 0
+
+
+_BITS = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little")
+_PLACES = Table(np.argsort(1 - _BITS, axis=1, kind="stable").astype(np.uint16).tobytes())
+_TOTALS = Table(_BITS.sum(axis=1, dtype=np.uint8).tobytes())
+
+
+@machine_form(types.none, SHORTS, INT, BYTES, INT, INT)
+def _put_eight(
+    context: Any, builder: Any, columns: Any, at: Any, places: Any, byte: Any, base: Any
+) -> None:
+    """columns[at : at + 8] = base ^ the places of the byte's set bits, and then others."""
+    eight = ir.VectorType(I16, 8)
+    found = builder.load(_as(builder, places, builder.mul(byte, I64(16)), eight), align=1)
+    builder.store(
+        builder.xor(found, _splat(builder, base, eight)), _as(builder, columns, at, eight), align=2
+    )
+
+
+@machine_form(INT, INT)
+def _mirrored(context: Any, builder: Any, bits: Any) -> Any:
+    return builder.bitreverse(bits)
+
+
+@inlined
+def list_roll(roll: Any, start: int, words: int, backward: int, columns: Any) -> int:
+    called, count = _as_longs(advanced(roll, start >> 3)), 0
+    flip = ROLL_WORD - 1 if backward else 0
+    for index in range(words):
+        word = words - 1 - index if backward else index
+        bits = called[word]
+        if bits:
+            bits = _mirrored(bits) if backward else bits
+            for part in range(8):  # by table: a loop over the bits would end unpredictably
+                byte = bits >> 8 * part & 255
+                _put_eight(columns, count, _PLACES, byte, word * ROLL_WORD ^ flip ^ 8 * part)
+                count += _TOTALS[byte]
+    return count
