@@ -6,22 +6,23 @@ from wator import load
 from wator.controller.dialogs.gallery import THUMBNAIL, scenarios
 from wator.view.pictures import thumbnail
 
-# The step to show, and how many times larger than its thumbnail the whole ocean is drawn.
+# The step to show, how many times larger than its thumbnail the ocean is drawn, and which part.
 SHOTS = {
-    "classic": (10, 4),
-    "dewdney": (30, 2.5),
-    "great-waves": (150, 1),
-    "million": (300, 2),
-    "reef": (100, 2),
-    "aquarium": (20, 2),
-    "race": (20, 1),
-    "empty-tank": (0, 1),
+    "classic": (10, 4, "center"),
+    "dewdney": (4, 2, "center"),
+    "great-waves": (200, 1, "center"),
+    "million": (300, 2, "center"),
+    "reef": (100, 2, "center"),
+    "aquarium": (20, 2.4, "topright"),
+    "race": (30, 2, "midleft"),
+    "empty-tank": (0, 2, "bottomleft"),
 }
 
 for path in scenarios():
-    steps, zoom = SHOTS[path.stem.partition("-")[2]]
+    steps, zoom, part = SHOTS[path.stem.partition("-")[2]]
     ocean = load(path)
     ocean.step(steps)
-    whole = thumbnail(ocean, (int(zoom * THUMBNAIL[0]), int(zoom * THUMBNAIL[1])))
-    middle = pygame.Rect((0, 0), THUMBNAIL).move_to(center=whole.get_rect().center)
-    pygame.image.save(whole.subsurface(middle), path.with_suffix(".png"))
+    width = int(zoom * THUMBNAIL[0])
+    whole = thumbnail(ocean, (width, width * ocean.rows // ocean.cols))
+    crop = pygame.Rect((0, 0), THUMBNAIL).move_to(**{part: getattr(whole.get_rect(), part)})
+    pygame.image.save(whole.subsurface(crop), path.with_suffix(".png"))

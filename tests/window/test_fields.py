@@ -119,6 +119,20 @@ def test_the_chosen_species_has_its_own_count_and_settings(player):
     assert player.frame.life[DarterFish]["death_chance"] == 0.25
 
 
+def test_the_two_top_rows_are_for_the_tuna_and_sharks_that_a_scenario_has(player, tmp_path):
+    lines = [
+        "format = 1",
+        "[species.DewdneyTuna]",
+        "count = 9",
+        "[species.DewdneyShark]",
+        "count = 2",
+    ]
+    (tmp_path / "old.toml").write_text("\n".join(lines))
+    player.drop(tmp_path / "old.toml")
+    assert player.text_in("species.DewdneyShark.count") == "2"
+    assert player.game.brush.paint.__name__ == "DewdneyTuna"
+
+
 def test_the_switches_change_the_living_ocean_and_new_keeps_them(player):
     for name in ("Walls", "Moves only", "In order"):
         player.click(name)

@@ -63,15 +63,24 @@ class Documents:
 
     def _show(self, path: Path, settings: Settings, ocean: Ocean, centered: bool) -> None:
         game = self._game
+        self._offer_its_fish(ocean)
         game.autosave.keep_apart()
         game.stage.camera.fit()
         game.stage.opens_on_fish = centered
         game.simulation.new(settings, ocean)
         game.simulation.warm_up()
         about = (
-            f"{settings.title}: {settings.caption}" if settings.caption else f"Opened {path.name}."
+            f"{settings.title}\n{settings.caption}".strip()
+            if settings.caption
+            else f"Opened {path.name}."
         )
         game.notices.tell(about, TOPIC)
+
+    def _offer_its_fish(self, ocean: Ocean) -> None:
+        """Put one of its species in the brush, unless the brush holds one already."""
+        living = [species for species in self._game.catalog.values() if ocean.count(species)]
+        if living and self._game.brush.species not in living:
+            self._game.brush.choose(living[0])
 
     def _fail(self, reason: str) -> None:
         self._game.notices.complain(reason, TOPIC)

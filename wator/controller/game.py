@@ -21,7 +21,7 @@ from wator.controller.fish_files import FishFiles
 from wator.controller.form import Form
 from wator.controller.keys import Keys, name_of
 from wator.controller.layout import Layout
-from wator.controller.metronome import Metronome
+from wator.controller.metronome import FRAME_SECONDS, Metronome
 from wator.controller.notices import OCEAN_TROUBLE, TROUBLE_SECONDS, UNTIL_CLICKED, Notices
 from wator.controller.panels.sidebar import Sidebar
 from wator.controller.panels.transport import SPEEDS
@@ -39,7 +39,7 @@ from wator.controller.widgets.pen import Pen
 from wator.controller.widgets.slider import Dial
 from wator.model.ocean import Ocean
 from wator.model.settings import Settings
-from wator.model.simulation import DEFAULT_SPEED, Simulation
+from wator.model.simulation import DEFAULT_SPEED, FLAT_OUT, Simulation
 from wator.view.style import Pixel, Size
 
 AWAKE_SECONDS = 0.6  # after any input: long enough for a tooltip to appear
@@ -103,7 +103,7 @@ class Game:
         self.sidebar = Sidebar(self, layout)
         self.is_open = True
         self._painted: object = None
-        self._awake_until = 0.0
+        self._awake_until = self._unpainted_seconds = 0.0
         self._untouched = simulation.changes
         self.autosave.offer()
 
@@ -143,12 +143,12 @@ class Game:
             self._awake_until = monotonic() + AWAKE_SECONDS
             self._handle(event)
         self._update(seconds)
-        look = self._look()
-        if look != self._painted or self.stage.is_gliding or monotonic() < self._awake_until:
-            self._paint(seconds)
+        self._unpainted_seconds += seconds
+        if self._needs_paint():
+            self._paint(self._unpainted_seconds)
             if self._painted is None:
                 self.simulation.warm_up()  # only now, so that it cannot delay the first frame
-            self._painted = look
+            self._painted, self._unpainted_seconds = self._look(), 0.0
 
     def _follow_resize(self) -> None:
         if self.screen.surface.size != self.stage.layout.size:
@@ -216,6 +216,14 @@ class Game:
         has_ghost = pointer and holder in (None, self.brush)
         ghost = self.brush.ghost(pointer, holder is self.brush) if pointer and has_ghost else None
         self.stage.point(None if holder else pointer, ghost)
+
+    def _needs_paint(self) -> bool:
+        """Flat out, half of the frames go to the ocean, unless the player is doing something."""
+        if monotonic() < self._awake_until or self.stage.is_gliding:
+            return True
+        is_racing = self.simulation.running and self.simulation.speed == FLAT_OUT
+        is_due = not is_racing or self._unpainted_seconds > FRAME_SECONDS
+        return is_due and self._look() != self._painted
 
     def _look(self) -> object:
         """While this stays the same, and there is no input, there is nothing new to paint."""

@@ -60,7 +60,7 @@ class Screen:
 
 
 def _start_display() -> None:
-    os.environ.setdefault("SDL_VIDEO_X11_WMCLASS", "wator")
+    os.environ["SDL_VIDEO_X11_WMCLASS"] = "wator"  # importing pygame has put argv[0] there
     os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")  # or Windows blurs it
     os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
     advice = "`wator run` works without one"

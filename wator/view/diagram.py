@@ -1,6 +1,7 @@
 """The little diagram in a species' docstring, drawn as cells of water with real fish in them."""
 
 import re
+import textwrap
 from collections.abc import Sequence
 
 import pygame
@@ -15,6 +16,7 @@ from wator.view.layers.follow import CANDIDATE
 
 TILE = 20  # units; a cell takes two letters of the docstring
 
+_LETTER, _LINE = 6, 15  # units
 _PIECES = re.compile(r"(?<!\S)(?P<cell>[.?#^>v<TS])(?!\S)|\S+( (?![.?#^>v<] )\S+)*")
 _LIT = style.mix(style.SHALLOWS, CANDIDATE, 0.3)
 
@@ -30,8 +32,14 @@ def paint_diagram(
             if piece["cell"] and tile.right <= rect.right:
                 _paint_cell(surface, tile, piece["cell"], species, unit)
             elif not piece["cell"]:
-                words = text.render(piece[0], style.DIM, unit)
-                surface.blit(words, words.get_rect(midleft=tile.midleft).clamp(rect))
+                _paint_words(surface, tile.move_to(width=rect.right - tile.left), piece[0], unit)
+
+
+def _paint_words(surface: Surface, room: Rect, words: str, unit: int) -> None:
+    lines = textwrap.wrap(words, max(room.width // (_LETTER * unit), 1))
+    for number, line in enumerate(lines):
+        below = round((number - (len(lines) - 1) / 2) * _LINE) * unit
+        text.write(surface, line, style.DIM, unit, midleft=room.move(0, below).midleft)
 
 
 def _paint_cell(surface: Surface, tile: Rect, mark: str, species: type[Fish], unit: int) -> None:

@@ -8,17 +8,16 @@ from wator.controller.form import Form, path_to
 from wator.controller.widgets.buttons import Switch
 from wator.controller.widgets.field import Field
 from wator.controller.widgets.gui import Control, Drawing, Gui
-from wator.controller.widgets.pen import LINE, Pen
-from wator.controller.widgets.space import Space
-from wator.model.fish import Fish, Shark
+from wator.controller.widgets.pen import LINE, Pen, width_of
+from wator.controller.widgets.space import GAP, Space
+from wator.model.fish import Fish, Shark, Tuna
 from wator.model.species import default_life
 from wator.view import sprites
 
 if TYPE_CHECKING:
     from wator.controller.game import Game
 
-NAME_WIDTH, SIZE_WIDTH, LABEL_WIDTH, ICON = 80, 96, 32, 24
-CLASSICS = {"Tuna": "Tuna", "Shark": "Sharks"}
+NAME_WIDTH, SIZE_WIDTH, LABEL_WIDTH, ICON = 96, 96, 32, 24
 SWITCHES = ("Walls", "Moves only", "In order", "Layout")
 
 _AT_ONCE = "Enter applies it to the living ocean."
@@ -36,18 +35,35 @@ SEED_TIP = "The same seed gives the same ocean. Leave it empty for a fresh one, 
 def add_recipe_panel(game: "Game", gui: Gui, space: Space, row: int) -> None:
     settings = settings_of(Shark)
     heads = space.top(LINE, gap=1)
-    heads.left(NAME_WIDTH)
+    pair = leading_pair(game)
+    width = (
+        ICON + max(min(width_of(_name_of(each), 1, True), NAME_WIDTH) for each in pair) + 3 * GAP
+    )
+    heads.left(width)
     add_headings(gui, heads.columns(len(settings)), settings)
-    for name, words in CLASSICS.items():
+    for species in pair:
         line = space.top(row)
-        _add_name(gui, line.left(NAME_WIDTH), game.catalog[name], words)
-        add_fields(gui, line.columns(len(settings)), game.form, game.catalog[name])
+        _add_name(gui, line.left(width), species)
+        add_fields(gui, line.columns(len(settings)), game.form, species)
     _add_size_and_seed(gui, space.top(row), game.form)
     line = space.top(row, gap=0)
     widths = [Switch.width_for(game.commands[name]) for name in SWITCHES]
     gap = (line.rect.width // gui.unit - sum(widths)) // (len(widths) - 1)
     for name, width in zip(SWITCHES, widths, strict=True):
         Switch(gui, line.left(width, gap), game.commands[name])
+
+
+def leading_pair(game: "Game") -> list[type[Fish]]:
+    """Tuna and Shark, or else the kinds of them that this ocean was stocked with."""
+    stocked = [name for name in game.simulation.settings.species if name in game.catalog]
+    kinds = [game.catalog[name] for name in stocked]
+
+    def leader(root: type[Fish]) -> type[Fish]:
+        family = [kind for kind in kinds if issubclass(kind, root)]
+        is_plain = root.__name__ in stocked or not family
+        return game.catalog[root.__name__] if is_plain else family[0]
+
+    return [leader(Tuna), leader(Shark)]
 
 
 def settings_of(species: type[Fish]) -> list[str]:
@@ -68,11 +84,15 @@ def add_fields(gui: Gui, places: list[Rect], form: Form, species: type[Fish]) ->
     ]
 
 
-def _add_name(gui: Gui, place: Rect, species: type[Fish], words: str) -> None:
+def _name_of(species: type[Fish]) -> str:
+    return "Sharks" if species.__name__ == Shark.__name__ else species.__name__
+
+
+def _add_name(gui: Gui, place: Rect, species: type[Fish]) -> None:
     def draw(pen: Pen, rect: Rect) -> None:
         line = Space(rect, pen.unit)
         pen.picture(sprites.icon(species, ICON * pen.unit), center=line.left(ICON).center)
-        pen.line(words, line.rect, bold=True)
+        pen.line(_name_of(species), line.rect, bold=True)
 
     Drawing(gui, place, draw)
 

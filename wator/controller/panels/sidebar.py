@@ -9,7 +9,7 @@ from wator.controller.panels.brush import add_brush_panel, brush_panel_height
 from wator.controller.panels.chosen import ChosenSpecies
 from wator.controller.panels.menu import add_menu_panel
 from wator.controller.panels.palette import Palette
-from wator.controller.panels.recipe import add_recipe_panel
+from wator.controller.panels.recipe import add_recipe_panel, leading_pair
 from wator.controller.panels.transport import add_transport_panel
 from wator.controller.widgets.field import fields_of, stop_typing
 from wator.controller.widgets.gui import Drawing, Gui, paint_bubble
@@ -36,6 +36,7 @@ class Sidebar:
 
     def arrange(self, layout: Layout) -> None:
         stop_typing(self.gui)
+        self._layout, self._pair = layout, leading_pair(self._game)
         self._rect, self.gui = layout.sidebar, self.gui.emptied(layout.size, layout.unit)
         game, gui, space = self._game, self.gui, Space(self._rect, layout.unit).inset(MARGIN)
         is_roomy = space.height >= ROOMY_HEIGHT
@@ -56,6 +57,8 @@ class Sidebar:
         self.gui.handle(event)
 
     def paint(self, pen: Pen, seconds: float) -> None:
+        if leading_pair(self._game) != self._pair:
+            self.arrange(self._layout)
         pen.box(self._rect, style.PANEL)
         pen.box(self._rect.move_to(width=pen.unit), style.EDGE)
         self.gui.paint(pen, seconds)
