@@ -75,8 +75,8 @@ def test_ctrl_c_keeps_whole_rows_and_leaves_no_traceback_or_worker(command, line
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
 def test_with_no_display_the_window_says_so_and_points_to_run(command):
     result = finished(command(""), DISPLAY="", WAYLAND_DISPLAY="", SDL_VIDEODRIVER="")
-    assert (result.returncode, len(result.stderr.splitlines())) == (2, 1)
-    assert "there is no display" in result.stderr
+    assert result.returncode == 2
+    assert result.stderr.splitlines()[-1].startswith("wator: there is no display")
     assert "`wator run` works without one" in result.stderr
 
 

@@ -11,6 +11,8 @@ import pytest
 from PIL import Image
 
 import wator as api
+from wator.experiments import cargo
+from wator.model.fish.registry import registry
 
 GRID = "--size 16 --steps 60 --runs 2 --vary Shark.starvation=2..4 --vary tuna.gestation=3,never"
 STUDENT = "--fish patient.py --add PatientShark=9 --size 16 --steps 40 --runs 4 --seed 1"
@@ -77,6 +79,18 @@ def test_the_table_is_the_same_on_any_workers_with_a_students_species(wator):
     assert wator(f"{line} --workers 2").rows == wator(f"{line} --workers 1").rows
 
 
+def test_a_students_species_is_still_compiled_after_its_journey_to_a_worker():
+    Path("cargo").write_bytes(cargo.packed(api.load_species("patient.py")))
+    Path("patient.py").unlink()
+    worker = """
+from wator.experiments import cargo
+from wator.model import engine, species
+with cargo.known(open("cargo", "rb").read()):
+    print(len(engine.prepare([species.find_species("PatientShark")])))"""
+    result = subprocess.run([sys.executable, "-c", worker], capture_output=True, text=True)
+    assert (result.stdout, result.stderr) == ("1\n", "")
+
+
 def test_a_worker_follows_each_sweeps_own_version_of_a_species(wator):
     line = "sweep --size 16 --steps 20 --runs 8 --seed 1 --plain"
     built_in = wator(f"{line} --workers 1").rows
@@ -85,10 +99,10 @@ def test_a_worker_follows_each_sweeps_own_version_of_a_species(wator):
         "import helper, wator\nclass Tuna(wator.Tuna):\n"
         "    def next_location(self):\n        return helper.stay(self)"
     )
-    registry = dict(api.model.fish.registry.registry)
+    before = dict(registry)
     homework = wator(f"{line} --workers 2 --fish homework.py").rows
     assert homework == wator(f"{line} --workers 1").rows != built_in
-    api.model.fish.registry.registry.update(registry)
+    registry.update(before)
     assert wator(f"{line} --workers 2").rows == built_in
 
 
@@ -133,15 +147,35 @@ def test_a_cluster_that_loses_a_worker_midway_loses_and_doubles_no_row(wator, co
     assert (process.returncode, lines) == (0, expected)
 
 
-@pytest.mark.parametrize("vary", ["", "--vary Tuna.gestation=3,never"], ids=["lines", "heat map"])
-def test_a_plot_shows_who_survived(wator, vary):
-    pytest.importorskip("matplotlib")
-    line = f"sweep --size 16 --seed 1 --workers 1 --vary Shark.starvation=1,7 {vary}"
-    assert wator(f"{line} --steps 10 --plot some.png").rows
-    assert wator(f"{line} --steps 10 --plot none.png --tuna 1").rows
-    with Image.open("some.png") as some, Image.open("none.png") as none:
-        assert some.size == none.size
-        assert some.tobytes() != none.tobytes()
+@pytest.fixture
+def plot(wator, monkeypatch):
+    """Runs a sweep with a plot, and gives the axes that were saved."""
+    figure, saved = pytest.importorskip("matplotlib.figure").Figure, []
+    savefig = figure.savefig
+    monkeypatch.setattr(figure, "savefig", lambda *a, **k: saved.append(a[0]) or savefig(*a, **k))
+
+    def axes(vary):
+        assert wator(
+            f"sweep --size 16 --seed 1 --steps 9 --runs 2 --workers 1 --plot p.png {vary}"
+        ).rows
+        with Image.open("p.png") as picture:
+            assert picture.format == "PNG"
+        return saved[0].axes[0]
+
+    return axes
+
+
+def test_one_setting_plots_a_line_for_each_species(plot):
+    lines = plot("--vary Shark.starvation=20,1").lines
+    points = {line.get_label(): line.get_xydata().tolist() for line in lines}
+    assert points == {"Tuna": [[1, 100], [20, 100]], "Shark": [[1, 0], [20, 100]]}
+
+
+def test_two_settings_plot_a_heat_map_with_the_first_across(plot):
+    axes = plot("--vary Shark.starvation=1,20,never --vary Tuna.count=0,80")
+    assert axes.images[0].get_array().tolist() == [[0, 0, 0], [0, 100, 100]]
+    assert [label.get_text() for label in axes.get_xticklabels()] == ["1", "20", "never"]
+    assert (axes.get_xlabel(), axes.get_ylabel()) == ("Shark.starvation", "Tuna.count")
 
 
 @pytest.mark.parametrize(

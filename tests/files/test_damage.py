@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from wator import Ocean, load, save
 from wator.files import open_file
 
-seeded = settings(max_examples=300, derandomize=True, deadline=None, database=None)
+seeded = settings(max_examples=300)
 
 PICTURE = "T> . # S^\n. AdvancedCircleFish< . .\nT . . DarterFishv"
 TEXTS = {

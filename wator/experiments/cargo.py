@@ -5,6 +5,7 @@ Classes travel by value, as they are now, so a worker runs no script or notebook
 
 import io
 import linecache
+import marshal
 import pickle
 import sys
 import threading
@@ -12,7 +13,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import lru_cache
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 import cloudpickle
@@ -30,6 +31,11 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
     def __init__(self, file: io.BytesIO, own: Sequence[Any]) -> None:
         super().__init__(file)
         self._scopes = {id(species._scope) for species in own}
+
+    def reducer_override(self, value: object) -> Any:
+        if isinstance(value, CodeType):  # whole, since cloudpickle would drop its file's name
+            return marshal.loads, (marshal.dumps(value),)
+        return super().reducer_override(value)
 
     def persistent_id(self, value: object) -> str | None:
         return "scope" if id(value) in self._scopes else None
@@ -53,7 +59,7 @@ def packed(species: Sequence[type[Fish]]) -> bytes:
         try:
             _Packer(cargo, own).dump((sources, list(species)))
         except (pickle.PicklingError, TypeError) as error:
-            raise ValueError(f"a species cannot be sent to workers ({error}); use one") from None
+            raise ValueError(f"a species cannot be sent to other workers: {error}") from None
     return cargo.getvalue()
 
 

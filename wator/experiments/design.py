@@ -120,8 +120,9 @@ class Sweep:
 
     def _rows(self, outcomes: Outcomes) -> Generator[Row, None, None]:
         columns = self.columns
-        with tqdm(outcomes, total=len(self), unit="run", disable=None) as finished:
-            for results, (settings, seed) in zip(finished, self._seeded(), strict=True):
+        with tqdm(total=len(self), unit="run", disable=None) as bar:
+            for results, (settings, seed) in zip(outcomes, self._seeded(), strict=True):
+                bar.update()
                 varied = [_value_at(settings, path) for path in self._paths]
                 cells = [*varied, seed, self.steps, *(n for result in results for n in result)]
                 yield dict(zip(columns, cells, strict=True))
