@@ -1,8 +1,10 @@
 """Starts Wator from a checkout, and is the entry point of the frozen app."""
 
 import sys
+from multiprocessing import freeze_support
 
 if __name__ == "__main__":
+    freeze_support()  # or a helper process of the frozen app would run the whole app again
     try:
         from wator.cli import main
 

@@ -1,4 +1,5 @@
 # The frozen app: `pyinstaller wator.spec` builds dist/wator/, and on macOS dist/Wator.app too.
+import subprocess
 import sys
 from pathlib import Path
 
@@ -11,11 +12,15 @@ MODULES = [
     for path in (ROOT / "wator").rglob("*.py")
 ]
 
+# A student's file can import only what the app carries. Our libraries bring most of the rest.
+FOR_STUDENTS = ["cmath", "statistics", "unittest"]
+
 # The optional extra, and what our libraries would use only if it happened to be installed.
 LEFT_OUT = [
     *("dask", "distributed", "matplotlib", "scipy", "pandas", "IPython", "tkinter", "psutil"),
     *("pytest", "hypothesis", "mypy", "setuptools", "pkg_resources", "rich", "pygments"),
-    *("jinja2", "fontTools", "PIL.AvifImagePlugin", "PIL._avif", "PIL.ImageTk"),
+    *("jinja2", "fontTools", "yaml", "tornado", "readline", "curses", "ssl", "_hashlib"),
+    *("PIL.AvifImagePlugin", "PIL._avif", "PIL.ImageTk"),
 ]
 
 
@@ -25,6 +30,17 @@ def is_needed(entry):
     if "pygame_gui" in path.parts and path.suffix in (".ttf", ".otf"):
         return path.name in ("NotoSans-Regular.ttf", "FiraCode-Regular.ttf")
     return not ("_assets" in path.parts and path.suffix in (".py", ".pyc"))
+
+
+def stripped(entry):
+    """A Linux library without its symbol tables. `strip` can damage those that wheels bundle."""
+    name, source, kind = entry
+    if sys.platform != "linux" or kind == "SYMLINK" or ".libs" in name:
+        return entry
+    slim = Path(workpath, "stripped", name)
+    slim.parent.mkdir(parents=True, exist_ok=True)
+    subprocess.run(["strip", "--strip-unneeded", "-o", slim, source], check=True)
+    return name, str(slim), kind
 
 
 def executable(name, console):
@@ -42,7 +58,7 @@ analysis = Analysis(
     [str(ROOT / "main.py")],
     pathex=[str(ROOT)],
     datas=[(str(ROOT / "assets"), "wator/_assets")],
-    hiddenimports=MODULES,
+    hiddenimports=MODULES + FOR_STUDENTS,
     excludes=LEFT_OUT,
     module_collection_mode={"wator.model": "py"},  # the compiler reads the fish classes' source
 )
@@ -52,7 +68,8 @@ executables = [executable("wator", console=sys.platform == "linux")]
 if sys.platform == "win32":  # there, a program with no console cannot write to a terminal
     executables.append(executable("wator-console", console=True))
 
-app = COLLECT(*executables, analysis.binaries, filter(is_needed, analysis.datas), name="wator")
+libraries, files = map(stripped, analysis.binaries), filter(is_needed, analysis.datas)
+app = COLLECT(*executables, libraries, files, name="wator")
 
 if sys.platform == "darwin":
     BUNDLE(app, name="Wator.app", icon=ICON, info_plist={"NSHighResolutionCapable": True})
