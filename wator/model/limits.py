@@ -40,6 +40,7 @@ _NUMBER = BeforeValidator(_as_whole_number)
 Side = Annotated[int, Field(ge=1, le=MAX_SIDE), _NUMBER]
 Count = Annotated[int, Field(ge=0, le=MAX_SIDE**2), _NUMBER]
 Steps = Annotated[int, Field(ge=0, le=2**62), _NUMBER]
+RecordedSteps = Annotated[int, Field(ge=0, le=10**8), _NUMBER]
 Seed = Annotated[int, Field(ge=0, le=MAX_SEED), _NUMBER]
 Threads = Annotated[int, Field(ge=1, le=MAX_THREADS), _NUMBER]
 Chance = Annotated[float, Field(ge=0, le=1), BeforeValidator(_as_chance)]

@@ -3,7 +3,6 @@
 import os
 import secrets
 import sys
-from collections.abc import Iterator
 from copy import deepcopy
 from typing import Any, Protocol
 
@@ -12,26 +11,25 @@ from numpy.typing import NDArray
 
 from wator.model import stocking, text
 from wator.model.direction import Direction
-from wator.model.engine.engine import Engine, candidates
-from wator.model.engine.grid import DIRECTION_MASK, ROCK, WATER, Details, Grid, unpacked
+from wator.model.engine.engine import Engine
+from wator.model.engine.grid import ROCK, WATER, Details, Grid
 from wator.model.engine.primitives import key_of
 from wator.model.engine.wiring import Setup
 from wator.model.fish import Fish
 from wator.model.limits import (
     MAX_THREADS,
-    MAX_WAIT,
     Count,
     Order,
+    RecordedSteps,
     Seed,
     Side,
     Steps,
     Threads,
     checked,
 )
+from wator.model.readout import Readout
 from wator.model.roster import Roster, checked_life
-from wator.model.species import check_species, is_built_in
-from wator.model.species.catalog import BUILT_IN
-from wator.model.stocking import whole_numbers
+from wator.model.species import is_built_in
 from wator.model.trail import Cell, cell_after_step
 
 __all__ = ["ROCK", "WATER", "Details", "Observer", "Ocean"]
@@ -44,7 +42,7 @@ class Observer(Protocol):
         """Called after each `step` call and each edit."""
 
 
-class Ocean:
+class Ocean(Readout):
     """A grid of water, rocks and fish. Use it from one thread at a time."""
 
     def __init__(
@@ -74,34 +72,7 @@ class Ocean:
         self._followed: Cell | None = None
         self._observers: list[Observer] = []
 
-    def __repr__(self) -> str:
-        return f"<Ocean {self.rows}x{self.cols}, step {self.steps}, {self._grid.counts.sum()} fish>"
-
     # How it is set up.
-
-    @property
-    def rows(self) -> int:
-        return self._grid.rows
-
-    @property
-    def cols(self) -> int:
-        return self._grid.cols
-
-    @property
-    def order(self) -> Order:
-        return "reading" if self._setup.reading else "fair"
-
-    @property
-    def seed(self) -> int:
-        return self._setup.seed
-
-    @property
-    def plain(self) -> bool:
-        return self._setup.plain
-
-    @property
-    def steps(self) -> int:
-        return int(self._grid.clock.item())
 
     @property
     def wrap(self) -> bool:
@@ -136,11 +107,6 @@ class Ocean:
 
     # Its species.
 
-    @property
-    def species(self) -> tuple[type[Fish], ...]:
-        """All that were ever placed or configured here, in the order of the class tree."""
-        return self._roster.species()
-
     def configure(self, species: type[Fish], **settings: Any) -> None:
         """Sets gestation and the like, for this exact species in this ocean. None is never."""
         self._check(species)
@@ -150,19 +116,6 @@ class Ocean:
         self._engine = None
         self._notify()
 
-    def life(self, species: type[Fish]) -> dict[str, Any]:
-        """A species' settings here."""
-        self._check(species)
-        return self._roster.life(species)
-
-    def count(self, species: type[Fish]) -> int:
-        """How many fish of this exact species there are."""
-        self._check(species)
-        return int(self._grid.counts[self._roster.kinds.get(species.__name__, WATER)])
-
-    def counts(self) -> dict[type[Fish], int]:
-        return {species: self.count(species) for species in self.species}
-
     def replace_species(self, species: type[Fish]) -> None:
         """Hands the fish of the species with this class's name over to this class."""
         self._check(species)
@@ -170,18 +123,19 @@ class Ocean:
             self._enroll(species)
             self._notify()
 
-    def _check(self, species: Any) -> None:
-        if self._roster.classes.get(getattr(species, "__name__", "")) is not species or not species:
-            check_species(species)
+    def _heir_of(self, species: type[Fish]) -> type[Fish]:
+        """The class itself, unless it is a built-in that a student's class has replaced here."""
+        return (
+            self._roster.classes.get(species.__name__, species) if is_built_in(species) else species
+        )
 
     def _admit(self, species: type[Fish]) -> type[Fish]:
-        """Enrolls a species, unless it is a built-in that a student's class has replaced here."""
-        old = self._roster.classes.get(species.__name__)
-        if old is None or (old is not species and not is_built_in(species)):
+        species = self._heir_of(species)
+        if self._roster.classes.get(species.__name__) is not species:
             self._enroll(species)
         if not self.count(species):
             self._engine = None  # it knows only the species that had fish
-        return self._roster.classes[species.__name__]
+        return species
 
     def _enroll(self, species: type[Fish]) -> None:
         name = species.__name__
@@ -239,50 +193,23 @@ class Ocean:
         memory: dict[str, Any] | None = None,
     ) -> None:
         """Fills many cells with a species, ROCK or WATER. Each number may be an array."""
-        rows, cols = (
-            whole_numbers("row", rows, self.rows - 1),
-            whole_numbers("col", cols, self.cols - 1),
-        )
-        flat = rows * self.cols + cols
-        unique, first = np.unique(flat, return_index=True)
-        cells = np.divmod(unique, self.cols)
-
-        def each(values: Any) -> Any:
-            return np.broadcast_to(values, flat.shape).ravel()[first]
-
+        brush = stocking.Brush(self._grid, rows, cols)
         if isinstance(what, int) and what in (WATER, ROCK):
-            stocking.set_kinds(self._grid, cells, what)
+            stocking.set_kinds(self._grid, brush.cells, what)
         else:
-            assert_species: Any = what
-            self._check(assert_species)
+            species: Any = what
+            self._check(species)
             if direction is None:
-                dice = stocking.luck(self.seed, self.steps, int(unique.sum()))
-                direction = dice.randint(4, size=flat.shape, dtype=np.uint32)
-            states = stocking.new_states(
-                each(whole_numbers("direction", direction, DIRECTION_MASK)),
-                each(whole_numbers("age", age, MAX_WAIT)),
-                each(whole_numbers("hunger", hunger, MAX_WAIT)),
-            )
-            given = {name: each(values) for name, values in (memory or {}).items()}
-            stocking.checked_memory(assert_species, given)
-            species = self._admit(assert_species)
-            remembered = stocking.checked_memory(species, given)
-            stocking.put_fish(self._grid, cells, species, self.kind_of(species), states, remembered)
-        if self._followed and self._followed[0] * self.cols + self._followed[1] in unique:
+                direction = brush.random_directions(self.seed, self.steps)
+            states = brush.states(direction, age, hunger)
+            given = {name: brush.each(values) for name, values in (memory or {}).items()}
+            remembered = stocking.checked_memory(self._heir_of(species), given)
+            species = self._admit(species)
+            kind = self.kind_of(species)
+            stocking.put_fish(self._grid, brush.cells, species, kind, states, remembered)
+        if self._followed and brush.covers(*self._followed):
             self._followed = None
         self._notify()
-
-    def _cell(self, row: Any, col: Any) -> Cell:
-        for name, value, size in (("row", row, self.rows), ("col", col, self.cols)):
-            if (
-                not isinstance(value, int | np.integer)
-                or isinstance(value, bool)
-                or not 0 <= value < size
-            ):
-                raise ValueError(
-                    f"{name} must be a whole number from 0 to {size - 1}, not {value!r:.40}"
-                )
-        return int(row), int(col)
 
     # Time.
 
@@ -306,19 +233,17 @@ class Ocean:
 
     def record(self, steps: int) -> dict[type[Fish], NDArray[np.int64]]:
         """Steps, and returns each species' count after every one of those steps."""
-        steps, done = checked("steps", Steps, steps), 0
-        table = {species: np.zeros(steps, np.int64) for species in self.species}
+        steps, done = checked("steps", RecordedSteps, steps), 0
+        table = {species: np.zeros(steps, np.int64) for species in self._roster.classes.values()}
         try:
             while done < steps:
                 taken, engine = self._advance(steps - done), self._ready_engine()
-                for column, member in enumerate(engine.members):
-                    table[member.species][done : done + taken] = engine.counts_after(taken)[
-                        :, column
-                    ]
+                for member, counts in zip(engine.members, engine.counts_after(taken), strict=True):
+                    table[member.species][done : done + taken] = counts
                 done += taken
         finally:
             self._notify()
-        return table
+        return {species: table[species] for species in self.species}
 
     def _advance(self, steps: int) -> int:
         engine = self._ready_engine()
@@ -329,55 +254,7 @@ class Ocean:
         self._followed = cell_after_step(self._grid, self._followed, kind)
         return 1
 
-    # Looking.
-
-    def __getitem__(self, cell: Cell) -> Fish | None:
-        """The fish in a cell, or None for water and for rock."""
-        if not (isinstance(cell, tuple) and len(cell) == 2):
-            raise ValueError(f"a cell is a row and a column, as in ocean[3, 4], not {cell!r:.40}")
-        row, col = self._cell(*cell)
-        kind = self._grid.kinds.item(row, col)
-        if kind in (WATER, ROCK):
-            return None
-        species = self._roster.species_of(kind)
-        return stocking.fish_at(self._grid, row, col, species, self._roster.life(species))
-
-    def __iter__(self) -> Iterator[Fish]:
-        """Every fish, in reading order."""
-        for row, kinds in enumerate(self._grid.kinds):
-            for col in np.flatnonzero((kinds != WATER) & (kinds != ROCK)).tolist():
-                if (fish := self[row, col]) is not None:
-                    yield fish
-
-    def is_rock(self, row: int, col: int) -> bool:
-        return bool(self._grid.kinds[self._cell(row, col)] == ROCK)
-
-    @property
-    def kinds(self) -> NDArray[np.uint8]:
-        """The live cells, read only: WATER, ROCK, or `kind_of` a species."""
-        view = self._grid.kinds
-        view.flags.writeable = False
-        return view
-
-    def kind_of(self, species: type[Fish]) -> int:
-        if species.__name__ not in self._roster.kinds:
-            raise ValueError(f"there has been no {species.__name__} in this ocean")
-        return self._roster.kinds[species.__name__]
-
-    def details(self, index: Any) -> Details:
-        """Headings, ages and more, for any NumPy index. Cells with no fish give zeros."""
-        kinds = self._grid.kinds[index]
-        return unpacked(self._grid.states[index] * ((kinds != WATER) & (kinds != ROCK)))
-
-    def to_array(self) -> NDArray[np.uint8]:
-        """0 for water, 255 for rock, 1 to 15 for the built-in species, and on from there by name."""
-        built_in = [species.__name__ for species in BUILT_IN]
-        names = built_in + sorted(self._roster.kinds.keys() - built_in)
-        codes = bytearray(range(256))
-        for name, kind in self._roster.kinds.items():
-            codes[kind] = names.index(name) + 1
-        cells = bytearray(self._grid.kinds.tobytes()).translate(codes)
-        return np.frombuffer(cells, np.uint8).reshape(self.rows, self.cols)
+    # Following one fish.
 
     def follow(self, row: int, col: int) -> None:
         """Keeps track of the fish in this cell, if there is one."""
@@ -390,13 +267,6 @@ class Ocean:
     def followed(self) -> Cell | None:
         """Where the followed fish is. None once it is dead."""
         return self._followed
-
-    def candidates(self, row: int, col: int) -> list[Cell]:
-        """The cells that `find_move_locs` offers the fish in this cell."""
-        if self[row, col] is None:
-            return []
-        setup = self._setup._replace(members=self._roster.members())
-        return candidates(self._grid, setup, *self._cell(row, col))
 
     # Text pictures.
 
@@ -422,22 +292,7 @@ class Ocean:
             drawn.paint(group.species or ROCK, group.rows, group.cols, group.direction)
         self.restore(drawn)
 
-    def legend(self) -> dict[str, type[Fish]]:
-        """The word that `to_text` has for each species here."""
-        return text.legend_for(self.species)
-
-    def to_text(self, legend: text.Legend | None = None) -> str:
-        words = np.full((256, 4), text.WATER_MARK, object)
-        words[ROCK] = text.ROCK_MARK
-        for word, species in text.legend_for(self.species, legend).items():
-            words[self.kind_of(species)] = [word + arrow for arrow in text.ARROWS]
-        return text.picture_of(words[self._grid.kinds, self._grid.states & DIRECTION_MASK].tolist())
-
     # Copies and observers.
-
-    @property
-    def nbytes(self) -> int:
-        return sum(array.nbytes for array in self._grid.arrays())
 
     def copy(self) -> "Ocean":
         """An ocean with the same state and the same future, and no observers."""

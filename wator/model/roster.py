@@ -1,5 +1,6 @@
 """The species of one ocean: the byte that stands for each, and how each is configured."""
 
+from functools import lru_cache
 from typing import Any
 
 from wator.model.engine.grid import ROCK, WATER
@@ -7,6 +8,11 @@ from wator.model.engine.wiring import Member
 from wator.model.fish import Fish
 from wator.model.limits import MAX_SPECIES, Life, checked
 from wator.model.species import default_life, in_tree_order
+
+
+@lru_cache(maxsize=16)
+def _in_order(*species: type[Fish]) -> tuple[type[Fish], ...]:
+    return tuple(in_tree_order(species))
 
 
 class Roster:
@@ -24,7 +30,7 @@ class Roster:
         return twin
 
     def species(self) -> tuple[type[Fish], ...]:
-        return tuple(in_tree_order(self.classes.values()))
+        return _in_order(*self.classes.values())
 
     def species_of(self, kind: int) -> type[Fish]:
         return next(self.classes[name] for name, own in self.kinds.items() if own == kind)

@@ -11,6 +11,7 @@ from wator.model.engine import grid as layout
 from wator.model.engine.grid import KINDS, WATER, Grid, packed
 from wator.model.engine.memory import HOLDS, memory_of, range_of
 from wator.model.fish import Fish
+from wator.model.limits import MAX_WAIT
 from wator.model.location import LOCATIONS
 
 Cells = tuple[Any, Any]  # rows and columns, as NumPy takes them
@@ -28,6 +29,32 @@ def whole_numbers(name: str, values: Any, most: int) -> NDArray[np.int64]:
     if array.size and (array.dtype.kind not in "iu" or array.min() < 0 or array.max() > most):
         raise ValueError(f"{name} must be a whole number from 0 to {most:,}, not {values!r:.40}")
     return array.astype(np.int64)
+
+
+class Brush:
+    """Cells that a caller has named, checked, with each one only once."""
+
+    def __init__(self, grid: Grid, rows: Any, cols: Any) -> None:
+        rows = whole_numbers("row", rows, grid.rows - 1)
+        named = rows * grid.cols + whole_numbers("col", cols, grid.cols - 1)
+        self._shape, self._cols = named.shape, grid.cols
+        self._flat, self._first = np.unique(named, return_index=True)
+        self.cells: Cells = np.divmod(self._flat, grid.cols)
+
+    def covers(self, row: int, col: int) -> bool:
+        return row * self._cols + col in self._flat
+
+    def each(self, values: Any) -> Any:
+        """One value for each cell, from one for all or one for each cell as it was named."""
+        return np.broadcast_to(values, self._shape).ravel()[self._first]
+
+    def random_directions(self, *keys: int) -> Any:
+        return luck(*keys, int(self._flat.sum())).randint(4, size=self._shape, dtype=np.uint32)
+
+    def states(self, direction: Any, age: Any, hunger: Any) -> Any:
+        direction = self.each(whole_numbers("direction", direction, layout.DIRECTION_MASK))
+        age = self.each(whole_numbers("age", age, MAX_WAIT))
+        return new_states(direction, age, self.each(whole_numbers("hunger", hunger, MAX_WAIT)))
 
 
 def fits(start: object, values: Any) -> bool:

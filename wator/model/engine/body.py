@@ -10,7 +10,7 @@ from typing import ClassVar
 from wator.model.direction import Direction
 from wator.model.engine import grid
 from wator.model.engine.dice import rolled
-from wator.model.engine.grid import ROCK, WATER, packed
+from wator.model.engine.grid import KINDS, ROCK, WATER, packed
 from wator.model.engine.primitives import (
     Bytes,
     Floats,
@@ -25,12 +25,17 @@ from wator.model.engine.primitives import (
 )
 from wator.model.location import Location
 
+LAST_CELL = KINDS  # where the tally, after the kinds, notes the cell that the last turn ended in
 TAKEN = "a fish cannot move into a taken cell: test it first with self.ok_to_move(there)"
 
 
 def is_on_roll(roll: Bytes, cell: int) -> bool:
     """Is the fish in this cell still waiting for its turn?"""
     return bool(roll[cell >> 3] >> (cell & 7) & 1)
+
+
+def strike_off(roll: Bytes, cell: int) -> None:
+    roll[cell >> 3] &= ~(1 << (cell & 7))
 
 
 class Body(ABC):
@@ -54,7 +59,6 @@ class Body(ABC):
     _tables: Offsets
     _offsets: Offsets
     _roll: Bytes
-    _reading: bool
     _edible_kinds: int
     _first_predator: int
     _lineages: Longs
@@ -90,13 +94,16 @@ class Body(ABC):
         self._dice, self._growth = dice | 1, 0
         row_start = (row + 1) * self._stride
         tables = self._tables[self._row_tables[row] :]
-        for index in range(first, stop):
+        index = first
+        while index < stop:  # an instruction shorter than Numba's range
             col = self._columns[index]
+            index += 1
             if not self._checked or is_on_roll(self._roll, row_start + col):
                 self._begin_turn(row_start + col, self._offsets[tables[col] :])
                 self.take_turn()
                 self._end_turn()
         self._tally[self._kind] += self._growth
+        self._tally[LAST_CELL] = self._cell
 
     def _begin_turn(self, cell: int, table: Offsets) -> None:
         refill(self)
@@ -154,8 +161,8 @@ class Body(ABC):
         kind = self._kinds[cell]
         if self._checked:
             wanted = wanted and WATER < kind < ROCK and cell != self._cell and not self._moves_only
-            self._kinds[cell] = WATER if wanted else kind  # a built-in always moves in next
-        if self._checked or self._reading:  # otherwise the victim is prey, whose pass is over
-            self._roll[cell >> 3] &= ~(wanted << (cell & 7))
+            if wanted:  # a built-in needs none of this, as it always moves in next
+                self._kinds[cell] = WATER
+                strike_off(self._roll, cell)
         self._tally[kind] -= wanted
         return wanted

@@ -49,10 +49,11 @@ define i32 @entry(i64 %fields, i64 %a, i64 %b, i64 %c, i64 %d) {{
   ret i32 %status
 }}
 """
-IS_KNOWN = """
-define i1 @is_known(i64 %number) {
-  %known = call i1 @llvm.is.constant.i64(i64 %number)
-  ret i1 %known
+KNOWN_TRUE = """
+define i64 @known_true(i64 %flag) {
+  %known = call i1 @llvm.is.constant.i64(i64 %flag)
+  %answer = select i1 %known, i64 %flag, i64 0
+  ret i64 %answer
 }
 """
 
@@ -70,7 +71,7 @@ def _lowered(
     for file, tree in [*functions, ("entry", entry)]:
         exec(compile(_on_whole_lines(tree), file, "exec"), scope)
         scope[tree.name] = native.inlined(scope[tree.name])
-    llvm.add_symbol("is_known", 1)  # Numba links each function, though it is never to run it
+    llvm.add_symbol("known_true", 1)  # Numba links each function, though it is never to run it
     signature = (native.INT,) * 5
     scope["entry"].compile(signature)
     module = llvm.parse_assembly(scope["entry"].inspect_llvm(signature))
@@ -104,7 +105,7 @@ def _optimize(module: Any, machine: Any) -> None:
 def _object_code(module: Any) -> bytes:
     machine = target_machine()
     _optimize(module, machine)  # which unrolls loops over lists, and so finds their lengths
-    module.link_in(llvm.parse_assembly(IS_KNOWN))
+    module.link_in(llvm.parse_assembly(KNOWN_TRUE))
     _optimize(module, machine)
     _optimize(module, machine)
     for outside in (*module.functions, *module.global_variables):

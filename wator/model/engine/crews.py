@@ -37,7 +37,9 @@ def _nap() -> int | None:
 def plain_fish(wiring: Wiring, member: Member, stepper: dict[str, Any]) -> Any:
     """An object that takes a species' turns as plain Python, with every guard on."""
     values = shared_values(member.species) | wiring.fish_values(member, stepper)
-    return plain_object(runner_of(member.species), values | {"_checked": True, "_origin": 0})
+    return plain_object(
+        runner_of(member.species), values | {"_checked": True, "_origin": 0, "_cell": 0}
+    )
 
 
 class CompiledCrew:

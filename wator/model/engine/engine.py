@@ -54,9 +54,10 @@ class Engine:
         return steps
 
     def counts_after(self, steps: int) -> NDArray[np.int64]:
-        """For the last `advance`: a row for each step, and a column for each member."""
-        self.wiring.history[steps] = [self.grid.counts[member.kind] for member in self.members]
-        return self.wiring.history[1 : steps + 1]
+        """For the last `advance`: a row for each member, and a column for each step."""
+        if self.members:
+            self.wiring.history[steps] = [self.grid.counts[member.kind] for member in self.members]
+        return self.wiring.history[1 : steps + 1].T
 
     def _run(self, crew: CompiledCrew | PlainCrew, steps: int) -> None:
         self.wiring.progress.fill(0)

@@ -65,9 +65,9 @@ def key_of(species: type) -> int:
     return crc32(species.__name__.encode()) + 2**32
 
 
-def item_or(items: Sequence[Item], index: int, otherwise: Item) -> Item:
-    """items[index], or `otherwise` if there are no items."""
-    return items[index] if items else otherwise
+def item_or(items: Sequence[Item], from_end: int, otherwise: Item) -> Item:
+    """An item, counted from the end, or `otherwise` if there are no items."""
+    return items[-1 - from_end] if items else otherwise
 
 
 def call_roll(kinds: Bytes, roll: Bytes, start: int, words: int, low: int, high: int) -> bool:

@@ -6,7 +6,7 @@ phases, one for every other stripe. The stripes of a phase are too far apart to 
 so threads can take them in any order and the ocean comes out the same.
 """
 
-from wator.model.engine.body import is_on_roll
+from wator.model.engine.body import LAST_CELL, is_on_roll, strike_off
 from wator.model.engine.dice import below, mixed
 from wator.model.engine.grid import ROCK, WATER
 from wator.model.engine.primitives import (
@@ -23,6 +23,7 @@ from wator.model.engine.primitives import (
 
 # Places in `progress`, a cache line apart so that threads do not fight over one.
 TAKEN, DONE, FAILED_KIND, FAILED_ROW, PROGRESS_SIZE = 0, 16, 32, 33, 48
+ROW_PARTS = 4
 SPINS_BEFORE_NAP = 2_000
 
 # What a step draws, besides a key for each species.
@@ -41,6 +42,7 @@ class Stepper:
     words: int  # of the roll, in a row
     seed: int
     reading: bool
+    wide: bool
     lanes: int  # tasks in a phase
     sets: int  # phases in which fish act: 1, or 2 with stripes
 
@@ -143,16 +145,23 @@ class Stepper:
         if not self.rows_called[row]:
             return 0
         start = (row + 1) * self.stride
-        if self.sets == 1:
+        if not self.wide:
             return list_roll(self.roll, start, self.words, leftward, self.columns)
-        # A large ocean's two halves are scanned side by side. A turn then never has to wait to
-        # see what the one before it did, and the processor overlaps them.
         count = list_roll(self.roll, start, self.words, leftward, self.in_order)
-        half = (count + 1) >> 1
-        for index in range(half):
-            self.columns[2 * index] = self.in_order[index]
-            self.columns[2 * index + 1] = self.in_order[half + index]
+        self.deal(count)
         return count
+
+    def deal(self, count: int) -> None:
+        """Scans the parts of a wide row side by side, each in its order.
+
+        A turn then need not wait to see what the one before it did, so the processor overlaps them.
+        """
+        share = count // ROW_PARTS
+        for index in range(share):
+            for part in range(ROW_PARTS):
+                self.columns[index * ROW_PARTS + part] = self.in_order[part * share + index]
+        for index in range(ROW_PARTS):  # the few left over; a fixed number is quicker to copy
+            self.columns[share * ROW_PARTS + index] = self.in_order[share * ROW_PARTS + index]
 
     def swim_stripe(self, kind: int, stripe: int) -> None:
         """The fair order. Stripes shift at random, or their borders would show in the ocean."""
@@ -177,6 +186,7 @@ class Stepper:
                     dice = mixed(mixed(key, row), index)
                     if not self.give_turns(self.kinds[cell], row, index, index + 1, dice):
                         return
+                    strike_off(self.roll, self.tally[LAST_CELL])  # it may have eaten a waiting fish
 
     def give_turns(self, kind: int, row: int, first: int, stop: int, dice: int) -> bool:
         """Runs a species' `_take_turns`. False if a turn failed."""

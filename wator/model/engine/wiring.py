@@ -15,6 +15,7 @@ from wator.model.limits import MAX_WAIT
 NEVER = 2**30  # a wait that no age or hunger reaches
 STRIPE_ROWS = 16  # at least; more than twice a fish's reach
 STRIPED_CELLS = 2**17  # a smaller ocean steps faster than threads can share it out
+WIDE_COLS = 128
 MOST_STEPS = 1024  # in one call, which Ctrl+C has to wait for
 PADDING = 16  # listing the roll writes a little past its end; it also keeps threads' data apart
 
@@ -84,6 +85,7 @@ class Wiring:
             "words": -(-grid.cols // ROLL_WORD),
             "seed": self.setup.seed,
             "reading": self.setup.reading,
+            "wide": grid.cols >= WIDE_COLS and not self.setup.reading,
             "lanes": self.pairs or 1,
             "sets": 2 if self.pairs else 1,
             "present": np.array([member.kind for member in self.members], np.int64),
@@ -114,7 +116,6 @@ class Wiring:
             "_tables": edges.tables,
             "_offsets": edges.offsets,
             "_roll": self.roll,
-            "_reading": setup.reading,
             "_edible_kinds": 0 if setup.moves_only else self.first_predator - 1,
             "_first_predator": self.first_predator,
             "_lineages": self.lineages,

@@ -4,9 +4,9 @@ from abc import abstractmethod
 from typing import Any, ClassVar
 
 from wator.model.direction import Direction
+from wator.model.fish.registry import register
 from wator.model.fish.vocabulary import Vocabulary
 from wator.model.location import Location
-from wator.model.fish.registry import register
 
 
 class Fish(Vocabulary):
@@ -56,7 +56,8 @@ class Fish(Vocabulary):
 
     def move(self, there: Location) -> None:
         """Goes to `there` and faces the way it went. When it is time, leaves a newborn behind."""
-        breeding = self.is_elsewhere(there) and self.age >= self.gestation
+        ripeness = self.age if self.is_elsewhere(there) else 0  # staying put makes no room
+        breeding = ripeness >= self.gestation
         self.direction = self.direction_to(there)
         self._swim(there, breeding, self.newborn_direction())
         if breeding:

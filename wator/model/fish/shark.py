@@ -54,6 +54,5 @@ class DewdneyShark(Shark):
     color = "#ff9a1f"
 
     def find_move_locs(self) -> list[Location]:
-        prey = [there for there in self.neighbors() if self.is_prey(there)]
-        water = self.empty_neighbors()
+        prey, water = self.prey_neighbors(), self.empty_neighbors()
         return prey or water

@@ -100,6 +100,9 @@ class Vocabulary(Body):
     def empty_neighbors(self) -> list[Location]:
         return [there for there in self.neighbors() if self.is_empty(there)]
 
+    def prey_neighbors(self) -> list[Location]:
+        return [there for there in self.neighbors() if self.is_prey(there)]
+
     def direction_to(self, there: Location) -> Direction:
         """The way to `there`; a diagonal rounds clockwise. Its own cell gives its own heading."""
         start, end = code_of(self._location), code_of(there)
@@ -183,7 +186,7 @@ class Vocabulary(Body):
 
     def die(self) -> None:
         """Leaves the ocean at the end of this turn."""
-        self._alive = self._moves_only
+        self._alive = self._checked and self._moves_only  # a built-in has no cause to die then
 
     # Luck. All of it comes from the ocean's seed, so every run can be replayed.
 

@@ -5,7 +5,6 @@ from functools import wraps
 from typing import Any
 from zlib import crc32
 
-from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl
@@ -26,8 +25,17 @@ from numba.extending import (
     register_model,
 )
 
-from wator.model.engine.compiler.native import I8, I64, INT, LOCATION, fail_unless, inlined
+from wator.model.engine.compiler.native import (
+    I8,
+    I64,
+    INT,
+    LOCATION,
+    fail_unless,
+    inlined,
+    known_true,
+)
 from wator.model.engine.compiler.record import (
+    HEAD_BYTES,
     HEADS,
     ITEMS,
     LIST_BYTES,
@@ -80,7 +88,11 @@ class Items:
     def __init__(self, context: Any, builder: Any, kind: StackList, value: Any) -> None:
         self.context, self.builder, self.kind, self.value = context, builder, kind, value
         self.head, self.items, self.fish = cgutils.unpack_tuple(builder, value, len(PARTS))
-        self.tag = builder.gep(self.head, [I64(1)], inbounds=True)
+        # The head: the length, a tag for the items' type, and a shadow of the last eight locations
+        # that is right as long as the list has only grown.
+        self.tag, self.shadow, self.only_grown = (
+            builder.gep(self.head, [I64(i)], inbounds=True) for i in (1, 2, 3)
+        )
 
     @classmethod
     def new(cls, context: Any, builder: Any, kind: StackList, fish: Any) -> "Items":
@@ -93,7 +105,7 @@ class Items:
                 [builder.mul(used, I64(size))],
                 inbounds=True,
             )
-            for index, size in ((HEADS, 16), (ITEMS, LIST_BYTES))
+            for index, size in ((HEADS, HEAD_BYTES), (ITEMS, LIST_BYTES))
         )
         parts = (
             builder.bitcast(head, I64.as_pointer()),
@@ -103,6 +115,8 @@ class Items:
         made = cls(context, builder, kind, cgutils.pack_struct(builder, parts))
         builder.store(I64(0), made.head)
         builder.store(kind.tag, made.tag)
+        builder.store(I64(0), made.shadow)
+        builder.store(I64(1), made.only_grown)
         return made
 
     def length(self) -> Any:
@@ -117,22 +131,28 @@ class Items:
     def get(self, index: Any) -> Any:
         return self.context.unpack_value(self.builder, self.kind.item, self.place(index))
 
-    def pick(self, index: Any) -> Any:
-        """Like `get`. But a few locations, if their number is known, can stay in a register."""
+    def pick(self, from_end: Any) -> Any:
+        """An item, counted from the end. It comes from the shadow where that is known to hold all.
+
+        Then no item is ever read from memory, and the optimizer drops the stores as well.
+        """
         builder, length = self.builder, self.length()
+        stored = self.get(
+            builder.sub(
+                builder.sub(length, I64(1)), builder.select(self.is_empty(), I64(-1), from_end)
+            )
+        )
         if self.kind.item != LOCATION:
-            return self.get(index)
-        is_known = cgutils.get_or_insert_function(
-            builder.module, ir.FunctionType(ir.IntType(1), [I64]), "is_known"
+            return stored
+        is_short = builder.icmp_unsigned("<=", length, I64(8))
+        holds_all = builder.and_(builder.load(self.only_grown), builder.zext(is_short, I64))
+        shifted = builder.lshr(builder.load(self.shadow), builder.mul(from_end, I64(8)))
+        return builder.select(
+            known_true(builder, holds_all), builder.and_(shifted, I64(255)), stored
         )
-        is_known.attributes.add("readnone")
-        is_known.attributes.add("nounwind")
-        fits = builder.and_(
-            builder.call(is_known, [length]), builder.icmp_unsigned("<=", length, I64(8))
-        )
-        eight = builder.load(builder.bitcast(self.items, I64.as_pointer()))
-        shifted = builder.and_(builder.lshr(eight, builder.mul(index, I64(8))), I64(255))
-        return builder.select(fits, shifted, self.get(index))
+
+    def is_empty(self) -> Any:
+        return self.builder.icmp_unsigned("==", self.length(), I64(0))
 
     def checked(self, index: Any) -> Any:
         builder = self.builder
@@ -147,6 +167,10 @@ class Items:
         fail_unless(self.context, builder, builder.icmp_unsigned("<", length, I64(room - 1)))
         self.context.pack_value(builder, self.kind.item, item, self.place(length))
         builder.store(builder.add(length, builder.zext(wanted, I64)), self.head)
+        if self.kind.item == LOCATION:
+            shadow = builder.load(self.shadow)
+            longer = builder.or_(builder.shl(shadow, I64(8)), item)
+            builder.store(builder.select(wanted, longer, shadow), self.shadow)
 
 
 def _is_typed(kind: Any) -> bool:
@@ -198,6 +222,7 @@ def _drop_last(_: Any, items: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
         own = Items(context, builder, items, values[0])
         builder.store(builder.sub(own.length(), I64(1)), own.head)
+        builder.store(I64(0), own.only_grown)
         return context.get_dummy_value()
 
     return types.none(items), emit
@@ -207,8 +232,7 @@ def _drop_last(_: Any, items: Any) -> Any:
 def item_or(_: Any, items: Any, index: Any, otherwise: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
         own = Items(context, builder, items, values[0])
-        is_empty = builder.icmp_unsigned("==", own.length(), I64(0))
-        return builder.select(is_empty, values[2], own.pick(values[1]))
+        return builder.select(own.is_empty(), values[2], own.pick(values[1]))
 
     return (
         (items.item(items, INT, items.item), emit)
@@ -278,6 +302,7 @@ def _get(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 def _set(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     own = Items(context, builder, signature.args[0], values[0])
     context.pack_value(builder, own.kind.item, values[2], own.place(own.checked(values[1])))
+    builder.store(I64(0), own.only_grown)
     return context.get_dummy_value()
 
 

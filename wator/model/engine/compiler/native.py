@@ -43,6 +43,14 @@ def fail_unless(context: Any, builder: Any, condition: Any) -> None:
         context.call_conv.return_exc(builder)
 
 
+def known_true(builder: Any, flag: Any) -> Any:
+    """Will the optimizer be able to prove that `flag` is 1? `build.py` supplies the answer."""
+    ask = cgutils.get_or_insert_function(builder.module, ir.FunctionType(I64, [I64]), "known_true")
+    ask.attributes.add("readnone")
+    ask.attributes.add("nounwind")
+    return builder.trunc(builder.call(ask, [flag]), ir.IntType(1))
+
+
 @machine_form(types.none, types.boolean)
 def require(context: Any, builder: Any, condition: Any) -> None:
     fail_unless(context, builder, condition)
@@ -248,7 +256,22 @@ def _matches(context: Any, builder: Any, kinds: Any, start: Any, low: Any, high:
         builder.load(_as(builder, kinds, start, cells), align=1), _splat(builder, low, cells)
     )
     span = _splat(builder, builder.sub(high, low), cells)
-    return builder.bitcast(builder.icmp_unsigned("<=", above, span), I64)
+    weights = cells([1 << index % 8 for index in range(ROLL_WORD)])
+    bits = builder.select(builder.icmp_unsigned("<=", above, span), weights, cells(None))
+    for size in (32, 16, 8):  # adding neighbors gathers the bits, and fast on every processor
+        even, odd = (ir.VectorType(I32, size)(list(range(i, 2 * size, 2))) for i in (0, 1))
+        bits = builder.add(*(builder.shuffle_vector(bits, bits, half) for half in (even, odd)))
+    return builder.bitcast(bits, I64)
+
+
+@machine_form(types.boolean, BYTES, INT)
+def _all_water(context: Any, builder: Any, kinds: Any, start: Any) -> Any:
+    eight = ir.VectorType(I64, ROLL_WORD // 8)
+    reduce = cgutils.get_or_insert_function(
+        builder.module, ir.FunctionType(I64, [eight]), "llvm.vector.reduce.or.v8i64"
+    )
+    cells = builder.load(_as(builder, kinds, start, eight), align=1)
+    return builder.icmp_unsigned("==", builder.call(reduce, [cells]), I64(0))
 
 
 @machine_form(LONGS, BYTES)
@@ -260,7 +283,8 @@ def _as_longs(context: Any, builder: Any, array: Any) -> Any:
 def call_roll(kinds: Any, roll: Any, start: int, words: int, low: int, high: int) -> bool:
     called, found = _as_longs(advanced(roll, start >> 3)), 0
     for word in range(words):
-        bits = _matches(kinds, start + word * ROLL_WORD, low, high)
+        at = start + word * ROLL_WORD
+        bits = 0 if _all_water(kinds, at) else _matches(kinds, at, low, high)
         called[word] = bits
         found |= bits
     return found != 0

@@ -13,11 +13,10 @@ from wator.model.engine.compiler.native import I8, I64, INT, LOCATION, Pointer, 
 TYPES = {"int": INT, "bool": types.boolean, "float": types.float64, "location": LOCATION}
 
 # One turn's allowance. A turn that needs more is run again as plain Python.
-MOST_LISTS, LIST_BYTES, FUEL = 128, 512, 1_000_000
+MOST_LISTS, HEAD_BYTES, LIST_BYTES, FUEL = 128, 32, 512, 1_000_000
 
 # The record begins with these, and goes on with the class's own fields.
 LISTS_USED, FUEL_LEFT, HEADS, ITEMS, OWN_FIELDS = range(5)
-HEAD = ir.ArrayType(I64, 2)  # a list's length, and a tag for the type of its items
 
 
 class Record(types.Record):
@@ -59,7 +58,10 @@ def record_maker(record: Record) -> Any:
                 builder.load(slot(builder, packed, index, kind)),
                 slot(builder, own, OWN_FIELDS + index, kind),
             )
-        for index, kind in ((HEADS, HEAD), (ITEMS, ir.ArrayType(I64, LIST_BYTES // 8))):
+        for index, kind in (
+            (HEADS, ir.ArrayType(I64, HEAD_BYTES // 8)),
+            (ITEMS, ir.ArrayType(I64, LIST_BYTES // 8)),
+        ):
             with builder.goto_entry_block():
                 room = builder.alloca(ir.ArrayType(kind, MOST_LISTS))
             builder.store(
