@@ -98,7 +98,7 @@ def response_while_compiling() -> Figures:
     return _summary(waits)
 
 
-def stepping_back(side: int = 1000, tries: int = 60) -> Figures:
+def stepping_back(side: int = 1000, tries: int = 200) -> Figures:
     """From Left to the frame that shows the step before, after a run that filled the keyframes."""
     with _game(side, speed=FLAT_OUT) as game:
         _run(game, seconds=5)

@@ -74,6 +74,31 @@ def test_thinning_keeps_the_recent_past_nearer_at_hand_than_the_old(
     assert timeline.start == 0
 
 
+def test_a_scout_makes_the_next_steps_back_short_and_changes_nothing(monkeypatch):
+    clock, record = [0.0], Ocean.record
+
+    def timed(ocean, steps):
+        clock[0] += steps * timeline_module.KEYFRAME_SECONDS / 4
+        return record(ocean, steps)
+
+    monkeypatch.setattr(Ocean, "record", timed)
+    monkeypatch.setattr(timeline_module, "perf_counter", lambda: clock[0])
+    ocean = Ocean(3, seed=1, plain=True)
+    timeline = Timeline(ocean, 30 * ocean.nbytes)
+    for step in range(1500):
+        if step % 100 == 50:
+            timeline.edit(Dab(ROCK if step % 200 == 50 else WATER, (1, 1), (1, 1)))
+        timeline.advance(1)
+    for step in reversed(range(1100, 1500)):
+        began = clock[0]
+        timeline.go_to(step)
+        assert clock[0] - began <= 2 * timeline_module.KEYFRAME_SECONDS
+        timeline.send_scout()
+        while timeline.scout_on():
+            pass
+        assert (ocean.steps, ocean.is_rock(1, 1)) == (step, 50 <= step % 200 < 150)
+
+
 def test_rewind_is_off_where_not_one_keyframe_fits():
     ocean = small_ocean()
     timeline = Timeline(ocean, ocean.nbytes - 1)

@@ -110,7 +110,7 @@ def test_ctrl_q_and_cmd_q_quit_even_from_a_dialog(player, modifier):
 
 
 def test_a_stopped_and_untouched_window_paints_nothing(player, monkeypatch):
-    monkeypatch.setattr("wator.controller.game.AWAKE_SECONDS", 0)
+    monkeypatch.setattr("wator.controller.painter.AWAKE_SECONDS", 0)
     player.move((5, 5))
     player.game.screen.surface.fill("magenta")
     for _ in range(10):

@@ -15,6 +15,7 @@ from wator.controller.tools.tool import Tool
 from wator.controller.widgets.buttons import Command
 from wator.controller.widgets.pen import LINE, Pen, icon, width_of, wrapped
 from wator.controller.widgets.space import Space
+from wator.model.simulation import Simulation
 from wator.view import style
 
 MOST_SHOWN = 4
@@ -71,7 +72,15 @@ class Notices(Tool):
     def withdraw(self, topic: object) -> None:
         self.shown = [notice for notice in self.shown if notice.topic != topic]
 
-    def update(self) -> None:
+    def update(self, simulation: Simulation) -> None:
+        """Take in what has happened, and drop what is old. Trouble is over once the ocean runs."""
+        if simulation.rate:
+            self.withdraw(OCEAN_TROUBLE)
+        for event in simulation.take_events():
+            if event.is_trouble:
+                self.complain(event.text, OCEAN_TROUBLE, UNTIL_CLICKED)
+            else:
+                self.tell(event.text)
         while self._logged.messages:
             self.tell(self._logged.messages.popleft(), seconds=2 * NEWS_SECONDS)
         self.shown = [notice for notice in self.shown if notice.until > monotonic()]

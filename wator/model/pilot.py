@@ -17,7 +17,7 @@ from wator.model.undo import Replacement, UndoStack
 from wator.model.voyage import Event, Log, Voyage
 from wator.model.warmup import Warmup
 
-QUIET_REPLAY_SECONDS = 0.25  # a replay that takes longer is shown, and can be interrupted
+QUIET_REPLAY_SECONDS = 0.15  # a replay that takes longer is shown, and can be interrupted
 CREDIT_SECONDS = 0.1  # steps that were not taken within this time are no longer owed
 CREDIT_BATCHES = 8  # flat out, the ocean runs this far ahead of a game loop that has stalled
 CELLS_A_CORE = 1e8  # that one core can step in a second, with time to spare
@@ -90,6 +90,7 @@ class Pilot:
 
     def step_back(self) -> None:
         self.go_to(self._heading_for() - 1)
+        self._voyage.timeline.send_scout()
 
     def go_to(self, step: int) -> None:
         """Head for the kept step that is nearest to this one."""
@@ -105,6 +106,7 @@ class Pilot:
     def edit(self, edit: UndoableEdit, joins_last: bool) -> None:
         self._begin_new_future()
         self._undo.edit(self._voyage, edit, joins_last)
+        self.warm_up()
 
     def undo(self) -> None:
         if not self._undo:
@@ -127,6 +129,7 @@ class Pilot:
         self._reloaded |= {species.__name__: species for species in classes}
         if self.ocean.steps == self._voyage.timeline.end:
             self._begin_new_future()
+            self.warm_up()
 
     def follow(self, cell: Cell | None) -> None:
         self._voyage.follow(cell)
@@ -159,6 +162,14 @@ class Pilot:
         if self._voyage.is_empty:
             self.halt()
             self._log.events.append(Event("The ocean is empty. Paint some fish, or press New."))
+
+    def use_spare_time(self) -> bool:
+        """Do a little work that nobody is waiting for, and say whether there is more."""
+        return self._voyage.timeline.scout_on()
+
+    @property
+    def has_news(self) -> bool:
+        return self._frame is None
 
     def report(self) -> Report:
         voyage = self._voyage

@@ -85,6 +85,11 @@ class Simulation:
         return self._worker.done == self._worker.sent and not self._report.activity
 
     @property
+    def is_listening(self) -> bool:
+        """Whether the worker has taken up every order so far."""
+        return not self._awaited
+
+    @property
     def rate(self) -> float:
         """The steps a second that are being reached."""
         if not self.running or len(self._arrivals) < 2:

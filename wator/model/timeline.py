@@ -3,6 +3,8 @@
 from bisect import bisect_right, insort
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
+from itertools import pairwise
 from operator import attrgetter
 from time import perf_counter
 from typing import NamedTuple
@@ -21,6 +23,8 @@ KEYFRAME_SECONDS = 0.03  # the work between two fresh keyframes, and so the wait
 COPY_SHARE = 0.08  # at most this much of the time goes into copying
 SLICE_SECONDS = 0.02  # the most work between two looks at what the player wants
 MAX_BATCH = 2_000
+SCOUT_REACH = 6  # gaps: how far behind the present a scout is sent
+SCOUT_KEYFRAMES = 24  # with room for fewer, its keyframes would only push each other out
 
 Counts = dict[type[Fish], NDArray[np.int64]]
 
@@ -44,7 +48,8 @@ class Timeline:
     """An ocean with its past, and after a rewind with its future too."""
 
     def __init__(self, ocean: Ocean, budget: int = KEYFRAME_BYTES) -> None:
-        self.ocean = ocean
+        self.ocean = self._present = ocean  # they differ only in a scout
+        self._scout: tuple[Timeline, int] | None = None  # and the step that it is heading for
         self.end = ocean.steps
         self._budget = budget
         self._keyframes: list[Keyframe] = []
@@ -97,7 +102,7 @@ class Timeline:
         finally:
             self.end = self.ocean.steps
 
-    def approach(self, step: int) -> bool:
+    def approach(self, step: int, most: int = MAX_BATCH) -> bool:
         """Do one slice of the work of going to a kept step. True once it is there."""
         nearest = self._keyframe_before(Moment(step, self._forgotten + len(self._log)))
         if not nearest.moment <= self.now or self.ocean.steps > step:
@@ -106,7 +111,7 @@ class Timeline:
         upcoming = self._next_edit()
         distance = min(step, upcoming[0] if upcoming else step) - self.ocean.steps
         if distance:
-            self._stepped(min(distance, self.batch))
+            self._stepped(min(distance, self.batch, most))
             self._replay_edits()
         return self.ocean.steps == step
 
@@ -114,9 +119,26 @@ class Timeline:
         while not self.approach(step):
             pass
 
+    def send_scout(self) -> None:
+        """Whoever steps back will step back again, so plan to fill the next wide gap behind."""
+        steps = [each.moment.step for each in self._keyframes if each.moment <= self.now]
+        widest = 2 * KEYFRAME_SECONDS / self._step_seconds
+        near = self.ocean.steps - SCOUT_REACH * widest
+        goals = [end - 1 for start, end in pairwise(steps) if end - start > widest and end > near]
+        if goals and not self._scout and self._budget >= SCOUT_KEYFRAMES * self.ocean.nbytes:
+            scout = copy(self)  # so it shares the keyframes and the log
+            scout.ocean = self.ocean.copy()
+            self._scout = scout, goals[-1]
+
+    def scout_on(self) -> bool:
+        """Let the scout replay a little, leaving keyframes behind it. False if there is none."""
+        if self._scout and self._scout[0].approach(self._scout[1], most=self.batch // 4 + 1):
+            self._scout = None
+        return self._scout is not None
+
     def cut(self, moment: Moment) -> None:
         """Forget all that came after a moment. If the ocean is past it, it goes back."""
-        self.end = moment.step
+        self.end, self._scout = moment.step, None
         del self._log[moment.edits - self._forgotten :]
         del self._keyframes[bisect_right(self._keyframes, moment, key=_MOMENT) :]
         if self.now > moment:
@@ -176,8 +198,8 @@ class Timeline:
     def _worth(self, index: int) -> float:
         """The gap that a keyframe would leave, which matters less the further off it lies."""
         before, step, *later = (each.moment.step for each in self._keyframes[index - 1 : index + 2])
-        after = later[0] if later else max(self.end, self.ocean.steps)
-        return (after - before) / (abs(step - self.ocean.steps) + 1)
+        after = later[0] if later else max(self.end, self._present.steps)
+        return (after - before) / (abs(step - self._present.steps) + 1)
 
     def _forget_the_oldest(self) -> None:
         """Move the start up far enough to drop half of the log."""

@@ -50,8 +50,15 @@ class Worker:
         while not self._is_closed:
             self._obey_orders()
             if self._pilot.has_chore():
+                if self._pilot.has_news:
+                    self._attempt(self._report)  # an edit should not wait for a long step
                 self._attempt(Pilot.do_chore)
             self._attempt(self._report)
+            self._attempt(self._use_spare_time)
+
+    def _use_spare_time(self, pilot: Pilot) -> None:
+        while self._orders.empty() and not pilot.has_chore() and pilot.use_spare_time():
+            pass
 
     def _obey_orders(self) -> None:
         """Those that are waiting now. With nothing else to do, sleep until there is one."""

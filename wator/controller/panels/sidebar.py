@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from pygame import Event, Rect
+from pygame import Rect
 
 from wator.controller.layout import Layout
 from wator.controller.panels.brush import add_brush_panel, brush_panel_height
@@ -52,9 +52,6 @@ class Sidebar:
         add_brush_panel(game, gui, space, row)
         self._divide(space.top(DIVIDER, gap=2), "")
         ChosenSpecies(game, gui, space, row)
-
-    def handle(self, event: Event) -> None:
-        self.gui.handle(event)
 
     def paint(self, pen: Pen, seconds: float) -> None:
         if leading_pair(self._game) != self._pair:

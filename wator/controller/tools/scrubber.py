@@ -10,8 +10,11 @@ from wator.view.style import Pixel
 
 
 class Scrubber(Tool):
+    """The pointer may move faster than a large ocean replays, so only its last stop counts."""
+
     def __init__(self, simulation: Simulation, stage: Stage) -> None:
         self._simulation, self._stage = simulation, stage
+        self._wanted: int | None = None
 
     def press(self, event: Event) -> bool:
         is_on_chart = self._stage.layout.chart.collidepoint(event.pos)
@@ -21,4 +24,14 @@ class Scrubber(Tool):
         return bool(is_mine)
 
     def drag(self, pixel: Pixel) -> None:
-        self._simulation.go_to(self._stage.chart.step_at(pixel[0]))
+        self._wanted = self._stage.chart.step_at(pixel[0])
+        self.catch_up()
+
+    def catch_up(self) -> None:
+        if self._simulation.is_listening:
+            self.release()
+
+    def release(self) -> None:
+        if self._wanted is not None:
+            self._simulation.go_to(self._wanted)
+            self._wanted = None

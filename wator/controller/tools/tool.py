@@ -18,6 +18,9 @@ class Tool:
     def drag(self, pixel: Pixel) -> None:
         """The pointer has moved with that button held."""
 
+    def release(self) -> None:
+        """The drag is over."""
+
 
 class Mouse:
     """Offers each press to the tools in turn. A drag that began on a control reaches none."""
@@ -29,6 +32,7 @@ class Mouse:
 
     def handle(self, event: Event) -> None:
         if event.type == pygame.MOUSEBUTTONDOWN and event.button in BUTTONS:
+            self.let_go()
             self._button = event.button
             self.holder = next((tool for tool in self._tools if tool.press(event)), None)
         elif event.type == pygame.MOUSEBUTTONUP and event.button == self._button:
@@ -37,4 +41,6 @@ class Mouse:
             self.holder.drag(event.pos)
 
     def let_go(self) -> None:
+        if self.holder:
+            self.holder.release()
         self.holder = None
