@@ -10,7 +10,7 @@ from wator.view.pictures import thumbnail
 SHOTS = {
     "classic": (10, 4, "center"),
     "dewdney": (4, 2, "center"),
-    "great-waves": (200, 1, "center"),
+    "great-waves": (600, 1, "center"),
     "million": (300, 2, "center"),
     "reef": (100, 2, "center"),
     "aquarium": (20, 2.4, "topright"),

@@ -3,6 +3,7 @@
 Run it for a table, or import it and call any measure inside `with display():`.
 """
 
+import gc
 import os
 import random
 import subprocess
@@ -126,7 +127,7 @@ def flat_out(side: int = 1000, seconds: float = 5) -> Figures:
     with _game(side, speed=FLAT_OUT) as game:
         _run(game, seconds=1)
         first, began = game.simulation.frame.steps, perf_counter()
-        frames = _run(game, seconds)
+        _run(game, seconds)
         steps, in_window = game.simulation.frame.steps - first, perf_counter() - began
     ocean = _settings(side).build()
     ocean.step(first)
@@ -135,7 +136,6 @@ def flat_out(side: int = 1000, seconds: float = 5) -> Figures:
     return {
         "times bare step": in_window / (perf_counter() - began),
         "steps a second": steps / in_window,
-        "frames a second": frames / in_window,
     }
 
 
@@ -153,6 +153,16 @@ def flatness(early: int = 10_000, late: int = 1_000_000) -> Figures:
             figures[f"frame at step {steps:,}, ms"] = 1000 * (time.thread_time() - began) / frames
             figures[f"memory at step {steps:,}, MB"] = psutil.Process().memory_info().rss / 1e6
     return figures
+
+
+def rewind_memory(side: int = 1000, seconds: float = 6) -> Figures:
+    """How much the process grows while a run fills the keyframes, and then steps back."""
+    with _game(side, speed=FLAT_OUT) as game:
+        before = psutil.Process().memory_info().rss
+        _run(game, seconds)
+        game.simulation.go_to(game.simulation.frame.steps // 2)
+        _until(game, lambda: game.simulation.is_settled)
+        return {"growth, MB": (psutil.Process().memory_info().rss - before) / 1e6}
 
 
 def launch(command: Sequence[str] = (sys.executable, "-m", "wator"), cold: bool = False) -> Figures:
@@ -182,6 +192,7 @@ def _settings(side: int) -> Settings:
 @contextmanager
 def _game(side: int, speed: float) -> Iterator[Game]:
     """A game that is running."""
+    gc.collect()  # or the last game's memory would count against this one
     simulation = Simulation(_settings(side))
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -271,6 +282,7 @@ MEASURES: dict[str, Callable[[], Figures]] = {
     "response 4000x4000": response_flat_out,
     "response compiling": response_while_compiling,
     "step back 1000x1000": stepping_back,
+    "rewind memory": rewind_memory,
     "idle": idle_share,
     "million steps": flatness,
 }

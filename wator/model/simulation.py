@@ -53,6 +53,7 @@ class Simulation:
         self._arrivals: deque[tuple[float, int]] = deque()  # when which step was first seen
         self._report = cast(Report, self._worker.take_report())
         self.frame = self._report.frame
+        self._shown: tuple[Frame, list[Dab]] = self.frame, []
         self._accept(self._report)
 
     @property
@@ -164,14 +165,11 @@ class Simulation:
 
     def tick(self, seconds: float) -> None:
         """Call once a frame: tells the observers what is finished, and lets `seconds` pass."""
-        before = self._report.frame
-        deadline = perf_counter() + PATIENCE_SECONDS
+        is_racing = self.running and self.speed == FLAT_OUT
+        deadline = perf_counter() + (0 if is_racing else PATIENCE_SECONDS)
         while report := self._worker.take_report(deadline - perf_counter() if self._awaited else 0):
             self._accept(report)
-        if self._report.frame is not before or self._unseen_dabs:
-            self.frame = _with_dabs(self._report.frame, [dab for _, dab in self._unseen_dabs])
-            for observer in self._observers:
-                observer.update(self.frame)
+        self._show(self._report.frame, [dab for _, dab in self._unseen_dabs])
         if self.running and seconds:
             speed = self.speed
             self._worker.send(lambda pilot: pilot.allow(speed, seconds))
@@ -206,6 +204,12 @@ class Simulation:
         if self._last_switch <= self._worker.done:
             self.running = report.running
             self._time_arrival(report.frame.steps)
+
+    def _show(self, frame: Frame, dabs: list[Dab]) -> None:
+        if (frame, dabs) != self._shown:
+            self._shown, self.frame = (frame, dabs), _with_dabs(frame, dabs)
+            for observer in self._observers:
+                observer.update(self.frame)
 
     def _time_arrival(self, step: int) -> None:
         now = perf_counter()

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from wator.controller.game import Game
 
 MARGIN = 8  # units, as are the sizes below
-ROOMY_HEIGHT = 700
+ROOMY_HEIGHT = 750
 ROW, ROOMY_ROW = 20, 24
 HEADING, DIVIDER = 20, 5
 
