@@ -55,7 +55,9 @@ def test_every_row_is_a_summary_of_the_run_that_replays_it(wator, start, monkeyp
 def test_python_gives_the_rows_of_the_command_line(wator):
     vary = {"Shark.starvation": range(2, 5), "Tuna.gestation": [3, None]}
     start = api.Settings(rows=16, cols=16)
-    rows = api.sweep(start, steps=60, runs=2, vary=vary, seed=5, workers=1)
+    heard = []
+    rows = api.sweep(start, steps=60, runs=2, vary=vary, seed=5, workers=1, on_row=heard.append)
+    assert heard == rows
     as_text = [{name: "" if n is None else str(n) for name, n in row.items()} for row in rows]
     assert as_text == wator(f"sweep {GRID} --seed 5 --workers 1").rows
 

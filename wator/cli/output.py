@@ -1,13 +1,10 @@
-"""Where results go: standard output, which is kept for the table alone, and files."""
+"""Keeps standard output for the table alone."""
 
 import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from functools import partial
-from pathlib import Path
-
-from wator.files import check_writable
 
 STDOUT, STDERR = 1, 2
 
@@ -35,12 +32,3 @@ def _write(descriptor: int, outlive_reader: bool, data: bytes) -> None:
     except BrokenPipeError:
         if not outlive_reader:
             raise
-
-
-def check_output(path: Path | None, *endings: str) -> None:
-    """Refuses now, and not after a long run, a file that could not be written."""
-    if path is None:
-        return
-    if path.suffix.lower() not in endings:
-        raise ValueError(f"cannot write {path}: the name must end in {' or '.join(endings)}")
-    check_writable(path)

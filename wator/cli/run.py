@@ -11,23 +11,22 @@ import numpy as np
 from tqdm import tqdm
 
 from wator.cli.graphics import require_pygame_ce
-from wator.cli.output import check_output, table_output
+from wator.cli.output import table_output
 from wator.cli.start import start_from
-from wator.files import SAVABLE, atomic_write, count_lines, header_line, save
+from wator.files import SAVABLE, atomic_write, check_writable, count_lines, header_line, save
 from wator.model.limits import Steps, checked
 from wator.model.ocean import Ocean
 
 CHUNK_SECONDS = 0.05  # long enough to hide Python's overhead, short enough for rows to flow
 MAX_CHUNK_STEPS = 2**15
 MAX_GIF_FRAMES = 300  # a longer run is filmed at every second step, or every third...
-QUIET_SECONDS = 2  # a run this short shows no progress bar
 
 
 def execute(options: Namespace) -> None:
     steps = checked("--steps", Steps, options.steps)
-    check_output(options.save, *SAVABLE)
-    check_output(options.png, ".png")
-    check_output(options.gif, ".gif")
+    for path, endings in (options.save, SAVABLE), (options.png, [".png"]), (options.gif, [".gif"]):
+        if path:
+            check_writable(path, *endings)
     if options.png or options.gif:
         require_pygame_ce()
     # A reader that leaves early, as `head` does, must not cost the files that were asked for.
@@ -55,7 +54,8 @@ def _write_table(
     for chunk in _chunks(steps, stride):
         numbers = np.arange(1, chunk + 1) + ocean.steps
         counts = ocean.record(chunk)
-        write(count_lines(numbers, [counts[kind] for kind in kinds]))
+        with tqdm.external_write_mode():  # the table and the bar may share a terminal
+            write(count_lines(numbers, [counts[kind] for kind in kinds]))
         done += chunk
         if done % stride == 0 or done == steps:
             film()
@@ -64,8 +64,7 @@ def _write_table(
 def _chunks(steps: int, stride: int) -> Iterator[int]:
     """Numbers of steps, sized by how long the last took, that never cross a multiple of stride."""
     done, size = 0, 1
-    hidden = not sys.stderr.isatty()
-    with tqdm(total=steps, unit="step", delay=QUIET_SECONDS, leave=False, disable=hidden) as bar:
+    with tqdm(total=steps, unit="step", leave=False, disable=None) as bar:
         while done < steps:
             chunk = min(size, steps - done, stride - done % stride)
             began = time.perf_counter()

@@ -5,13 +5,14 @@ from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
-from wator.cli.output import check_output, table_output
+from tqdm import tqdm
+
+from wator.cli.output import table_output
 from wator.cli.start import split_assignment, start_from
 from wator.experiments import Sweep
 
 
 def execute(options: Namespace) -> None:
-    check_output(options.plot, ".png")
     with table_output(outlive_reader=bool(options.plot)) as write:
         start = start_from(options)
         vary = [(setting, _values(text)) for setting, text in map(split_assignment, options.vary)]
@@ -20,7 +21,8 @@ def execute(options: Namespace) -> None:
             print(f"seed {sweep.seed}", file=sys.stderr)
             write(_line(sweep.columns))
             for row in rows:
-                write(_line(row.values()))
+                with tqdm.external_write_mode():  # the table and the bar may share a terminal
+                    write(_line(row.values()))
 
 
 def _line(cells: Iterable[object]) -> bytes:

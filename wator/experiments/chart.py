@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 INCHES = (7.0, 5.0)
 DOTS_PER_INCH = 130
+TITLE_GAP = 14  # points
 MAX_TICKS = 16
 PERCENT = 100
 LINE_SHADE = 0.8 / 255  # the species' colors are made for deep water, so darken them for paper
@@ -28,7 +29,7 @@ class CoexistenceChart:
         if len(varied) not in (1, 2):
             raise ValueError(f"a plot needs one or two varied settings, not {len(varied)}")
         require_extra("matplotlib", "a plot")
-        check_writable(path)
+        check_writable(path, ".png")
         self._path, self._varied, self._species = path, varied, species
         self._runs: Counter[tuple[Any, ...]] = Counter()
         self._survivals: dict[str, Counter[tuple[Any, ...]]] = defaultdict(Counter)
@@ -60,7 +61,7 @@ class CoexistenceChart:
 
         figure = Figure(INCHES, DOTS_PER_INCH, layout="constrained")
         axes = figure.subplots()
-        axes.set_title(f"Coexistence of {' and '.join(self._species)}", wrap=True)
+        axes.set_title(f"Coexistence of {' and '.join(self._species)}", wrap=True, pad=TITLE_GAP)
         draw = self._draw_lines if len(self._varied) == 1 else self._draw_heat_map
         draw(axes, measure)
         with atomic_write(self._path) as file:

@@ -2,7 +2,7 @@
 
 import math
 import secrets
-from collections.abc import Generator, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, closing, contextmanager
 from itertools import islice, product
 from typing import Annotated, Any
@@ -42,8 +42,11 @@ def sweep(
     workers: int | None = None,
     scheduler: str | None = None,
     plot: FilePath | None = None,
+    on_row: Callable[[Row], object] = lambda row: None,
 ) -> list[Row]:
     """The rows of `wator sweep`, as dicts. It starts from a file, settings or the default game.
+
+    `on_row` gets each row as it finishes, so that an interrupted sweep need not be lost.
 
     sweep(steps=500, runs=10, vary={"Shark.starvation": range(3, 11)})
     """
@@ -52,8 +55,12 @@ def sweep(
     if seed is not None:
         opened = opened.changed({"seed": seed})
     plan = Sweep(opened, steps=steps, runs=runs, vary=(vary or {}).items())
+    table = []
     with plan.running(workers, scheduler, plot) as rows:
-        return list(rows)
+        for row in rows:
+            on_row(row)
+            table.append(row)
+    return table
 
 
 class Sweep:

@@ -48,8 +48,10 @@ def atomic_write(path: FilePath) -> Iterator[BinaryIO]:
             raise
 
 
-def check_writable(path: FilePath) -> None:
+def check_writable(path: FilePath, *endings: str) -> None:
     """Refuses a place that cannot take a file, so that long work need not end in that refusal."""
+    if endings and Path(path).suffix.lower() not in endings:
+        raise ValueError(f"cannot write {path}: the name must end in {' or '.join(endings)}")
     with _failing_to_write(path):
         target = Path(path).resolve()
         if not target.parent.is_dir():

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from wator.files import dat, scenario, snapshot
-from wator.files.disk import DiskError, FilePath, atomic_write, read_text
+from wator.files.disk import DiskError, FilePath, atomic_write, check_writable, read_text
 from wator.files.opened import Opened
 from wator.model.ocean import Ocean
 from wator.model.settings import Settings
@@ -26,10 +26,9 @@ def save(ocean: Ocean, path: FilePath) -> None:
     """Saves the exact state as .wator, or the layout as .toml. A failure leaves the old file."""
     if not isinstance(ocean, Ocean):
         raise ValueError("save takes the ocean first, and then the path")
-    if (write := _WRITERS.get(Path(path).suffix.lower())) is None:
-        raise ValueError(f"cannot save {path}: the name must end in {' or '.join(SAVABLE)}")
+    check_writable(path, *SAVABLE)
     with atomic_write(path) as file:
-        write(file, ocean)
+        _WRITERS[Path(path).suffix.lower()](file, ocean)
 
 
 def read_settings(path: FilePath) -> Settings:

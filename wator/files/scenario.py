@@ -7,7 +7,7 @@ from typing import Any, BinaryIO
 import numpy as np
 import tomli_w
 
-from wator.model.limits import MAX_TEXT_BYTES
+from wator.model.limits import MAX_TEXT_BYTES, Count, checked
 from wator.model.ocean import ROCK, Ocean
 from wator.model.settings import Settings
 
@@ -27,8 +27,8 @@ def parse(text: str) -> Settings:
         raise ValueError("this is not a scenario: its values are nested too deeply") from None
     if "format" not in fields:
         raise ValueError(f"a scenario must begin with the line: format = {FORMAT}")
-    if (version := fields.pop("format")) != FORMAT:
-        raise ValueError(f"the scenario has format {version!r:.40}; this Wator reads {FORMAT}")
+    if (version := checked("format", Count, fields.pop("format"))) != FORMAT:
+        raise ValueError(f"the scenario has format {version}; this Wator reads {FORMAT}")
     return Settings.of(fields)
 
 
@@ -47,7 +47,7 @@ def write(file: BinaryIO, ocean: Ocean) -> None:
     text = tomli_w.dumps(fields, multiline_strings=True).encode()
     _check_size(len(text))
     file.write(text)
-    if ocean.steps:
+    if ocean.steps or ocean.details(np.nonzero(ocean.kinds)).age.any():
         logging.getLogger("wator").warning(
             "A scenario keeps the layout, but no ages, hunger or memory. A .wator file keeps all."
         )

@@ -1,0 +1,55 @@
+"""The examples in the pages on files, commands and experiments work as written."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from wator import load
+from wator.model.text import LETTERS
+
+DOCS = Path(__file__).resolve().parents[2] / "docs"
+
+
+def examples(page, language):
+    found = re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)
+    assert found
+    return found
+
+
+@pytest.mark.parametrize("ending", ["toml", "dat"])
+def test_the_example_files_open(ending):
+    for text in examples("files.md", ending):
+        Path(f"example.{ending}").write_text(text)
+        assert len(list(load(f"example.{ending}"))) >= 3
+
+
+def test_the_table_of_letters_is_whole():
+    listed = re.findall(r"\| `([A-Z]\w?)` \| (\w+) ", (DOCS / "files.md").read_text("utf-8"))
+    assert dict(listed) == LETTERS
+
+
+@pytest.mark.parametrize("page", ["files.md", "experiments.md"])
+def test_the_python_examples_run(page):
+    for code in examples(page, "python"):
+        exec(code, {})
+
+
+def test_the_run_examples_run(wator):
+    for line in examples("command-line.md", "sh")[0].splitlines():
+        assert wator(line.removeprefix("wator").replace("--steps 60", "--steps 2")).rows
+
+
+def test_the_worked_experiment_finds_its_three_regions_in_small(wator):
+    pytest.importorskip("matplotlib")
+    sweep, replay = (text.removeprefix("wator") for text in examples("experiments.md", "sh"))
+    small = sweep.partition(">")[0].replace("1..12", "1,5,12").replace("2..14", "2,8")
+    rows = wator(f"{small} --runs 2 --workers 1").rows
+    assert len(rows) == 12
+    for row in rows:
+        starvation, gestation = int(row["Shark.starvation"]), int(row["Shark.gestation"])
+        alive = [name for name in ("Tuna", "Shark") if not row[f"{name}_extinct"]]
+        below = ["Shark"] if gestation < starvation else ["Tuna", "Shark"]
+        assert alive == (["Tuna"] if starvation == 1 else below)
+    assert f"--seed {rows[0]['seed']} " in replay
+    assert wator(replay).rows[-1]["Tuna"] == rows[0]["Tuna"]
