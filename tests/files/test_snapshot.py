@@ -3,13 +3,27 @@
 import gzip
 import json
 import tracemalloc
+from pathlib import Path
 
 import pytest
 
-from wator import BasicFish, Ocean, Tuna, load, save
+from wator import BasicFish, Ocean, Shark, Tuna, load, save
 from wator.model.species import all_species
 
 FIRST_LINE = b"wator snapshot 1\n"
+
+SAMPLE = """
+.  X^ .  .  .  .
+S^ .  #  .  X> T>
+.  .  X> .  .  .
+.  .  .  Xv .  .
+"""
+SAMPLE_SIX_STEPS_LATER = """
+.  S> .  X> X< .
+.  Xv #  X^ T> T>
+.  .  X< .  .  Xv
+.  .  X< Xv Xv X>
+"""
 
 
 def define_counter():
@@ -58,6 +72,23 @@ def test_50_steps_save_load_and_50_more_equal_100_straight_for_all_species(path,
         each.step(50)
     assert resumed == ocean
     assert [fish.memory for fish in resumed] == [fish.memory for fish in ocean]
+
+
+def test_the_sample_of_format_1_still_opens_and_has_the_same_future():
+    counter = define_counter()
+    ocean = load(Path(__file__).parent / "samples" / "format-1.wator")
+    assert (ocean.steps, ocean.seed, ocean.wrap) == (5, 11, False)
+    assert ocean.life(Shark) == {"gestation": None, "starvation": 30}
+    assert ocean.to_text({"X": counter}).split() == SAMPLE.split()
+    memories = [fish.memory for fish in ocean if type(fish) is counter]
+    assert memories == [
+        {"rested": False, "turns": 1},
+        {"rested": False, "turns": 1},
+        {"rested": False, "turns": 5},
+        {"rested": False, "turns": 5},
+    ]
+    ocean.step(6)
+    assert ocean.to_text({"X": counter}).split() == SAMPLE_SIX_STEPS_LATER.split()
 
 
 def test_a_snapshot_with_an_unknown_species_says_to_load_it_first(path):
