@@ -11,7 +11,7 @@ from PIL import Image, ImageSequence
 from wator import DarterFish, Direction, Ocean, Shark, Tuna
 from wator.model.species import color_of
 from wator.view.camera import MARGIN
-from wator.view.pictures import LARGEST_PNG_SIDE, GifRecorder, thumbnail, write_png
+from wator.view.pictures import LARGEST_PNG_SIDE, GifRecorder, picture_of, write_png
 
 
 def png_of(ocean):
@@ -67,11 +67,11 @@ def test_a_gif_is_written_as_it_goes_and_keeps_its_size_for_another_ocean():
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (14, 32), (64, 64), (1000, 1000), (1, 5000)])
-def test_a_thumbnail_has_the_size_asked_for_and_shows_the_fish(shape):
+def test_a_small_picture_of_any_shape_of_ocean_shows_the_fish(shape):
     ocean = Ocean(*shape, seed=1, plain=True)
     ocean.populate(Tuna, shape[0] * shape[1])
-    picture = thumbnail(ocean, (160, 100))
-    assert picture.size == (160, 100)
+    picture = picture_of(ocean, 160)
+    assert max(picture.size) <= 160 + 2 * MARGIN
     assert (np.abs(pygame.surfarray.array3d(picture) - color_of(Tuna)).max(axis=2) < 4).any()
 
 

@@ -58,6 +58,12 @@ def test_saving_asks_before_it_overwrites(player, tmp_path):
     assert not player.game.dialogs
 
 
+def test_a_name_in_any_script_can_be_typed(player, tmp_path):
+    player.click("Save")
+    player.answer_with("риф é")
+    assert (tmp_path / "риф é.wator").is_file()
+
+
 def test_a_place_that_cannot_be_written_keeps_the_dialog_open_with_the_reason(player):
     player.click("Save")
     player.answer_with("nowhere/reef")

@@ -42,8 +42,9 @@ class Autosave:
         self._has_complained = False
 
     def offer(self) -> None:
+        """The offer outlasts a failure, which may only mean that a species must be loaded."""
+
         def restore() -> None:
-            self._game.notices.withdraw(TOPIC)
             self._game.documents.open(kept[-1])
 
         if kept := self._kept():

@@ -3,9 +3,10 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from wator.controller import autosave
 from wator.controller.dialogs.chooser import Chooser, Saver
 from wator.controller.errands import in_background
-from wator.controller.notices import UNTIL_CLICKED
+from wator.controller.notices import OCEAN_TROUBLE, UNTIL_CLICKED
 from wator.files import open_file, save
 from wator.model.ocean import Ocean
 from wator.model.settings import Settings
@@ -64,6 +65,8 @@ class Documents:
     def _show(self, path: Path, settings: Settings, ocean: Ocean, centered: bool) -> None:
         game = self._game
         self._offer_its_fish(ocean)
+        game.notices.withdraw(autosave.TOPIC)
+        game.notices.withdraw(OCEAN_TROUBLE)
         game.autosave.keep_apart()
         game.stage.camera.fit()
         game.stage.opens_on_fish = centered

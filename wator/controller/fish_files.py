@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from wator.controller.game import Game
 
 KINDS = {".py": "Loading runs the file. Saving it later reloads it into the living ocean."}
-WATCH_SECONDS = 0.2
+WATCH_SECONDS = 0.1
 
 Stamp = tuple[int, int] | None
 

@@ -18,7 +18,7 @@ from wator.controller.form import Form
 from wator.controller.keys import Keys
 from wator.controller.layout import Layout
 from wator.controller.metronome import Metronome
-from wator.controller.notices import TROUBLE_SECONDS, Notices
+from wator.controller.notices import OCEAN_TROUBLE, TROUBLE_SECONDS, Notices
 from wator.controller.painter import Painter
 from wator.controller.panels.sidebar import Sidebar
 from wator.controller.panels.transport import SPEEDS
@@ -120,6 +120,7 @@ class Game:
 
     def new(self) -> None:
         self.autosave.keep_apart()
+        self.notices.withdraw(OCEAN_TROUBLE)
         self.form.new()
 
     def quit(self) -> None:

@@ -1,6 +1,7 @@
 """The operating system's window, and its events in the pixels of our surface."""
 
 import os
+import sys
 from time import monotonic
 
 import pygame
@@ -13,6 +14,7 @@ SMALLEST = (1024, 640)
 USUAL = (1280, 800)
 DESKTOP_SHARE = 0.85  # on a large desktop the window opens at the largest multiple within this
 TITLE_SECONDS = 0.1  # a title is slow to set on some desktops
+DISPLAY_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")
 UNSEEN_DRIVERS = ("offscreen", "dummy")  # what SDL quietly falls back on
 
 INPUT = (
@@ -64,6 +66,8 @@ def _start_display() -> None:
     os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")  # or Windows blurs it
     os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
     advice = "`wator run` works without one"
+    if sys.platform == "linux" and not any(map(os.environ.get, DISPLAY_VARIABLES)):
+        raise ValueError(f"there is no display for the window; {advice}")  # before Wayland grumbles
     try:
         pygame.display.init()
     except pygame.error as error:

@@ -51,6 +51,7 @@ class Simulation:
         self._awaited: deque[tuple[int, float]] = deque()  # the player's orders, and when given
         self._unseen_dabs: deque[tuple[int, Dab]] = deque()
         self._arrivals: deque[tuple[float, int]] = deque()  # when which step was first seen
+        self._timed_speed = self.speed
         self._report = cast(Report, self._worker.take_report())
         self.frame = self._report.frame
         self._shown: tuple[Frame, list[Dab]] = self.frame, []
@@ -172,6 +173,9 @@ class Simulation:
         self._show(self._report.frame, [dab for _, dab in self._unseen_dabs])
         if self.running and seconds:
             speed = self.speed
+            if speed != self._timed_speed:
+                self._timed_speed = speed
+                self._arrivals.clear()
             self._worker.send(lambda pilot: pilot.allow(speed, seconds))
 
     def take_events(self) -> list[Event]:

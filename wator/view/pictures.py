@@ -1,15 +1,15 @@
-"""Pictures that need no window: a PNG of an ocean, a GIF of a run, and thumbnails."""
+"""Pictures that need no window: a PNG of an ocean, and a GIF of a run."""
 
 import math
 from typing import IO, Self
 
 import pygame
 from PIL import GifImagePlugin, Image
-from pygame import Rect, Surface
+from pygame import Surface
 
 from wator.model.frame import Focus, Frame
 from wator.model.ocean import Ocean
-from wator.view.camera import MARGIN, SPRITE_SCALE
+from wator.view.camera import MARGIN
 from wator.view.ocean_view import OceanView
 from wator.view.style import Size
 
@@ -18,27 +18,22 @@ GIF_SIDE = 720
 LARGEST_CELL = 48
 
 _GIF_TRAILER = b";"
-_MOST_CROP = 2  # a thumbnail shows at least half of an oblong ocean
 
 
 def write_png(file: IO[bytes], ocean: Ocean | Frame) -> None:
     """The whole ocean, with sprites if it is small."""
     longest = max(ocean.rows, ocean.cols)
     side = min(max(longest, PNG_SIDE), LARGEST_PNG_SIDE)
-    write_surface_png(file, _painted(OceanView(), ocean, _framed_size(ocean, side)))
+    write_surface_png(file, picture_of(ocean, side))
 
 
 def write_surface_png(file: IO[bytes], surface: Surface) -> None:
     _image(surface).save(file, "PNG")
 
 
-def thumbnail(ocean: Ocean | Frame, size: Size) -> Surface:
-    """The middle of the ocean, filling a picture of that size."""
-    fitting, covering = sorted((size[0] / ocean.cols, size[1] / ocean.rows))
-    scale = min(covering, fitting * _MOST_CROP)
-    whole = _size_at(ocean, math.ceil(scale) if scale >= SPRITE_SCALE else scale)
-    viewport = Rect((0, 0), size).inflate(max(whole[0] - size[0], 0), max(whole[1] - size[1], 0))
-    return _painted(OceanView(), ocean, size, viewport)
+def picture_of(ocean: Ocean | Frame, side: int) -> Surface:
+    """The whole ocean, at most `side` pixels long, with a margin for its walls."""
+    return _painted(OceanView(), ocean, _framed_size(ocean, side))
 
 
 class GifRecorder:
@@ -87,11 +82,9 @@ def _size_at(ocean: Ocean | Frame, scale: float) -> Size:
     return math.ceil(ocean.cols * scale) + 2 * MARGIN, math.ceil(ocean.rows * scale) + 2 * MARGIN
 
 
-def _painted(
-    view: OceanView, ocean: Ocean | Frame, size: Size, viewport: Rect | None = None
-) -> Surface:
+def _painted(view: OceanView, ocean: Ocean | Frame, size: Size) -> Surface:
     surface = Surface(size, depth=32)
-    view.camera.resize(viewport or surface.get_rect())
+    view.camera.resize(surface.get_rect())
     view.camera.set_ocean(ocean.rows, ocean.cols, ocean.wrap)
     view.update(ocean if isinstance(ocean, Frame) else Frame.of(ocean, Focus(view.camera.focus())))
     view.paint(surface)

@@ -26,6 +26,10 @@ def glyphs() -> dict[str, list[str]]:
     return found
 
 
+def is_in_our_font(text: str) -> bool:
+    return glyphs().keys() >= set(text)
+
+
 @lru_cache(maxsize=16)
 def _font(path: Path | None, size: int) -> pygame.Font:
     pygame.font.init()
@@ -37,7 +41,7 @@ def _font(path: Path | None, size: int) -> pygame.Font:
 def render(text: str, color: Color, zoom: int = 1, bold: bool = False) -> Surface:
     """One line of text. A name with letters that we have not drawn is set in pygame's font."""
     font = _font(font_path(bold), FONT_SIZE * zoom)
-    if glyphs().keys() >= set(text):
+    if is_in_our_font(text):
         return font.render(text, False, color)
     return _font(None, font.get_height() * 4 // 3).render(text, True, color)
 

@@ -44,7 +44,7 @@ class Places:
 class Chooser(Dialog):
     """Opens a file with one of some endings. A typed name may be a whole path."""
 
-    size = (560, 348)
+    size = (560, 356)
 
     def __init__(
         self,

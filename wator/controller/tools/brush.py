@@ -11,6 +11,7 @@ from wator.model.edits import Dab, Paint, footprint
 from wator.model.fish import Fish, Tuna
 from wator.model.ocean import WATER
 from wator.model.simulation import Simulation
+from wator.model.species import is_built_in
 from wator.view.camera import Camera
 from wator.view.scene import Ghost
 from wator.view.style import Pixel
@@ -23,7 +24,8 @@ class Brush(Tool):
 
     def __init__(self, simulation: Simulation, camera: Camera, catalog: Catalog) -> None:
         self._simulation, self._camera, self._catalog = simulation, camera, catalog
-        self._species_name = Tuna.__name__  # a name outlives the reloading of its class
+        students = [name for name, species in catalog.items() if not is_built_in(species)]
+        self._species_name = [*students, Tuna.__name__][0]  # a name outlives a reload of its class
         self.material: int | None = None  # ROCK or WATER, when it is not painting fish
         self.is_in_hand = True  # or else a click picks a fish to follow
         self.size = Dial(SIZES, 1)

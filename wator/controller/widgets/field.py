@@ -9,6 +9,7 @@ from pygame_gui.elements import UITextEntryLine
 from wator.controller.widgets.gui import Control, Gui
 from wator.controller.widgets.pen import LONGEST, Pen
 from wator.view import style
+from wator.view.text import is_in_our_font
 
 HINT_INDENT = 4
 LEAVING_KEYS = (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_ESCAPE)
@@ -90,9 +91,13 @@ class Field(Control):
     def paint(self, pen: Pen) -> None:
         if self.reason or self.is_focused:
             pen.box(self.rect, None, style.DANGER if self.reason else style.AQUA)
+        inside = self.rect.inflate(-2 * HINT_INDENT * pen.unit, -2 * pen.unit)
         if not self.text and not self.is_focused:
-            inside = self.rect.inflate(-2 * HINT_INDENT * pen.unit, 0)
             pen.line(self._texts.hint_of(self.name), inside, style.DIM)
+        elif not is_in_our_font(self.text):  # pygame_gui has drawn boxes, and has no second font
+            caret = self._entry.edit_position
+            pen.box(inside, style.ABYSS)
+            pen.line(self.text[:caret] + "|" * self.is_focused + self.text[caret:], inside)
 
     def _notice_leaving(self) -> None:
         if self._was_focused and not self.is_focused:
