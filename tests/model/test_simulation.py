@@ -144,6 +144,18 @@ def test_with_rewind_off_undo_puts_the_cells_back(simulate):
     assert settled(simulation) == SMALL.build()
 
 
+def test_the_last_ocean_can_be_brought_back_however_large_it_is(simulate, monkeypatch):
+    monkeypatch.setattr("wator.model.undo.UNDO_BYTES", 1000)
+    simulation = simulate()
+    simulation.edit(Dab(ROCK, (0, 0), (0, 3)))
+    painted = settled(simulation)
+    simulation.new(SMALL)
+    simulation.edit(Dab(ROCK, (5, 5), (5, 5)))
+    simulation.undo()
+    simulation.undo()
+    assert settled(simulation) == painted
+
+
 def test_paint_shows_at_once_while_the_worker_is_busy(simulate):
     simulation, release = simulate(), threading.Event()
     simulation.read(lambda ocean: release.wait(60))

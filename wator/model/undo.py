@@ -7,7 +7,7 @@ from wator.model.fish import Fish
 from wator.model.timeline import Moment, Timeline
 from wator.model.voyage import Voyage
 
-UNDO_BYTES = 40_000_000  # beyond the newest entry, which is kept whatever its size
+UNDO_BYTES = 40_000_000
 MAX_UNDOS = 200
 VOYAGE_BYTES = 2_000_000  # allowed for the history of an ocean that was put aside
 
@@ -93,19 +93,24 @@ class UndoStack:
             self._entries.pop()
 
     def _trim(self) -> None:
-        while len(self._entries) > MAX_UNDOS or self._older_bytes() > UNDO_BYTES:
-            dropped = min(self._entries[:-1], key=_is_precious)
+        while older := self._older_entries():
+            is_small = sum(entry.nbytes for entry in older) <= UNDO_BYTES
+            if is_small and len(self._entries) <= MAX_UNDOS:
+                return
+            dropped = min(older, key=_worth)
             self._entries.remove(dropped)
             if isinstance(dropped, Replacement):
                 self._entries = [
                     each for each in self._entries if each.voyage is not dropped.voyage
                 ]
 
-    def _older_bytes(self) -> int:
-        return sum(entry.nbytes for entry in self._entries[:-1])
+    def _older_entries(self) -> list[Change | Replacement]:
+        """All but the newest entry and the newest replaced ocean, which stay at any size."""
+        oceans = [entry for entry in self._entries if isinstance(entry, Replacement)]
+        return [entry for entry in self._entries[:-1] if entry not in oceans[-1:]]
 
 
-def _is_precious(entry: Change | Replacement) -> int:
+def _worth(entry: Change | Replacement) -> int:
     """Untouched oceans are dropped first, then the oldest changes, and painted oceans last."""
     if isinstance(entry, Change):
         return 1
