@@ -92,7 +92,7 @@ class Body(ABC):
     def _take_turns(self, row: int, first: int, stop: int, dice: int) -> None:
         """Gives a turn to each fish of a row that is in `_columns[first:stop]`."""
         self._dice, self._growth = dice | 1, 0
-        row_start = (row + 1) * self._stride
+        row_start = row * self._stride
         tables = self._tables[self._row_tables[row] :]
         index = first
         while index < stop:  # an instruction shorter than Numba's range
@@ -134,10 +134,11 @@ class Body(ABC):
     def _swim(self, there: Location, breeding: bool, newborn_direction: Direction) -> None:
         """Goes to `there`, and leaves water or a newborn behind. Staying put is no special case."""
         old, new = self._cell, self._cell_at(there)
-        if self._checked and self._kinds[new] != WATER:
-            spared = self._moves_only and self.is_predator and self._kinds[new] != ROCK
-            require(new == old or spared, TAKEN)
-            return
+        if self._checked:
+            kind = self._kinds[new]
+            spared = self.is_predator and self._moves_only and kind != ROCK
+            require((kind == WATER) | (new == old) | spared, TAKEN)
+            new, there = (new, there) if kind == WATER else (old, self._location)
         for slot in range(self._slots):
             remembered = self._memory[old * self._memory_width + slot]
             self._memory[new * self._memory_width + slot] = remembered

@@ -30,6 +30,7 @@ LLVM_OPTIONS = (
     "-jump-threading-threshold=0",
     "-aarch64-select-opt=false",
     "-disable-cgp-select2branch",
+    "-jump-is-expensive",
     "-x86-cmov-converter=false",
 )
 OUTSIDE_FUNCTIONS = ("llvm.", "sin", "cos", "fmod", "memset", "memcpy", "memmove")
@@ -62,21 +63,30 @@ def _lowered(
     name: str, functions: list[Any], fields: dict[str, str], tables: dict[str, bytes]
 ) -> Any:
     """The translation as one LLVM module, not yet optimized."""
-    from wator.model.engine.compiler import lists, native, record
+    from wator.model.engine.compiler.native import (
+        basics,
+        linking,
+        list_methods,
+        lists,
+        record,
+        roll,
+    )
 
-    scope = vars(math) | vars(native) | vars(record) | vars(lists) | {"__name__": f"job_{name}"}
-    scope |= {key: native.Table(data) for key, data in tables.items()}
+    scope: dict[str, Any] = {}
+    for part in (math, basics, list_methods, lists, record, roll):
+        scope |= vars(part)
+    scope["__name__"] = f"job_{name}"
+    scope |= {key: basics.Table(data) for key, data in tables.items()}
     scope["record_at"] = record.record_maker(record.Record(name, fields))
-    entry = ast.parse(ENTRY_SOURCE.format(method=functions[-1][1].name)).body[0]
+    entry: Any = ast.parse(ENTRY_SOURCE.format(method=functions[-1][1].name)).body[0]
     for file, tree in [*functions, ("entry", entry)]:
         exec(compile(_on_whole_lines(tree), file, "exec"), scope)
-        scope[tree.name] = native.inlined(scope[tree.name])
-    llvm.add_symbol("known_true", 1)  # Numba links each function, though it is never to run it
-    signature = (native.INT,) * 5
+        scope[tree.name] = basics.inlined(scope[tree.name])
+    signature = (basics.INT,) * 5
     scope["entry"].compile(signature)
-    module = llvm.parse_assembly(scope["entry"].inspect_llvm(signature))
-    symbol = scope["entry"].overloads[signature].fndesc.mangled_name
-    module.link_in(llvm.parse_assembly(WRAPPER.format(name=symbol)))
+    lowered = scope["entry"].overloads[signature]
+    module = linking.linked(lowered.library)
+    module.link_in(llvm.parse_assembly(WRAPPER.format(name=lowered.fndesc.mangled_name)))
     return module
 
 
@@ -127,6 +137,8 @@ def _reason(error: Exception, functions: list[Any]) -> str:
 
 def main(folder: str | Path) -> None:
     os.environ.update(NUMBA_SETTINGS)  # Numba reads these when it is imported
+    sys.modules["scipy"] = None  # type: ignore[assignment]  # Numba would load it, slowly
+    sys.setrecursionlimit(20_000)  # Numba goes about 50 calls deeper for each of the fish's
     gc.disable()
     for option in LLVM_OPTIONS:
         llvm.set_option("wator", option)

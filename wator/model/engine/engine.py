@@ -114,5 +114,5 @@ def candidates(grid: Grid, setup: Setup, row: int, col: int) -> list[tuple[int, 
     finally:
         for array, saved in backup:
             array[near] = saved
-    cells = [(int(near[0][code]) - 1, int(near[1][code])) for code in codes]
-    return [(r, c) for r, c in cells if 0 <= r < grid.rows and c < grid.cols]
+    cells = [(int(near[0][code]), int(near[1][code])) for code in codes]
+    return [(r, c) for r, c in cells if r < grid.rows and c < grid.cols]

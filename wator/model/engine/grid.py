@@ -49,7 +49,7 @@ def unpacked(states: NDArray[np.uint32]) -> Details:
 
 
 class Grid:
-    """Rows × columns of cells, with a border of rock that a look past a wall lands on.
+    """Rows × columns of cells, with rock below and to the right, where a look past a wall lands.
 
     Only a cell that holds a fish has a meaningful state and memory.
     """
@@ -57,7 +57,7 @@ class Grid:
     def __init__(self, rows: int, cols: int) -> None:
         self.rows, self.cols = rows, cols
         self.stride = (cols // ROLL_WORD + 1) * ROLL_WORD
-        self.all_kinds = np.full((rows + 2, self.stride), ROCK, np.uint8)
+        self.all_kinds = np.full((rows + 1, self.stride), ROCK, np.uint8)
         self.all_states = np.zeros(self.all_kinds.shape, np.uint32)
         self.all_memory = np.zeros((*self.all_kinds.shape, 0))
         self.counts = np.zeros(KINDS, np.int64)
@@ -66,22 +66,22 @@ class Grid:
 
     @property
     def kinds(self) -> NDArray[np.uint8]:
-        return self.all_kinds[1:-1, : self.cols]
+        return self.all_kinds[:-1, : self.cols]
 
     @property
     def states(self) -> NDArray[np.uint32]:
-        return self.all_states[1:-1, : self.cols]
+        return self.all_states[:-1, : self.cols]
 
     @property
     def memory(self) -> NDArray[np.float64]:
-        return self.all_memory[1:-1, : self.cols]
+        return self.all_memory[:-1, : self.cols]
 
     def arrays(self) -> tuple[NDArray[Any], ...]:
         return self.all_kinds, self.all_states, self.all_memory, self.counts, self.clock
 
     def cell_at(self, row: int, col: int) -> int:
         """A cell's index in the flat arrays."""
-        return (row + 1) * self.stride + col
+        return row * self.stride + col
 
     def bands(self) -> Iterator[slice]:
         """The rows, a few at a time, so that work on a huge ocean needs no huge temporary."""
@@ -114,14 +114,18 @@ def _distances(size: int, wrap: bool, steps: Any) -> tuple[Any, Any]:
     alike = np.where((places >= REACH) & (places < size - REACH), REACH, places)
     samples, which = np.unique(alike, return_inverse=True)
     targets = samples[:, None] + steps
-    return (targets % size if wrap else targets.clip(-1, size)) - samples[:, None], which
+    rock = np.where((targets >= 0) & (targets < size), targets, size)
+    return (targets % size if wrap else rock) - samples[:, None], which
 
 
 @lru_cache(maxsize=8)
 def edges_of(rows: int, cols: int, stride: int, wrap: bool) -> Edges:
     codes: Any = np.arange(CODES)
-    down, row_kind = _distances(rows, wrap, rows_of(codes).clip(-REACH))  # no location has -4
-    across, col_kind = _distances(cols, wrap, cols_of(codes).clip(-REACH))
+    codes[(abs(rows_of(codes)) > REACH) | (abs(cols_of(codes)) > REACH)] = (
+        0  # these are no location
+    )
+    down, row_kind = _distances(rows, wrap, rows_of(codes))
+    across, col_kind = _distances(cols, wrap, cols_of(codes))
     offsets = down[:, None] * stride + across
     tables = (np.arange(len(down))[:, None] * len(across) + col_kind) * CODES
     return Edges(*(part.astype(np.int32).ravel() for part in (row_kind * cols, tables, offsets)))

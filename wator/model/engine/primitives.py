@@ -1,9 +1,9 @@
 """The few operations that the engine cannot write in Python that is both plain and compilable.
 
-These are their plain forms. `compiler/native.py` has each one's machine form, under the same name.
+These are their plain forms. `compiler/native/` has each one's machine form, under the same name.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Any, TypeVar
 from zlib import crc32
 
@@ -63,6 +63,11 @@ def code_of(there: Location) -> int:
 def key_of(species: type) -> int:
     """A number that depends on the species' name alone, never on when it was loaded."""
     return crc32(species.__name__.encode()) + 2**32
+
+
+def listed(fish: object, items: Iterable[Item]) -> list[Item]:
+    """A list to read, from what a student has passed: it may be a tuple, or a filter."""
+    return list(items)
 
 
 def item_or(items: Sequence[Item], from_end: int, otherwise: Item) -> Item:

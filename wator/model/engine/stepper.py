@@ -137,14 +137,14 @@ class Stepper:
 
     def call_rows(self, lane: int, low: int, high: int) -> None:
         for row in range(lane * self.rows // self.lanes, (lane + 1) * self.rows // self.lanes):
-            start = (row + 1) * self.stride
+            start = row * self.stride
             self.rows_called[row] = call_roll(self.kinds, self.roll, start, self.words, low, high)
 
     def list_row(self, row: int, leftward: int) -> int:
         """Puts the columns of a row's waiting fish in `columns`, and returns how many."""
         if not self.rows_called[row]:
             return 0
-        start = (row + 1) * self.stride
+        start = row * self.stride
         if not self.wide:
             return list_roll(self.roll, start, self.words, leftward, self.columns)
         count = list_roll(self.roll, start, self.words, leftward, self.in_order)
@@ -181,7 +181,7 @@ class Stepper:
         key = mixed(self.step_key, READING_DICE)
         for row in range(self.rows):
             for index in range(self.list_row(row, 0)):
-                cell = (row + 1) * self.stride + self.columns[index]
+                cell = row * self.stride + self.columns[index]
                 if is_on_roll(self.roll, cell):
                     dice = mixed(mixed(key, row), index)
                     if not self.give_turns(self.kinds[cell], row, index, index + 1, dice):

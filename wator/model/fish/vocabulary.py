@@ -1,13 +1,21 @@
 """The words that a fish's rule is written in: where, what is there, turning, and luck."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import TypeVar
 
 from wator.model.direction import Direction
 from wator.model.engine.body import Body
 from wator.model.engine.dice import below, fraction
 from wator.model.engine.grid import DIRECTION_MASK, ROCK, WATER
-from wator.model.engine.primitives import code_of, is_below, item_or, key_of, location_at, require
+from wator.model.engine.primitives import (
+    code_of,
+    is_below,
+    item_or,
+    key_of,
+    listed,
+    location_at,
+    require,
+)
 from wator.model.location import (
     HEADING,
     NEXT_CODE,
@@ -42,7 +50,7 @@ class Vocabulary(Body):
 
     @property
     def row(self) -> int:
-        return self._cell // self._stride - 1
+        return self._cell // self._stride
 
     @property
     def col(self) -> int:
@@ -206,15 +214,13 @@ class Vocabulary(Body):
     def random_direction(self) -> Direction:
         return Direction(below(self._roll_dice(), 4))
 
-    def choose(self, choices: Sequence[Item]) -> Item:
+    def choose(self, choices: Iterable[Item]) -> Item:
         """One of the choices, evenly."""
-        if self._checked:
-            choices = list(choices)
+        choices = listed(self, choices)
         require(len(choices) > 0, "there is nothing to choose: test the list, or use choose_or")
         return choices[below(self._roll_dice(), len(choices))]
 
-    def choose_or(self, choices: Sequence[Item], otherwise: Item) -> Item:
+    def choose_or(self, choices: Iterable[Item], otherwise: Item) -> Item:
         """One of the choices, evenly, or `otherwise` if there is none."""
-        if self._checked:
-            choices = list(choices)  # a student's may be a filter or a generator
+        choices = listed(self, choices)
         return item_or(choices, below(self._roll_dice(), len(choices)), otherwise)

@@ -53,8 +53,8 @@ class CallRewriter(Rewriter):
         if not inspect.isfunction(function):
             self.refuse(node)
         callee = CallRewriter(self.translation, function, {function.__code__.co_varnames[0]})
-        match definition_of(function).body[-2:]:
-            case [ast.Return(ast.Attribute() as field)] | [ast.Expr(ast.Constant()), ast.Return(ast.Attribute() as field)] if callee.trusted:  # fmt: skip
+        match [line for line in definition_of(function).body if not _is_docstring(line)]:
+            case [ast.Return(ast.Attribute() as field)] if callee.trusted:
                 return ast.copy_location(callee.visit(field), node)  # one function less to build
         return call_of(callee.translated(), fish(), *arguments)
 
@@ -109,6 +109,13 @@ class CallRewriter(Rewriter):
         return ast.Return(value and self.visit(value))
 
     def visit_Call(self, node: ast.Call) -> Any:
+        call = self._call(node)
+        if self.trusted or not self.loop_variables:
+            return call
+        # In a loop, this keeps each list at one place on the stack, which the optimizer needs.
+        return call_of("freeing_lists", fish(), call_of("lists_used", fish()), call)
+
+    def _call(self, node: ast.Call) -> Any:
         target = self.looked_up(node.func)
         if target is MISSING or isinstance(target, property):
             return self._call_on_value(node)
@@ -151,7 +158,7 @@ class CallRewriter(Rewriter):
     def _call_library(self, target: Any, node: ast.Call) -> ast.expr:
         match node.args, node.keywords:
             case [], [] if target is list:
-                return call_of("new_list", fish(), ast.Tuple([], ast.Load()))
+                return call_of("listed", fish(), ast.Tuple([], ast.Load()))
             case [items], [] if target in (list, sum, any, all):
                 return self.call_inner(loops.gathering(target.__name__, items), node)
             case [items], [ast.keyword("key", key)] if target in (min, max):
@@ -163,6 +170,10 @@ class CallRewriter(Rewriter):
             case arguments, [] if target in LIBRARY and not (target is round and arguments[1:]):
                 return call_of(target.__name__, *map(self.visit, arguments))
         return self.refuse(node)
+
+
+def _is_docstring(line: ast.stmt) -> bool:
+    return isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant)
 
 
 def _is_vocabulary(function: Any) -> bool:

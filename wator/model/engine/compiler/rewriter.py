@@ -151,7 +151,7 @@ class Rewriter(ast.NodeTransformer):
 
     def visit_List(self, node: ast.List) -> ast.expr:
         items = ast.Tuple([self.visit(item) for item in node.elts], node.ctx)
-        return items if isinstance(node.ctx, ast.Store) else call_of("new_list", fish(), items)
+        return items if isinstance(node.ctx, ast.Store) else call_of("listed", fish(), items)
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.expr:
         match node.slice:
@@ -193,11 +193,13 @@ class Rewriter(ast.NodeTransformer):
         test = self.visit(node.test)
         if isinstance(test, ast.Constant):
             return self.block(node.body if test.value else node.orelse) or ast.Pass()
-        match node:
-            case ast.If(_, [ast.Expr(ast.Call(ast.Attribute(ast.Name() as items, "append"), [ast.Name() as item]))], []) if self.trusted or item.id in self.loop_variables:  # fmt: skip
-                # Whether a neighbor is empty cannot be predicted, so a branch here is costly.
-                append_if = ast.Attribute(self.visit(items), "append_if", ast.Load())
-                return ast.Expr(ast.Call(append_if, [self.visit(item), call_of("bool", test)], []))
+        match node.body, node.orelse:
+            case [ast.Expr(ast.Call(ast.Attribute(ast.Name() as items, "append"), [item]))], []:
+                if isinstance(item, ast.Name) and (self.trusted or item.id in self.loop_variables):
+                    # Whether a neighbor is empty cannot be predicted, so a branch here is costly.
+                    append_if = ast.Attribute(self.visit(items), "append_if", ast.Load())
+                    arguments = [self.visit(item), call_of("bool", test)]
+                    return ast.Expr(ast.Call(append_if, arguments, []))
         return ast.If(test, self.block(node.body), self.block(node.orelse))
 
     def _loop_body(self, body: list[ast.stmt]) -> list[ast.stmt]:

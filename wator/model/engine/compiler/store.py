@@ -23,7 +23,6 @@ from wator.model.engine.compiler.machine import host
 from wator.model.engine.compiler.translation import Translation
 
 CODE, REFUSAL = b"code:", b"refusal:"  # how a result begins
-BUILD_SOURCES = ("build.py", "compiler/native.py", "compiler/record.py", "compiler/lists.py")
 BUILD_SECONDS = 60  # for each class
 PACKAGE_PARENT = Path(__file__).parents[4]
 
@@ -36,7 +35,8 @@ def _cache_folder() -> Path:
 def _builder() -> bytes:
     """All that machine code depends on besides the translation."""
     engine = Path(__file__).parents[1]
-    sources = b"".join((engine / name).read_bytes() for name in BUILD_SOURCES)
+    files = [engine / "build.py", *sorted(engine.glob("compiler/native/*.py"))]
+    sources = b"".join(file.read_bytes() for file in [*files, engine / "compiler/machine.py"])
     return sha256(sources + repr((host(), llvmlite.__version__)).encode()).digest()
 
 

@@ -8,7 +8,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
-from wator.model.engine.compiler.native import I8, I64, INT, LOCATION, Pointer, fail_unless
+from wator.model.engine.compiler.native.basics import I8, I64, INT, LOCATION, Pointer, fail_unless
 
 TYPES = {"int": INT, "bool": types.boolean, "float": types.float64, "location": LOCATION}
 

@@ -1,12 +1,12 @@
 """Lists that live on the stack until the turn ends. Numba's own cost more than a whole turn."""
 
 import operator
-from functools import wraps
 from typing import Any
 from zlib import crc32
 
 from numba import types
 from numba.core import cgutils
+from numba.core.errors import TypingError
 from numba.core.imputils import RefType, iternext_impl
 from numba.core.typing.templates import (
     AbstractTemplate,
@@ -20,21 +20,18 @@ from numba.extending import (
     lower_builtin,
     lower_cast,
     models,
-    overload,
-    overload_method,
     register_model,
 )
 
-from wator.model.engine.compiler.native import (
+from wator.model.engine.compiler.native.basics import (
     I8,
     I64,
     INT,
     LOCATION,
     fail_unless,
-    inlined,
     known_true,
 )
-from wator.model.engine.compiler.record import (
+from wator.model.engine.compiler.native.record import (
     HEAD_BYTES,
     HEADS,
     ITEMS,
@@ -45,10 +42,18 @@ from wator.model.engine.compiler.record import (
 )
 
 
+def _has_list(kind: Any) -> bool:
+    return "StackList" in str(kind)
+
+
 class StackList(types.IterableType):
     """`[]` starts with no item type, and takes that of the first thing appended."""
 
+    mutable = True  # or += would make a new list
+
     def __init__(self, item: Any) -> None:
+        if _has_list(item):
+            raise TypingError("a list in a list could outlive its room on the stack")
         self.item = types.unliteral(item)
         super().__init__(f"StackList({self.item})")
         self.tag = I64(0 if item == types.undefined else crc32(self.name.encode()))
@@ -192,8 +197,12 @@ def _give_type(context: Any, builder: Any, old: Any, new: Any, value: Any) -> An
 
 
 @intrinsic
-def new_list(typing: Any, fish: Any, items: Any) -> Any:
-    """A list display, from the tuple of its items."""
+def listed(typing: Any, fish: Any, items: Any) -> Any:
+    """A new list of a tuple's items. A list stays as it is."""
+    if isinstance(items, StackList):
+        return items(fish, items), lambda context, builder, _, values: values[1]
+    if not isinstance(items, types.BaseTuple):
+        return None
     item = typing.unify_types(*map(types.unliteral, items)) if len(items) else types.undefined
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -208,7 +217,26 @@ def new_list(typing: Any, fish: Any, items: Any) -> Any:
 
 
 @intrinsic
-def _empty_like(_: Any, items: Any) -> Any:
+def lists_used(_: Any, fish: Any) -> Any:
+    return INT(fish), lambda context, builder, _, values: builder.load(
+        slot(builder, values[0], LISTS_USED)
+    )
+
+
+@intrinsic
+def freeing_lists(_: Any, fish: Any, used_before: Any, result: Any) -> Any:
+    """Passes on a call's result. Unless that holds a list, the call's lists are done with."""
+
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        if not _has_list(result):
+            builder.store(values[1], slot(builder, values[0], LISTS_USED))
+        return values[2]
+
+    return result(fish, INT, result), emit
+
+
+@intrinsic
+def empty_like(_: Any, items: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
         return Items.new(
             context, builder, items, Items(context, builder, items, values[0]).fish
@@ -218,7 +246,7 @@ def _empty_like(_: Any, items: Any) -> Any:
 
 
 @intrinsic
-def _drop_last(_: Any, items: Any) -> Any:
+def drop_last(_: Any, items: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
         own = Items(context, builder, items, values[0])
         builder.store(builder.sub(own.length(), I64(1)), own.head)
@@ -324,100 +352,3 @@ def _next(context: Any, builder: Any, signature: Any, values: Any, result: Any) 
     with builder.if_then(has_more):
         result.yield_(own.get(index))
         builder.store(builder.add(index, I64(1)), place)
-
-
-# The rest of a list's behavior needs no more than the above.
-
-
-def _for_lists(register: Any) -> Any:
-    """Registers a plain function as an operation whose first argument is a list."""
-
-    def decorate(function: Any) -> Any:
-        @wraps(function)
-        def choose(items: Any, *_: Any, **__: Any) -> Any:
-            return function if isinstance(items, StackList) else None
-
-        register(choose)
-        return inlined(function)
-
-    return decorate
-
-
-@_for_lists(overload(bool))
-def _truth(items: Any) -> bool:
-    return len(items) > 0
-
-
-@_for_lists(overload_method(StackList, "count"))
-def _count(items: Any, wanted: Any) -> int:
-    count = 0
-    for item in items:
-        count += item == wanted
-    return count
-
-
-@_for_lists(overload(operator.contains))
-def _contains(items: Any, wanted: Any) -> Any:
-    return items.count(wanted) > 0
-
-
-@_for_lists(overload_method(StackList, "index"))
-def _index(items: Any, wanted: Any) -> int:
-    index = 0
-    while items[index] != wanted:
-        index += 1
-    return index
-
-
-@_for_lists(overload_method(StackList, "pop"))
-def _pop(items: Any, index: int = -1) -> Any:
-    item = items[index]
-    for place in range(index % len(items), len(items) - 1):
-        items[place] = items[place + 1]
-    _drop_last(items)
-    return item
-
-
-@_for_lists(overload_method(StackList, "remove"))
-def _remove(items: Any, item: Any) -> None:
-    items.pop(items.index(item))
-
-
-@_for_lists(overload_method(StackList, "insert"))
-def _insert(items: Any, index: int, item: Any) -> None:
-    after = sliced(items, index, len(items))
-    for _ in after:
-        _drop_last(items)
-    items.append(item)
-    items += after
-
-
-@inlined
-def sliced(items: Any, start: int, stop: int) -> Any:
-    part, size = _empty_like(items), len(items)
-    for index in range(size):
-        if (index if start >= 0 else index - size) >= start and (
-            index if stop >= 0 else index - size
-        ) < stop:
-            part.append(items[index])
-    return part
-
-
-@_for_lists(overload_method(StackList, "copy"))
-def _copy(items: Any) -> Any:
-    return sliced(items, 0, len(items))
-
-
-@_for_lists(overload(operator.iadd))
-def _extend(items: Any, more: Any) -> Any:
-    same = items  # an argument cannot take on an item type, but another name for it can
-    for index in range(len(more)):
-        same.append(more[index])
-    return same
-
-
-@_for_lists(overload(operator.add))
-def _joined(items: Any, more: Any) -> Any:
-    both = items.copy()
-    both += more
-    return both

@@ -1,20 +1,14 @@
-"""The machine forms of `primitives.py`, and the types that they work on.
-
-Only the process that builds machine code imports this.
-"""
+"""The machine forms of `primitives.py`, and the types that they work on."""
 
 import operator
 from typing import Any
 
-import numpy as np
 from llvmlite import ir
 from numba import njit, types
 from numba.core import cgutils
 from numba.core.imputils import lower_constant
 from numba.core.typing.templates import AbstractTemplate, ConcreteTemplate, infer_global
 from numba.extending import intrinsic, lower_builtin, models, register_model
-
-from wator.model.engine.primitives import ROLL_WORD
 
 I8, I16, I32, I64 = (ir.IntType(bits) for bits in (8, 16, 32, 64))
 INT = types.int64
@@ -234,95 +228,3 @@ def fetch(context: Any, builder: Any, numbers: Any, index: Any) -> Any:
 def call(context: Any, builder: Any, address: Any, *arguments: Any) -> Any:
     function = builder.inttoptr(address, ir.FunctionType(I32, [I64] * 5).as_pointer())
     return builder.zext(builder.call(function, arguments), I64)
-
-
-# The roll.
-
-
-def _as(builder: Any, array: Any, index: Any, kind: Any) -> Any:
-    return builder.bitcast(builder.gep(array, [index], inbounds=True), kind.as_pointer())
-
-
-def _splat(builder: Any, value: Any, kind: Any) -> Any:
-    one = builder.insert_element(kind(None), builder.trunc(value, kind.element), I32(0))
-    return builder.shuffle_vector(one, one, ir.VectorType(I32, kind.count)(None))
-
-
-@machine_form(INT, BYTES, INT, INT, INT)
-def _matches(context: Any, builder: Any, kinds: Any, start: Any, low: Any, high: Any) -> Any:
-    """A bit for each of 64 cells: is its kind from `low` to `high`?"""
-    cells = ir.VectorType(I8, ROLL_WORD)
-    above = builder.sub(
-        builder.load(_as(builder, kinds, start, cells), align=1), _splat(builder, low, cells)
-    )
-    span = _splat(builder, builder.sub(high, low), cells)
-    weights = cells([1 << index % 8 for index in range(ROLL_WORD)])
-    bits = builder.select(builder.icmp_unsigned("<=", above, span), weights, cells(None))
-    for size in (32, 16, 8):  # adding neighbors gathers the bits, and fast on every processor
-        even, odd = (ir.VectorType(I32, size)(list(range(i, 2 * size, 2))) for i in (0, 1))
-        bits = builder.add(*(builder.shuffle_vector(bits, bits, half) for half in (even, odd)))
-    return builder.bitcast(bits, I64)
-
-
-@machine_form(types.boolean, BYTES, INT)
-def _all_water(context: Any, builder: Any, kinds: Any, start: Any) -> Any:
-    eight = ir.VectorType(I64, ROLL_WORD // 8)
-    reduce = cgutils.get_or_insert_function(
-        builder.module, ir.FunctionType(I64, [eight]), "llvm.vector.reduce.or.v8i64"
-    )
-    cells = builder.load(_as(builder, kinds, start, eight), align=1)
-    return builder.icmp_unsigned("==", builder.call(reduce, [cells]), I64(0))
-
-
-@machine_form(LONGS, BYTES)
-def _as_longs(context: Any, builder: Any, array: Any) -> Any:
-    return builder.bitcast(array, I64.as_pointer())
-
-
-@inlined
-def call_roll(kinds: Any, roll: Any, start: int, words: int, low: int, high: int) -> bool:
-    called, found = _as_longs(advanced(roll, start >> 3)), 0
-    for word in range(words):
-        at = start + word * ROLL_WORD
-        bits = 0 if _all_water(kinds, at) else _matches(kinds, at, low, high)
-        called[word] = bits
-        found |= bits
-    return found != 0
-
-
-_BITS = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little")
-_PLACES = Table(np.argsort(1 - _BITS, axis=1, kind="stable").astype(np.uint16).tobytes())
-_TOTALS = Table(_BITS.sum(axis=1, dtype=np.uint8).tobytes())
-
-
-@machine_form(types.none, SHORTS, INT, BYTES, INT, INT)
-def _put_eight(
-    context: Any, builder: Any, columns: Any, at: Any, places: Any, byte: Any, base: Any
-) -> None:
-    """columns[at : at + 8] = base ^ the places of the byte's set bits, and then others."""
-    eight = ir.VectorType(I16, 8)
-    found = builder.load(_as(builder, places, builder.mul(byte, I64(16)), eight), align=1)
-    builder.store(
-        builder.xor(found, _splat(builder, base, eight)), _as(builder, columns, at, eight), align=2
-    )
-
-
-@machine_form(INT, INT)
-def _mirrored(context: Any, builder: Any, bits: Any) -> Any:
-    return builder.bitreverse(bits)
-
-
-@inlined
-def list_roll(roll: Any, start: int, words: int, backward: int, columns: Any) -> int:
-    called, count = _as_longs(advanced(roll, start >> 3)), 0
-    flip = ROLL_WORD - 1 if backward else 0
-    for index in range(words):
-        word = words - 1 - index if backward else index
-        bits = called[word]
-        if bits:
-            bits = _mirrored(bits) if backward else bits
-            for part in range(8):  # by table: a loop over the bits would end unpredictably
-                byte = bits >> 8 * part & 255
-                _put_eight(columns, count, _PLACES, byte, word * ROLL_WORD ^ flip ^ 8 * part)
-                count += _TOTALS[byte]
-    return count
