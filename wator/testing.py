@@ -24,12 +24,18 @@ def _tidy(picture: str) -> str:
 
 
 def outcomes(
-    before: str, *, steps: int = 1, runs: int = RUNS, moves_only: bool = True, **options: Any
+    before: str,
+    *,
+    steps: int = 1,
+    runs: int = RUNS,
+    moves_only: bool = True,
+    wrap: bool = False,
+    **options: Any,
 ) -> dict[str, float]:
     """Each picture that can follow, with the share of the runs that gave it."""
     seen: Counter[str] = Counter()
     for seed in range(runs):
-        ocean = Ocean.from_text(_tidy(before), seed=seed, **{"wrap": False} | options)
+        ocean = Ocean.from_text(_tidy(before), seed=seed, wrap=wrap, **options)
         ocean.moves_only = moves_only
         ocean.step(steps)
         seen[ocean.to_text(options.get("legend"))] += 1
@@ -69,7 +75,7 @@ def _crowded(species: type[Fish], rows: int, cols: int, **options: Any) -> Ocean
 
 
 def check_contract(species: type[Fish], steps: int = 20) -> None:
-    """Fails unless a species can swim in any ocean, loses no fish, and compiles to the same rule."""
+    """Fails unless a species swims in any ocean, loses no fish, and compiles to the same rule."""
     for rows, cols in ((1, 1), (2, 2), (3, 5), (9, 12)):
         for wrap in (True, False):
             where = f"{species.__name__}, in a {rows}x{cols} ocean with wrap={wrap},"

@@ -17,6 +17,13 @@ class SpeciesError(ValueError):
     """A species cannot be loaded, or has failed in its turn."""
 
 
+class Endless(BaseException):
+    """Not an Exception, so that a student's `except Exception` lets it through."""
+
+    def __str__(self) -> str:
+        return "this seems to loop forever"
+
+
 def is_built_in(thing: type | FunctionType) -> bool:
     """Is this class or function Wator's own?"""
     return (thing.__module__ or "").startswith("wator.model.")
@@ -43,6 +50,13 @@ def functions_of(owner: type) -> Iterator[FunctionType]:
                 yield function
 
 
+def cause_of(error: BaseException) -> str:
+    """The message, with the kind of error unless it is one that Wator words in full."""
+    return (
+        str(error) if type(error) in (ValueError, Endless) else f"{type(error).__name__}: {error}"
+    )
+
+
 def mistake_in(species: type, message: str) -> SpeciesError:
     """An error that points at the class statement."""
     return SpeciesError(f"{place(*species._defined_at)}: {message}")  # type: ignore[attr-defined]
@@ -50,8 +64,7 @@ def mistake_in(species: type, message: str) -> SpeciesError:
 
 def mistake_from(error: BaseException, species: type) -> SpeciesError:
     """An error from a fish's turn, pointing at the last line of the student's that it went by."""
-    cause = str(error) if type(error) is ValueError else f"{type(error).__name__}: {error}"
-    message = f"{species.__name__}: {cause}"
+    message = f"{species.__name__}: {cause_of(error)}"
     own = [function for owner in own_classes(species) for function in functions_of(owner)]
     files = {function.__code__.co_filename for function in own}
     frames = [(frame.f_code, line) for frame, line in walk_tb(error.__traceback__)][::-1]

@@ -301,6 +301,8 @@ class Ocean(Readout):
         twin._grid, twin._roster = deepcopy(self._grid), self._roster.copy()
         return twin
 
+    __copy__ = copy
+
     def __getstate__(self) -> dict[str, Any]:
         """For `pickle` and `deepcopy`. An engine points at one grid, in one process."""
         return vars(self) | {"_engine": None}

@@ -131,7 +131,7 @@ class Readout:
         return unpacked(self._grid.states[index] * ((kinds != WATER) & (kinds != ROCK)))
 
     def to_array(self) -> NDArray[np.uint8]:
-        """0 for water, 255 for rock, 1 to 15 for the built-in species, and on from there by name."""
+        """0 for water, 255 for rock, 1 to 15 for the built-in species, and then others by name."""
         built_in = [species.__name__ for species in BUILT_IN]
         names = built_in + sorted(self._roster.kinds.keys() - built_in)
         codes = bytearray(range(KINDS))

@@ -1,5 +1,6 @@
 """What a species' code mentions. It reads bytecode, as a class typed at a prompt has no source."""
 
+import builtins
 import dis
 import inspect
 from collections.abc import Iterator
@@ -15,7 +16,7 @@ def value_named(function: FunctionType, name: str, default: object = None) -> ob
     try:
         return cells[name].cell_contents
     except (KeyError, ValueError):
-        return function.__globals__.get(name, function.__builtins__.get(name, default))
+        return function.__globals__.get(name, vars(builtins).get(name, default))
 
 
 def _instructions(code: CodeType) -> Iterator[dis.Instruction]:

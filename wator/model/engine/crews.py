@@ -14,10 +14,10 @@ from wator.model.engine.fields import packed_fields, plain_object
 from wator.model.engine.grid import KINDS
 from wator.model.engine.runner import runner_of, shared_values
 from wator.model.engine.stepper import Stepper
-from wator.model.engine.watchdog import Endless, watchdog
+from wator.model.engine.watchdog import watchdog
 from wator.model.engine.wiring import Member, Wiring
 from wator.model.limits import MAX_THREADS
-from wator.model.mistakes import mistake_from
+from wator.model.mistakes import Endless, mistake_from
 
 PATIENCE_SECONDS = 1  # for one turn
 

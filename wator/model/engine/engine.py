@@ -11,10 +11,10 @@ from wator.model.engine.dice import mixed
 from wator.model.engine.grid import Grid
 from wator.model.engine.primitives import code_of
 from wator.model.engine.stepper import FAILED_KIND, FAILED_ROW, Stepper
-from wator.model.engine.watchdog import Endless, watchdog
+from wator.model.engine.watchdog import watchdog
 from wator.model.engine.wiring import MOST_STEPS, Setup, Wiring
 from wator.model.location import CODES
-from wator.model.mistakes import is_built_in
+from wator.model.mistakes import Endless, is_built_in
 
 CELLS_IN_A_CALL = 2**25  # about a tenth of a second's work
 
@@ -51,6 +51,7 @@ class Engine:
         if self._can_fail:
             return self._advance_carefully(steps)
         self._run(self._crew, steps)
+        assert not self.wiring.progress.item(FAILED_KIND), "a built-in species failed in its turn"
         return steps
 
     def counts_after(self, steps: int) -> NDArray[np.int64]:

@@ -2,7 +2,7 @@
 
 import struct
 from functools import cache
-from typing import Annotated, Any, ClassVar, get_origin
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,9 +20,9 @@ def fields_of(cls: type) -> dict[str, str]:
     fields = {}
     for owner in filter(is_built_in, reversed(cls.__mro__)):
         for name, annotation in owner.__annotations__.items():
-            if get_origin(annotation) is Annotated:
+            if hasattr(annotation, "__metadata__"):
                 fields[name] = annotation.__metadata__[0]
-            elif get_origin(annotation) is not ClassVar and annotation in TYPE_NAMES:
+            elif annotation in TYPE_NAMES:
                 fields[name] = TYPE_NAMES[annotation]
     return fields
 

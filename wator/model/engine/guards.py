@@ -58,8 +58,9 @@ class Guards:
         """One object stands in for every fish, so a stray attribute would pass between them."""
         if name in Life.model_fields:
             raise ValueError(f"{name} is a setting of the whole species: use another name")
-        if name[0] != "_" or name not in fields_of(type(self)):
-            _check_remembered(type(self), name, value)
+        runner: type = type(self)
+        if name[0] != "_" or name not in fields_of(runner):
+            _check_remembered(runner, name, value)
         object.__setattr__(self, name, value)
 
 

@@ -12,6 +12,7 @@ from wator.model.mistakes import is_built_in
 
 LARGEST = 2**53  # a slot is a float64, which holds whole numbers up to here exactly
 KINDS = (bool, int, float, Direction)
+RANGES: dict[type, tuple[int, int]] = {bool: (0, 1), Direction: (0, 3)}
 HOLDS = {
     bool: "True or False",
     int: "a whole number (start it as 0.0 to hold decimals)",
@@ -51,7 +52,7 @@ def memory_of(species: type) -> Memory:
 
 
 def range_of(kind: type) -> tuple[int, int]:
-    return {bool: (0, 1), Direction: (0, 3)}.get(kind, (-LARGEST, LARGEST))
+    return RANGES.get(kind, (-LARGEST, LARGEST))
 
 
 def _flag(name: str, bit: int) -> property:
@@ -83,7 +84,7 @@ def _slot(name: str, kind: Any, slot: int) -> property:
     def remember(self: Any, value: Any) -> None:
         require(low <= value <= high, too_large)
         require(not whole or value == int(value), refusal)
-        self._memory[self._cell * self._memory_width + slot] = float(value)
+        self._memory[self._cell * self._memory_width + slot] = 1.0 * value
 
     return property(recall, remember)
 

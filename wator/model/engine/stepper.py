@@ -27,7 +27,7 @@ ROW_PARTS = 4
 SPINS_BEFORE_NAP = 2_000
 
 # What a step draws, besides a key for each species.
-ROWS_BACKWARD, COLS_BACKWARD, STRIPE_SHIFT, FIRST_SET, READING_DICE = range(5)
+ROWS_BACKWARD, COLS_BACKWARD, STRIPE_SHIFT, FIRST_SET, READING_DICE, ROW_SHIFT = range(6)
 
 
 class Stepper:
@@ -144,24 +144,28 @@ class Stepper:
         """Puts the columns of a row's waiting fish in `columns`, and returns how many."""
         if not self.rows_called[row]:
             return 0
-        start = row * self.stride
-        if not self.wide:
-            return list_roll(self.roll, start, self.words, leftward, self.columns)
-        count = list_roll(self.roll, start, self.words, leftward, self.in_order)
-        self.deal(count)
+        listing = self.in_order if self.wide else self.columns
+        count = list_roll(self.roll, row * self.stride, self.words, leftward, listing)
+        if self.wide:
+            self.deal(count, mixed(mixed(self.step_key, ROW_SHIFT), row))
         return count
 
-    def deal(self, count: int) -> None:
+    def deal(self, count: int, dice: int) -> None:
         """Scans the parts of a wide row side by side, each in its order.
 
         A turn then need not wait to see what the one before it did, so the processor overlaps them.
+        The parts shift at random, as the stripes do.
         """
         share = count // ROW_PARTS
+        shift = below(dice, share)
+        for index in range(shift):
+            self.in_order[count + index] = self.in_order[index]
+        shifted = self.in_order[shift:]
         for index in range(share):
             for part in range(ROW_PARTS):
-                self.columns[index * ROW_PARTS + part] = self.in_order[part * share + index]
+                self.columns[index * ROW_PARTS + part] = shifted[part * share + index]
         for index in range(ROW_PARTS):  # the few left over; a fixed number is quicker to copy
-            self.columns[share * ROW_PARTS + index] = self.in_order[share * ROW_PARTS + index]
+            self.columns[share * ROW_PARTS + index] = shifted[share * ROW_PARTS + index]
 
     def swim_stripe(self, kind: int, stripe: int) -> None:
         """The fair order. Stripes shift at random, or their borders would show in the ocean."""

@@ -6,14 +6,9 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from wator.model.mistakes import Endless
+
 GLANCE_SECONDS = 0.1
-
-
-class Endless(BaseException):
-    """Not an Exception, so that a student's `except Exception` lets it through."""
-
-    def __str__(self) -> str:
-        return "this seems to loop forever"
 
 
 @contextmanager

@@ -97,7 +97,7 @@ class Wiring:
             "progress": self.progress,
             "history": self.history,
             "columns": np.zeros(grid.stride + PADDING, np.uint16),
-            "in_order": np.zeros(grid.stride + PADDING, np.uint16),
+            "in_order": np.zeros(2 * grid.stride + PADDING, np.uint16),
             "tally": np.zeros(KINDS + PADDING, np.int64),
             "order": np.zeros(len(self.members) + PADDING, np.int64),
         }

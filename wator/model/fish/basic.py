@@ -31,7 +31,8 @@ class BasicFish(Fish):
             return False
         nursery = self.empty_neighbors()
         for there in nursery:
-            self.spawn(there, self.newborn_direction())
+            if self.is_empty(there):  # on a tiny torus, two neighbors can be one cell
+                self.spawn(there, self.newborn_direction())
         return len(nursery) > 0
 
     def find_move_locs(self) -> list[Location]:

@@ -12,13 +12,11 @@ from wator.model.mistakes import mistake_in
 
 Color = tuple[int, int, int]
 
-# Light enough to show on deep water, and more of them than one ocean can have species.
-SPARE = np.array([
-    [round(255 * part) for part in hsv_to_rgb(hue / 36, saturation, value)]
-    for hue in range(36)
-    for saturation in (0.35, 0.55, 0.75, 0.95)
-    for value in (0.8, 1.0)
-])  # fmt: skip
+_WHEEL = np.array(
+    [hsv_to_rgb(hue / 72, tint / 5, 255) for hue in range(72) for tint in (2, 3, 4, 5)]
+)
+# Those light enough to show on deep water. There are more than one ocean can have species.
+SPARE = _WHEEL[_WHEEL @ (0.3, 0.59, 0.11) > 125].round().astype(int)
 
 _given: dict[str, Color] = {}  # by name, so that a species keeps its color when it is reloaded
 

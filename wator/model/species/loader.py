@@ -9,11 +9,11 @@ from traceback import walk_tb
 from types import ModuleType
 from zlib import crc32
 
-from wator.model.engine.watchdog import Endless, watchdog
+from wator.model.engine.watchdog import watchdog
 from wator.model.fish import Fish
 from wator.model.fish.registry import registry
 from wator.model.limits import MAX_TEXT_BYTES
-from wator.model.mistakes import SpeciesError, place
+from wator.model.mistakes import Endless, SpeciesError, cause_of, place
 from wator.model.sources import remember_source
 from wator.model.species.checks import check_species
 
@@ -65,7 +65,7 @@ def _run(text: str, filename: str) -> None:
             n for frame, n in walk_tb(error.__traceback__) if frame.f_code.co_filename == filename
         ]
         where = place(filename, lines[-1] if lines else 1)
-        raise SpeciesError(f"{where}: {type(error).__name__}: {error}") from error
+        raise SpeciesError(f"{where}: {cause_of(error)}") from error
     finally:
         sys.path.remove(folder)
 

@@ -55,7 +55,8 @@ class CallRewriter(Rewriter):
         callee = CallRewriter(self.translation, function, {function.__code__.co_varnames[0]})
         match [line for line in definition_of(function).body if not _is_docstring(line)]:
             case [ast.Return(ast.Attribute() as field)] if callee.trusted:
-                return ast.copy_location(callee.visit(field), node)  # one function less to build
+                value: ast.expr = callee.visit(field)  # one function less to build
+                return ast.copy_location(value, node)
         return call_of(callee.translated(), fish(), *arguments)
 
     def call_function(self, function: Any, node: ast.Call, arguments: list[ast.expr]) -> ast.expr:

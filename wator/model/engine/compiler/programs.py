@@ -19,8 +19,8 @@ class Program(NamedTuple):
     translation: Translation
 
     @property
-    def address(self) -> int | None:
-        return ctypes.cast(self.entry, ctypes.c_void_p).value
+    def address(self) -> int:
+        return ctypes.cast(self.entry, ctypes.c_void_p).value or 0
 
     def is_current(self) -> bool:
         """False once a constant or a method that was compiled in has been changed."""

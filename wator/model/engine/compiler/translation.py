@@ -25,7 +25,8 @@ def _definitions(text: str) -> dict[tuple[int, str], ast.FunctionDef]:
         for part in ("body", "orelse", "handlers", "finalbody"):
             pending += getattr(node, part, ())
         if isinstance(node, ast.FunctionDef):
-            found[min(n.lineno for n in (node, *node.decorator_list)), node.name] = node
+            first = node.decorator_list[0] if node.decorator_list else node
+            found[first.lineno, node.name] = node
     return found
 
 

@@ -202,7 +202,7 @@ def key_of(context: Any, builder: Any, key: Any) -> Any:
 
 @inlined
 def product(a: Any, b: Any) -> Any:
-    require(abs(float(a) * float(b)) < 2.0**53)
+    require(abs(1.0 * a * b) < 2.0**53)
     return a * b
 
 

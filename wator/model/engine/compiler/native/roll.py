@@ -77,7 +77,7 @@ def call_roll(kinds: Any, roll: Any, start: int, words: int, low: int, high: int
 
 _BITS = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little")
 _PLACES = Table(np.argsort(1 - _BITS, axis=1, kind="stable").astype(np.uint16).tobytes())
-_TOTALS = Table(_BITS.sum(axis=1, dtype=np.uint8).tobytes())
+_TOTALS: Any = Table(_BITS.sum(axis=1, dtype=np.uint8).tobytes())
 
 
 @machine_form(types.none, SHORTS, INT, BYTES, INT, INT)

@@ -1,0 +1,61 @@
+"""Speed through the command line. WATOR_APP names a frozen app to time as well."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from functools import partial
+from tempfile import TemporaryDirectory
+
+from stepping import TRIES, Figures, classic, seconds_for
+
+SOURCE = (sys.executable, "-m", "wator")
+LIFE = "--tuna-gestation 3 --shark-gestation 10 --shark-starvation 3 --seed 1 --threads 1"
+
+
+def _seconds(program: Sequence[str], words: str, tries: int = TRIES) -> float:
+    """The best of a few tries, from start to exit."""
+    with TemporaryDirectory() as folder:
+        run = partial(
+            subprocess.run, [*program, *words.split()], cwd=folder, capture_output=True, check=True
+        )
+        return min(seconds_for(run) for _ in range(tries))
+
+
+def quick_commands(program: Sequence[str]) -> Figures:
+    return {
+        f"{words}, s": _seconds(program, words) for words in ("--help", "species", "run --steps 1")
+    }
+
+
+def run_with_csv(program: Sequence[str]) -> Figures:
+    """Its time for the steps, start-up aside, over that of bare `step`."""
+    figures = {}
+    for side, steps in ((64, 200_000), (1000, 600)):
+        whole, start_up = (
+            _seconds(program, f"run --size {side} {LIFE} --steps {n}") for n in (steps, 1)
+        )
+        oceans = [classic(side, side) for _ in range(TRIES)]
+        bare = min(seconds_for(partial(ocean.step, steps)) for ocean in oceans)
+        figures[f"{side}×{side}"] = (whole - start_up) / bare
+    return figures
+
+
+def pictures(program: Sequence[str]) -> Figures:
+    return {
+        "PNG of 4000×4000, s": _seconds(program, "run --size 4000 --steps 1 --png a.png", 1),
+        "GIF of 200 steps, s": _seconds(program, "run --steps 200 --gif a.gif", 1),
+    }
+
+
+def sweep(program: Sequence[str]) -> Figures:
+    words = "sweep --steps 1000 --runs 100 --vary Shark.starvation=3..7 --vary Tuna.gestation=8,10"
+    return {"1,000 runs of 64×64 for 1,000 steps, s": _seconds(program, f"{words} --workers 2", 1)}
+
+
+PROGRAMS = {"command": SOURCE} | ({"app": [app]} if (app := os.environ.get("WATOR_APP")) else {})
+MEASURES: dict[str, Callable[[], Figures]] = {
+    f"{door}: {measure.__name__.replace('_', ' ')}": partial(measure, program)
+    for door, program in PROGRAMS.items()
+    for measure in (quick_commands, run_with_csv, pictures, sweep)
+}

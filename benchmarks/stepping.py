@@ -1,0 +1,198 @@
+"""Speed and memory through the Python API."""
+
+import subprocess
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from statistics import mean
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+import rivals
+
+from wator import (
+    BasicFish,
+    DewdneyShark,
+    DewdneyTuna,
+    Fish,
+    Ocean,
+    Shark,
+    Tuna,
+    load,
+    load_species,
+    save,
+)
+from wator.model.engine import prepare
+from wator.model.species import all_species, is_built_in
+
+Figures = dict[str, float]
+
+RULES = {"blind": (Tuna, Shark), "dewdney": (DewdneyTuna, DewdneyShark)}
+LIFE = (3, 10, 3)
+WARM_UP, TRIES = 50, 3
+JAVA_NS = 460  # the case study's program, at its best, on this kind of machine
+BEGINNERS = Path(__file__).parents[1] / "tests" / "model" / "beginners.py"
+
+
+def seconds_for(work: Callable[[], object]) -> float:
+    start = perf_counter()
+    work()
+    return perf_counter() - start
+
+
+def classic(rows: int, cols: int, life=LIFE, rules: str = "blind", **options) -> Ocean:
+    """30% prey and 5% sharks, as the baseline starts."""
+    (prey, shark), ocean = RULES[rules], Ocean(rows, cols, **{"seed": 1, "threads": 1} | options)
+    ocean.configure(prey, gestation=life[0])
+    ocean.configure(shark, gestation=life[1], starvation=life[2])
+    ocean.populate(prey, rows * cols * 3 // 10)
+    ocean.populate(shark, rows * cols // 20)
+    return ocean
+
+
+def ns_a_turn(ocean: Ocean, steps: int) -> float:
+    """Through `step`, at the best of a few tries of the same steps."""
+    turns = sum(ocean.counts().values()) + sum(
+        c.sum() for c in ocean.copy().record(steps - 1).values()
+    )
+    twins = (ocean.copy() for _ in range(TRIES))
+    return min(seconds_for(partial(twin.step, steps)) for twin in twins) * 1e9 / turns
+
+
+def _steps_for(cells: int) -> int:
+    return max(10, min(1000, 10**8 // cells))
+
+
+def _warm_ns(ocean: Ocean) -> float:
+    ocean.step(WARM_UP)
+    return ns_a_turn(ocean, _steps_for(ocean.rows * ocean.cols))
+
+
+def against_c(rules: str, side: int, life: tuple[int, ...] = LIFE) -> Figures:
+    ours = _warm_ns(classic(side, side, life, rules))
+    theirs = min(rivals.baseline(rules, side, life, WARM_UP, _steps_for(side**2)) for _ in range(2))
+    return {"ns a turn": ours, "C": theirs, "× C": theirs / ours}
+
+
+def against_mesa() -> Figures:
+    ours, theirs = _warm_ns(classic(100, 100)), rivals.mesa()
+    return {"ns a turn": ours, "Mesa": theirs, "× Mesa": theirs / ours}
+
+
+def oblong() -> Figures:
+    shapes = ((311, 3217), (3217, 311), (9973, 101))
+    return {f"{rows}×{cols}, ns a turn": _warm_ns(classic(rows, cols)) for rows, cols in shapes}
+
+
+def two_threads() -> Figures:
+    """The speed of two threads over that of one."""
+    figures = {}
+    for side in (64, 200, 400, 1000, 2003, 4000):
+        one, two = (_warm_ns(classic(side, side, threads=threads)) for threads in (1, 2))
+        figures[f"{side}×{side}"] = one / two
+    return figures
+
+
+def tiny() -> Figures:
+    ocean = classic(10, 10, threads=None)
+    ocean.moves_only = True
+    ocean.step()
+    return {"µs a step()": seconds_for(lambda: [ocean.step() for _ in range(100_000)]) * 10}
+
+
+def _swimming_ns(species: list[type[Fish]], **options) -> float:
+    """30% full, with nothing breeding or dying, so that every species meets the same ocean."""
+    ocean = Ocean(601, 587, seed=1, threads=1, **options)
+    ocean.moves_only = True
+    for each in species:
+        ocean.populate(each, 105_000 // len(species))
+    ocean.step(10)
+    return ns_a_turn(ocean, 30)
+
+
+def each_species(wrap: bool) -> Figures:
+    """Cost a turn, over Tuna's; and that of all together, over their mean."""
+    family = prepare(filter(is_built_in, all_species()))
+    costs = {species.__name__: _swimming_ns([species], wrap=wrap) for species in family}
+    mixed = _swimming_ns(family, wrap=wrap) / mean(costs.values())
+    return {name: cost / costs["Tuna"] for name, cost in costs.items()} | {"mixed / mean": mixed}
+
+
+def beginners() -> Figures:
+    """Cost a turn, over BasicFish's, of those that compile."""
+    basic = _swimming_ns([BasicFish])
+    return {c.__name__: _swimming_ns([c]) / basic for c in prepare(load_species(BEGINNERS))}
+
+
+def reading_order() -> Figures:
+    ocean = Ocean(333, seed=1, wrap=False, order="reading")
+    ocean.configure(BasicFish, gestation=None, breed_chance=1 / 7, death_chance=1 / 5)
+    ocean.populate(BasicFish, 30_000)
+    ours = _warm_ns(ocean)
+    return {"ns a turn": ours, "× Java": JAVA_NS / ours}
+
+
+def plain_python() -> Figures:
+    slow, fast = (ns_a_turn(classic(64, 64, plain=plain), 30) for plain in (True, False))
+    return {"ns a turn": slow, "× slower than compiled": slow / fast}
+
+
+def sparse() -> Figures:
+    ocean = Ocean(4000, seed=1, threads=1)
+    ocean.moves_only = True
+    ocean.populate(Tuna, 850)
+    ocean.populate(Shark, 150)
+    return {"ms a step": _warm_ns(ocean) * 1000 / 1e6}
+
+
+def _peak_bytes(side: int) -> int:
+    script = (
+        f"import resource, stepping; stepping.classic({side}, {side}, threads=None).step(3);"
+        "print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", script], cwd=Path(__file__).parent, capture_output=True, check=True
+    )
+    return int(done.stdout) * (1 if sys.platform == "darwin" else 1024)
+
+
+def memory() -> Figures:
+    """Bytes a cell: the peak of a process that builds and steps, over that for a small ocean."""
+    small = _peak_bytes(10)
+    return {f"{side}×{side}": (_peak_bytes(side) - small) / side**2 for side in (3162, 10_000)}
+
+
+def new_save_open(side: int) -> Figures:
+    start, ocean = perf_counter(), classic(side, side)
+    figures = {"new, s": perf_counter() - start}
+    ocean.step(20)
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "ocean.wator")
+        figures["save, s"] = seconds_for(lambda: save(ocean, path))
+        return figures | {
+            "open, s": seconds_for(lambda: load(path)),
+            "MB": path.stat().st_size / 1e6,
+        }
+
+
+MEASURES: dict[str, Callable[[], Figures]] = {
+    **{f"blind {n}×{n}": partial(against_c, "blind", n) for n in (200, 1000, 1777, 4000)},
+    **{
+        f"blind 1000×1000, life {life}": partial(against_c, "blind", 1000, life)
+        for life in ((10, 8, 7), (3, 6, 5), (5, 13, 4))
+    },
+    **{f"dewdney {n}×{n}": partial(against_c, "dewdney", n) for n in (200, 1000)},
+    "mesa": against_mesa,
+    "oblong": oblong,
+    "two threads": two_threads,
+    "tiny": tiny,
+    "species, wrap": partial(each_species, wrap=True),
+    "species, walls": partial(each_species, wrap=False),
+    "reading order": reading_order,
+    "plain": plain_python,
+    "sparse": sparse,
+    "memory": memory,
+    **{f"files {n}×{n}": partial(new_save_open, n) for n in (1265, 4000)},
+    "beginners": beginners,
+}

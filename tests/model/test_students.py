@@ -1,0 +1,296 @@
+"""What students write works, or is refused with their own file, line and the way out."""
+
+import subprocess
+import sys
+from pathlib import Path
+from textwrap import dedent, indent
+
+import pytest
+
+import wator
+from wator import BasicFish, Ocean, Shark, SpeciesError, Tuna, load_species
+from wator.model.engine import prepare
+from wator.model.species import all_species, color_of, find_species
+from wator.testing import check_contract, check_step
+
+BEGINNERS = Path(__file__).with_name("beginners.py")
+
+
+@pytest.fixture
+def written(tmp_path):
+    """Loads a class body as `Mine`, in a file where the body starts on line 3."""
+
+    def load(body, parent="BasicFish", after=""):
+        head = f"import math, random, time; from wator import *\nclass Mine({parent}):\n"
+        path = tmp_path / "mine.py"
+        path.write_text(head + indent(dedent(body).strip(), "    ") + "\n" + dedent(after))
+        return load_species(path)[0]
+
+    return load
+
+
+def ocean_of(species, **options):
+    ocean = Ocean(8, seed=1, **options)
+    ocean.populate(species, 20)
+    return ocean
+
+
+def test_twenty_beginners_species_all_work_and_eighteen_compile(caplog):
+    species = load_species(BEGINNERS)
+    compiled = prepare(species)
+    assert len(species) == 20
+    assert {each.__name__ for each in species if each not in compiled} == {"Chatty", "Compass"}
+    line = BEGINNERS.read_text().split("print(")[0].count("\n") + 1
+    assert f"beginners.py, line {line}: `print(" in caplog.text
+    assert "Chatty runs as plain Python, hundreds of times slower" in caplog.text
+    for each in species:
+        check_contract(each)
+    assert len({color_of(each) for each in all_species()}) == 35
+
+
+IDIOMS = """
+count = 0
+home = Direction.EAST
+TABLE = [3, 1, 2]
+
+@property
+def is_grown(self):
+    return self.age > 2
+
+@staticmethod
+def twice(number, times=2):
+    return number * times
+
+def find_move_locs(self):
+    locs = BasicFish.find_move_locs(self)
+    alias = locs
+    alias += [self.behind()]
+    for loc in locs:
+        if self.chance(0.3):
+            locs.remove(loc)
+    more = []
+    more.extend(locs[1:])
+    more.insert(0, self.location)
+    if len(more) > 2:
+        more[1] = more.pop()
+    return (loc for loc in more + locs[:-1] if loc not in (self.left(), self.ahead_left()))
+
+def act(self):
+    for index, loc in enumerate(self.neighbors()):
+        self.count += index * self.is_empty(loc) - self.TABLE[index % 3] // 2
+    self.count, self.home = self.twice(self.count, times=-1) % 97, self.choose(Direction).left()
+    self.count += round(math.sin(self.count) * 3) + max(n**2 for n in self.TABLE)
+    if self.is_grown and all(self.distance_to(loc) < 2 for loc in self.empty_neighbors()):
+        self.direction = (self.home + 1) % 4
+    super().act()
+    self.hunger -= 5
+"""
+
+
+def test_everyday_python_compiles_to_what_it_means(written):
+    species = written(IDIOMS)
+    check_contract(species)
+    assert prepare([species]) == [species]
+
+
+def test_memory_is_each_fishs_own_and_newborns_start_afresh(written):
+    species = written("""
+        gestation = 3
+        turns = 5
+        seen_rock = False
+        def act(self):
+            self.turns += 1
+            self.seen_rock = self.seen_rock or self.is_rock(self.behind())
+            self.move(self.ahead())
+    """)
+    ocean = Ocean.from_text("Mine> . . . .\n. Mine> . . .", wrap=False)
+    ocean.step(3)
+    assert [(fish.turns, fish.seen_rock) for fish in ocean] == [
+        *[(5, False), (8, True)],
+        *[(5, False), (8, False)],
+    ]
+    assert species.turns == 5
+
+
+def test_ageing_and_hunger_go_on_when_act_does_nothing(written):
+    ocean = Ocean(3)
+    ocean.place(written("def act(self): pass", "Shark"), 1, 1)
+    ocean.step(6)
+    assert (ocean[1, 1].age, ocean[1, 1].hunger) == (6, 6)
+    ocean.step()
+    assert ocean[1, 1] is None
+
+
+def test_a_class_with_a_built_ins_name_replaces_it_with_a_notice(caplog):
+    ocean = Ocean.from_text("C> . .", wrap=False)
+
+    class CircleFish(wator.DarterFish):
+        pass
+
+    assert "your CircleFish replaces the built-in" in caplog.text
+    assert find_species("CircleFish") is CircleFish
+    ocean.replace_species(CircleFish)
+    ocean.step()
+    assert ocean.to_text() == ".  .  C>"
+
+
+def test_a_reloaded_species_keeps_its_fish_and_their_memory(written):
+    ocean = ocean_of(written("turns = 0\ndef act(self): self.turns += 1"), plain=True)
+    ocean.step(2)
+    body = "extra = 7\nturns = 0\ndef act(self): self.turns += 10; self.extra += 1"
+    ocean.replace_species(written(body, "Shark"))
+    ocean.step()
+    assert [fish.memory for fish in ocean] == [{"extra": 8, "turns": 12}] * 20
+    assert all(isinstance(fish, Shark) for fish in ocean)
+
+
+def test_a_constant_that_is_changed_between_steps_takes_effect():
+    class Rower(BasicFish):
+        STRIDE = 1
+
+        def next_location(self):
+            return self.ahead(self.STRIDE)
+
+    ocean = Ocean.from_text("Rower> . . . .")
+    ocean.step()
+    Rower.STRIDE = 3
+    ocean.step()
+    assert ocean[0, 4] is not None
+
+
+def test_a_turn_that_outgrows_compiled_code_goes_on_as_plain_python(written, caplog):
+    species = written(
+        """
+        big = 0
+        def act(self):
+            self.big = (self.age * 10**9 * 10**9 * 10**9) % 1000003 if self.age > 2 else 0
+    """.replace("10**9", "1_000_000_000")
+    )
+    ocean = Ocean.from_text("Mine^")
+    ocean.step(5)
+    assert ocean[0, 0].big == 5 * 10**27 % 1000003
+    assert prepare([species]) == []
+    assert "mine.py, line 2: a turn needs more than compiled code allows" in caplog.text
+
+
+REFUSED = {
+    "line 2: Mine has no ok_to_move method: add it, or extend BasicFish": ("pass", "Fish"),
+    "line 4: `random` would make .* self.chance": ("def act(self):\n    random.random()",),
+    "line 4: `time` would make": ("def act(self):\n    time.time()",),
+    "line 4: `random`": ("def act(self):\n    from numpy.random import rand",),
+    "line 6: `random`": (
+        "def act(self): f()",
+        "Tuna",
+        "from random import choice\ndef f():\n choice",
+    ),
+    "line 7: `random`": ("def act(self): f()", "Tuna", "import numpy\n\ndef f():\n numpy.random"),
+    "line 3: a fish has no __init__: give starting values": ("def __init__(self): self.n = 0",),
+    "line 2: 'orchd' is not a color": ("color = 'orchd'",),
+    "line 2: Mine.gestation must be at least 1": ("gestation = 0",),
+    "line 2: starvation has no effect on a BasicFish": ("starvation = 5",),
+    "line 2: every fish already has a reverse": ("reverse = False",),
+    "line 2: every fish already has a _swim": ("def _swim(self): pass",),
+    "line 3: SyntaxError": ("def act(self) pass",),
+    "line 3: NameError": ("color = orchid",),
+    "line 4: SystemExit": ("pass", "Tuna", "raise SystemExit"),
+}
+
+
+@pytest.mark.parametrize("message", REFUSED)
+def test_a_class_that_cannot_work_is_refused_when_it_is_loaded(written, message):
+    with pytest.raises(SpeciesError, match=f"mine.py, {message}"):
+        written(*REFUSED[message])
+    assert len(all_species()) == 15
+
+
+# Each goes on line 5, in a turn of step 3.
+MISTAKES = {
+    "self.move(self.neighbor(Direction.NORTH))": "cannot move into a taken cell",
+    "self.is_empty(self.ahead(4))": "at most 3 cells",
+    "self.move(self.ahead(3)); self.move(self.ahead())": "at most 3 cells",
+    "self.is_empty(Direction.NORTH)": "expected a location but got <Direction.NORTH",
+    "self.direction = 7": "expected a Direction",
+    "self.count = 1 // (self.age - 3)": "ZeroDivisionError",
+    "self.count = 0.5": "start it as 0.0",
+    "self.count = self.ahead()": "a fish can remember a whole number",
+    "self.move(self.prey_neighbors()[0])": "IndexError",
+    "self.move(self.choose(self.prey_neighbors()))": "nothing to choose",
+    "self.location = self.ahead()": r"use self.move\(there\)",
+    "self.gestation = 3": "a setting of the whole species",
+    "self.other = 1": "give it a starting value in the class body",
+    "self.seen.append(1)": "seen would be shared by every fish",
+    "raise KeyError('<b>')": "KeyError: '<b>'",
+    "self.act()": "RecursionError",
+    "while True: self.count = 1": "seems to loop forever",
+}
+
+
+@pytest.mark.parametrize("line", MISTAKES)
+def test_a_mistake_in_a_turn_names_its_line_and_leaves_the_last_whole_step(written, line):
+    written(f"def act(self):\n    if self.age == 3:\n        {line}\ncount = 0\nseen = []")
+    picture = "# # # # # #\nMine> . . . . .\n# # # # # #\nT> . . . . ."
+    ocean, expected = (Ocean.from_text(picture, seed=1, wrap=False) for _ in range(2))
+    expected.step(2)
+    with pytest.raises(
+        SpeciesError, match=f"mine.py, line [345]: Mine: .*{MISTAKES[line]}"
+    ) as info:
+        ocean.step(10)
+    assert "line 5" in str(info.value) or line == "self.act()"
+    assert ocean == expected
+
+
+def test_a_missing_return_is_traced_to_its_method(written):
+    species = written(
+        "color = 'red'\ndef next_location(self):\n    if self.age > 99: return self.ahead()"
+    )
+    with pytest.raises(SpeciesError, match=r"mine.py, line 4: .* is a `return` missing"):
+        ocean_of(species).step()
+
+
+def test_a_failure_on_two_threads_costs_nothing_either(written):
+    species = written("def act(self):\n    super().act()\n    assert self.age < 4")
+    ocean = Ocean(400, seed=1, threads=2)
+    ocean.populate(Tuna, 30_000)
+    ocean.paint(species, range(400), 7)
+    expected = ocean.copy()
+    expected.step(3)
+    with pytest.raises(SpeciesError, match="line 5"):
+        ocean.step(50)
+    assert ocean == expected
+
+
+def test_a_cannibal_eats_its_kind_but_with_moves_only_nothing_is_eaten(written):
+    written(
+        "def next_location(self): return self.ahead()\ndef ok_to_move(self, there): return True",
+        "Shark",
+    )
+    check_step("Mine> DS^", ". Mine>", moves_only=False)
+    check_step("Mine> DS^", "Mine> DS^")
+    check_step("Mine>", "Mine>", moves_only=False, wrap=True)
+
+
+@pytest.mark.parametrize(
+    "encode", [lambda t: t.encode("utf-8-sig"), lambda t: t.replace("\n", "\r\n").encode()]
+)
+def test_a_file_saved_on_windows_loads_the_same(tmp_path, encode):
+    path = tmp_path / "random.py"
+    path.write_bytes(encode('from wator import *\nclass Piraña(DarterFish):\n    """Ñam."""\n'))
+    (species,) = load_species(path)
+    assert (species.__name__, species.__doc__) == ("Piraña", "Ñam.")
+
+
+def test_a_class_typed_at_a_prompt_runs_plain_with_its_memory():
+    script = """
+        from wator import *
+        class Typed(Tuna):
+            turns = 0
+            def act(self): self.turns += 1
+        ocean = Ocean.from_text("Typed Typed")
+        ocean.step(3)
+        print([fish.turns for fish in ocean])
+    """
+    done = subprocess.run(
+        [sys.executable, "-"], input=dedent(script), capture_output=True, text=True
+    )
+    assert done.stdout == "[3, 3]\n"
+    assert "runs as plain Python" in done.stderr
