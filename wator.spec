@@ -60,7 +60,7 @@ analysis = Analysis(
     datas=[(str(ROOT / "assets"), "wator/_assets")],
     hiddenimports=MODULES + FOR_STUDENTS,
     excludes=LEFT_OUT,
-    module_collection_mode={"wator.model": "py"},  # the compiler reads the fish classes' source
+    module_collection_mode={"wator.model": "pyz+py"},  # the compiler reads their source
 )
 archive = PYZ(analysis.pure)
 

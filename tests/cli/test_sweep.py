@@ -2,6 +2,7 @@
 
 import os
 import signal
+import socket
 import statistics
 import subprocess
 import sys
@@ -147,6 +148,17 @@ def test_a_cluster_that_loses_a_worker_midway_loses_and_doubles_no_row(wator, co
             assert process.poll() is None
             lines += process.stdout.readlines()
     assert (process.returncode, lines) == (0, expected)
+
+
+def test_a_scheduler_that_does_not_answer_is_named(wator, monkeypatch):
+    pytest.importorskip("distributed")
+    monkeypatch.setattr("wator.experiments.workers.CONNECT_SECONDS", 0.2)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{deaf.getsockname()[1]}"
+        status, out, err = wator(f"sweep --steps 1 --scheduler {address}")
+    assert (status, out) == (2, "")
+    assert f"cannot reach a Dask scheduler at {address}" in err
 
 
 @pytest.fixture

@@ -38,9 +38,10 @@ ODD_WORDS = [
     *("", "0", "-1", "1.5", "255", "1e3", "nan", "inf", "true", "99999", "9" * 30, "9" * 5_000),
     *("[]", "{}", "[[1]]", '""', '"x"', "1979-05-27", "Fish", "Tuna", "never", "\0", "é", "²"),
 ]
+WORDS = st.sampled_from(["", "x", "é", "Tuna", "Fish", "never", "reading", "gestation"])
 JSON = st.recursive(
-    st.none() | st.booleans() | st.integers(-2, 300) | st.integers() | st.floats() | st.text(),
-    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.text(), inner, max_size=2),
+    st.none() | st.booleans() | st.integers(-2, 300) | st.integers() | st.floats() | WORDS,
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(WORDS, inner, max_size=2),
     max_leaves=3,
 )
 

@@ -100,6 +100,7 @@ def test_single_fish_rocks_and_counts_share_the_ocean(scenario):
         ("fish = [{species = 'Tuna', row = 0, col = 0, direction = 1}]", "must be north, east"),
         ("size = = 3", "not valid TOML: Invalid value (at line 2"),
         pytest.param("rocks = " + "[" * 5_000, "nested too deeply", id="nesting"),
+        pytest.param("a.'b'." * 5_000 + "c = 1", "nested too deeply", id="dotted key"),
     ],
 )
 def test_a_fault_names_the_file_and_the_cause(scenario, text, reason):

@@ -1,6 +1,7 @@
 """The .toml scenario: the settings schema as a file that people type."""
 
 import logging
+import re
 import tomllib
 from typing import Any, BinaryIO
 
@@ -16,15 +17,22 @@ SMALL_PICTURE_CELLS = 256 * 256  # up to here, a picture is the easiest form to 
 BYTES_PER_CELL = 3  # in a picture, at least
 BYTES_PER_SINGLE = 60  # in a list of single fish, about
 
+# tomllib's memory grows with the square of a dotted key's length. Ours have three parts at most.
+KEY_PART = r"""(?:[\w-]++|"(?:\\.|[^"\\\n])*+"|'[^'\n]*+')"""
+ENDLESS_KEY = re.compile(rf"(?:\.[ \t]*+{KEY_PART}[ \t]*+){{20}}[=\]]")
+TOO_DEEP = "this is not a scenario: its values are nested too deeply"
+
 
 def parse(text: str) -> Settings:
     """The settings in a scenario."""
+    if ENDLESS_KEY.search(text):
+        raise ValueError(TOO_DEEP)
     try:
         fields = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise ValueError(f"this is not valid TOML: {error}") from None
     except RecursionError:
-        raise ValueError("this is not a scenario: its values are nested too deeply") from None
+        raise ValueError(TOO_DEEP) from None
     if "format" not in fields:
         raise ValueError(f"a scenario must begin with the line: format = {FORMAT}")
     if (version := checked("format", Count, fields.pop("format"))) != FORMAT:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import Annotated
 
 import numpy as np
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictInt
+from pydantic import BaseModel, BeforeValidator, ConfigDict, FailFast, Field, StrictInt
 
 from wator.model.direction import Direction
 from wator.model.limits import MAX_SIDE, MAX_WAIT
@@ -44,8 +44,8 @@ class Layout(BaseModel):
 
     picture: str | None = None
     legend: dict[str, str] = {}
-    fish: tuple[SingleFish, ...] = ()
-    rocks: tuple[tuple[Place, Place], ...] = ()
+    fish: Annotated[tuple[SingleFish, ...], FailFast()] = ()
+    rocks: Annotated[tuple[tuple[Place, Place], ...], FailFast()] = ()
 
     @property
     def has_layout(self) -> bool:

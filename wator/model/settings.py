@@ -21,6 +21,7 @@ from wator.model.species import all_species, default_life, find_species
 
 DEFAULT_SIDE = 64
 DEFAULT_DENSITY = {"Tuna": 0.30, "Shark": 0.05}
+MAX_REASONS = 100  # more than a panel shows; the wrong file may hold a million faults
 
 
 class SettingsError(ValueError):
@@ -209,7 +210,8 @@ def _check_life_applies(kind: type[Fish], stock: Stock) -> None:
 def _reasons(error: ValidationError, renamed: Mapping[str, str]) -> dict[str, str]:
     """A line for each bad field. A mistyped key comes first, as it explains a missing one."""
     reasons: dict[str, str] = {}
-    for fault in sorted(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden"):
+    faults = sorted(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+    for fault in faults[:MAX_REASONS]:
         cause = fault.get("ctx", {}).get("error")
         if isinstance(cause, SettingsError):
             reasons |= {renamed.get(path, path): line for path, line in cause.reasons.items()}
