@@ -25,16 +25,16 @@ def baseline(rules: str, side: int, life: tuple[int, ...], warm_up: int, steps: 
 
 
 def mesa(side: int = 100, steps: int = 20) -> float:
-    """Nanoseconds a turn. The grass is off, so that only animals take turns."""
+    """Nanoseconds a turn. Only wolves and sheep count, not the grass."""
     from mesa.examples.advanced.wolf_sheep.model import WolfSheep
     from mesa.experimental.devs import ABMSimulator
 
     cells, simulator, turns = side * side, ABMSimulator(), 0
     model = WolfSheep(
-        side, side, cells * 3 // 10, cells // 20, grass=False, seed=1, simulator=simulator
+        side, side, cells * 3 // 10, cells // 20, seed=1, simulator=simulator
     )
     start = process_time()
     for _ in range(steps):
-        turns += len(model.agents)
+        turns += len(model.agents) - cells
         simulator.run_for(1)
     return (process_time() - start) * 1e9 / turns
