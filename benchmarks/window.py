@@ -276,6 +276,7 @@ def _window_titled(is_wanted: Callable[[str], bool]) -> str:
 MEASURES: dict[str, Callable[[], Figures]] = {
     "launch": launch,
     "first launch": lambda: launch(cold=True),
+    "million steps": flatness,  # before the large oceans, whose freed memory the process keeps
     "smooth 64x64": lambda: smoothness(64),
     "smooth 1000x1000": lambda: smoothness(1000),
     "flat out 1000x1000": flat_out,
@@ -284,7 +285,6 @@ MEASURES: dict[str, Callable[[], Figures]] = {
     "step back 1000x1000": stepping_back,
     "rewind memory": rewind_memory,
     "idle": idle_share,
-    "million steps": flatness,
 }
 
 
