@@ -3,7 +3,7 @@
 So threads, rewind and a resumed snapshot all see the same luck.
 """
 
-from wator.model.engine.primitives import high_bits, multiply_add
+from wator.model.engine.primitives import high_bits, high_product, multiply_add
 
 
 def mixed(key: int, number: int) -> int:
@@ -21,7 +21,7 @@ def rolled(dice: int) -> int:
 
 def below(dice: int, sides: int) -> int:
     """What the dice show, from 0 to sides - 1."""
-    return high_bits(dice, 32) * sides >> 32
+    return high_product(dice, sides)
 
 
 def fraction(dice: int) -> float:

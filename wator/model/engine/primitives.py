@@ -44,6 +44,11 @@ def high_bits(number: int, count: int) -> int:
     return number >> 64 - count
 
 
+def high_product(a: int, b: int) -> int:
+    """The top 64 of the 128 bits of a * b."""
+    return a * b >> 64
+
+
 def is_below(number: int, limit: int) -> bool:
     """From 0 to just under the limit? A processor tells in one comparison."""
     return 0 <= number < limit

@@ -23,6 +23,7 @@ def runner_of(species: Any) -> type:
         "__module__": __name__,
         "_is_runner": True,
         "_checked": not is_built_in(species),
+        "_looks_first": is_built_in(species) and species._looks_first,
         "_state_mask": _state_mask(species),
         "_newborn_flags": memory.starting_flags,
         "_slots": len(memory.slots),

@@ -17,6 +17,7 @@ class Fish(Vocabulary):
 
     color: ClassVar[str | tuple[int, int, int] | None] = None
     gestation: int = 10
+    _looks_first: ClassVar[bool] = False  # True on built-ins that offer only cells that are ok
     memory: dict[str, Any]  # on a fish that an ocean hands out: what it remembers, by name
 
     def __init_subclass__(cls, **options: Any) -> None:
@@ -48,7 +49,7 @@ class Fish(Vocabulary):
     def next_location(self) -> Location:
         """An even pick from `find_move_locs`; its own cell if there is none or it is not ok."""
         there = self.choose_or(self.find_move_locs(), self.location)
-        return there if self.ok_to_move(there) else self.location
+        return there if self._looks_first or self.ok_to_move(there) else self.location
 
     @abstractmethod
     def ok_to_move(self, there: Location) -> bool:

@@ -52,6 +52,7 @@ class DewdneyShark(Shark):
     """
 
     color = "#ff9a1f"
+    _looks_first = True
 
     def find_move_locs(self) -> list[Location]:
         prey, water = self.prey_neighbors(), self.empty_neighbors()

@@ -190,6 +190,13 @@ def high_bits(context: Any, builder: Any, number: Any, count: Any) -> Any:
     return builder.lshr(number, builder.sub(I64(64), count))
 
 
+@machine_form(INT, INT, INT)
+def high_product(context: Any, builder: Any, a: Any, b: Any) -> Any:
+    wide = ir.IntType(128)
+    whole = builder.mul(builder.zext(a, wide), builder.zext(b, wide))
+    return builder.trunc(builder.lshr(whole, wide(64)), I64)
+
+
 @machine_form(types.boolean, INT, INT)
 def is_below(context: Any, builder: Any, number: Any, limit: Any) -> Any:
     return builder.icmp_unsigned("<", number, limit)

@@ -136,28 +136,26 @@ class Items:
     def get(self, index: Any) -> Any:
         return self.context.unpack_value(self.builder, self.kind.item, self.place(index))
 
-    def pick(self, from_end: Any) -> Any:
-        """An item, counted from the end. It comes from the shadow where that is known to hold all.
+    def pick(self, from_end: Any, otherwise: Any) -> Any:
+        """As `item_or`. The item comes from the shadow where that is known to hold them all.
 
         Then no item is ever read from memory, and the optimizer drops the stores as well.
         """
         builder, length = self.builder, self.length()
-        stored = self.get(
-            builder.sub(
-                builder.sub(length, I64(1)), builder.select(self.is_empty(), I64(-1), from_end)
-            )
+        is_empty = builder.icmp_unsigned("==", length, I64(0))
+        index = builder.sub(builder.sub(length, I64(1)), from_end)
+        stored = builder.select(
+            is_empty, otherwise, self.get(builder.select(is_empty, I64(0), index))
         )
         if self.kind.item != LOCATION:
             return stored
-        is_short = builder.icmp_unsigned("<=", length, I64(8))
-        holds_all = builder.and_(builder.load(self.only_grown), builder.zext(is_short, I64))
+        is_short = builder.zext(builder.icmp_unsigned("<=", length, I64(8)), I64)
+        holds_all = known_true(builder, builder.and_(builder.load(self.only_grown), is_short))
         shifted = builder.lshr(builder.load(self.shadow), builder.mul(from_end, I64(8)))
+        code = builder.and_(shifted, I64(255))  # 0, if there is none
         return builder.select(
-            known_true(builder, holds_all), builder.and_(shifted, I64(255)), stored
+            holds_all, builder.or_(code, builder.select(is_empty, otherwise, I64(0))), stored
         )
-
-    def is_empty(self) -> Any:
-        return self.builder.icmp_unsigned("==", self.length(), I64(0))
 
     def checked(self, index: Any) -> Any:
         builder = self.builder
@@ -259,8 +257,7 @@ def drop_last(_: Any, items: Any) -> Any:
 @intrinsic
 def item_or(_: Any, items: Any, index: Any, otherwise: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        own = Items(context, builder, items, values[0])
-        return builder.select(own.is_empty(), values[2], own.pick(values[1]))
+        return Items(context, builder, items, values[0]).pick(*values[1:])
 
     return (
         (items.item(items, INT, items.item), emit)
