@@ -30,9 +30,7 @@ def mesa(side: int = 100, steps: int = 20) -> float:
     from mesa.experimental.devs import ABMSimulator
 
     cells, simulator, turns = side * side, ABMSimulator(), 0
-    model = WolfSheep(
-        side, side, cells * 3 // 10, cells // 20, seed=1, simulator=simulator
-    )
+    model = WolfSheep(side, side, cells * 3 // 10, cells // 20, seed=1, simulator=simulator)
     start = process_time()
     for _ in range(steps):
         turns += len(model.agents) - cells
