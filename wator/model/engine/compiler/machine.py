@@ -26,13 +26,16 @@ def host() -> tuple[str, str, str]:
 def target_machine() -> Any:
     triple, cpu, features = host()
     target = llvm.Target.from_triple(triple)
-    return target.create_target_machine(cpu, features, 3, "pic", "small", jit=True)
+    if triple.startswith("aarch64") and "linux" in triple:
+        model = "pic", "small"  # which saves four instructions at each look in a table
+    else:
+        model = "static" if target.name.startswith("x86") else "default", "jitdefault"  # as Numba
+    return target.create_target_machine(cpu, features, 3, *model, jit=True)
 
 
 def loaded(code: bytes) -> Any:
     """The entry point of an object file, as a function that runs without the GIL."""
-    # llvmlite's memory manager keeps code and tables together, as the small code model needs.
-    jit = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine(), use_lmm=True)
+    jit = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
     jit.add_object_file(llvm.ObjectFileRef.from_data(code))
     jit.finalize_object()
     entry: Any = Entry(jit.get_function_address(ENTRY))
