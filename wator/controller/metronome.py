@@ -9,7 +9,7 @@ class Metronome:
     """pygame's Clock counts whole milliseconds, which would make it 62.5."""
 
     def __init__(self) -> None:
-        self.waits = True  # tests and benchmarks let the frames follow each other at once
+        self.waits = True  # tests let the frames follow each other at once
         self._beat = perf_counter()
 
     def wait(self) -> float:
