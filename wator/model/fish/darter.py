@@ -17,7 +17,10 @@ class DarterFish(BasicFish):
     def find_move_locs(self) -> list[Location]:
         one, two = self.ahead(), self.ahead(2)
         farthest = two if self.is_empty(two) else one
-        return [farthest] if self.is_empty(one) else []
+        cells = []
+        if self.is_empty(one):
+            cells.append(farthest)
+        return cells
 
     def move(self, there: Location) -> None:
         if there == self.location:
