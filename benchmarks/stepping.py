@@ -101,22 +101,31 @@ def tiny() -> Figures:
     return {"µs a step()": seconds_for(lambda: [ocean.step() for _ in range(100_000)]) * 10}
 
 
-def _swimming_ns(species: list[type[Fish]], **options) -> float:
-    """30% full, with nothing breeding or dying, so that every species meets the same ocean."""
+def _swimming_ns(species: list[type[Fish]], share: float = 0.3, **options) -> float:
+    """With nothing breeding or dying, so that every species meets the same ocean."""
     ocean = Ocean(601, 587, seed=1, threads=1, **options)
     ocean.moves_only = True
     for each in species:
-        ocean.populate(each, 105_000 // len(species))
+        ocean.populate(each, int(share * ocean.rows * ocean.cols / len(species)))
     ocean.step(10)
     return ns_a_turn(ocean, 30)
 
 
 def each_species(wrap: bool) -> Figures:
-    """Cost a turn, over Tuna's; and that of all together, over their mean."""
+    """Cost a turn, over Tuna's."""
     family = prepare(filter(is_built_in, all_species()))
     costs = {species.__name__: _swimming_ns([species], wrap=wrap) for species in family}
-    mixed = _swimming_ns(family, wrap=wrap) / mean(costs.values())
-    return {name: cost / costs["Tuna"] for name, cost in costs.items()} | {"mixed / mean": mixed}
+    return {name: cost / costs["Tuna"] for name, cost in costs.items()}
+
+
+def mixed() -> Figures:
+    """Cost a turn of all the species together, over the mean of each alone."""
+    family = prepare(filter(is_built_in, all_species()))
+    return {
+        f"{share:.0%} full": _swimming_ns(family, share)
+        / mean(_swimming_ns([c], share) for c in family)
+        for share in (0.3, 0.8)
+    }
 
 
 def beginners() -> Figures:
@@ -189,6 +198,7 @@ MEASURES: dict[str, Callable[[], Figures]] = {
     "tiny": tiny,
     "species, wrap": partial(each_species, wrap=True),
     "species, walls": partial(each_species, wrap=False),
+    "mixed": mixed,
     "reading order": reading_order,
     "plain": plain_python,
     "sparse": sparse,

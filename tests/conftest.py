@@ -1,6 +1,8 @@
 """What every test shares: its own cache of machine code, and a registry that it cannot spoil."""
 
 import os
+import random
+import secrets
 from pathlib import Path
 
 import pytest
@@ -15,6 +17,12 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 BUILT_IN = dict(registry)
+
+
+@pytest.fixture(autouse=True)
+def repeatable_fresh_seeds(monkeypatch):
+    """An ocean with no seed draws one. In a test, it draws the same in every run."""
+    monkeypatch.setattr(secrets, "randbelow", random.Random(1).randrange)
 
 
 @pytest.fixture(autouse=True)

@@ -95,7 +95,8 @@ def test_a_long_run_is_filmed_at_even_strides_and_at_its_end(wator, monkeypatch)
 
 
 def test_a_students_print_stays_out_of_the_table(wator):
-    result = wator("run --fish chatty.py --size 9 --tuna 0 --sharks 0 --add Chatty=1 --steps 2")
+    alone = "--size 9 --tuna 0 --sharks 0 --add Chatty=1 --moves-only"
+    result = wator(f"run --fish chatty.py {alone} --steps 2")
     assert result.out == "step,Chatty\n0,1\n1,1\n2,1\n"
     assert (result.err.count("loading\n"), result.err.count("swimming\n")) == (1, 2)
 

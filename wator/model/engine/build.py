@@ -1,6 +1,6 @@
 """The child process that turns translations into machine code, with Numba and then LLVM.
 
-It takes each `NAME.job` in a folder, and leaves `NAME.result`.
+It takes `0.job`, `1.job` and so on from a folder, and leaves a `.result` for each.
 """
 
 import ast
@@ -77,7 +77,7 @@ def _lowered(
         scope |= vars(part)
     scope["__name__"] = f"job_{name}"
     scope |= {key: basics.Table(data) for key, data in tables.items()}
-    scope["record_at"] = record.record_maker(record.Record(name, fields))
+    scope["record_at"] = record.record_maker(record.Record(f"Fish{name}", fields))
     entry: Any = ast.parse(ENTRY_SOURCE.format(method=functions[-1][1].name)).body[0]
     for file, tree in [*functions, ("entry", entry)]:
         exec(compile(_on_whole_lines(tree), file, "exec"), scope)
@@ -115,9 +115,10 @@ def _optimize(module: Any, machine: Any) -> None:
 def _object_code(module: Any) -> bytes:
     machine = target_machine()
     _optimize(module, machine)  # which unrolls loops over lists, and so finds their lengths
-    module.link_in(llvm.parse_assembly(KNOWN_TRUE))
-    _optimize(module, machine)
-    _optimize(module, machine)
+    if any(function.name == "known_true" for function in module.functions):
+        module.link_in(llvm.parse_assembly(KNOWN_TRUE))
+        _optimize(module, machine)  # which answers it
+        _optimize(module, machine)  # which drops what the answers made needless
     for outside in (*module.functions, *module.global_variables):
         if outside.is_declaration and not outside.name.startswith(OUTSIDE_FUNCTIONS):
             raise ValueError(f"this needs Python's own machinery ({outside.name})")
@@ -142,7 +143,7 @@ def main(folder: str | Path) -> None:
     gc.disable()
     for option in LLVM_OPTIONS:
         llvm.set_option("wator", option)
-    for job in sorted(Path(folder).glob("*.job")):
+    for job in sorted(Path(folder).glob("*.job"), key=lambda path: int(path.stem)):
         try:
             job.with_suffix(".claimed").touch(exist_ok=False)
         except FileExistsError:
@@ -150,6 +151,8 @@ def main(folder: str | Path) -> None:
         functions, fields, tables = pickle.loads(job.read_bytes())
         try:
             result = CODE + _object_code(_lowered(job.stem, functions, fields, tables))
+        except (ImportError, MemoryError, OSError):
+            raise  # no fault of the class, so no refusal is to be kept for it
         except Exception as error:
             traceback.print_exc()
             result = REFUSAL + _reason(error, functions).encode()

@@ -80,16 +80,26 @@ def item_or(items: Sequence[Item], from_end: int, otherwise: Item) -> Item:
     return items[-1 - from_end] if items else otherwise
 
 
-def call_roll(kinds: Bytes, roll: Bytes, start: int, words: int, low: int, high: int) -> bool:
-    """Sets a bit for each cell from `start` whose kind is from `low` to `high`. Was there any?"""
+def call_roll(
+    kinds: Bytes, roll: Bytes, start: int, words: int, low: int, high: int, thin: bool
+) -> bool:
+    """Sets a bit for each cell from `start` whose kind is from `low` to `high`. Was there any?
+
+    `thin` is a hint that the ocean is nearly all water.
+    """
     cells = np.asarray(kinds[start : start + words * ROLL_WORD])
     bits = np.packbits((cells >= low) & (cells <= high), bitorder="little")
     roll[start // 8 : start // 8 + len(bits)] = bits
     return bool(bits.any())
 
 
-def list_roll(roll: Bytes, start: int, words: int, backward: int, columns: Shorts) -> int:
-    """Fills `columns` with the cells on the roll, counted from `start`. Returns how many."""
+def list_roll(
+    roll: Bytes, start: int, words: int, backward: int, columns: Shorts, few: bool
+) -> int:
+    """Fills `columns` with the cells on the roll, counted from `start`. Returns how many.
+
+    `few` is a hint that a word of the roll has about one.
+    """
     bits = np.asarray(roll[start // 8 : (start + words * ROLL_WORD) // 8])
     found = np.flatnonzero(np.unpackbits(bits, bitorder="little"))
     columns[: len(found)] = found[:: -1 if backward else 1].astype(np.uint16)

@@ -24,6 +24,7 @@ from wator.model.engine.primitives import (
 # Places in `progress`, a cache line apart so that threads do not fight over one.
 TAKEN, DONE, FAILED_KIND, FAILED_ROW, PROGRESS_SIZE = 0, 16, 32, 33, 48
 ROW_PARTS = 4
+THIN_WORDS, FEW_IN_A_WORD = 10, 3
 SPINS_BEFORE_NAP = 2_000
 
 # What a step draws, besides a key for each species.
@@ -67,6 +68,8 @@ class Stepper:
     tally: Longs
     order: Longs
     step_key: int
+    thin: bool
+    few: bool
 
     def run(self, first_step: int, steps: int, unused_c: int, unused_d: int) -> None:
         """Takes the next task until none is left. Each waits for all of the phase before it."""
@@ -122,9 +125,11 @@ class Stepper:
     def do_task(self, kind: int, phase: int, lane: int) -> None:
         if not self.reading and fetch(self.counts, kind) == 0:
             return
-        if phase == 0:
-            low, high = (WATER + 1, ROCK - 1) if self.reading else (kind, kind)
-            self.call_rows(lane, low, high)
+        self.gauge(kind)
+        if phase == 0 and self.reading:
+            self.call_rows(lane, WATER + 1, ROCK - 1)
+        elif phase == 0:
+            self.call_rows(lane, kind, kind)
         elif self.reading:
             self.swim_in_reading_order()
         else:
@@ -135,17 +140,28 @@ class Stepper:
                 fetch_add(self.counts, changed, self.tally[changed])
                 self.tally[changed] = 0
 
+    def gauge(self, kind: int) -> None:
+        """Picks the quickest way with the roll for this many fish. All ways give the same."""
+        fish, words = 0, self.rows * self.words
+        for index in range(self.species):
+            fish += fetch(self.counts, self.present[index])
+        on_roll = fish if self.reading else fetch(self.counts, kind)
+        self.thin = fish * THIN_WORDS < words
+        self.few = not self.thin and on_roll < FEW_IN_A_WORD * words
+
     def call_rows(self, lane: int, low: int, high: int) -> None:
         for row in range(lane * self.rows // self.lanes, (lane + 1) * self.rows // self.lanes):
             start = row * self.stride
-            self.rows_called[row] = call_roll(self.kinds, self.roll, start, self.words, low, high)
+            self.rows_called[row] = call_roll(
+                self.kinds, self.roll, start, self.words, low, high, self.thin
+            )
 
     def list_row(self, row: int, leftward: int) -> int:
         """Puts the columns of a row's waiting fish in `columns`, and returns how many."""
         if not self.rows_called[row]:
             return 0
         listing = self.in_order if self.wide else self.columns
-        count = list_roll(self.roll, row * self.stride, self.words, leftward, listing)
+        count = list_roll(self.roll, row * self.stride, self.words, leftward, listing, self.few)
         if self.wide:
             self.deal(count, mixed(mixed(self.step_key, ROW_SHIFT), row))
         return count

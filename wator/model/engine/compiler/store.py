@@ -82,8 +82,8 @@ def _start_builder(folder: Path) -> subprocess.Popen[bytes]:
 def _built(jobs: dict[str, Translation]) -> dict[str, bytes]:
     with TemporaryDirectory(prefix="wator-", ignore_cleanup_errors=True) as temporary:
         folder = Path(temporary)
-        for name, job in jobs.items():
-            (folder / f"{name}.job").write_bytes(
+        for number, job in enumerate(jobs.values()):
+            (folder / f"{number}.job").write_bytes(
                 pickle.dumps((job.functions, job.fields, job.tables))
             )
         builders = [_start_builder(folder) for _ in range(min(len(jobs), os.cpu_count() or 1, 4))]
@@ -95,7 +95,7 @@ def _built(jobs: dict[str, Translation]) -> dict[str, bytes]:
             for builder in builders:
                 builder.kill()
                 builder.wait()
-        results = {path.stem: path.read_bytes() for path in folder.glob("*.result")}
+        results = {[*jobs][int(path.stem)]: path.read_bytes() for path in folder.glob("*.result")}
         last_words = (folder / "log").read_bytes().strip().rpartition(b"\n")[2]
     for name, result in results.items():
         _keep(name, result)

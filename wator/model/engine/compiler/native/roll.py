@@ -6,6 +6,7 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from wator.model.engine.compiler.native.basics import (
     BYTES,
@@ -20,8 +21,11 @@ from wator.model.engine.compiler.native.basics import (
     advanced,
     inlined,
     machine_form,
+    multiply_add,
 )
 from wator.model.engine.primitives import ROLL_WORD
+
+FEW = 3
 
 
 def _as(builder: Any, array: Any, index: Any, kind: Any) -> Any:
@@ -41,7 +45,9 @@ def _matches(context: Any, builder: Any, kinds: Any, start: Any, low: Any, high:
         builder.load(_as(builder, kinds, start, cells), align=1), _splat(builder, low, cells)
     )
     span = _splat(builder, builder.sub(high, low), cells)
-    weights = cells([1 << index % 8 for index in range(ROLL_WORD)])
+    # low >> 8 is 0. It hides the weights from LLVM, which would trade pairwise sums for worse.
+    eight_weights = builder.add(I64(0x8040201008040201), builder.lshr(low, I64(8)))
+    weights = builder.bitcast(_splat(builder, eight_weights, ir.VectorType(I64, 8)), cells)
     bits = builder.select(builder.icmp_unsigned("<=", above, span), weights, cells(None))
     for size in (32, 16, 8):  # adding neighbors gathers the bits, and fast on every processor
         even, odd = (ir.VectorType(I32, size)(list(range(i, 2 * size, 2))) for i in (0, 1))
@@ -65,11 +71,13 @@ def _as_longs(context: Any, builder: Any, array: Any) -> Any:
 
 
 @inlined
-def call_roll(kinds: Any, roll: Any, start: int, words: int, low: int, high: int) -> bool:
+def call_roll(
+    kinds: Any, roll: Any, start: int, words: int, low: int, high: int, thin: bool
+) -> bool:
     called, found = _as_longs(advanced(roll, start >> 3)), 0
     for word in range(words):
         at = start + word * ROLL_WORD
-        bits = 0 if _all_water(kinds, at) else _matches(kinds, at, low, high)
+        bits = 0 if thin and _all_water(kinds, at) else _matches(kinds, at, low, high)
         called[word] = bits
         found |= bits
     return found != 0
@@ -98,16 +106,48 @@ def _mirrored(context: Any, builder: Any, bits: Any) -> Any:
 
 
 @inlined
-def list_roll(roll: Any, start: int, words: int, backward: int, columns: Any) -> int:
+def _list_many(bits: int, base: int, columns: Any, count: int) -> int:
+    """By table, since a loop over the bits would end unpredictably."""
+    for part in range(8):
+        byte = bits >> 8 * part & 255
+        _put_eight(columns, count, _PLACES, byte, base ^ 8 * part)
+        count += _TOTALS[byte]
+    return count
+
+
+@inlined
+def _list_few(bits: int, base: int, columns: Any, count: int) -> int:
+    """A bit at a time, but always the first few, whether they are there or not."""
+    at, end = count, count + _ones(bits)
+    for _ in range(FEW):
+        columns[at], bits, at = (
+            base ^ trailing_zeros(bits),
+            bits & multiply_add(bits, 1, -1),
+            at + 1,
+        )
+    while at < end:
+        columns[at], bits, at = (
+            base ^ trailing_zeros(bits),
+            bits & multiply_add(bits, 1, -1),
+            at + 1,
+        )
+    return int(end)
+
+
+@machine_form(INT, INT)
+def _ones(context: Any, builder: Any, bits: Any) -> Any:
+    return builder.ctpop(bits)
+
+
+@inlined
+def list_roll(roll: Any, start: int, words: int, backward: int, columns: Any, few: bool) -> int:
     called, count = _as_longs(advanced(roll, start >> 3)), 0
     flip = ROLL_WORD - 1 if backward else 0
     for index in range(words):
         word = words - 1 - index if backward else index
-        bits = called[word]
-        if bits:
-            bits = _mirrored(bits) if backward else bits
-            for part in range(8):  # by table: a loop over the bits would end unpredictably
-                byte = bits >> 8 * part & 255
-                _put_eight(columns, count, _PLACES, byte, word * ROLL_WORD ^ flip ^ 8 * part)
-                count += _TOTALS[byte]
+        bits = _mirrored(called[word]) if backward else called[word]
+        if few:
+            count = _list_few(bits, word * ROLL_WORD ^ flip, columns, count)
+        elif bits:
+            count = _list_many(bits, word * ROLL_WORD ^ flip, columns, count)
     return count
