@@ -142,6 +142,17 @@ def reading_order() -> Figures:
     return {"ns a turn": ours, "× Java": JAVA_NS / ours}
 
 
+def one_by_one() -> Figures:
+    """Microseconds for each fish that is placed or looked at."""
+    ocean, cells = Ocean(100), [divmod(cell, 100) for cell in range(10_000)]
+    calls = {
+        "place": lambda: [ocean.place(Tuna, *cell) for cell in cells],
+        "ocean[row, col]": lambda: [ocean[cell] for cell in cells],
+        "for fish in ocean": lambda: list(ocean),
+    }
+    return {f"{name}, µs": seconds_for(call) * 1e6 / len(cells) for name, call in calls.items()}
+
+
 def plain_python() -> Figures:
     slow, fast = (ns_a_turn(classic(64, 64, plain=plain), 30) for plain in (True, False))
     return {"ns a turn": slow, "× slower than compiled": slow / fast}
@@ -200,6 +211,7 @@ MEASURES: dict[str, Callable[[], Figures]] = {
     "species, walls": partial(each_species, wrap=False),
     "mixed": mixed,
     "reading order": reading_order,
+    "one by one": one_by_one,
     "plain": plain_python,
     "sparse": sparse,
     "memory": memory,

@@ -112,6 +112,22 @@ def test_memory_is_each_fishs_own_and_newborns_start_afresh(written):
     assert species.turns == 5
 
 
+def test_looking_at_an_ocean_with_a_forgotten_species_loses_no_memory(written):
+    ocean = ocean_of(written("turns = 0\ndef act(self): self.turns += 1"), plain=True)
+
+    class Wide(Tuna):
+        first, second = 0, 0
+
+        def act(self):
+            self.first = self.second = 1
+
+    ocean.configure(Wide)
+    for _ in range(3):
+        ocean.step()
+        assert ocean == ocean.copy()
+    assert {fish.turns for fish in ocean} == {3}
+
+
 def test_ageing_and_hunger_go_on_when_act_does_nothing(written):
     ocean = Ocean(3)
     ocean.place(written("def act(self): pass", "Shark"), 1, 1)

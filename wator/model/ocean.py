@@ -13,6 +13,7 @@ from wator.model import stocking, text
 from wator.model.direction import Direction
 from wator.model.engine.engine import Engine
 from wator.model.engine.grid import ROCK, WATER, Details, Grid
+from wator.model.engine.memory import memory_of
 from wator.model.engine.primitives import key_of
 from wator.model.engine.wiring import Setup
 from wator.model.fish import Fish
@@ -125,9 +126,8 @@ class Ocean(Readout):
 
     def _heir_of(self, species: type[Fish]) -> type[Fish]:
         """The class itself, unless it is a built-in that a student's class has replaced here."""
-        return (
-            self._roster.classes.get(species.__name__, species) if is_built_in(species) else species
-        )
+        enrolled = self._roster.classes.get(species.__name__, species)
+        return enrolled if is_built_in(species) else species
 
     def _admit(self, species: type[Fish]) -> type[Fish]:
         species = self._heir_of(species)
@@ -141,6 +141,7 @@ class Ocean(Readout):
         name = species.__name__
         old, old_kind = self._roster.classes.get(name), self._roster.kinds.get(name, WATER)
         self._roster.enroll(species)
+        self._grid.widen_memory(len(memory_of(species).slots))
         if old:
             stocking.convert(self._grid, old, old_kind, species, self.kind_of(species))
         self._engine = None

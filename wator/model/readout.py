@@ -105,9 +105,14 @@ class Readout:
 
     def __iter__(self) -> Iterator[Fish]:
         """Every fish, in reading order."""
+        members = {member.kind: member for member in self._roster.members()}
         for row, kinds in enumerate(self._grid.kinds):
             for col in np.flatnonzero((kinds != WATER) & (kinds != ROCK)).tolist():
-                if (fish := self[row, col]) is not None:
+                member = members.get(kinds.item(col))
+                fish = member and stocking.fish_at(
+                    self._grid, row, col, member.species, member.life
+                )
+                if fish := fish or self[row, col]:  # the loop's body may have changed the cell
                     yield fish
 
     def is_rock(self, row: int, col: int) -> bool:

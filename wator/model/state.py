@@ -84,7 +84,6 @@ def describe(ocean: Ocean) -> tuple[dict[str, Any], Arrays]:
     }
     for c in (c for c in species if memory_of(c).starts):
         cells: Any = np.nonzero(grid.kinds == ocean.kind_of(c))
-        grid.widen_memory(len(memory_of(c).slots))
         for name, values in sorted(stocking.read_memory(grid, cells, c).items()):
             arrays[f"memory/{c.__name__}/{name}"] = values.astype(np.float64)
     return header, arrays

@@ -90,7 +90,6 @@ def write_memory(grid: Grid, cells: Cells, species: type[Fish], values: dict[str
     if memory.flags:
         flags = sum(np.uint32(values[name]) << bit for bit, name in enumerate(memory.flags))
         grid.states[cells] = grid.states[cells] & ~FLAG_BITS | flags << layout.FLAGS_SHIFT
-    grid.widen_memory(len(memory.slots))
     for slot, name in enumerate(memory.slots):
         grid.memory[(*cells, slot)] = values[name]
 

@@ -83,18 +83,15 @@ class Engine:
         if steps > 1:
             self.most_steps = steps // 2  # close in on the step that fails
             return self._advance_carefully(self.most_steps)
-        # Machine code says only that it failed. Plain Python, at the same spot, says why.
-        kind, row = self.wiring.progress[[FAILED_KIND, FAILED_ROW]].tolist()
-        if self._attempt(PlainCrew(self.wiring, self._programs, suspect=(kind, row)), 1):
-            self._demote(kind)
+        if self._attempt(PlainCrew(self.wiring, self._programs), 1):  # one thread finds the first
             return 1
-        self._demote(kind)
-        return self._advance_carefully(1)
-
-    def _demote(self, kind: int) -> None:
-        """Plain Python found no fault, so the turn only outgrew what compiled code allows."""
+        # Machine code says only that it failed. Plain Python, at the same spot, raises the reason.
+        kind, row = self.wiring.progress[[FAILED_KIND, FAILED_ROW]].tolist()
+        done = self._attempt(PlainCrew(self.wiring, self._programs, suspect=(kind, row)), 1)
+        # It found no fault, so the turn only outgrew what compiled code allows.
         demote(next(member.species for member in self.members if member.kind == kind))
         self._hire()
+        return 1 if done else self._advance_carefully(1)
 
 
 def candidates(grid: Grid, setup: Setup, row: int, col: int) -> list[tuple[int, int]]:
