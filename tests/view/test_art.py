@@ -74,6 +74,18 @@ def test_the_font_file_draws_exactly_what_the_glyph_sheet_shows(zoom):
         assert np.array_equal(np.argwhere(drawn), np.argwhere(wanted)), character
 
 
+@pytest.mark.parametrize("other", ["Рыба", "魚", "\u0301", "x\u200b", "🐟"])
+def test_a_foreign_word_leaves_the_rest_of_its_line_in_our_font(other):
+    ours, line = (text.render(words, style.TEXT) for words in ("Saved ", f"Saved {other}"))
+    start = pygame.surfarray.array_alpha(line)[: ours.width]
+    assert np.array_equal(start, pygame.surfarray.array_colorkey(ours))
+
+
+def test_a_separate_accent_as_in_a_macs_file_names_joins_its_letter():
+    joined, apart = (text.render(word, style.TEXT) for word in ("r\xe9cif", "re\u0301cif"))
+    assert pygame.image.tobytes(joined, "RGBA") == pygame.image.tobytes(apart, "RGBA")
+
+
 def test_letters_that_we_have_not_drawn_are_still_told_apart():
     fish, hand = (text.render(word, style.TEXT) for word in ("Рыба", "Дичь"))
     assert pygame.image.tobytes(fish, "RGBA") != pygame.image.tobytes(hand, "RGBA")

@@ -1,7 +1,10 @@
 """Words and numbers in our own pixel font."""
 
+import re
 from functools import cache, lru_cache
+from itertools import groupby
 from pathlib import Path
+from unicodedata import normalize
 
 import pygame
 from pygame import Surface
@@ -39,11 +42,22 @@ def _font(path: Path | None, size: int) -> pygame.Font:
 
 @lru_cache(maxsize=256)
 def render(text: str, color: Color, zoom: int = 1, bold: bool = False) -> Surface:
-    """One line of text. A name with letters that we have not drawn is set in pygame's font."""
-    font = _font(font_path(bold), FONT_SIZE * zoom)
+    """One line of text. Only the words with letters that we have not drawn get pygame's font."""
+    ours, text = _font(font_path(bold), FONT_SIZE * zoom), normalize("NFC", text)
     if is_in_our_font(text):
-        return font.render(text, False, color)
-    return _font(None, font.get_height() * 4 // 3).render(text, True, color)
+        return ours.render(text, False, color)
+    theirs = _font(None, ours.get_height() * 4 // 3)
+    runs = [
+        (ours if is_ours else theirs, "".join(words))
+        for is_ours, words in groupby(re.split(r"(\W)", text), is_in_our_font)
+    ]
+    width = sum(font.size(run)[0] for font, run in runs)
+    line, left = Surface((width, ours.get_height()), pygame.SRCALPHA), 0
+    for font, run in runs:
+        if font.size(run)[0]:  # SDL refuses to draw a lone mark that has no width
+            top = ours.get_ascent() - font.get_ascent()
+            left = line.blit(font.render(run, font is theirs, color), (left, top)).right
+    return line
 
 
 def write(
