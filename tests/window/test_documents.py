@@ -64,6 +64,14 @@ def test_a_name_in_any_script_can_be_typed(player, tmp_path):
     assert (tmp_path / "риф é.wator").is_file()
 
 
+@pytest.mark.parametrize("control", ["Up", "Home", "Files", ".toml"])
+def test_typing_still_names_the_file_after_a_click_elsewhere_in_the_dialog(player, control):
+    player.click("Save")
+    player.click(control)
+    player.type("reef")
+    assert player.text_in("file name") == "reef"
+
+
 def test_a_place_that_cannot_be_written_keeps_the_dialog_open_with_the_reason(player):
     player.click("Save")
     player.answer_with("nowhere/reef")
@@ -184,6 +192,24 @@ def test_a_stroke_reaches_the_disk_without_a_quit(tank, tmp_path, monkeypatch):
 def test_a_game_that_was_never_touched_is_not_offered(open_game):
     open_game()
     assert not open_game().notices
+
+
+@pytest.mark.parametrize("clicks", [["New"], ["New", "New"], ["Gallery", "Empty tank"]])
+def test_an_untouched_ocean_does_not_take_the_place_of_a_painted_one(open_game, clicks):
+    first = open_game()
+    first.click_cell(0, 0)
+    painted = first.ocean()
+    for name in clicks:
+        first.click(name)
+    second = open_game(size=5)
+    second.drag(second.game.notices.places[0].button.center)
+    assert second.ocean() == painted
+
+
+def test_a_shortcut_to_a_folder_that_is_not_there_yet_is_off(player):
+    player.click("Open")
+    player.click("Autosaves")
+    assert not player.game.gui["file name"].reason
 
 
 def test_an_autosave_folder_that_cannot_be_made_is_a_notice(open_game, tmp_path, monkeypatch):

@@ -3,6 +3,8 @@
 import pygame
 
 from wator import Tuna
+from wator.controller.notices import UNTIL_CLICKED
+from wator.model.fish.registry import registry
 from wator.model.species import all_species, find_species, load_species
 
 SWIMMER = '''
@@ -51,6 +53,40 @@ def test_saving_the_file_reloads_it_into_the_living_ocean(tank, tmp_path):
     assert cells(tank) == [(5, 5)]
     tank.key(pygame.K_LEFT)
     assert cells(tank) == [(5, 6)]
+
+
+def test_a_rule_that_is_mended_after_stepping_back_decides_the_next_step(tank, tmp_path):
+    swimmer_in_tank(tank, tmp_path)
+    tank.key(pygame.K_RIGHT, times=2)
+    tank.key(pygame.K_LEFT)
+    write_swimmer(tmp_path, "self.move(self.behind())")
+    tank.until(lambda: "Reloaded Swimmer" in tank.notices)
+    tank.key(pygame.K_RIGHT)
+    assert cells(tank) == [(5, 5)]
+
+
+def test_loading_a_species_that_is_not_in_the_ocean_keeps_the_future(player, tmp_path):
+    player.key(pygame.K_RIGHT, times=3)
+    player.key(pygame.K_LEFT, times=2)
+    player.click("Load fish")
+    player.answer_with(write_swimmer(tmp_path))
+    assert player.simulation.history.last == 3
+
+
+def test_the_last_ocean_stays_on_offer_while_its_species_is_loaded(open_game, tmp_path):
+    swimmer_in_tank(open_game(), tmp_path)
+    open_game()
+    del registry["Swimmer"]
+    player = open_game()
+    player.drag(player.game.notices.places[0].button.center)
+    assert "load that species first" in player.notices
+    offer = player.game.notices.places[0]
+    assert offer.notice.until == UNTIL_CLICKED
+    player.click("Load fish")
+    player.answer_with("swimmer.py")
+    player.drag(offer.button.center)
+    assert type(player.ocean()[5, 5]).__name__ == "Swimmer"
+    assert "last ocean" not in player.notices
 
 
 def test_a_mistake_in_the_file_shows_its_line_until_it_is_mended(open_game, tmp_path):

@@ -5,6 +5,7 @@ import pygame
 import pytest
 
 from wator import DarterFish, Direction, Shark, Tuna
+from wator.controller.widgets.field import is_typing
 from wator.model.ocean import ROCK
 
 
@@ -132,3 +133,61 @@ def test_a_followed_fish_shows_its_trail_and_its_choices_also_after_stepping_bac
     assert tank.frame.followed.cell == (5, 4)
     tank.key(pygame.K_ESCAPE)
     assert tank.frame.followed is None
+
+
+@pytest.mark.parametrize("key", [pygame.K_RIGHT, pygame.K_LEFT])
+def test_the_camera_keeps_a_followed_fish_in_sight_step_by_step(open_game, key):
+    tank = open_game(size=64, **{"species.Tuna.count": 0, "species.Shark.count": 0})
+    tank.choose("DarterFish")
+    tank.key(pygame.K_m)
+    tank.click_cell(30, 30)
+    tank.key(pygame.K_t)
+    tank.key(pygame.K_RIGHT, times=10)
+    tank.wheel(tank.pixel_of(*tank.frame.followed.cell), 20)
+    for _ in range(10):
+        tank.key(key)
+        tank.settle()
+        assert tank.camera.viewport.contains(tank.camera.rect_of(*tank.frame.followed.cell))
+    tank.camera.pan(5000, 0)
+    elsewhere = tank.camera.x
+    tank.settle()
+    assert tank.camera.x == elsewhere
+
+
+def test_follow_takes_a_near_fish_across_the_seam_or_says_that_there_is_none(tank):
+    tank.click_cell(0, 0)
+    tank.click("Follow")
+    tank.click_cell(6, 6)
+    assert "no fish there" in tank.notices
+    tank.click_cell(11, 15)
+    assert tank.frame.followed.cell == (0, 0)
+
+
+@pytest.mark.parametrize(
+    ("key", "mod"),
+    [
+        (pygame.K_z, pygame.KMOD_LCTRL | pygame.KMOD_LSHIFT),
+        (pygame.K_z, pygame.KMOD_LGUI | pygame.KMOD_LSHIFT),
+        (pygame.K_n, pygame.KMOD_LALT),
+        (pygame.K_SPACE, pygame.KMOD_LALT),
+        (pygame.K_TAB, pygame.KMOD_LALT),
+    ],
+)
+def test_the_shortcuts_of_other_programs_do_nothing(tank, key, mod):
+    tank.click_cell(1, 1)
+    painted = tank.ocean()
+    tank.key(key, mod)
+    assert tank.ocean() == painted
+    assert not tank.simulation.running
+    assert not is_typing(tank.game.gui)
+
+
+def test_switching_the_walls_keeps_the_zoom_and_the_place(open_game):
+    player = open_game(size=64)
+    middle = player.camera.viewport.center
+    player.wheel(middle, 5)
+    player.camera.pan(-64 * player.camera.scale, 0)  # once around the torus
+    before = player.camera.scale, player.camera.cell_at(middle)
+    for _ in range(2):
+        player.key(pygame.K_w)
+        assert (player.camera.scale, player.camera.cell_at(middle)) == before

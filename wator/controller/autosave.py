@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from platformdirs import user_data_path
 
 from wator.controller.errands import in_background
+from wator.controller.notices import UNTIL_CLICKED
 from wator.controller.widgets.buttons import Command
 from wator.files import save
 from wator.model.ocean import Ocean
@@ -42,14 +43,18 @@ class Autosave:
         self._has_complained = False
 
     def offer(self) -> None:
-        """The offer outlasts a failure, which may only mean that a species must be loaded."""
+        """Once tried, the offer stays up: the player may have to load a species, and try again."""
+
+        def show(seconds: float) -> None:
+            words = "Your last ocean is still here."
+            self._game.notices.tell(words, TOPIC, seconds, Command("Bring it back", restore))
 
         def restore() -> None:
+            show(UNTIL_CLICKED)
             self._game.documents.open(kept[-1])
 
         if kept := self._kept():
-            words = "Your last ocean is still here."
-            self._game.notices.tell(words, TOPIC, OFFER_SECONDS, Command("Bring it back", restore))
+            show(OFFER_SECONDS)
 
     def watch(self) -> None:
         simulation, now = self._game.simulation, monotonic()
@@ -74,6 +79,8 @@ class Autosave:
             return
         self._saved_changes, self._saved_edits = simulation.changes, simulation.edits
         self._unsaved_since = None
+        if simulation.is_untouched:  # it is easy to make again, and would hide the last real one
+            return
         copy, path, earlier = simulation.read(Ocean.copy), self._path, self._writing
 
         def write() -> None:

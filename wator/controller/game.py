@@ -100,9 +100,9 @@ class Game:
         """The window goes at once. Then the ocean is kept, whatever ended the game."""
         self.screen.close()
         self.notices.close()
+        self.autosave.flush()
         self.simulation.stop()
         self.exports.end_recording()
-        self.autosave.flush()
         self.errands.finish(CLOSING_SECONDS)
         self.simulation.close()
 

@@ -22,11 +22,15 @@ _SYMBOLS = ("+", "-", "[", "]")  # these go by what is typed, since layouts put 
 
 
 def name_of(event: Event) -> str:
-    """A key as the help writes it: "N", "Space", "Ctrl+Z"."""
+    """A key as the help writes it: "N", "Ctrl+Z". Alt+Tab is not Tab, nor Ctrl+Shift+Z undo."""
     if (typed := getattr(event, "unicode", "")) in _SYMBOLS:
         return str(typed)
     name = _NAMES.get(event.key) or pygame.key.name(event.key).title()
-    return f"Ctrl+{name}" if event.mod & COMMAND_KEY else name
+    if event.mod & pygame.KMOD_ALT:
+        return f"Alt+{name}"
+    if event.mod & COMMAND_KEY:
+        return f"Ctrl+Shift+{name}" if event.mod & pygame.KMOD_SHIFT else f"Ctrl+{name}"
+    return name
 
 
 class Keys:

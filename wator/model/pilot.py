@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from time import perf_counter
 from typing import NamedTuple
 
-from wator.model.edits import UndoableEdit
+from wator.model.edits import Reload, UndoableEdit
 from wator.model.fish import Fish
 from wator.model.frame import Cell, Focus, Frame
 from wator.model.history import History
@@ -33,6 +33,7 @@ class Report(NamedTuple):
     rewind_start: int | None
     running: bool
     can_undo: bool
+    is_untouched: bool
     activity: str  # what the player is waiting for, if anything
 
 
@@ -125,9 +126,10 @@ class Pilot:
                 self.go_to(step)
 
     def reload(self, classes: Iterable[type[Fish]]) -> None:
-        """New versions of classes. A rewound ocean takes them when it next moves on."""
-        self._reloaded |= {species.__name__: species for species in classes}
-        if self.ocean.steps == self._voyage.timeline.end:
+        """New versions of classes. If the ocean has an older one, this is an edit like any."""
+        newest = {species.__name__: species for species in classes}
+        self._reloaded |= newest
+        if self._voyage.newer(newest.values()):
             self._begin_new_future()
             self.warm_up()
 
@@ -185,6 +187,7 @@ class Pilot:
             rewind_start=voyage.timeline.start,
             running=self._running,
             can_undo=bool(self._undo),
+            is_untouched=voyage.is_untouched,
             activity=self._activity(),
         )
 
@@ -209,7 +212,8 @@ class Pilot:
     def _begin_new_future(self) -> None:
         self._goal = self._frame = None
         self._undo.forget_after(self._voyage.timeline, self._voyage.timeline.now)
-        self._voyage.reload(self._reloaded.values())
+        for species in self._voyage.newer(self._reloaded.values()):
+            self._voyage.edit(Reload(species))
 
     def _share_cores(self, speed: float) -> None:
         """Leave the game loop a core, if the others can keep up without it."""

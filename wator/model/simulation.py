@@ -76,6 +76,11 @@ class Simulation:
         return self._report.can_undo
 
     @property
+    def is_untouched(self) -> bool:
+        """Whether the ocean is surely still as New or Open made it."""
+        return self._report.is_untouched and self.is_listening and not self.running
+
+    @property
     def activity(self) -> str:
         """What the player is waiting for: "compiling", "replaying", "working" or nothing."""
         is_slow = self._awaited and perf_counter() - self._awaited[0][1] > SLOW_SECONDS

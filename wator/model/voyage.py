@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wator.model.edits import Edit, Reload
+from wator.model.edits import Edit
 from wator.model.fish import Fish
 from wator.model.frame import Cell, Focus, Frame
 from wator.model.history import History
@@ -59,6 +59,10 @@ class Voyage:
     def is_empty(self) -> bool:
         return not any(self.ocean.counts().values())
 
+    @property
+    def is_untouched(self) -> bool:
+        return not self.is_edited and self.timeline.end == self.history.start
+
     def frame(self, focus: Focus) -> Frame:
         trail = tuple(cell for step, cell in self._trail if step <= self.ocean.steps)
         return Frame.of(self.ocean, focus, trail if self.ocean.followed else ())
@@ -71,12 +75,10 @@ class Voyage:
         self.is_edited = True
         self.tally(self.ocean.steps, self.ocean.counts())
 
-    def reload(self, classes: Iterable[type[Fish]]) -> None:
-        """Swap in those of these classes that have an older version in the ocean."""
+    def newer(self, classes: Iterable[type[Fish]]) -> list[type[Fish]]:
+        """Those of these classes that have an older version in the ocean."""
         present = {species.__name__: species for species in self.ocean.species}
-        for species in classes:
-            if present.get(species.__name__, species) is not species:
-                self.edit(Reload(species))
+        return [each for each in classes if present.get(each.__name__, each) is not each]
 
     def advance(self, most: int) -> int:
         """Take up to `most` steps, as many as fit in a slice of time, and say how many."""
@@ -93,9 +95,13 @@ class Voyage:
         """Follow the fish at or next to a cell. With none there, follow nobody."""
         self._trail.clear()
         self.ocean.unfollow()
-        if cell is not None and (found := self._nearest_fish(cell)):
+        if cell is None:
+            return
+        if found := self._nearest_fish(cell):
             self.ocean.follow(*found)
             self._extend_trail()
+        else:
+            self._log.events.append(Event("There is no fish there to follow."))
 
     def find_followed_again(self) -> None:
         """A keyframe remembers whom we followed then; the trail knows whom we follow now."""
@@ -144,6 +150,8 @@ class Voyage:
         offsets = sorted((down**2 + across**2, down, across) for down in reach for across in reach)
         for _, down, across in offsets:
             row, col = cell[0] + down, cell[1] + across
+            if self.ocean.wrap:
+                row, col = row % self.ocean.rows, col % self.ocean.cols
             inside = 0 <= row < self.ocean.rows and 0 <= col < self.ocean.cols
             if inside and self.ocean.kinds[row, col] not in (WATER, ROCK):
                 return row, col

@@ -60,10 +60,13 @@ class Camera:
             self.fit()
 
     def set_ocean(self, rows: int, cols: int, wrap: bool) -> None:
-        """Look at all of an ocean, unless it is shaped like the last one."""
-        if (rows, cols, wrap) != (self.y.cells, self.x.cells, self.x.wrap):
-            self.x = replace(self.x, cells=cols, wrap=wrap)
-            self.y = replace(self.y, cells=rows, wrap=wrap)
+        """Look at all of an ocean, unless it is as large as the last one."""
+        is_as_large = (rows, cols) == (self.y.cells, self.x.cells)
+        if is_as_large and wrap == self.x.wrap:
+            return
+        stays_close = is_as_large and self.scale > self._fitting_scale()
+        self.x, self.y = _bounded(self.x, cols, wrap), _bounded(self.y, rows, wrap)
+        if not stays_close:
             self.fit()
 
     def fit(self) -> None:
@@ -151,6 +154,11 @@ class Camera:
 def _moved(axis: Axis, start: int, length: int) -> Axis:
     moved = replace(axis, start=start, length=max(length, 1))
     return moved.showing(axis.position_at(axis.middle), moved.middle)
+
+
+def _bounded(axis: Axis, cells: int, wrap: bool) -> Axis:
+    middle = axis.position_at(axis.middle) % cells
+    return replace(axis, cells=cells, wrap=wrap).showing(middle, axis.middle)
 
 
 def _span(axis: Axis, cells: ArrayLike) -> tuple[float, int]:

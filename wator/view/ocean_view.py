@@ -23,8 +23,8 @@ from wator.view.style import Pixel
 class OceanView:
     """Shows the latest frame through a camera. Set its attributes freely between paints."""
 
-    def __init__(self, camera: Camera | None = None) -> None:
-        self.camera = camera or Camera()
+    def __init__(self) -> None:
+        self.camera = Camera()
         self.grid = False
         self.effects = True
         self.progress = 1.0  # from 0 to 1 while the fish glide through the last step

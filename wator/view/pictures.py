@@ -20,7 +20,7 @@ LARGEST_CELL = 48
 _GIF_TRAILER = b";"
 
 
-def write_png(file: IO[bytes], ocean: Ocean | Frame) -> None:
+def write_png(file: IO[bytes], ocean: Ocean) -> None:
     """The whole ocean, with sprites if it is small."""
     longest = max(ocean.rows, ocean.cols)
     side = min(max(longest, PNG_SIDE), LARGEST_PNG_SIDE)
@@ -31,7 +31,7 @@ def write_surface_png(file: IO[bytes], surface: Surface) -> None:
     _image(surface).save(file, "PNG")
 
 
-def picture_of(ocean: Ocean | Frame, side: int) -> Surface:
+def picture_of(ocean: Ocean, side: int) -> Surface:
     """The whole ocean, at most `side` pixels long, with a margin for its walls."""
     return _painted(OceanView(), ocean, _framed_size(ocean, side))
 
@@ -47,7 +47,7 @@ class GifRecorder:
         self._view = OceanView()
         self._size: Size | None = None
 
-    def add(self, ocean: Ocean | Frame) -> None:
+    def add(self, ocean: Ocean) -> None:
         """Add the whole ocean. The first one decides the size of the animation."""
         self._size = self._size or _framed_size(ocean, self._side)
         image = _image(_painted(self._view, ocean, self._size)).quantize()
@@ -72,21 +72,21 @@ class GifRecorder:
             self.close()
 
 
-def _framed_size(ocean: Ocean | Frame, side: int) -> Size:
+def _framed_size(ocean: Ocean, side: int) -> Size:
     """The size of a picture whose ocean is at most `side` long, in cells that are all alike."""
     scale = side / max(ocean.rows, ocean.cols)
     return _size_at(ocean, min(int(scale), LARGEST_CELL) if scale >= 1 else scale)
 
 
-def _size_at(ocean: Ocean | Frame, scale: float) -> Size:
+def _size_at(ocean: Ocean, scale: float) -> Size:
     return math.ceil(ocean.cols * scale) + 2 * MARGIN, math.ceil(ocean.rows * scale) + 2 * MARGIN
 
 
-def _painted(view: OceanView, ocean: Ocean | Frame, size: Size) -> Surface:
+def _painted(view: OceanView, ocean: Ocean, size: Size) -> Surface:
     surface = Surface(size, depth=32)
     view.camera.resize(surface.get_rect())
     view.camera.set_ocean(ocean.rows, ocean.cols, ocean.wrap)
-    view.update(ocean if isinstance(ocean, Frame) else Frame.of(ocean, Focus(view.camera.focus())))
+    view.update(Frame.of(ocean, Focus(view.camera.focus())))
     view.paint(surface)
     return surface
 

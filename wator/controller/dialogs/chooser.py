@@ -9,7 +9,8 @@ from pathlib import Path
 from time import monotonic
 from typing import NamedTuple
 
-from pygame import Rect
+import pygame
+from pygame import Event, Rect
 
 from wator.controller.dialogs.dialog import BUTTON_HEIGHT, Dialog, Dialogs
 from wator.controller.dialogs.question import Question
@@ -79,8 +80,7 @@ class Chooser(Dialog):
     def build(self, gui: Gui, space: Space) -> None:
         self._add_places(gui, space.top(ROW, 6))
         self._list = _Files(gui, space.top(LIST_ROW * LIST_ROWS, 6).rect, self)
-        self._field = Field(gui, space.top(ROW, 3).rect, self, NAME)
-        self._field.focus()
+        _NameField(gui, space.top(ROW, 3).rect, self, NAME).focus()
         Drawing(gui, space.top(LINE, 3).rect, self._paint_note)
         line = space.bottom(BUTTON_HEIGHT)
         self.add_answers(gui, line, self._verb)
@@ -127,7 +127,8 @@ class Chooser(Dialog):
         up = Command("Up", lambda: self.enter(self.folder.parent), "Go to the folder above")
         Button(gui, line.left(ROW, PADDING), up, "north", named=False)
         for name, folder in reversed(list(self._places.shortcuts.items())):
-            command = Command(name, partial(self.enter, folder), str(folder))
+            enter, exists = partial(self.enter, folder), partial(os.path.isdir, folder)
+            command = Command(name, enter, str(folder), is_possible=exists)
             Button(gui, line.right(width_of(name, 1) + 2 * PADDING), command)
         Drawing(gui, line.rect, self._paint_folder)
 
@@ -198,11 +199,18 @@ class Saver(Chooser):
         if self.name.strip().lower().endswith(self.ending):
             self.name = self.name.strip()[: -len(self.ending)]
         self._chosen_ending = ending
-        self._field.sync()
-        self._field.focus()
 
     def _note(self) -> str:
         return self._kinds[self.ending]
+
+
+class _NameField(Field):
+    """The only thing to type in here, so it takes the keyboard back after any click."""
+
+    def handle(self, event: Event) -> None:
+        super().handle(event)
+        if event.type == pygame.MOUSEBUTTONUP and not self.is_focused:
+            self.focus()
 
 
 class _Files(Listing[Entry]):

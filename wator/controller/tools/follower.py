@@ -5,6 +5,7 @@ from pygame import Event
 
 from wator.controller.tools.brush import Brush
 from wator.controller.tools.tool import Tool
+from wator.model.frame import Cell
 from wator.model.simulation import Simulation
 from wator.view.camera import Camera
 from wator.view.style import Pixel
@@ -19,6 +20,7 @@ class Follower(Tool):
 
     def __init__(self, simulation: Simulation, camera: Camera, brush: Brush) -> None:
         self._simulation, self._camera, self._brush = simulation, camera, brush
+        self._seen_at: Cell | None = None
 
     @property
     def is_on(self) -> bool:
@@ -41,15 +43,19 @@ class Follower(Tool):
         return is_mine and self._follow(event.pos)
 
     def keep_in_sight(self) -> None:
+        """While the ocean stands still, the player may look elsewhere."""
         followed, camera = self._simulation.frame.followed, self._camera
-        if followed is None or camera.fitted or not self._simulation.running:
+        cell, is_running = followed.cell if followed else None, self._simulation.running
+        has_moved, self._seen_at = self._seen_at not in (None, cell), cell
+        if cell is None or camera.fitted or not (is_running or has_moved):
             return
-        fish = camera.rect_of(*followed.cell)
+        fish = camera.rect_of(*cell)
         if not camera.viewport.colliderect(fish):
-            camera.look_at(*followed.cell)
+            camera.look_at(*cell)
             return
         wanted = fish.clamp(camera.viewport.scale_by(CALM_SHARE))
-        camera.pan(round((wanted.x - fish.x) * DRIFT), round((wanted.y - fish.y) * DRIFT))
+        share = DRIFT if is_running else 1
+        camera.pan(round((wanted.x - fish.x) * share), round((wanted.y - fish.y) * share))
 
     def _follow(self, pixel: Pixel) -> bool:
         cell = self._camera.cell_at(pixel)
