@@ -11,9 +11,9 @@ from collections.abc import Mapping
 from math import sqrt
 from typing import Any
 
-from wator.model.fish import Fish, Tuna
+from wator.model.fish import Fish, Shark, Tuna
 from wator.model.ocean import Ocean
-from wator.model.text import picture_of, words_of
+from wator.model.text import groups_in, picture_of, words_of
 
 RUNS = 400
 TOLERANCE = 4  # standard errors; the seeds are fixed, so a test that passes always will
@@ -21,6 +21,15 @@ TOLERANCE = 4  # standard errors; the seeds are fixed, so a test that passes alw
 
 def _tidy(picture: str) -> str:
     return picture_of(words_of(picture.replace("|", "\n")))
+
+
+def _expected(picture: str, options: dict[str, Any]) -> str:
+    """The picture as an ocean would write it, whether it has names or letters."""
+    legend = options.get("legend")
+    groups = groups_in(words_of(_tidy(picture)), legend or {})
+    if any(group.species and group.direction is None for group in groups):
+        raise ValueError(f"each fish in an expected picture needs ^, >, v or <:\n{_tidy(picture)}")
+    return Ocean.from_text(_tidy(picture), legend=legend).to_text(legend)
 
 
 def outcomes(
@@ -49,9 +58,10 @@ def _fail(before: str, complaint: str, picture: str) -> None:
 def check_step(before: str, *afters: str, runs: int = 100, **options: Any) -> None:
     """Fails unless a step gives one of the pictures every time, and each of them some time."""
     seen = outcomes(before, runs=runs, **options)
-    for picture in seen.keys() - map(_tidy, afters):
+    expected = {_expected(picture, options) for picture in afters}
+    for picture in seen.keys() - expected:
         _fail(before, "came this, which was not expected:", picture)
-    for picture in set(map(_tidy, afters)) - seen.keys():
+    for picture in expected - seen.keys():
         _fail(before, f"this never came in {runs} runs:", picture)
 
 
@@ -60,7 +70,7 @@ def check_chances(
 ) -> None:
     """Fails unless a step gives each picture about as often as its chance says, and no other."""
     seen = outcomes(before, runs=runs, **options)
-    expected = {_tidy(picture): chance for picture, chance in chances.items()}
+    expected = {_expected(picture, options): chance for picture, chance in chances.items()}
     for picture in expected | seen:
         chance, share = expected.get(picture, 0), seen.get(picture, 0)
         if abs(share - chance) > TOLERANCE * sqrt(chance * (1 - chance) / runs):
@@ -71,6 +81,7 @@ def _crowded(species: type[Fish], rows: int, cols: int, **options: Any) -> Ocean
     ocean = Ocean(rows, cols, seed=rows * cols, **options)
     ocean.populate(species, max(1, rows * cols // 3))
     ocean.populate(Tuna, rows * cols // 5)
+    ocean.populate(Shark, rows * cols // 12)
     return ocean
 
 

@@ -160,6 +160,8 @@ BAD_CALLS = {
     "do not fit": lambda o: o.populate(DarterFish, 18),
     "expected a species": lambda o: o.populate("Tuna", 1),
     "expected a species, such as Tuna, not None": lambda o: o.count(None),
+    r"not Tuna\(\)": lambda o: o.place(Tuna(), 0, 0),
+    "like Direction.NORTH": lambda o: o.place(Tuna, 0, 0, "north"),
     "Fish is abstract": lambda o: o.place(Fish, 0, 0),
     "row must be a whole number from 0 to 4, not 5": lambda o: o.place(Tuna, 5, 0),
     "col must be a whole number from 0 to 4, not -1": lambda o: o.remove(0, -1),

@@ -289,4 +289,7 @@ def test_the_picture_helpers_fail_when_they_should():
         check_step("D> . .", ". . D>", ". D> .")
     with pytest.raises(AssertionError, match="of the time"):
         check_chances("TS^", {"TS^": 1 / 3, "TS<": 1 / 3, "TS>": 1 / 3})
+    with pytest.raises(ValueError, match="needs"):
+        check_step("D> .", ". D")
+    check_step("DarterFish> .", ". DarterFish>")
     assert outcomes("D> .", runs=2) == {".  D>": 1}

@@ -10,6 +10,7 @@ import pytest
 import wator
 from wator import BasicFish, Ocean, Shark, SpeciesError, Tuna, load_species
 from wator.model.engine import prepare
+from wator.model.fish.registry import registry
 from wator.model.species import all_species, color_of, find_species
 from wator.testing import check_contract, check_step
 
@@ -91,6 +92,91 @@ def test_everyday_python_compiles_to_what_it_means(written):
     species = written(IDIOMS)
     check_contract(species)
     assert prepare([species]) == [species]
+
+
+MAYBES = """
+def ok_to_move(self, there):
+    if self.is_prey(there) or self.is_empty(there):
+        return True
+
+def next_location(self):
+    best = way = None
+    for direction in Direction:
+        if self.chance(0.3):
+            best, way = self.neighbor(direction), direction
+    if way and way is not Direction.WEST and best != self.behind() and self.ok_to_move(best):
+        return best
+    if not best:
+        self.direction = way or (2, 3, 0, 1)[self.direction]
+    return super().next_location()
+"""
+
+
+def test_none_and_north_mean_the_same_compiled(written):
+    species = written(MAYBES, "Shark")
+    check_contract(species)
+    assert prepare([species]) == [species]
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        "self.random_int(0, 3) is Direction.NORTH",
+        "self.kept is Direction.NORTH",
+        "~self.is_empty(self.ahead())",
+        "self.direction * 0.5 > 0.7",
+        "self.choose({'left', 'right'}) == 'left'",
+    ],
+)
+def test_odd_python_means_the_same_too(written, test):
+    body = f"""
+        kept = 0
+        def act(self):
+            self.kept = self.direction
+            if {test}:
+                self.reverse()
+            super().act()
+    """
+    check_contract(written(body))
+
+
+def test_a_helper_in_another_file_can_use_the_fishs_memory(written, tmp_path):
+    (tmp_path / "tiring.py").write_text("def tire(fish):\n    fish.tired += 1\n")
+    ocean = ocean_of(written("tired = 0\ndef act(self): tiring.tire(self)", after="import tiring"))
+    ocean.step(2)
+    assert {fish.tired for fish in ocean} == {2}
+
+
+def test_random_is_refused_in_a_helpers_file_too(written, tmp_path):
+    (tmp_path / "coins.py").write_text("import random\ndef toss():\n    return random.random()\n")
+    with pytest.raises(SpeciesError, match=r"coins.py, line 3: `random`"):
+        written("def act(self): coins.toss()", after="import coins")
+
+
+NOTICED = {
+    "line 2: nothing uses nextLocation. Did you mean next_location?": "def nextLocation(self): 1",
+    "line 2: nothing uses colour. Did you mean color?": "colour = 'red'",
+    "line 3: `self.turn_left` is a method (are its parentheses": "def act(self): self.turn_left",
+    "line 4: `Mine.turns` is shared by all fish": "turns = 0\ndef act(self): Mine.turns += 1",
+}
+
+
+@pytest.mark.parametrize("notice", NOTICED)
+def test_a_likely_slip_gets_a_notice(written, caplog, notice):
+    ocean_of(written(NOTICED[notice])).step()
+    assert f"mine.py, {notice}" in caplog.text
+
+
+def test_a_snapshot_of_homework_does_not_open_as_the_built_in(tmp_path):
+    built_in = find_species("DarterFish")
+
+    class DarterFish(BasicFish):
+        pass
+
+    wator.save(ocean_of(DarterFish), tmp_path / "homework.wator")
+    registry["DarterFish"] = built_in
+    with pytest.raises(ValueError, match="not the built-in one: load that species first"):
+        wator.load(tmp_path / "homework.wator")
 
 
 def test_memory_is_each_fishs_own_and_newborns_start_afresh(written):
@@ -206,6 +292,15 @@ REFUSED = {
     "line 2: starvation has no effect on a BasicFish": ("starvation = 5",),
     "line 2: every fish already has a reverse": ("reverse = False",),
     "line 2: every fish already has a _swim": ("def _swim(self): pass",),
+    "line 3: `random` would": ("laziness = random.random()",),
+    "line 3: `random` would make a run": (
+        "def act(self): rng.random()",
+        "Tuna",
+        "import numpy\nrng = numpy.random.default_rng()",
+    ),
+    "line 2: `random`": ("rng = random.Random()",),
+    r"line 3: every fish has a move\(self, there\)": ("def move(self): pass",),
+    "line 3: ok_to_move gives no answer": ("def ok_to_move(self, there): self.is_empty(there)",),
     "line 3: SyntaxError": ("def act(self) pass",),
     "line 3: NameError": ("color = orchid",),
     "line 4: SystemExit": ("pass", "Tuna", "raise SystemExit"),
@@ -233,6 +328,12 @@ MISTAKES = {
     "self.move(self.choose(self.prey_neighbors()))": "nothing to choose",
     "self.location = self.ahead()": r"use self.move\(there\)",
     "self.gestation = 3": "a setting of the whole species",
+    "self.color = 'red'": "a setting of the whole species",
+    "self.ahead(4 / 2)": "expected a whole number but got 2.0",
+    "self.ahead(-1)": "cannot be negative",
+    "self.count = sum(range(self.age / 2))": "TypeError",
+    "self.direction = ((self.direction + 1) % 4).left()": "AttributeError",
+    "self.seen[0].append(1)": "seen would be shared",
     "self.other = 1": "give it a starting value in the class body",
     "self.seen.append(1)": "seen would be shared by every fish",
     "raise KeyError('<b>')": "KeyError: '<b>'",
@@ -243,7 +344,7 @@ MISTAKES = {
 
 @pytest.mark.parametrize("line", MISTAKES)
 def test_a_mistake_in_a_turn_names_its_line_and_leaves_the_last_whole_step(written, line):
-    written(f"def act(self):\n    if self.age == 3:\n        {line}\ncount = 0\nseen = []")
+    written(f"def act(self):\n    if self.age == 3:\n        {line}\ncount = 0\nseen = [[]]")
     picture = "# # # # # #\nMine> . . . . .\n# # # # # #\nT> . . . . ."
     ocean, expected = (Ocean.from_text(picture, seed=1, wrap=False) for _ in range(2))
     expected.step(2)

@@ -3,6 +3,7 @@
 import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
+from os import PathLike
 from pathlib import Path
 
 from wator.files import dat, scenario, snapshot
@@ -44,6 +45,8 @@ def open_file(path: FilePath) -> Opened:
 
 @contextmanager
 def _naming(path: FilePath) -> Iterator[None]:
+    if not isinstance(path, str | PathLike):
+        raise ValueError(f"expected the name of a file, not {path!r:.40}")
     try:
         yield
     except ValueError as error:

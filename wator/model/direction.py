@@ -11,6 +11,9 @@ class Direction(IntEnum):
     SOUTH = 2
     WEST = 3
 
+    def __bool__(self) -> bool:
+        return True  # north too, though its number is 0
+
     def left(self) -> "Direction":
         """A quarter turn counterclockwise."""
         return Direction((self + 3) & 3)

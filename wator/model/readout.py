@@ -108,12 +108,8 @@ class Readout:
         members = {member.kind: member for member in self._roster.members()}
         for row, kinds in enumerate(self._grid.kinds):
             for col in np.flatnonzero((kinds != WATER) & (kinds != ROCK)).tolist():
-                member = members.get(kinds.item(col))
-                fish = member and stocking.fish_at(
-                    self._grid, row, col, member.species, member.life
-                )
-                if fish := fish or self[row, col]:  # the loop's body may have changed the cell
-                    yield fish
+                if member := members.get(kinds.item(col)):  # unless the caller has changed the cell
+                    yield stocking.fish_at(self._grid, row, col, member.species, member.life)
 
     def is_rock(self, row: int, col: int) -> bool:
         return bool(self._grid.kinds[self._cell(row, col)] == ROCK)

@@ -17,7 +17,7 @@ from wator.model.engine.memory import memory_of
 from wator.model.limits import MAX_SPECIES, MAX_WAIT, Count, Life, Order, Seed, Side, Steps, checked
 from wator.model.location import REACH, code_for
 from wator.model.ocean import Ocean
-from wator.model.species import find_species
+from wator.model.species import find_species, is_built_in
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -35,6 +35,7 @@ class _SpeciesHeader(BaseModel):
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
     name: str
+    own: bool = False  # a student's class, even if it has a built-in's name
     count: Count
     life: Life
     memory: list[str]
@@ -69,6 +70,7 @@ def describe(ocean: Ocean) -> tuple[dict[str, Any], Arrays]:
     header["species"] = [
         {
             "name": c.__name__,
+            "own": not is_built_in(c),
             "count": ocean.count(c),
             "life": ocean.life(c),
             "memory": sorted(memory_of(c).starts),
@@ -103,6 +105,9 @@ def _checked_header(header: object) -> _Header:
     if len({find_species(species.name) for species in parsed.species}) < len(parsed.species):
         raise ValueError("a species is listed twice")
     for saved in parsed.species:
+        if saved.own and is_built_in(find_species(saved.name)):
+            way_out = "load that species first, with --fish"
+            raise ValueError(f"its {saved.name} is not the built-in one: {way_out}")
         for name in set(saved.memory) - memory_of(find_species(saved.name)).starts.keys():
             way_out = "load the species as it was when this was saved"
             raise ValueError(f"{saved.name} no longer remembers {name!r:.40}: {way_out}")

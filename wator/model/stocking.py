@@ -52,6 +52,8 @@ class Brush:
         return luck(*keys, int(self._flat.sum())).randint(4, size=self._shape, dtype=np.uint32)
 
     def states(self, direction: Any, age: Any, hunger: Any) -> Any:
+        if isinstance(direction, str):
+            raise ValueError(f"direction must be like Direction.NORTH, not {direction!r:.40}")
         direction = self.each(whole_numbers("direction", direction, layout.DIRECTION_MASK))
         age = self.each(whole_numbers("age", age, MAX_WAIT))
         return new_states(direction, age, self.each(whole_numbers("hunger", hunger, MAX_WAIT)))

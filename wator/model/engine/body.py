@@ -5,7 +5,7 @@ turn: it takes on that fish's state, runs `take_turn`, and writes the state back
 """
 
 from abc import ABC, abstractmethod
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from wator.model.direction import Direction
 from wator.model.engine import grid
@@ -22,6 +22,7 @@ from wator.model.engine.primitives import (
     location_at,
     refill,
     require,
+    whole,
 )
 from wator.model.location import Location
 
@@ -84,6 +85,13 @@ class Body(ABC):
     _cell: int
     _origin: int
     _table: Offsets
+
+    if not TYPE_CHECKING:  # or a type checker would accept any name
+
+        def __getattr__(self, name: str) -> object:
+            if name in Body.__annotations__:
+                raise AttributeError("a fish can look and move only in its own turn, in an ocean")
+            return object.__getattribute__(self, name)
 
     @abstractmethod
     def take_turn(self) -> None:
@@ -149,7 +157,7 @@ class Body(ABC):
     def _fill(self, cell: int, with_newborn: bool, direction: Direction) -> None:
         """Puts a newborn in a cell, or else water."""
         if self._checked:
-            require(0 <= direction <= grid.DIRECTION_MASK, "a newborn needs a Direction")
+            require(0 <= whole(direction) <= grid.DIRECTION_MASK, "a newborn needs a Direction")
         self._kinds[cell] = self._kind if with_newborn else WATER
         self._states[cell] = packed(direction, 0, self._newborn_flags, 0, 0)
         self._growth += with_newborn
@@ -161,7 +169,8 @@ class Body(ABC):
         cell = self._cell_at(there)
         kind = self._kinds[cell]
         if self._checked:
-            wanted = wanted and WATER < kind < ROCK and cell != self._cell and not self._moves_only
+            is_other_fish = WATER < kind < ROCK and cell != self._cell
+            wanted = bool(wanted and is_other_fish and not self._moves_only)
             if wanted:  # a built-in needs none of this, as it always moves in next
                 self._kinds[cell] = WATER
                 strike_off(self._roll, cell)

@@ -70,10 +70,11 @@ def _lowered(
         lists,
         record,
         roll,
+        tokens,
     )
 
     scope: dict[str, Any] = {}
-    for part in (math, basics, list_methods, lists, record, roll):
+    for part in (math, basics, list_methods, lists, record, roll, tokens):
         scope |= vars(part)
     scope["__name__"] = f"job_{name}"
     scope |= {key: basics.Table(data) for key, data in tables.items()}

@@ -3,11 +3,23 @@
 import builtins
 import dis
 import inspect
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import PurePath
 from types import CodeType, FunctionType
+from typing import NamedTuple
 
-from wator.model.mistakes import functions_of, own_classes
+from wator.model.mistakes import functions_of, is_built_in, own_classes
+
+
+class Mention(NamedTuple):
+    """One instruction, and the object that it names if that is known before the code runs."""
+
+    operation: str
+    name: str
+    value: object
+    filename: str
+    line: int | None
 
 
 def value_named(function: FunctionType, name: str, default: object = None) -> object:
@@ -19,32 +31,40 @@ def value_named(function: FunctionType, name: str, default: object = None) -> ob
         return function.__globals__.get(name, vars(builtins).get(name, default))
 
 
-def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
-    yield from dis.get_instructions(code)
+def mentions_in(code: CodeType, look_up: Callable[[str], object]) -> Iterator[Mention]:
+    value: object = None
+    for step in dis.get_instructions(code):
+        if step.opname in ("LOAD_GLOBAL", "LOAD_DEREF", "LOAD_NAME"):
+            value = look_up(step.argval)
+        elif step.opname in ("LOAD_ATTR", "LOAD_METHOD") and inspect.ismodule(value):
+            value = getattr(value, step.argval, None)
+        else:
+            value = None
+        line = step.positions.lineno if step.positions else None
+        yield Mention(step.opname, step.argval, value, code.co_filename, line)
     for inner in filter(inspect.iscode, code.co_consts):
-        yield from _instructions(inner)
+        yield from mentions_in(inner, look_up)
 
 
-def instructions_of(species: type) -> Iterator[tuple[FunctionType, dis.Instruction]]:
-    """Those of its own methods, and of the helper functions that they reach in the same folder."""
+def _helpers_in(mention: Mention) -> list[FunctionType]:
+    """Only those in the same folder: a library may use `time` for reasons of its own."""
+    value, folder = mention.value, PurePath(mention.filename).parent
+    owner = value if isinstance(value, type) else type(value)
+    found = [value] if inspect.isfunction(value) else []
+    found += [] if hasattr(owner, "take_turn") else functions_of(owner)
+    near = [f for f in found if PurePath(f.__code__.co_filename).parent == folder]
+    return [function for function in near if not is_built_in(function)]
+
+
+def mentions_of(species: type) -> Iterator[Mention]:
+    """Those of its own methods, and of the helpers that they reach."""
     functions = [f for owner in own_classes(species) or [species] for f in functions_of(owner)]
     for function in functions:  # the list grows as helpers turn up
-        for step in _instructions(function.__code__):
-            yield function, step
-            if step.opname in ("LOAD_GLOBAL", "LOAD_DEREF"):
-                helper = value_named(function, step.argval)
-                if (
-                    inspect.isfunction(helper)
-                    and helper not in functions
-                    and _are_near(function, helper)
-                ):
-                    functions.append(helper)
-
-
-def _are_near(one: FunctionType, other: FunctionType) -> bool:
-    """Are they the same author's? A library may use `time` for reasons of its own."""
-    return PurePath(one.__code__.co_filename).parent == PurePath(other.__code__.co_filename).parent
+        for mention in mentions_in(function.__code__, partial(value_named, function)):
+            yield mention
+            if mention.value is not None:
+                functions += [helper for helper in _helpers_in(mention) if helper not in functions]
 
 
 def assigned_attributes(species: type) -> set[str]:
-    return {step.argval for _, step in instructions_of(species) if step.opname == "STORE_ATTR"}
+    return {mention.name for mention in mentions_of(species) if mention.operation == "STORE_ATTR"}

@@ -11,7 +11,13 @@ from wator.model.direction import Direction
 from wator.model.location import Location
 from wator.model.mistakes import is_built_in
 
-TYPE_NAMES = {int: "int", Direction: "int", bool: "bool", float: "float", Location: "location"}
+TYPE_NAMES = {
+    int: "int",
+    Direction: "direction",
+    bool: "bool",
+    float: "float",
+    Location: "location",
+}
 
 
 @cache

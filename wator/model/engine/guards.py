@@ -10,6 +10,7 @@ from wator.model.engine.primitives import require
 from wator.model.limits import MAX_WAIT, Life
 
 CAN_REMEMBER = "a whole number, a decimal, True or False, or a Direction"
+COLLECTIONS = (list, set, dict, tuple)
 CHANGERS = (
     "append extend insert remove pop clear sort reverse add discard update setdefault popitem "
     "__setitem__ __delitem__ __iadd__ __ior__"
@@ -56,8 +57,10 @@ class Guards:
 
     def __setattr__(self, name: str, value: Any) -> None:
         """One object stands in for every fish, so a stray attribute would pass between them."""
-        if name in Life.model_fields:
-            raise ValueError(f"{name} is a setting of the whole species: use another name")
+        if name in Life.model_fields or name == "color":
+            raise ValueError(
+                f"{name} is a setting of the whole species, which a fish cannot change"
+            )
         runner: type = type(self)
         if name[0] != "_" or name not in fields_of(runner):
             _check_remembered(runner, name, value)
@@ -75,12 +78,15 @@ def _check_remembered(runner: type, name: str, value: object) -> None:
 
 
 def read_only(name: str, shared: Any) -> Any:
-    """A copy of a list, set or dict from the class body, which refuses to be changed."""
+    """A copy of a collection in the class body, which refuses to be changed at any depth."""
 
     def refuse(*_: Any, **__: Any) -> NoReturn:
         way_out = f"each fish can remember only {CAN_REMEMBER}"
         raise ValueError(f"{name} would be shared by every fish of the species: {way_out}")
 
     kind = type(shared)
+    if kind not in COLLECTIONS:
+        return shared
+    items: Any = (read_only(name, item) for item in (shared.items() if kind is dict else shared))
     methods = {changer: refuse for changer in CHANGERS.split() if hasattr(kind, changer)}
-    return type(kind.__name__, (kind,), methods)(shared)
+    return type(kind.__name__, (kind,), methods)(items)

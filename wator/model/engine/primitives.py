@@ -3,7 +3,7 @@
 These are their plain forms. `compiler/native/` has each one's machine form, under the same name.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from typing import Annotated, Any, TypeVar
 from zlib import crc32
 
@@ -49,6 +49,12 @@ def high_product(a: int, b: int) -> int:
     return a * b >> 64
 
 
+def whole(number: int) -> int:
+    if not isinstance(number, int | np.integer):
+        raise TypeError(f"expected a whole number but got {number!r} (// divides without decimals)")
+    return number
+
+
 def is_below(number: int, limit: int) -> bool:
     """From 0 to just under the limit? A processor tells in one comparison."""
     return 0 <= number < limit
@@ -67,12 +73,17 @@ def code_of(there: Location) -> int:
 
 def key_of(species: type) -> int:
     """A number that depends on the species' name alone, never on when it was loaded."""
+    require(isinstance(species, type), "expected one species, such as Tuna")
     return crc32(species.__name__.encode()) + 2**32
 
 
 def listed(fish: object, items: Iterable[Item]) -> list[Item]:
     """A list to read, from what a student has passed: it may be a tuple, or a filter."""
-    return list(items)
+    if not isinstance(items, Iterable):
+        hint = "is a `return` missing?" if items is None else "put it in [brackets]"
+        raise TypeError(f"expected a list but got {items!r}: {hint}")
+    # The order of a set of strings differs from one process to the next.
+    return sorted(items, key=repr) if isinstance(items, Set) else list(items)
 
 
 def item_or(items: Sequence[Item], from_end: int, otherwise: Item) -> Item:

@@ -4,7 +4,7 @@ from functools import cache
 from typing import Any
 
 from wator.model.engine import grid
-from wator.model.engine.guards import Guards, read_only
+from wator.model.engine.guards import COLLECTIONS, Guards, read_only
 from wator.model.engine.memory import memory_of, memory_properties
 from wator.model.mistakes import is_built_in
 
@@ -34,7 +34,7 @@ def runner_of(species: Any) -> type:
 
 
 def shared_values(species: type) -> dict[str, Any]:
-    """Read-only copies of the lists, sets and dicts in a species' class bodies."""
+    """Read-only copies of the collections in a species' class bodies."""
     values = {name: getattr(species, name, None) for name in dir(species) if name[:2] != "__"}
     del values["_scope"]
-    return {n: read_only(n, v) for n, v in values.items() if type(v) in (list, set, dict)}
+    return {n: read_only(n, v) for n, v in values.items() if type(v) in COLLECTIONS}

@@ -25,6 +25,8 @@ class Fish(Vocabulary):
         register(cls)
 
     def __repr__(self) -> str:
+        if not hasattr(self, "_cell"):
+            return f"{type(self).__name__}()"
         return f"<{type(self).__name__} at ({self.row}, {self.col}) facing {self.direction.name}>"
 
     def take_turn(self) -> None:

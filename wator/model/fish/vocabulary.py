@@ -15,6 +15,7 @@ from wator.model.engine.primitives import (
     listed,
     location_at,
     require,
+    whole,
 )
 from wator.model.location import (
     HEADING,
@@ -60,14 +61,14 @@ class Vocabulary(Body):
         """The cell next to `there`, in a direction."""
         if self._checked:
             require(0 <= direction <= DIRECTION_MASK, "expected a Direction")
-        code = NEXT_CODE[code_of(there) * 4 + direction]
+        code = NEXT_CODE[code_of(there) * 4 + whole(direction)]
         if self._checked:
             require(code != TOO_FAR, OUT_OF_REACH)
         return location_at(code)
 
     def neighbor(self, direction: Direction, distance: int = 1) -> Location:
         """The cell so far away in a direction."""
-        require(0 <= distance <= 2 * REACH, OUT_OF_REACH)
+        require(whole(distance) >= 0, "a distance cannot be negative")
         there = self._location
         for _ in range(distance):
             there = self.beyond(there, direction)
@@ -76,7 +77,7 @@ class Vocabulary(Body):
     def offset(self, south: int, east: int) -> Location:
         """The cell so many rows south and columns east. Negative is north and west."""
         here = code_of(self._location)
-        rows, cols = rows_of(here) + south, cols_of(here) + east
+        rows, cols = rows_of(here) + whole(south), cols_of(here) + whole(east)
         require(abs(rows) <= REACH and abs(cols) <= REACH, OUT_OF_REACH)
         return location_at(code_for(rows, cols))
 
@@ -208,7 +209,9 @@ class Vocabulary(Body):
 
     def random_int(self, low: int, high: int) -> int:
         """A whole number from `low` to `high`, both included."""
-        require(0 <= high - low < MAX_SIDES, "random_int(low, high) needs low <= high")
+        require(
+            0 <= whole(high) - whole(low) < MAX_SIDES, "random_int(low, high) needs low <= high"
+        )
         return low + below(self._roll_dice(), high - low + 1)
 
     def random_direction(self) -> Direction:

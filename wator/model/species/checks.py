@@ -1,27 +1,34 @@
 """What a student's class is refused for before it ever swims, each time with the way out."""
 
+import ast
 import inspect
 from collections.abc import Iterator
-from types import FunctionType, ModuleType
+from contextlib import suppress
+from difflib import get_close_matches
+from functools import cache
+from types import FunctionType
+from typing import Any
 
-from wator.model.engine.bytecode import instructions_of, value_named
+from wator.model.engine.bytecode import mentions_of
+from wator.model.engine.compiler.translation import Refusal, definition_of
 from wator.model.engine.fields import fields_of
 from wator.model.fish import Fish
 from wator.model.limits import Life
 from wator.model.mistakes import (
+    SUSPECTS,
     SpeciesError,
     functions_of,
     is_built_in,
     mistake_in,
+    notices,
     own_classes,
     place,
 )
 from wator.model.species.catalog import default_life
 from wator.model.species.colors import color_of
+from wator.model.species.replay import check_repeatable
 
-LUCK = "use self.chance(p), self.choose(list), self.random_int(low, high) or self.random()"
-CLOCK = "count turns in the fish's memory, or use self.chance(p)"
-UNREPEATABLE = {"random": LUCK, "secrets": LUCK, "uuid": LUCK, "time": CLOCK, "datetime": CLOCK}
+OFTEN_OVERRIDDEN = (*SUSPECTS, "color", *Life.model_fields)
 
 
 def check_species(species: object) -> None:
@@ -30,17 +37,25 @@ def check_species(species: object) -> None:
         raise ValueError(f"expected a species, such as Tuna, not {species!r:.80}")
     if inspect.isabstract(species):
         _refuse_abstract(species)
-    if is_built_in(species):
-        return
-    for message in _clashes(species):
+    if not is_built_in(species):
+        _check_students(species)
+
+
+@cache
+def _check_students(species: type[Fish]) -> None:
+    parent = next(c for c in species.__mro__ if is_built_in(c))
+    for message in _clashes(species, parent):
         raise mistake_in(species, message)
-    _refuse_constructor(species)
-    _refuse_unrepeatable(species)
+    for owner in own_classes(species):
+        for method in functions_of(owner):
+            _check_method(species, parent, method)
+    check_repeatable(species)
     color_of(species)
     try:
         default_life(species)
     except ValueError as error:
         raise mistake_in(species, str(error)) from None
+    _point_out_misspellings(species, parent)
 
 
 def _refuse_abstract(species: type[Fish]) -> None:
@@ -51,59 +66,64 @@ def _refuse_abstract(species: type[Fish]) -> None:
     raise mistake_in(species, f"{species.__name__} has no {missing} method: {way_out}")
 
 
-def _clashes(species: type[Fish]) -> Iterator[str]:
+def _own_members(species: type) -> list[tuple[str, Any]]:
+    return [member for owner in own_classes(species) for member in vars(owner).items()]
+
+
+def _clashes(species: type[Fish], parent: type) -> Iterator[str]:
     """Names in the student's classes that would break the fish that they extend."""
-    parent = next(c for c in species.__mro__ if is_built_in(c))
-    for owner in own_classes(species):
-        for name, value in vars(owner).items():
-            inherited = inspect.getattr_static(parent, name, None)
-            if name in Life.model_fields:
-                if not hasattr(parent, name):
-                    yield f"{name} has no effect on a {parent.__name__}: pick another name"
-            elif name in ("hunger", "age") and value == 0:
-                continue  # every fish starts so already
-            elif (
-                name in fields_of(parent)
-                or isinstance(inherited, property)
-                or (
-                    inspect.isfunction(inherited)
-                    and (name[0] == "_" != name[1] or not callable(value))
-                )
-            ):
-                yield f"every fish already has a {name}: pick another name"
+    for name, value in _own_members(species):
+        inherited = inspect.getattr_static(parent, name, None)
+        is_private = name.startswith("_") and not name.startswith("__")
+        spoils_method = inspect.isfunction(inherited) and (is_private or not callable(value))
+        if name in Life.model_fields:
+            if not hasattr(parent, name):
+                yield f"{name} has no effect on a {parent.__name__}: pick another name"
+        elif name in ("hunger", "age") and value == 0:
+            continue  # every fish starts so already
+        elif name in fields_of(parent) or isinstance(inherited, property) or spoils_method:
+            yield f"every fish already has a {name}: pick another name"
 
 
-def _refuse_constructor(species: type[Fish]) -> None:
-    for owner in own_classes(species):
-        for function in functions_of(owner):
-            if function.__name__ == "__init__":
-                where = place(function.__code__.co_filename, function.__code__.co_firstlineno)
-                way_out = "give starting values in the class body, such as `steps = 0`"
-                raise SpeciesError(f"{where}: a fish has no __init__: {way_out}")
+def _check_method(species: type[Fish], parent: type, method: FunctionType) -> None:
+    if complaint := _complaint_about(method, getattr(parent, method.__name__, None)):
+        code = method.__code__
+        if code.co_filename.startswith("<"):  # made by a decorator, such as @dataclass
+            raise mistake_in(species, complaint)
+        raise SpeciesError(f"{place(code.co_filename, code.co_firstlineno)}: {complaint}")
 
 
-def _home_of(value: object) -> str:
-    """The name of the module that a value is, or comes from."""
-    if isinstance(value, ModuleType):
-        return value.__name__
-    owner = getattr(value, "__self__", None)  # random.random is a method of a hidden object
-    return str(getattr(value, "__module__", None) or type(owner).__module__)
+def _complaint_about(method: FunctionType, inherited: object) -> str | None:
+    name = method.__name__
+    if name == "__init__":
+        return "a fish has no __init__: give starting values in the class body, such as `steps = 0`"
+    if inspect.isfunction(inherited) and not name.startswith("__"):
+        parameters = inspect.signature(inherited).parameters.values()
+        needed = [each.name for each in parameters if each.default is each.empty]
+        try:
+            inspect.signature(method).bind(*needed)
+        except TypeError:
+            return f"every fish has a {name}({', '.join(needed)}): match that, or pick another name"
+    if name in SUSPECTS and _gives_nothing(method):
+        return f"{name} gives no answer: is a `return` missing?"
+    return None
 
 
-def _modules_used(function: FunctionType, name: str, operation: str) -> list[str]:
-    if operation == "IMPORT_NAME":
-        return name.split(".")
-    if operation in ("LOAD_GLOBAL", "LOAD_DEREF"):
-        return _home_of(value_named(function, name)).split(".")
-    return []
+def _gives_nothing(method: FunctionType) -> bool:
+    with suppress(Refusal):  # with no source, there is no telling
+        endings = ast.Return | ast.Yield | ast.YieldFrom | ast.Raise | ast.While
+        return not any(isinstance(node, endings) for node in ast.walk(definition_of(method)))
+    return False
 
 
-def _refuse_unrepeatable(species: type[Fish]) -> None:
-    used: list[str] = []
-    for function, step in instructions_of(species):
-        through_numpy = used == ["numpy"] and step.argval == "random"
-        used = ["random"] if through_numpy else _modules_used(function, step.argval, step.opname)
-        for module in UNREPEATABLE.keys() & used:
-            where = place(function.__code__.co_filename, step.positions and step.positions.lineno)
-            reason = f"`{module}` would make a run impossible to replay"
-            raise SpeciesError(f"{where}: {reason}: {UNREPEATABLE[module]}")
+def _point_out_misspellings(species: Any, parent: type) -> None:
+    used = {
+        mention.name
+        for mention in mentions_of(species)
+        if mention.operation[:4] == "LOAD" and isinstance(mention.name, str)
+    }
+    for name, _ in _own_members(species):
+        if name not in used and not hasattr(parent, name):
+            for meant in get_close_matches(name.lower(), OFTEN_OVERRIDDEN, n=1, cutoff=0.85):
+                where = place(*species._defined_at)
+                notices.warning("%s: nothing uses %s. Did you mean %s?", where, name, meant)

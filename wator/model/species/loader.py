@@ -1,6 +1,7 @@
 """Runs a student's .py file, and returns the species that it defines."""
 
 import inspect
+import random
 import sys
 from importlib.util import decode_source
 from os import PathLike
@@ -9,6 +10,7 @@ from traceback import walk_tb
 from types import ModuleType
 from zlib import crc32
 
+from wator.model.engine.bytecode import mentions_in
 from wator.model.engine.watchdog import watchdog
 from wator.model.fish import Fish
 from wator.model.fish.registry import registry
@@ -16,6 +18,7 @@ from wator.model.limits import MAX_TEXT_BYTES
 from wator.model.mistakes import Endless, SpeciesError, cause_of, place
 from wator.model.sources import remember_source
 from wator.model.species.checks import check_species
+from wator.model.species.replay import refuse_unrepeatable
 
 PATIENCE_SECONDS = 10  # enough to import a large library
 
@@ -53,10 +56,12 @@ def _run(text: str, filename: str) -> None:
     remember_source(vars(module), filename, text)
     sys.modules[module.__name__] = module
     folder = str(Path(filename).parent)
-    sys.path.append(folder)  # so that it can import the files beside it
+    if folder not in sys.path:
+        sys.path.append(folder)  # so that it can import the files beside it
+    luck = random.getstate()
     try:
         with watchdog(lambda: None, PATIENCE_SECONDS):
-            exec(compile(text, filename, "exec", dont_inherit=True), vars(module))
+            exec(code := compile(text, filename, "exec", dont_inherit=True), vars(module))
     except SyntaxError as error:
         where = place(error.filename or filename, error.lineno or 1)
         raise SpeciesError(f"{where}: {type(error).__name__}: {error.msg}") from error
@@ -66,8 +71,8 @@ def _run(text: str, filename: str) -> None:
         ]
         where = place(filename, lines[-1] if lines else 1)
         raise SpeciesError(f"{where}: {cause_of(error)}") from error
-    finally:
-        sys.path.remove(folder)
+    if random.getstate() != luck:  # a constant was drawn at random
+        refuse_unrepeatable(mentions_in(code, vars(module).get), only="random")
 
 
 def _checked(defined: list[type[Fish]], filename: str) -> list[type[Fish]]:

@@ -8,14 +8,15 @@ from typing import Any
 from wator.model.direction import Direction
 from wator.model.engine import primitives
 from wator.model.engine.compiler import loops
-from wator.model.engine.compiler.rewriter import MISSING, Rewriter, call_of, fish
+from wator.model.engine.compiler.rewriter import MISSING, call_of, fish
+from wator.model.engine.compiler.syntax import SyntaxRewriter
 from wator.model.engine.compiler.translation import Translation, definition_of
 from wator.model.engine.guards import checked_direction
 from wator.model.mistakes import is_built_in
 
 # Those that mean the same to Numba as to Python.
 LIBRARY: tuple[Any, ...] = (
-    *(abs, bool, divmod, enumerate, float, int, len, max, min, range, round, zip),
+    *(abs, divmod, enumerate, float, int, len, max, min, round, zip),
     *(math.ceil, math.cos, math.floor, math.sin),
 )
 LIST_METHODS = ("append", "copy", "count", "index", "insert", "pop", "remove")
@@ -29,7 +30,7 @@ def translate(cls: type, entry: str) -> Translation:
     return translation
 
 
-class CallRewriter(Rewriter):
+class CallRewriter(SyntaxRewriter):
     def translated(self) -> str:
         """The name of this function's translation, which is made once."""
         key, names = (self.function, frozenset(self.selves)), self.translation.names
@@ -124,13 +125,10 @@ class CallRewriter(Rewriter):
             return self._call_primitive(target.__name__, node)
         if inspect.isfunction(target):
             return self.call_function(target, node, [*self._receiver(node), *node.args])
-        if target is Direction and len(node.args) == 1:
-            checking = not self.trusted
-            return (
-                self.call_function(checked_direction, node, node.args)
-                if checking
-                else self.visit(node.args[0])
-            )
+        if target is Direction and self.trusted:
+            return call_of("as_direction", self.visit(node.args[0]))
+        if target is Direction:
+            return self.call_function(checked_direction, node, node.args)
         return self._call_library(target, node)
 
     def _receiver(self, node: ast.Call) -> list[ast.expr]:
@@ -152,8 +150,10 @@ class CallRewriter(Rewriter):
                 if name in LIST_METHODS:
                     method = ast.Attribute(self.visit(value), name, ast.Load())
                     return ast.Call(method, [self.visit(part) for part in node.args], [])
-                if inspect.isfunction(vars(Direction).get(name)):
-                    return self.call_function(getattr(Direction, name), node, [value, *node.args])
+                if name in ("left", "right", "reverse") and not node.args:
+                    turn = CallRewriter(self.translation, getattr(Direction, name), set())
+                    direction = call_of("only_direction", self.visit(value))
+                    return call_of(turn.translated(), fish(), direction)
         return self.refuse(node)
 
     def _call_library(self, target: Any, node: ast.Call) -> ast.expr:
@@ -168,6 +168,10 @@ class CallRewriter(Rewriter):
                 )
             case [items], [] if target in (min, max):
                 return call_of(target.__name__, self.visit(self._listed(items)))
+            case [value], [] if target is bool:
+                return self.tested(value)
+            case arguments, [] if target is range:
+                return call_of("range", *(call_of("whole", self.visit(a)) for a in arguments))
             case arguments, [] if target in LIBRARY and not (target is round and arguments[1:]):
                 return call_of(target.__name__, *map(self.visit, arguments))
         return self.refuse(node)
@@ -180,5 +184,4 @@ def _is_docstring(line: ast.stmt) -> bool:
 def _is_vocabulary(function: Any) -> bool:
     """Of Wator's own functions, may a student's code call this one?"""
     is_public = not function.__name__.startswith("_")
-    home = function.__module__.split(".")[2]
-    return function is checked_direction or (is_public and home in ("fish", "direction"))
+    return function is checked_direction or (is_public and ".fish." in function.__module__)

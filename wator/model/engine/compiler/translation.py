@@ -8,6 +8,7 @@ from functools import lru_cache
 from types import FunctionType
 from typing import Any
 
+from wator.model.direction import Direction
 from wator.model.engine.fields import fields_of
 from wator.model.engine.primitives import key_of
 from wator.model.mistakes import place
@@ -75,6 +76,8 @@ class Translation:
         """A value as an expression, if compiled code can hold it."""
         if value is None or type(value) in (bool, float):
             return ast.Constant(value)
+        if isinstance(value, Direction):
+            return ast.Call(ast.Name("as_direction", ast.Load()), [ast.Constant(int(value))], [])
         if isinstance(value, int) and -(2**63) <= value < 2**63:
             return ast.Constant(int(value))
         if isinstance(value, tuple | list | EnumType):

@@ -7,7 +7,7 @@ from llvmlite import ir
 from numba import njit, types
 from numba.core import cgutils
 from numba.core.imputils import lower_constant
-from numba.core.typing.templates import AbstractTemplate, ConcreteTemplate, infer_global
+from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
 I8, I16, I32, I64 = (ir.IntType(bits) for bits in (8, 16, 32, 64))
@@ -48,70 +48,6 @@ def known_true(builder: Any, flag: Any) -> Any:
 @machine_form(types.none, types.boolean)
 def require(context: Any, builder: Any, condition: Any) -> None:
     fail_unless(context, builder, condition)
-
-
-# Locations: a code, with a type of its own so that no other number can pass for one.
-
-
-class LocationType(types.Type):
-    pass
-
-
-LOCATION = LocationType("Location")
-
-
-@register_model(LocationType)
-class LocationModel(models.PrimitiveModel):
-    """One byte in a list."""
-
-    def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, I64)
-
-    def get_data_type(self) -> Any:
-        return I8
-
-    def as_data(self, builder: Any, value: Any) -> Any:
-        return builder.trunc(value, I8)
-
-    def from_data(self, builder: Any, value: Any) -> Any:
-        return builder.zext(value, I64)
-
-
-@machine_form(LOCATION, INT)
-def location_at(context: Any, builder: Any, code: Any) -> Any:
-    return code
-
-
-@machine_form(INT, LOCATION)
-def code_of(context: Any, builder: Any, there: Any) -> Any:
-    return there
-
-
-@infer_global(operator.eq)
-@infer_global(operator.ne)
-class _Comparing(ConcreteTemplate):
-    cases = (types.boolean(LOCATION, LOCATION),)
-
-
-@lower_builtin(operator.eq, LOCATION, LOCATION)
-@lower_builtin(operator.is_, LOCATION, LOCATION)
-def _same(context: Any, builder: Any, _: Any, values: Any) -> Any:
-    return builder.icmp_unsigned("==", *values)
-
-
-@lower_builtin(operator.ne, LOCATION, LOCATION)
-def _different(context: Any, builder: Any, _: Any, values: Any) -> Any:
-    return builder.icmp_unsigned("!=", *values)
-
-
-@infer_global(bool)
-class _Truth(ConcreteTemplate):
-    cases = (types.boolean(LOCATION),)
-
-
-@lower_builtin(bool, LOCATION)
-def _always_true(*_: Any) -> Any:
-    return cgutils.true_bit
 
 
 # Arrays: bare pointers, whose whole numbers all read as int64 so that arithmetic has one type.

@@ -24,11 +24,6 @@ def _for_lists(register: Any) -> Any:
     return decorate
 
 
-@_for_lists(overload(bool))
-def _truth(items: Any) -> bool:
-    return len(items) > 0
-
-
 @_for_lists(overload_method(StackList, "count"))
 def _count(items: Any, wanted: Any) -> int:
     count = 0

@@ -27,7 +27,6 @@ from wator.model.engine.compiler.native.basics import (
     I8,
     I64,
     INT,
-    LOCATION,
     fail_unless,
     known_true,
 )
@@ -40,10 +39,7 @@ from wator.model.engine.compiler.native.record import (
     MOST_LISTS,
     slot,
 )
-
-
-def _has_list(kind: Any) -> bool:
-    return "StackList" in str(kind)
+from wator.model.engine.compiler.native.tokens import LOCATION, has_list
 
 
 class StackList(types.IterableType):
@@ -52,7 +48,7 @@ class StackList(types.IterableType):
     mutable = True  # or += would make a new list
 
     def __init__(self, item: Any) -> None:
-        if _has_list(item):
+        if has_list(item):
             raise TypingError("a list in a list could outlive its room on the stack")
         self.item = types.unliteral(item)
         super().__init__(f"StackList({self.item})")
@@ -226,7 +222,7 @@ def freeing_lists(_: Any, fish: Any, used_before: Any, result: Any) -> Any:
     """Passes on a call's result. Unless that holds a list, the call's lists are done with."""
 
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        if not _has_list(result):
+        if not has_list(result):
             builder.store(values[1], slot(builder, values[0], LISTS_USED))
         return values[2]
 

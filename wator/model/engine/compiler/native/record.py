@@ -8,9 +8,16 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
-from wator.model.engine.compiler.native.basics import I8, I64, INT, LOCATION, Pointer, fail_unless
+from wator.model.engine.compiler.native.basics import I8, I64, INT, Pointer, fail_unless
+from wator.model.engine.compiler.native.tokens import DIRECTION, LOCATION
 
-TYPES = {"int": INT, "bool": types.boolean, "float": types.float64, "location": LOCATION}
+TYPES = {
+    "int": INT,
+    "bool": types.boolean,
+    "float": types.float64,
+    "location": LOCATION,
+    "direction": DIRECTION,
+}
 
 # One turn's allowance. A turn that needs more is run again as plain Python.
 MOST_LISTS, HEAD_BYTES, LIST_BYTES, FUEL = 128, 32, 512, 1_000_000

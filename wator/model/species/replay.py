@@ -1,0 +1,37 @@
+"""Refuses the luck and the clocks that would make a run impossible to replay."""
+
+from collections.abc import Iterable
+from types import ModuleType
+
+from wator.model.engine.bytecode import Mention, mentions_of
+from wator.model.mistakes import SpeciesError, own_classes, place
+
+LUCK = "use self.chance(p), self.choose(list), self.random_int(low, high) or self.random()"
+CLOCK = "count turns in the fish's memory, or use self.chance(p)"
+UNREPEATABLE = {"random": LUCK, "secrets": LUCK, "uuid": LUCK, "time": CLOCK, "datetime": CLOCK}
+
+
+def _home_of(value: object) -> str:
+    """The name of the module that a value is, or comes from."""
+    if isinstance(value, ModuleType):
+        return value.__name__
+    owner = getattr(value, "__self__", value)  # random.random is a method of a hidden object
+    return str(getattr(value, "__module__", None) or type(owner).__module__)
+
+
+def refuse_unrepeatable(mentions: Iterable[Mention], only: str | None = None) -> None:
+    for mention in mentions:
+        imported = mention.operation == "IMPORT_NAME" and only is None
+        home = mention.name if imported else _home_of(mention.value)
+        for module in UNREPEATABLE.keys() & home.split("."):
+            if only in (None, module):
+                where = place(mention.filename, mention.line)
+                reason = f"`{module}` would make a run impossible to replay"
+                raise SpeciesError(f"{where}: {reason}: {UNREPEATABLE[module]}")
+
+
+def check_repeatable(species: type) -> None:
+    refuse_unrepeatable(mentions_of(species))
+    kept = [(name, value) for c in own_classes(species) for name, value in vars(c).items()]
+    where = vars(species)["_defined_at"]
+    refuse_unrepeatable(Mention("", name, value, *where) for name, value in kept)
