@@ -301,6 +301,7 @@ REFUSED = {
     "line 2: `random`": ("rng = random.Random()",),
     r"line 3: every fish has a move\(self, there\)": ("def move(self): pass",),
     "line 3: ok_to_move gives no answer": ("def ok_to_move(self, there): self.is_empty(there)",),
+    "line 2: a docstring must be text": ("__doc__ = 5",),
     "line 3: SyntaxError": ("def act(self) pass",),
     "line 3: NameError": ("color = orchid",),
     "line 4: SystemExit": ("pass", "Tuna", "raise SystemExit"),

@@ -18,6 +18,7 @@ from wator.model.limits import MAX_SPECIES, MAX_WAIT, Count, Life, Order, Seed, 
 from wator.model.location import REACH, code_for
 from wator.model.ocean import Ocean
 from wator.model.species import find_species, is_built_in
+from wator.model.species.catalog import LOAD_FIRST
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -106,8 +107,7 @@ def _checked_header(header: object) -> _Header:
         raise ValueError("a species is listed twice")
     for saved in parsed.species:
         if saved.own and is_built_in(find_species(saved.name)):
-            way_out = "load that species first, with --fish"
-            raise ValueError(f"its {saved.name} is not the built-in one: {way_out}")
+            raise ValueError(f"its {saved.name} is not the built-in one: {LOAD_FIRST}")
         for name in set(saved.memory) - memory_of(find_species(saved.name)).starts.keys():
             way_out = "load the species as it was when this was saved"
             raise ValueError(f"{saved.name} no longer remembers {name!r:.40}: {way_out}")

@@ -13,8 +13,8 @@ class BasicFish(Fish):
     . . .
 
     With nowhere to go, it stays and keeps its heading. This branch also has the case study's life
-    cycle: with `breed_chance` it fills every empty neighbor with a newborn in place of acting, and
-    with `death_chance` it dies at the end of a turn.
+    cycle: with breed_chance it fills every empty neighbor with a newborn in place of acting, and
+    with death_chance it dies at the end of a turn.
     """
 
     color = "#55d648"

@@ -11,6 +11,7 @@ from wator.model.limits import Life, checked
 from wator.model.mistakes import is_built_in
 from wator.model.sources import source_text
 
+LOAD_FIRST = "load that species first (--fish, or Load fish)"
 BUILT_IN = tuple(species for species in registry.values() if is_built_in(species))
 _RANKS = {species.__name__: rank for rank, species in enumerate(BUILT_IN)}
 
@@ -38,7 +39,7 @@ def find_species(name: str) -> type[Fish]:
         return found
     close = get_close_matches(name.lower()[:80], known, n=1, cutoff=0.75)
     guess = f" (did you mean {known[close[0]].__name__}?)" if close else ""
-    raise ValueError(f"unknown species {name!r:.80}{guess}: load that species first, with --fish")
+    raise ValueError(f"unknown species {name!r:.80}{guess}: {LOAD_FIRST}")
 
 
 def summary_of(species: type[Fish]) -> str:

@@ -76,7 +76,9 @@ def _clashes(species: type[Fish], parent: type) -> Iterator[str]:
         inherited = inspect.getattr_static(parent, name, None)
         is_private = name.startswith("_") and not name.startswith("__")
         spoils_method = inspect.isfunction(inherited) and (is_private or not callable(value))
-        if name in Life.model_fields:
+        if name == "__doc__" and not isinstance(value, str | None):
+            yield "a docstring must be text"
+        elif name in Life.model_fields:
             if not hasattr(parent, name):
                 yield f"{name} has no effect on a {parent.__name__}: pick another name"
         elif name in ("hunger", "age") and value == 0:

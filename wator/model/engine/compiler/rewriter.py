@@ -1,4 +1,4 @@
-"""Rewrites one function for Numba. This is the part for names; `syntax.py` and `calls.py` add to it.
+"""Rewrites one function for Numba: names here, and the rest in `syntax.py` and `calls.py`.
 
 - `self` becomes a record, passed to every function as `fish`; variables get the prefix `v_`.
 - `self.f()`, `super().f()`, properties and helpers become calls of other translated functions.
