@@ -167,14 +167,11 @@ def sparse() -> Figures:
 
 
 def _peak_bytes(side: int) -> int:
-    script = (
-        f"import resource, stepping; stepping.classic({side}, {side}, threads=None).step(3);"
-        "print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"
-    )
-    done = subprocess.run(
-        [sys.executable, "-c", script], cwd=Path(__file__).parent, capture_output=True, check=True
-    )
-    return int(done.stdout) * (1 if sys.platform == "darwin" else 1024)
+    """From Linux's own record: `ru_maxrss` would count the parent's peak too."""
+    work = f"import stepping; stepping.classic({side}, {side}, threads=None).step(3)"
+    command = [sys.executable, "-c", f"{work}; print(open('/proc/self/status').read())"]
+    status = subprocess.check_output(command, cwd=Path(__file__).parent, text=True)
+    return int(status.partition("VmHWM:")[2].split()[0]) * 1024
 
 
 def memory() -> Figures:
