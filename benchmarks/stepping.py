@@ -61,7 +61,7 @@ def ns_a_turn(ocean: Ocean, steps: int) -> float:
 
 
 def _steps_for(cells: int) -> int:
-    return max(10, min(1000, 10**8 // cells))
+    return max(100, min(1000, 10**8 // cells))
 
 
 def _warm_ns(ocean: Ocean) -> float:

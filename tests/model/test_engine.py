@@ -103,7 +103,7 @@ def test_the_order_in_which_species_were_added_does_not_matter():
 def test_a_seed_gives_this_very_ocean_on_any_machine():
     ocean = large_ocean()
     ocean.step(20)
-    assert list(ocean.counts().values()) == [2047, 21068, 1141, 2420]
+    assert list(ocean.counts().values()) == [1954, 20970, 1179, 2377]
 
 
 SCRIPT = """

@@ -194,7 +194,7 @@ def test_stripes_leave_no_trace_in_the_density_of_rows_or_columns():
     for _ in range(300):
         ocean.step(3)
         density += (ocean.kinds != 0) / 300
-    by_place_in_stripes = density.reshape(12, 32, 384).mean(axis=(0, 2))
+    by_place_in_stripes = density.reshape(6, 64, 384).mean(axis=(0, 2))
     assert np.ptp(by_place_in_stripes) < 0.005  # fixed stripes give 0.018
     by_place_in_row_parts = density.reshape(384, 4, 24, 4).mean(axis=(0, 1, 3))
     assert np.ptp(by_place_in_row_parts) < 0.01

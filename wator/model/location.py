@@ -60,10 +60,8 @@ def heading(rows: int, cols: int, standing: Direction) -> Direction:
     return Direction.EAST if cols > 0 else Direction.WEST
 
 
-# Tables, since one look-up is faster than the arithmetic. Each has four entries a location.
-NEXT_CODE = bytes(_next_code(code, direction) for code in range(CODES) for direction in Direction)
+# Tables, since one look-up is faster than the arithmetic.
+NEXT_CODE = bytes(_next_code(code, way) for code in range(CODES) for way in Direction)
 HEADING = bytes(
-    heading(rows_of(code), cols_of(code), direction)
-    for code in range(CODES)
-    for direction in Direction
+    heading(rows_of(code), cols_of(code), way) for way in Direction for code in range(CODES)
 )

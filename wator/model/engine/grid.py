@@ -13,8 +13,8 @@ from wator.model.location import CODES, REACH, cols_of, rows_of
 # A cell's kind. Prey are numbered up from WATER and predators down from ROCK.
 WATER, ROCK, KINDS = 0, 255, 256
 
-# A fish's state, from the low bits up: direction, last move, flags, hunger, age.
-MOVE_SHIFT, FLAGS_SHIFT, HUNGER_SHIFT, AGE_SHIFT = 2, 8, 12, 22
+# A fish's state, from the low bits up: direction, flags, last move, hunger, age.
+FLAGS_SHIFT, MOVE_SHIFT, HUNGER_SHIFT, AGE_SHIFT = 2, 6, 12, 22
 DIRECTION_MASK, MOVE_MASK, FLAGS_MASK, HUNGER_MASK = 3, 63, 15, 1023
 FLAGS = FLAGS_MASK.bit_length()
 

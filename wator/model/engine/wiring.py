@@ -13,7 +13,7 @@ from wator.model.engine.stepper import PROGRESS_SIZE
 from wator.model.limits import MAX_WAIT
 
 NEVER = 2**30  # a wait that no age or hunger reaches
-STRIPE_ROWS = 16  # at least; more than twice a fish's reach
+STRIPE_ROWS = 32  # at least; more than twice a fish's reach
 STRIPED_CELLS = 2**17  # a smaller ocean steps faster than threads can share it out
 WIDE_COLS = 128
 MOST_STEPS = 1024  # in one call, which Ctrl+C has to wait for

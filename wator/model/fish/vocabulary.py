@@ -18,6 +18,7 @@ from wator.model.engine.primitives import (
     whole,
 )
 from wator.model.location import (
+    CODES,
     HEADING,
     NEXT_CODE,
     REACH,
@@ -118,7 +119,7 @@ class Vocabulary(Body):
         if start:
             rows, cols = rows_of(end) - rows_of(start), cols_of(end) - cols_of(start)
             return heading(rows, cols, self.direction)
-        return Direction(HEADING[end * 4 + self.direction])
+        return Direction(HEADING[self.direction * CODES + end])
 
     def distance_to(self, there: Location) -> int:
         """Rows plus columns from here to `there`."""
