@@ -32,6 +32,7 @@ from wator.model.species import load_species_source
 
 WINDOW = (1280, 800)
 PATIENCE_SECONDS = 45
+APP = os.environ.get("WATOR_APP")  # a frozen app to time as well
 LIFE = {"species.Tuna.gestation": 3, "species.Shark.gestation": 10, "species.Shark.starvation": 3}
 NEW_SPECIES = """
 from wator import BasicFish
@@ -276,6 +277,7 @@ def _window_titled(is_wanted: Callable[[str], bool]) -> str:
 MEASURES: dict[str, Callable[[], Figures]] = {
     "launch": launch,
     "first launch": lambda: launch(cold=True),
+    **({"app: launch": lambda: launch([APP])} if APP else {}),
     "million steps": flatness,  # before the large oceans, whose freed memory the process keeps
     "smooth 64x64": lambda: smoothness(64),
     "smooth 1000x1000": lambda: smoothness(1000),

@@ -187,16 +187,16 @@ def test_the_fair_order_makes_no_current(size, steps):
 
 
 def test_stripes_leave_no_trace_in_the_density_of_rows_or_columns():
-    ocean = Ocean(384, seed=1)
+    ocean = Ocean(768, seed=1)
     ocean.moves_only = True
-    ocean.populate(DewdneyTuna, 384 * 192)
-    density = np.zeros((384, 384))
+    ocean.populate(DewdneyTuna, 768 * 384)
+    density = np.zeros((768, 768))
     for _ in range(300):
         ocean.step(3)
         density += (ocean.kinds != 0) / 300
-    by_place_in_stripes = density.reshape(6, 64, 384).mean(axis=(0, 2))
-    assert np.ptp(by_place_in_stripes) < 0.005  # fixed stripes give 0.018
-    by_place_in_row_parts = density.reshape(384, 4, 24, 4).mean(axis=(0, 1, 3))
+    by_place_in_stripes = density.reshape(12, 64, 768).mean(axis=(0, 2))
+    by_place_in_row_parts = density.reshape(768, 4, 48, 4).mean(axis=(0, 1, 3))
+    assert np.ptp(by_place_in_stripes) < 0.005
     assert np.ptp(by_place_in_row_parts) < 0.01
 
 
