@@ -28,7 +28,7 @@ from wator.model.engine import prepare
 from wator.model.ocean import ROCK
 from wator.model.settings import Settings
 from wator.model.simulation import FLAT_OUT, Simulation
-from wator.model.species import load_species_source
+from wator.model.species import find_species, load_species, load_species_source
 
 WINDOW = (1280, 800)
 PATIENCE_SECONDS = 45
@@ -98,6 +98,25 @@ def response_while_compiling() -> Figures:
         while game.simulation.activity == "compiling":
             waits.append(_response(game, len(waits)))
     return _summary(waits)
+
+
+def reload() -> Figures:
+    """From saving a species' file until its new rule is swimming."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "newcomer.py")
+        path.write_text(NEW_SPECIES.format(chance=0.5))
+        load_species(path)
+        simulation = Simulation(_settings(64).changed({"species.Newcomer.count": 99}))
+        with closing(Game(simulation, [path], WINDOW)) as game:
+            simulation.start()
+            _until(game, lambda: simulation.frame.steps > 3)
+            old = find_species("Newcomer")
+            path.write_text(NEW_SPECIES.format(chance=random.random()))
+            began = perf_counter()
+            _until(game, lambda: old not in simulation.frame.species.values())
+            steps = simulation.frame.steps
+            _until(game, lambda: simulation.frame.steps > steps)
+            return {"seconds": perf_counter() - began}
 
 
 def stepping_back(side: int = 1000, tries: int = 200) -> Figures:
@@ -279,13 +298,14 @@ MEASURES: dict[str, Callable[[], Figures]] = {
     "first launch": lambda: launch(cold=True),
     **({"app: launch": lambda: launch([APP])} if APP else {}),
     "million steps": flatness,  # before the large oceans, whose freed memory the process keeps
+    "rewind memory": rewind_memory,
+    "reload": reload,
     "smooth 64x64": lambda: smoothness(64),
     "smooth 1000x1000": lambda: smoothness(1000),
     "flat out 1000x1000": flat_out,
     "response 4000x4000": response_flat_out,
     "response compiling": response_while_compiling,
     "step back 1000x1000": stepping_back,
-    "rewind memory": rewind_memory,
     "idle": idle_share,
 }
 

@@ -43,7 +43,7 @@ def test_twenty_beginners_species_all_work_and_eighteen_compile(caplog):
     assert {each.__name__ for each in species if each not in compiled} == {"Chatty", "Compass"}
     line = BEGINNERS.read_text().split("print(")[0].count("\n") + 1
     assert f"beginners.py, line {line}: `print(" in caplog.text
-    assert "Chatty runs as plain Python, hundreds of times slower" in caplog.text
+    assert "Chatty runs as plain Python, over a thousand times slower" in caplog.text
     for each in species:
         check_contract(each)
     assert len({color_of(each) for each in all_species()}) == 35

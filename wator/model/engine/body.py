@@ -5,7 +5,7 @@ turn: it takes on that fish's state, runs `take_turn`, and writes the state back
 """
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from wator.model.direction import Direction
 from wator.model.engine import grid
@@ -24,7 +24,7 @@ from wator.model.engine.primitives import (
     require,
     whole,
 )
-from wator.model.location import Location
+from wator.model.location import CODES, Location
 
 LAST_CELL = KINDS  # where the tally, after the kinds, notes the cell that the last turn ended in
 TAKEN = "a fish cannot move into a taken cell: test it first with self.ok_to_move(there)"
@@ -57,7 +57,7 @@ class Body(ABC):
     _memory_width: int
     _stride: int
     _row_tables: Offsets
-    _tables: Offsets
+    _tables: Bytes
     _offsets: Offsets
     _roll: Bytes
     _edible_kinds: int
@@ -86,13 +86,6 @@ class Body(ABC):
     _origin: int
     _table: Offsets
 
-    if not TYPE_CHECKING:  # or a type checker would accept any name
-
-        def __getattr__(self, name: str) -> object:
-            if name in Body.__annotations__:
-                raise AttributeError("a fish can look and move only in its own turn, in an ocean")
-            return object.__getattribute__(self, name)
-
     @abstractmethod
     def take_turn(self) -> None:
         """All that happens to one fish in one step."""
@@ -107,7 +100,7 @@ class Body(ABC):
             col = self._columns[index]
             index += 1
             if not self._checked or is_on_roll(self._roll, row_start + col):
-                self._begin_turn(row_start + col, self._offsets[tables[col] :])
+                self._begin_turn(row_start + col, self._offsets[tables[col] * CODES :])
                 self.take_turn()
                 self._end_turn()
         self._tally[self._kind] += self._growth

@@ -99,7 +99,7 @@ def candidates(grid: Grid, setup: Setup, row: int, col: int) -> list[tuple[int, 
     wiring = Wiring(grid, setup)
     member = next(m for m in wiring.members if m.kind == grid.kinds[row, col])
     fish: Any = plain_fish(wiring, member, wiring.stepper_values())
-    table = fish._offsets[fish._tables[fish._row_tables[row] + col] :]
+    table = fish._offsets[fish._tables[fish._row_tables[row] + col] * CODES :]
     near = np.divmod(grid.cell_at(row, col) + np.array(table[:CODES]), grid.stride)
     backup = [(array, array[near]) for array in (grid.all_kinds, grid.all_states, grid.all_memory)]
     try:

@@ -100,11 +100,11 @@ class Edges(NamedTuple):
     """How far each location is in the flat arrays, so that no turn has to test for an edge.
 
     Cells that lie alike toward the edges share a table: the one for (row, col) begins at
-    `offsets[tables[row_tables[row] + col]]`.
+    `offsets[tables[row_tables[row] + col] * CODES]`.
     """
 
     row_tables: NDArray[np.int32]
-    tables: NDArray[np.int32]
+    tables: NDArray[np.uint8]
     offsets: NDArray[np.int32]
 
 
@@ -127,5 +127,7 @@ def edges_of(rows: int, cols: int, stride: int, wrap: bool) -> Edges:
     down, row_kind = _distances(rows, wrap, rows_of(codes))
     across, col_kind = _distances(cols, wrap, cols_of(codes))
     offsets = down[:, None] * stride + across
-    tables = (np.arange(len(down))[:, None] * len(across) + col_kind) * CODES
-    return Edges(*(part.astype(np.int32).ravel() for part in (row_kind * cols, tables, offsets)))
+    tables = (np.arange(len(down))[:, None] * len(across) + col_kind).astype(np.uint8)
+    return Edges(
+        (row_kind * cols).astype(np.int32), tables.ravel(), offsets.astype(np.int32).ravel()
+    )

@@ -50,7 +50,7 @@ def high_product(a: int, b: int) -> int:
 
 
 def whole(number: int) -> int:
-    if not isinstance(number, int | np.integer):
+    if not isinstance(number, (int, np.integer)):
         raise TypeError(f"expected a whole number but got {number!r} (// divides without decimals)")
     return number
 
@@ -79,6 +79,8 @@ def key_of(species: type) -> int:
 
 def listed(fish: object, items: Iterable[Item]) -> list[Item]:
     """A list to read, from what a student has passed: it may be a tuple, or a filter."""
+    if type(items) is list:
+        return items
     if not isinstance(items, Iterable):
         hint = "is a `return` missing?" if items is None else "put it in [brackets]"
         raise TypeError(f"expected a list but got {items!r}: {hint}")

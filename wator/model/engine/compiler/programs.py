@@ -11,7 +11,7 @@ from wator.model.engine.runner import runner_of
 from wator.model.engine.stepper import Stepper
 from wator.model.mistakes import notices, place
 
-COST = "hundreds of times slower"
+COST = "over a thousand times slower"
 
 
 class Program(NamedTuple):
