@@ -1,5 +1,6 @@
 """Exact rewind: a few copies of the ocean, and a log of the edits to replay between them."""
 
+import math
 from bisect import bisect_right, insort
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -57,7 +58,7 @@ class Timeline:
         self._forgotten = 0  # edits that have been dropped from the front of the log
         self._edits_done = 0
         self._unsaved_seconds = 0.0
-        self._copy_seconds = 0.0
+        self._copy_seconds = math.inf  # the quickest copy, since a slow one is only a hiccup
         self._step_seconds = SLICE_SECONDS
         self._add_keyframe()
 
@@ -189,7 +190,7 @@ class Timeline:
         if self._has_room():
             began = perf_counter()
             insort(self._keyframes, Keyframe(self.now, self.ocean.copy()), key=_MOMENT)
-            self._copy_seconds = perf_counter() - began
+            self._copy_seconds = min(self._copy_seconds, perf_counter() - began)
 
     def _has_room(self) -> bool:
         fits = self.nbytes + self.ocean.nbytes <= self._budget
