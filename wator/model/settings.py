@@ -15,7 +15,7 @@ from pydantic import (
 
 from wator.model.fish import Fish
 from wator.model.layout import Layout, SingleFish, picture_size
-from wator.model.limits import Count, Life, Order, Seed, Side, Threads, explain
+from wator.model.limits import MAX_SPECIES, Count, Life, Order, Seed, Side, Threads, explain
 from wator.model.ocean import Ocean
 from wator.model.species import all_species, default_life, find_species
 
@@ -146,6 +146,8 @@ class Settings(Layout):
     @field_validator("species")
     @classmethod
     def _by_proper_name(cls, stocks: dict[str, Stock]) -> dict[str, Stock]:
+        if len(stocks) > MAX_SPECIES:
+            raise ValueError(f"lists {len(stocks):,}, and one ocean holds at most {MAX_SPECIES}")
         proper: dict[str, Stock] = {}
         for name, stock in stocks.items():
             try:
