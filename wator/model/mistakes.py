@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import PurePath
 from traceback import walk_tb
 from types import FunctionType
+from typing import Any
 
 notices = logging.getLogger("wator")
 
@@ -38,6 +39,16 @@ def own_classes(species: type) -> list[type]:
     return [
         c for c in species.__mro__ if not is_built_in(c) and c.__module__ not in ("abc", "builtins")
     ]
+
+
+def own_members(species: type) -> list[tuple[str, Any]]:
+    """Each name and value in the bodies of those classes."""
+    return [member for owner in own_classes(species) for member in vars(owner).items()]
+
+
+def built_in_parent(species: type) -> type:
+    """The nearest of Wator's own classes, which may be the species itself."""
+    return next(c for c in species.__mro__ if is_built_in(c))
 
 
 def functions_of(owner: type) -> Iterator[FunctionType]:

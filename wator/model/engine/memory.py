@@ -8,7 +8,7 @@ from wator.model.engine.bytecode import assigned_attributes
 from wator.model.engine.fields import fields_of
 from wator.model.engine.grid import FLAGS
 from wator.model.engine.primitives import require
-from wator.model.mistakes import is_built_in
+from wator.model.mistakes import built_in_parent
 
 LARGEST = 2**53  # a slot is a float64, which holds whole numbers up to here exactly
 KINDS = (bool, int, float, Direction)
@@ -39,7 +39,7 @@ class Memory(NamedTuple):
 @cache
 def memory_of(species: type) -> Memory:
     """The names that have a starting value in a class body, and are assigned in a method."""
-    parent = next(c for c in species.__mro__ if is_built_in(c))
+    parent = built_in_parent(species)
     assigned = assigned_attributes(species) | assigned_attributes(parent)
     starts = {
         name: getattr(species, name)

@@ -17,11 +17,13 @@ from wator.model.limits import Life
 from wator.model.mistakes import (
     SUSPECTS,
     SpeciesError,
+    built_in_parent,
     functions_of,
     is_built_in,
     mistake_in,
     notices,
     own_classes,
+    own_members,
     place,
 )
 from wator.model.species.catalog import default_life
@@ -43,7 +45,7 @@ def check_species(species: object) -> None:
 
 @cache
 def _check_students(species: type[Fish]) -> None:
-    parent = next(c for c in species.__mro__ if is_built_in(c))
+    parent = built_in_parent(species)
     for message in _clashes(species, parent):
         raise mistake_in(species, message)
     for owner in own_classes(species):
@@ -66,13 +68,9 @@ def _refuse_abstract(species: type[Fish]) -> None:
     raise mistake_in(species, f"{species.__name__} has no {missing} method: {way_out}")
 
 
-def _own_members(species: type) -> list[tuple[str, Any]]:
-    return [member for owner in own_classes(species) for member in vars(owner).items()]
-
-
 def _clashes(species: type[Fish], parent: type) -> Iterator[str]:
     """Names in the student's classes that would break the fish that they extend."""
-    for name, value in _own_members(species):
+    for name, value in own_members(species):
         inherited = inspect.getattr_static(parent, name, None)
         is_private = name.startswith("_") and not name.startswith("__")
         spoils_method = inspect.isfunction(inherited) and (is_private or not callable(value))
@@ -124,7 +122,7 @@ def _point_out_misspellings(species: Any, parent: type) -> None:
         for mention in mentions_of(species)
         if mention.operation[:4] == "LOAD" and isinstance(mention.name, str)
     }
-    for name, _ in _own_members(species):
+    for name, _ in own_members(species):
         if name not in used and not hasattr(parent, name):
             for meant in get_close_matches(name.lower(), OFTEN_OVERRIDDEN, n=1, cutoff=0.85):
                 where = place(*species._defined_at)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from types import ModuleType
 
 from wator.model.engine.bytecode import Mention, mentions_of
-from wator.model.mistakes import SpeciesError, own_classes, place
+from wator.model.mistakes import SpeciesError, own_members, place
 
 LUCK = "use self.chance(p), self.choose(list), self.random_int(low, high) or self.random()"
 CLOCK = "count turns in the fish's memory, or use self.chance(p)"
@@ -32,6 +32,5 @@ def refuse_unrepeatable(mentions: Iterable[Mention], only: str | None = None) ->
 
 def check_repeatable(species: type) -> None:
     refuse_unrepeatable(mentions_of(species))
-    kept = [(name, value) for c in own_classes(species) for name, value in vars(c).items()]
     where = vars(species)["_defined_at"]
-    refuse_unrepeatable(Mention("", name, value, *where) for name, value in kept)
+    refuse_unrepeatable(Mention("", name, value, *where) for name, value in own_members(species))
