@@ -128,6 +128,7 @@ class Game:
 
     def play_frame(self) -> None:
         seconds = self.metronome.wait()
+        self._painter.show()
         self._follow_resize()
         for event in self.screen.events():
             self._painter.wake()

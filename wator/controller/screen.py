@@ -45,6 +45,9 @@ class Screen:
     def events(self) -> list[Event]:
         return [self._in_pixels(event) for event in pygame.event.get() if event.type in INPUT]
 
+    def show(self) -> None:
+        self.window.flip()
+
     def set_title(self, title: str, is_urgent: bool) -> None:
         is_due = is_urgent or monotonic() - self._titled_at > TITLE_SECONDS
         if is_due and title != self.window.title:

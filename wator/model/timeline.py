@@ -20,7 +20,7 @@ from wator.model.ocean import Ocean
 KEYFRAME_BYTES = 200_000_000  # the edits and the undo stack get the rest of 256 MB
 MAX_KEYFRAMES = 64
 MAX_EDITS = 40_000
-KEYFRAME_SECONDS = 0.03  # the work between two fresh keyframes, and so the wait to step back
+KEYFRAME_SECONDS = 0.015  # the work between two fresh keyframes, and so the wait to step back
 COPY_SHARE = 0.08  # at most this much of the time goes into copying
 SLICE_SECONDS = 0.02  # the most work between two looks at what the player wants
 MAX_BATCH = 2_000

@@ -1,5 +1,7 @@
 """The thread on which the pilot works, and the two queues that join it to the game loop."""
 
+import os
+import sys
 from collections.abc import Callable
 from queue import Empty, SimpleQueue
 from threading import Thread
@@ -7,6 +9,8 @@ from threading import Thread
 from wator.model.ocean import Ocean
 from wator.model.pilot import Pilot, Report
 from wator.model.settings import Settings
+
+NICENESS = 5  # on a shared core, the game loop gets three times the ocean's share
 
 Order = Callable[[Pilot], object]
 
@@ -47,6 +51,8 @@ class Worker:
         self._orders.put(None)
 
     def _work(self) -> None:
+        if sys.platform == "linux":  # only there is it for this thread, and those that it starts
+            os.nice(NICENESS)
         while not self._is_closed:
             self._obey_orders()
             if self._pilot.has_chore():

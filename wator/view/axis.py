@@ -1,6 +1,7 @@
 """One direction of the camera: which cell is under which pixel."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self, TypeVar
 
 import numpy as np
@@ -27,26 +28,26 @@ class Axis:
     scale: float = 1  # pixels to a cell
     origin: float = 0  # the pixel where cell 0 begins
 
-    @property
+    @cached_property
     def extent(self) -> int:
         """The whole ocean, in pixels."""
         return max(round(self.cells * self.scale), _THINNEST)
 
-    @property
+    @cached_property
     def middle(self) -> float:
         return self.start + self.length / 2
 
-    @property
+    @cached_property
     def covered(self) -> range:
         """The pixels that show ocean. A torus shows once, and rolls within them."""
         first = round(self.middle - self.extent / 2 if self.wrap else self.origin)
         return range(max(first, self.start), min(first + self.extent, self.start + self.length))
 
-    @property
+    @cached_property
     def in_sight(self) -> range:
         return range(self.cell_at(self.covered.start), self.cell_at(self.covered.stop - 1) + 1)
 
-    @property
+    @cached_property
     def around(self) -> range:
         """The cells in sight, and those whose fish may be gliding out or have a tail in."""
         first, stop = self.in_sight.start - _FRINGE, self.in_sight.stop + _FRINGE

@@ -59,9 +59,8 @@ class Sidebar:
         pen.box(self._rect, style.PANEL)
         pen.box(self._rect.move_to(width=pen.unit), style.EDGE)
         self.gui.paint(pen, seconds)
-        self._paint_reason(pen)
 
-    def _paint_reason(self, pen: Pen) -> None:
+    def paint_reason(self, pen: Pen) -> None:
         """Beside the first bad field. A bad field that is out of sight still stops New."""
         reasons = self._game.form.reasons
         marked = [field for field in fields_of(self.gui) if field.reason]

@@ -17,12 +17,15 @@ Packed = NDArray[np.uint32]  # those four bytes as one number
 
 _THIN = 0.08  # in an ocean less full than this, fish count for more than water in a blend
 _GLOW_LEVELS = 8
+_COARSE, _FINE = 2, 4  # samples along each side of a pixel
+_FINE_SCALE = 1 / 3  # from this many cells to a pixel on, coarse samples would look like static
+_MOST_FINE_PIXELS = 700_000  # more would take too long, and are too small to show their grain
 
 
 class Cells:
     def __init__(self) -> None:
         self._picture: Latest[Surface] = Latest()
-        self._pair_colors: Latest[Packed] = Latest()
+        self._pair_shares: Latest[Packed] = Latest()
 
     def paint(self, surface: Surface, scene: Scene) -> None:
         frame, camera = scene.frame, scene.camera
@@ -31,14 +34,16 @@ class Cells:
             surface.blit(self._picture.get(key, lambda: _blocks(frame, camera)), camera.area)
         else:
             # A blend has the darkest water in it, so the lighter water behind shows through.
-            blend = self._picture.get(key, lambda: _blend(frame, camera, self._pairs(frame)))
+            blend = self._picture.get(key, lambda: self._blended(frame, camera))
             surface.blit(blend, camera.area, special_flags=pygame.BLEND_RGB_MAX)
 
-    def _pairs(self, frame: Frame) -> Packed:
-        colors = _colors(frame)
+    def _blended(self, frame: Frame, camera: Camera) -> Surface:
+        colors, side = _colors(frame), _samples_a_side(camera)
         thinness = max(1 - frame.population / frame.kinds.size / _THIN, 0)
         glow = round(thinness * _GLOW_LEVELS) / _GLOW_LEVELS
-        return self._pair_colors.get((colors.tobytes(), glow), lambda: _half_means(colors, glow))
+        key = colors.tobytes(), glow, side
+        shares = self._pair_shares.get(key, lambda: _shares(colors, glow, pairs=side * side // 2))
+        return _blend(frame, camera, shares, side)
 
 
 def _colors(frame: Frame) -> Colors:
@@ -56,24 +61,32 @@ def _blocks(frame: Frame, camera: Camera) -> Surface:
     return _surface(_colors(frame).view(np.uint32).take(kinds).take(repeats, axis=0))
 
 
-def _blend(frame: Frame, camera: Camera, pair_colors: Packed) -> Surface:
-    """The mean of four fixed samples in each pixel, so that it costs the same for any ocean.
+def _samples_a_side(camera: Camera) -> int:
+    is_affordable = camera.area.width * camera.area.height <= _MOST_FINE_PIXELS
+    return _FINE if camera.scale <= _FINE_SCALE and is_affordable else _COARSE
+
+
+def _blend(frame: Frame, camera: Camera, shares: Packed, side: int) -> Surface:
+    """The mean of side × side fixed samples in each pixel, so that no ocean is too large for it.
 
     Two samples side by side are read as one 16-bit number, and colored with one look-up.
     """
-    samples = frame.kinds.take(camera.y.samples(2), axis=0).take(camera.x.samples(2), axis=1)
-    pairs = samples.view(np.uint16)
-    pixels = pair_colors.take(pairs[0::2])
-    pixels += pair_colors.take(pairs[1::2])
+    rows, cols = camera.y.samples(side), camera.x.samples(side).reshape(-1, side)
+    pixels = np.zeros((camera.area.height, camera.area.width), np.uint32)
+    for down in range(side):
+        lines = frame.kinds.take(rows[down::side], axis=0)
+        for across in range(0, side, 2):
+            pairs = lines.take(cols[:, across : across + 2].ravel(), axis=1).view(np.uint16)
+            pixels += shares.take(pairs)
     return _surface(pixels)
 
 
-def _half_means(colors: Colors, glow: float) -> Packed:
-    """Half the mean color of every two kinds. At full glow, a fish beside water hides it."""
+def _shares(colors: Colors, glow: float, pairs: int) -> Packed:
+    """What every two kinds add to a pixel of so many pairs. At full glow, a fish hides water."""
     means = (colors[:, None].astype(np.uint16) + colors[None, :]) // 2
     fish = slice(WATER + 1, ROCK)
     means[WATER, fish] = means[fish, WATER] = means[WATER, fish] * (1 - glow) + colors[fish] * glow
-    return (means // 2).astype(np.uint8).view(np.uint32).ravel()
+    return (means // pairs).astype(np.uint8).view(np.uint32).ravel()
 
 
 def _surface(pixels: Packed) -> Surface:
