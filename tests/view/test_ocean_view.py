@@ -9,7 +9,7 @@ from wator.model.frame import Focus, Frame
 from wator.model.ocean import ROCK, WATER
 from wator.model.species import color_of
 from wator.view import style
-from wator.view.layers import card, cells, follow, grid, strays
+from wator.view.layers import blend, card, follow, grid, strays
 from wator.view.scene import Ghost
 
 TUNA, SHARK, DARTER = color_of(Tuna), color_of(Shark), color_of(DarterFish)
@@ -92,6 +92,23 @@ def test_several_cells_to_a_pixel_show_their_blend(screen):
     assert np.abs(pixels - np.add(TUNA, SHARK) / 2).max() <= 3
 
 
+def test_a_far_ocean_of_mixed_fish_is_an_even_color_and_not_static(screen):
+    ocean = Ocean(2001, 2003, seed=1, plain=True)
+    ocean.populate(Tuna, 2_000_000)
+    shown = screen(ocean)
+    area = shown.camera.area
+    greens = shown.pixels()[area.left : area.right, area.top : area.bottom, 1]
+    shares = (greens.astype(int) - style.DEPTHS[1]) / (TUNA[1] - style.DEPTHS[1])
+    assert shares.mean() == pytest.approx(0.5, abs=0.03)
+    assert shares.std() < 0.14  # sixteen samples give 0.125, and four would give 0.25
+
+
+@pytest.mark.parametrize("side", [20, 200, 2000])
+def test_the_grid_shows_at_every_zoom(screen, side):
+    shown = screen(Ocean(side, seed=1, plain=True))
+    assert shown.box(grid.LINE, grid=True) == shown.camera.area
+
+
 def test_a_thin_ocean_with_too_many_fish_for_dots_is_not_lost_in_the_blend(screen):
     ocean = Ocean(2000, seed=1, plain=True)
     ocean.populate(DarterFish, 2 * strays.MOST_STRAYS)
@@ -101,8 +118,9 @@ def test_a_thin_ocean_with_too_many_fish_for_dots_is_not_lost_in_the_blend(scree
     assert 0.02 < (reds > 110).mean() < 0.06
 
 
-def test_panning_a_blend_slides_the_picture_without_shimmer(screen):
-    shown = screen(crowded(1111, 1111))
+@pytest.mark.parametrize("side", [1111, 1777])
+def test_panning_a_blend_slides_the_picture_without_shimmer(screen, side):
+    shown = screen(crowded(side, side))
     area = shown.camera.area
     before = shown.pixels()[area.left + 1 : area.right - 3, area.top : area.bottom].astype(int)
     shown.camera.pan(3, 0)
@@ -219,8 +237,8 @@ def test_a_trail_over_the_seam_does_not_cross_the_ocean(screen):
 
 
 def test_the_cells_are_blended_again_only_when_they_or_the_camera_change(screen, monkeypatch):
-    blends, blend = [], cells._blend
-    monkeypatch.setattr(cells, "_blend", lambda *given: blends.append(given) or blend(*given))
+    blends, real = [], blend._blend
+    monkeypatch.setattr(blend, "_blend", lambda *given: blends.append(given) or real(*given))
     shown = screen(crowded(500, 500))
     frame = Frame.of(shown.ocean)
     for seen in frame, frame, frame.refocused(shown.ocean, Focus(pointer=(1, 1))):

@@ -72,7 +72,7 @@ def test_a_small_picture_of_any_shape_of_ocean_shows_the_fish(shape):
     ocean.populate(Tuna, shape[0] * shape[1])
     picture = picture_of(ocean, 160)
     assert max(picture.size) <= 160 + 2 * MARGIN
-    assert (np.abs(pygame.surfarray.array3d(picture) - color_of(Tuna)).max(axis=2) < 4).any()
+    assert (np.abs(pygame.surfarray.array3d(picture) - color_of(Tuna)).max(axis=2) < 8).any()
 
 
 def test_pictures_need_no_display():

@@ -7,9 +7,10 @@ from pygame import Rect, Surface
 from wator.model.frame import Frame
 from wator.view.camera import Camera
 from wator.view.layers.backdrop import Backdrop
+from wator.view.layers.blend import Blend
+from wator.view.layers.blocks import Blocks
 from wator.view.layers.brush import BrushGhost
 from wator.view.layers.card import HoverCard
-from wator.view.layers.cells import Cells
 from wator.view.layers.edges import Edges
 from wator.view.layers.follow import Spotlight, Tracks
 from wator.view.layers.grid import Grid, Seam
@@ -34,7 +35,8 @@ class OceanView:
         self._revision = 0
         self._behind: list[Layer] = [Backdrop(), Edges()]
         self._close: list[Layer] = [Grid(), Seam(), Reef(), Tracks(), School()]
-        self._far: list[Layer] = [Seam(), Cells(), Grid(), Strays(), Tracks()]
+        self._far: list[Layer] = [Seam(), Blocks(), Grid(), Strays(), Tracks()]
+        self._farthest: list[Layer] = [Seam(), Blend(), Grid(), Strays(), Tracks()]
         self._marks: list[Layer] = [Spotlight(), BrushGhost()]
         self._in_front: list[Layer] = [HoverCard()]
 
@@ -51,9 +53,13 @@ class OceanView:
             return
         camera, scene = self.camera, self._scene(self._frame)
         _paint(surface, camera.viewport, self._behind, scene)
-        fish = self._close if camera.shows_sprites else self._far
-        _paint(surface, camera.area, [*fish, *self._marks], scene)
+        _paint(surface, camera.area, [*self._fish_layers(), *self._marks], scene)
         _paint(surface, camera.viewport, self._in_front, scene)
+
+    def _fish_layers(self) -> list[Layer]:
+        if self.camera.shows_sprites:
+            return self._close
+        return self._far if self.camera.scale >= 1 else self._farthest
 
     def _shown_progress(self) -> float:
         gliding = self.effects and self.camera.shows_sprites

@@ -1,0 +1,66 @@
+"""When pictures are shown. How long they take is for the benchmarks."""
+
+import os
+import sys
+
+import pygame
+import pytest
+
+from wator.controller import painter
+
+
+@pytest.fixture
+def hands_off(player, monkeypatch):
+    """A game that runs at 60 steps a second, long after the last input."""
+    monkeypatch.setattr(painter, "AWAKE_SECONDS", 0)
+    player.game.speed.notch = player.game.speed.values.index(60)
+    player.key(pygame.K_SPACE)
+    player.until(lambda: player.frame.steps > 1)
+    return player
+
+
+def calls_to(monkeypatch, **methods):
+    """A list that is given each name when that method is called."""
+    calls = []
+    for name, method in methods.items():
+
+        def watched(*given, name=name, method=method):
+            calls.append(name)
+            return method(*given)
+
+        monkeypatch.setattr(method.__self__, method.__name__, watched)
+    return calls
+
+
+def test_a_picture_waits_for_the_beat_unless_it_answers_the_player(hands_off, monkeypatch):
+    game = hands_off.game
+    calls = calls_to(
+        monkeypatch, beat=game.metronome.wait, paint=game.stage.paint, show=game.screen.show
+    )
+    hands_off.until(lambda: "paint" in calls)
+    game.play_frame()
+    assert calls[calls.index("paint") :][:3] == ["paint", "beat", "show"]
+    monkeypatch.setattr(painter, "AWAKE_SECONDS", 60)
+    hands_off.key(pygame.K_g)
+    assert calls[-2:] == ["paint", "show"]
+
+
+def test_the_sidebar_skips_steps_but_is_never_left_behind(hands_off, monkeypatch):
+    game = hands_off.game
+    monkeypatch.setattr(painter, "SIDEBAR_SECONDS", 3600)
+    calls = calls_to(monkeypatch, ocean=game.stage.paint, sidebar=game.sidebar.paint)
+    hands_off.until(lambda: calls.count("ocean") == 5)
+    assert "sidebar" not in calls
+    game.simulation.stop()  # as when the last fish dies: there is no input
+    hands_off.settle()
+    left = pygame.image.tobytes(game.screen.surface, "RGB")
+    monkeypatch.setattr(painter, "AWAKE_SECONDS", 60)
+    hands_off.key(pygame.K_F12)
+    assert pygame.image.tobytes(game.screen.surface, "RGB") == left
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a niceness for each thread")
+def test_the_ocean_gives_way_to_the_game_loop(open_game):
+    before = os.nice(0)
+    ocean = open_game().simulation.read(lambda _: os.nice(0)).result()
+    assert ocean > os.nice(0) == before

@@ -1,0 +1,78 @@
+"""The ocean from so far off that a pixel holds several cells, and shows their mean color."""
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+from pygame import Surface
+
+from wator.model.frame import Frame
+from wator.model.ocean import ROCK, WATER
+from wator.view.camera import Camera
+from wator.view.layers.blocks import Colors, Packed, colors_of, surface_of
+from wator.view.scene import Latest, Scene
+
+_THIN = 0.08  # in an ocean less full than this, fish count for more than water
+_GLOW_LEVELS = 8
+_COARSE, _FINE = 2, 4  # samples along each side of a pixel
+_FINE_SCALE = 1 / 3  # from here out, coarse samples would look like static
+_MOST_FINE_PIXELS = 700_000  # more would take too long, and are too small to show their grain
+_BAND_SAMPLES = 2**17  # taken at a time, so that they stay in the processor's cache
+
+
+class Blend:
+    """Takes a few fixed samples in each pixel, so that no ocean is too large for it."""
+
+    def __init__(self) -> None:
+        self._picture: Latest[Surface] = Latest()
+        self._canvas: Latest[Packed] = Latest()  # fresh memory for each frame would be slow
+        self._shares: Latest[Packed] = Latest()
+
+    def paint(self, surface: Surface, scene: Scene) -> None:
+        frame, camera = scene.frame, scene.camera
+        key = scene.revision, camera.x, camera.y
+        picture = self._picture.get(key, lambda: self._blended(frame, camera))
+        # The picture has the darkest water in it, so the lighter water behind shows through.
+        surface.blit(picture, camera.area, special_flags=pygame.BLEND_RGB_MAX)
+
+    def _blended(self, frame: Frame, camera: Camera) -> Surface:
+        colors, glow = colors_of(frame), _glow(frame)
+        side = _samples_a_side(camera, glow)
+        key, shape = (colors.tobytes(), glow, side), camera.area.size[::-1]
+        shares = self._shares.get(key, lambda: _pair_means(colors, glow, share=side * side // 2))
+        canvas = self._canvas.get(shape, lambda: np.empty(shape, np.uint32))
+        _blend(canvas, frame.kinds, camera, shares, side)
+        return surface_of(canvas)
+
+
+def _samples_a_side(camera: Camera, glow: float) -> int:
+    """In a thin ocean, a lone fish among many samples would be too faint to see."""
+    is_affordable = camera.area.width * camera.area.height <= _MOST_FINE_PIXELS
+    return _FINE if camera.scale <= _FINE_SCALE and is_affordable and glow < 0.5 else _COARSE
+
+
+def _glow(frame: Frame) -> float:
+    thinness = max(1 - frame.population / frame.kinds.size / _THIN, 0)
+    return round(thinness * _GLOW_LEVELS) / _GLOW_LEVELS
+
+
+def _pair_means(colors: Colors, glow: float, share: int) -> Packed:
+    """The mean color of every two kinds, over `share`. At full glow, a fish hides water."""
+    means = (colors[:, None].astype(np.uint16) + colors[None, :]) // 2
+    fish = slice(WATER + 1, ROCK)
+    means[WATER, fish] = means[fish, WATER] = means[WATER, fish] * (1 - glow) + colors[fish] * glow
+    return (means // share).astype(np.uint8).view(np.uint32).ravel()
+
+
+def _blend(
+    canvas: Packed, kinds: NDArray[np.uint8], camera: Camera, shares: Packed, side: int
+) -> None:
+    """Two samples side by side are read as one 16-bit number, and colored with one look-up."""
+    height, width = canvas.shape
+    rows = camera.y.samples(side).reshape(height, side)
+    # Every pixel's first pair, then every pixel's second, since whole rows are quick to add.
+    cols = camera.x.samples(side).reshape(width, -1, 2).swapaxes(0, 1).ravel()
+    band = max(_BAND_SAMPLES // (side * len(cols)), 1)
+    for top in range(0, height, band):
+        samples = kinds.take(rows[top : top + band], axis=0).take(cols, axis=2)
+        colored = shares.take(samples.view(np.uint16), mode="wrap")
+        colored.reshape(len(samples), -1, width).sum(axis=1, out=canvas[top : top + band])
