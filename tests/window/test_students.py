@@ -160,3 +160,24 @@ def test_the_palette_scrolls_to_every_species(tank, tmp_path):
         seen |= dict(palette.places()).keys()
         tank.wheel(palette.rect.center, -5)
     assert seen == set(all_species())
+
+
+def test_stepping_back_takes_back_what_the_fish_share_even_while_one_is_followed(tank, tmp_path):
+    rule = """self.move(self.next_location())
+
+    looks = 0
+
+    def find_move_locs(self):
+        Swimmer.looks += 1
+        return [self.ahead() if Swimmer.looks % 3 else self.left()]"""
+    swimmer_in_tank(tank, tmp_path, act=rule)
+    tank.click("Follow")
+    tank.click_cell(5, 5)
+    assert tank.frame.followed
+    seen = []
+    for _ in range(8):
+        seen.append(cells(tank))
+        tank.key(pygame.K_RIGHT)
+    for before in reversed(seen):
+        tank.key(pygame.K_LEFT)
+        assert cells(tank) == before

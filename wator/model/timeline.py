@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from wator.model.edits import Edit
 from wator.model.fish import Fish
 from wator.model.ocean import Ocean
+from wator.model.species.shared import SharedVariables, Values
 
 KEYFRAME_BYTES = 200_000_000  # the edits and the undo stack get the rest of 256 MB
 MAX_KEYFRAMES = 64
@@ -40,6 +41,11 @@ class Moment(NamedTuple):
 class Keyframe(NamedTuple):
     moment: Moment
     ocean: Ocean
+    shared: Values
+
+    @property
+    def nbytes(self) -> int:
+        return self.ocean.nbytes + sum(map(len, self.shared.values()))
 
 
 _MOMENT = attrgetter("moment")
@@ -53,6 +59,8 @@ class Timeline:
         self._scout: tuple[Timeline, int] | None = None  # and the step that it is heading for
         self.end = ocean.steps
         self._budget = budget
+        self._variables = SharedVariables()
+        self._shared = self._variables.read(ocean.species)  # as the last step or edit left them
         self._keyframes: list[Keyframe] = []
         self._log: list[tuple[int, Edit]] = []  # each edit, with the step at which it was made
         self._forgotten = 0  # edits that have been dropped from the front of the log
@@ -73,7 +81,7 @@ class Timeline:
 
     @property
     def nbytes(self) -> int:
-        return sum(keyframe.ocean.nbytes for keyframe in self._keyframes)
+        return sum(keyframe.nbytes for keyframe in self._keyframes)
 
     @property
     def batch(self) -> int:
@@ -133,8 +141,12 @@ class Timeline:
 
     def scout_on(self) -> bool:
         """Let the scout replay a little, leaving keyframes behind it. False if there is none."""
-        if self._scout and self._scout[0].approach(self._scout[1], most=self.batch // 4 + 1):
+        if not self._scout:
+            return False
+        scout, goal = self._scout
+        if scout.approach(goal, most=self.batch // 4 + 1):
             self._scout = None
+        self._variables.write(self._shared)
         return self._scout is not None
 
     def cut(self, moment: Moment) -> None:
@@ -150,7 +162,8 @@ class Timeline:
 
     def _restore(self, keyframe: Keyframe) -> None:
         self.ocean.restore(keyframe.ocean)
-        self._edits_done = keyframe.moment.edits
+        self._edits_done, self._shared = keyframe.moment.edits, keyframe.shared
+        self._variables.write(self._shared)
         self._unsaved_seconds = 0.0
 
     def _next_edit(self) -> tuple[int, Edit] | None:
@@ -176,7 +189,9 @@ class Timeline:
     def _counted_work(self) -> Iterator[None]:
         """Keyframes are spaced by the time that it would take to replay what lies between."""
         began = perf_counter()
+        self._variables.write(self._shared)  # a scout, or a look at a followed fish, changes them
         yield
+        self._shared = self._variables.read(self.ocean.species)
         self._unsaved_seconds += perf_counter() - began
         if self._unsaved_seconds >= max(KEYFRAME_SECONDS, self._copy_seconds / COPY_SHARE):
             self._add_keyframe()
@@ -189,12 +204,13 @@ class Timeline:
             del self._keyframes[min(range(1, len(self._keyframes)), key=self._worth)]
         if self._has_room():
             began = perf_counter()
-            insort(self._keyframes, Keyframe(self.now, self.ocean.copy()), key=_MOMENT)
+            keyframe = Keyframe(self.now, self.ocean.copy(), self._shared)
+            insort(self._keyframes, keyframe, key=_MOMENT)
             self._copy_seconds = min(self._copy_seconds, perf_counter() - began)
 
     def _has_room(self) -> bool:
-        fits = self.nbytes + self.ocean.nbytes <= self._budget
-        return fits and len(self._keyframes) < MAX_KEYFRAMES
+        needed = Keyframe(self.now, self.ocean, self._shared).nbytes
+        return self.nbytes + needed <= self._budget and len(self._keyframes) < MAX_KEYFRAMES
 
     def _worth(self, index: int) -> float:
         """The gap that a keyframe would leave, which matters less the further off it lies."""

@@ -56,14 +56,23 @@ def _helpers_in(mention: Mention) -> list[FunctionType]:
     return [function for function in near if not is_built_in(function)]
 
 
-def mentions_of(species: type) -> Iterator[Mention]:
-    """Those of its own methods, and of the helpers that they reach."""
+def _mentions_by(function: FunctionType) -> Iterator[Mention]:
+    return mentions_in(function.__code__, partial(value_named, function))
+
+
+def functions_reached(species: type) -> list[FunctionType]:
+    """Its own methods, and the helpers that they reach."""
     functions = [f for owner in own_classes(species) or [species] for f in functions_of(owner)]
     for function in functions:  # the list grows as helpers turn up
-        for mention in mentions_in(function.__code__, partial(value_named, function)):
-            yield mention
+        for mention in _mentions_by(function):
             if mention.value is not None:
                 functions += [helper for helper in _helpers_in(mention) if helper not in functions]
+    return functions
+
+
+def mentions_of(species: type) -> Iterator[Mention]:
+    for function in functions_reached(species):
+        yield from _mentions_by(function)
 
 
 def assigned_attributes(species: type) -> set[str]:
