@@ -12,6 +12,7 @@ from typing import Any
 from wator.model.engine.bytecode import mentions_of
 from wator.model.engine.compiler.translation import Refusal, definition_of
 from wator.model.engine.fields import fields_of
+from wator.model.engine.memory import memory_of
 from wator.model.fish import Fish
 from wator.model.limits import Life
 from wator.model.mistakes import (
@@ -51,6 +52,7 @@ def _check_students(species: type[Fish]) -> None:
     for owner in own_classes(species):
         for method in functions_of(owner):
             _check_method(species, parent, method)
+    _refuse_memory_of_a_type(species)
     check_repeatable(species)
     color_of(species)
     try:
@@ -114,6 +116,18 @@ def _gives_nothing(method: FunctionType) -> bool:
         endings = ast.Return | ast.Yield | ast.YieldFrom | ast.Raise | ast.While
         return not any(isinstance(node, endings) for node in ast.walk(definition_of(method)))
     return False
+
+
+def _refuse_memory_of_a_type(species: type[Fish]) -> None:
+    """A fish's type is the engine's own subclass, where each remembered name is a property."""
+    steps = [each for each in mentions_of(species) if each.operation not in ("PRECALL", "COPY")]
+    words = [each.name if isinstance(each.name, str) else each.operation for each in steps]
+    for index, step in enumerate(steps):
+        before = words[max(index - 3, 0) : index]
+        is_on_type = before == ["type", "self", "CALL"] or before[-2:] == ["self", "__class__"]
+        if is_on_type and "ATTR" in step.operation and step.name in memory_of(species).starts:
+            ways = f"`self.{step.name}` for each fish's own, or `{species.__name__}.{step.name}`"
+            raise SpeciesError(f"{place(step.filename, step.line)}: write {ways} to share one")
 
 
 def _point_out_misspellings(species: Any, parent: type) -> None:
