@@ -112,6 +112,8 @@ def test_a_place_that_cannot_take_an_ocean_is_named(tmp_path, name, reason):
 def test_a_missing_file_or_an_unknown_kind_is_named(tmp_path):
     with pytest.raises(ValueError, match=r"reef\.toml: there is no such file"):
         load(tmp_path / "reef.toml")
+    with pytest.raises(ValueError, match="this is a folder"):
+        load(tmp_path)
     (tmp_path / "reef.txt").touch()
     with pytest.raises(ValueError, match=r"end in \.toml, \.wator or \.dat"):
         load(tmp_path / "reef.txt")

@@ -56,6 +56,8 @@ def _naming(path: FilePath) -> Iterator[None]:
 
 
 def _opened(path: Path) -> Opened:
+    if path.is_dir():
+        raise OSError(errno.EISDIR, "this is a folder, not a file")
     if not path.is_file():
         raise OSError(errno.ENOENT, "there is no such file")
     match path.suffix.lower():
