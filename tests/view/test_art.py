@@ -108,3 +108,11 @@ def test_a_compact_count_has_five_characters_at_most(count, words):
 def test_things_grow_in_whole_steps_with_the_window():
     windows = [(1024, 640), (1280, 800), (1920, 1080), (2560, 1440), (3840, 2160), (3840, 640)]
     assert [style.unit_for(window) for window in windows] == [1, 1, 2, 2, 3, 1]
+
+
+@pytest.mark.parametrize("letters", ["金鱼", "さか"])
+def test_chinese_and_japanese_are_letters_and_not_boxes(letters):
+    if not pygame.font.match_font(text.SYSTEM_FONTS):
+        pytest.skip("this system has no font for them")
+    one, other = (text.render(letter, (255, 255, 255)) for letter in letters)
+    assert pygame.image.tobytes(one, "RGBA") != pygame.image.tobytes(other, "RGBA")

@@ -3,16 +3,23 @@
 import re
 from functools import cache, lru_cache
 from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from unicodedata import normalize
 
 import pygame
+import pygame.freetype
 from pygame import Surface
 
 from wator.assets import ASSETS
 from wator.view.style import Color
 
 FONT_SIZE = 12  # the font is crisp at multiples of this
+SYSTEM_FONTS = (
+    *("Microsoft YaHei", "Yu Gothic", "Malgun Gothic"),  # Windows
+    *("PingFang SC", "Hiragino Sans GB", "Apple SD Gothic Neo", "Arial Unicode MS"),  # macOS
+    *("Noto Sans CJK SC", "WenQuanYi Micro Hei", "Droid Sans Fallback"),  # Linux
+)
 
 
 def font_path(bold: bool = False) -> Path:
@@ -40,23 +47,44 @@ def _font(path: Path | None, size: int) -> pygame.Font:
     return pygame.Font(path, size)
 
 
+@cache
+def _face(name: str | None) -> pygame.freetype.Font | None:
+    """One of the system's fonts if it is there, or for None pygame's own."""
+    pygame.freetype.init()
+    pygame.register_quit(_face.cache_clear)
+    path = name and pygame.font.match_font(name)
+    return pygame.freetype.Font(path, FONT_SIZE) if path or not name else None
+
+
+def _borrowed_font(letter: str, zoom: int) -> pygame.Font:
+    """pygame's font has Greek and Cyrillic. Chinese, Japanese and Korean need the system's."""
+    faces = filter(None, map(_face, (None, *SYSTEM_FONTS)))
+    face = next((each for each in faces if all(each.get_metrics(letter))), None)
+    if face and face is not _face(None):
+        return _font(Path(face.path), FONT_SIZE * zoom)
+    return _font(None, _font(font_path(), FONT_SIZE * zoom).get_height() * 4 // 3)
+
+
 @lru_cache(maxsize=256)
 def render(text: str, color: Color, zoom: int = 1, bold: bool = False) -> Surface:
-    """One line of text. Only the words with letters that we have not drawn get pygame's font."""
+    """One line of text. Only the words with letters that we have not drawn get another font."""
     ours, text = _font(font_path(bold), FONT_SIZE * zoom), normalize("NFC", text)
     if is_in_our_font(text):
         return ours.render(text, False, color)
-    theirs = _font(None, ours.get_height() * 4 // 3)
+    letters = [
+        (ours if is_in_our_font(word) else _borrowed_font(letter, zoom), letter)
+        for word in re.split(r"(\W)", text)
+        for letter in word
+    ]
     runs = [
-        (ours if is_ours else theirs, "".join(words))
-        for is_ours, words in groupby(re.split(r"(\W)", text), is_in_our_font)
+        (font, "".join(map(itemgetter(1), run))) for font, run in groupby(letters, itemgetter(0))
     ]
     width = sum(font.size(run)[0] for font, run in runs)
     line, left = Surface((width, ours.get_height()), pygame.SRCALPHA), 0
     for font, run in runs:
         if font.size(run)[0]:  # SDL refuses to draw a lone mark that has no width
             top = ours.get_ascent() - font.get_ascent()
-            left = line.blit(font.render(run, font is theirs, color), (left, top)).right
+            left = line.blit(font.render(run, font is not ours, color), (left, top)).right
     return line
 
 
