@@ -10,8 +10,8 @@ from wator.view.pictures import picture_of
 SHOTS = {
     "classic": (10, 768, "center"),
     "dewdney": (4, 384, "center"),
-    "great-waves": (600, 240, "center"),
-    "million": (600, 240, "center"),
+    "great-waves": (1500, 240, "center"),
+    "million": (560, 800, "center"),
     "reef": (100, 384, "center"),
     "aquarium": (20, 384, "topright"),
     "race": (30, 320, "midleft"),

@@ -50,7 +50,7 @@ def running_game(settings: Settings, speed: float) -> Iterator[Game]:
         tempfile.TemporaryDirectory() as folder,
         closing(Game(simulation, size=WINDOW, autosave_folder=Path(folder))) as game,
     ):
-        set_speed(game, speed)
+        game.speed.set(speed)
         simulation.start()
         until(game, lambda: simulation.frame.steps > 0)
         yield game
@@ -62,10 +62,6 @@ def after_each_picture(game: Game, note: Callable[[], object]) -> Iterator[None]
     show = game.screen.show
     with patch.object(game.screen, "show", lambda: (show(), note())):
         yield
-
-
-def set_speed(game: Game, speed: float) -> None:
-    game.speed.notch = game.speed.values.index(speed)
 
 
 def until(game: Game, is_done: Callable[[], object], patience: float = PATIENCE_SECONDS) -> int:

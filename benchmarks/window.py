@@ -19,7 +19,7 @@ from time import perf_counter
 import driver
 import psutil
 import pygame
-from driver import keystroke, play, running_game, seconds_to_show, set_speed, until
+from driver import keystroke, play, running_game, seconds_to_show, until
 
 from wator import Shark, Tuna
 from wator.assets import ASSETS
@@ -154,9 +154,9 @@ def flatness(early: int = 10_000, late: int = 1_000_000) -> Figures:
     figures = {}
     with running_game(_settings(64), speed=60) as game:
         for steps in (early, late):
-            set_speed(game, FLAT_OUT)
+            game.speed.set(FLAT_OUT)
             until(game, lambda steps=steps: game.simulation.frame.steps >= steps, patience=3600)
-            set_speed(game, 60)
+            game.speed.set(60)
             play(game, seconds=1)
             began = time.thread_time()
             frames = play(game, seconds=2)

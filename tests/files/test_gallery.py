@@ -61,8 +61,10 @@ def test_great_waves_sweep_each_place_between_solid_shoal_and_bare_water():
     assert all(ocean.counts().values())
 
 
-def test_million_stays_above_a_million():
-    assert sum(scenario("million").build().record(100).values()).min() > 1_000_000
+def test_million_starts_with_a_million_and_swings_about_that():
+    ocean = scenario("million").build()
+    assert sum(ocean.counts().values()) == 1_000_000
+    assert 1_000_000 < sum(ocean.record(400).values()).mean() < 1_200_000
 
 
 def test_reef_keeps_alive_what_open_water_does_not():

@@ -90,6 +90,13 @@ def test_the_phase_plot_puts_prey_across_and_predators_up_at_the_playhead():
     assert heads[1][1] == heads[0][1] > RECT.centery
 
 
+def test_the_small_swings_of_a_large_ocean_fill_much_of_the_phase_plot():
+    history = History()
+    history.record(0, {Tuna: [1_000_000, 1_150_000], Shark: [200_000, 230_000]})
+    across, down = where(painted(paint_phase_plot, 1, history, 1), style.AQUA)
+    assert np.ptp(across) > RECT.width / 3 and np.ptp(down) > RECT.height / 4
+
+
 @pytest.mark.parametrize("unit", [1, 2, 3])
 @pytest.mark.parametrize("history", [History(), history_of(0), history_of(9, 10**12, 10**8, 0)])
 def test_charts_keep_to_their_rectangles(history, unit):

@@ -61,6 +61,21 @@ def test_a_bite_throws_sparks_and_a_mere_move_does_not(screen):
     assert shown.camera.cell_at(shown.box(style.ACCENT, progress=0.7).center) == (1, 2)
 
 
+def test_with_moves_only_no_shark_seems_to_bite(screen):
+    shown = screen(ocean_with(DewdneyShark, 4, 4))
+    shown.ocean.moves_only = True
+    shown.ocean.step()
+    assert shown.box(style.ACCENT, progress=0.7) is None
+
+
+def test_a_followed_fish_has_its_card_with_no_pointer_on_it(screen):
+    shown = screen(ocean_with(Shark, 0, 8))
+    corner = (slice(20, 200), slice(340, 440))
+    assert not (shown.pixels()[corner] == style.TEXT).all(axis=2).any()
+    shown.ocean.follow(0, 8)
+    assert (shown.pixels()[corner] == style.TEXT).all(axis=2).any()
+
+
 def test_a_newborn_starts_small_and_grows(screen):
     shown = screen(ocean_with(DarterFish, 4, 2))
     shown.ocean.configure(DarterFish, gestation=1)
@@ -115,7 +130,25 @@ def test_a_thin_ocean_with_too_many_fish_for_dots_is_not_lost_in_the_blend(scree
     shown = screen(ocean)
     area = shown.camera.area
     reds = shown.pixels()[area.left : area.right, area.top : area.bottom, 0]
-    assert 0.02 < (reds > 110).mean() < 0.06
+    assert 0.2 < (reds > 110).mean() < 0.3  # 40,000 fish in 384 × 384 pixels, some sharing one
+
+
+@pytest.mark.parametrize("what", [ROCK, Tuna])
+@pytest.mark.parametrize("notches", [0, 2])
+def test_no_thin_line_slips_between_the_samples_of_a_blend(screen, what, notches):
+    ocean, along = Ocean(5000, seed=1, plain=True), np.arange(5000)
+    lines = range(2000, 3000, 101)
+    for line in lines:
+        ocean.paint(what, line, along)
+        ocean.paint(what, along, line)
+    shown = screen(ocean)
+    shown.camera.zoom(notches, shown.camera.area.center)
+    greens = shown.pixels()[:, :, 1]
+    for line in lines:
+        for cell in (line, 1900), (1900, line):
+            around = shown.camera.rect_of(*cell).inflate(2, 2)
+            patch = greens[around.left : around.right, around.top : around.bottom]
+            assert patch.max() > style.SHALLOWS[1] + 10
 
 
 @pytest.mark.parametrize("side", [1111, 1777])

@@ -165,6 +165,7 @@ def test_each_gallery_card_opens_its_scenario(player, path):
     player.click(settings.title)
     assert (player.frame.rows, player.frame.cols) == (settings.rows, settings.cols)
     assert player.simulation.settings.title == settings.title
+    assert player.game.speed.value == (60 if settings.rows > 300 else 8)
     assert not player.game.dialogs
 
 

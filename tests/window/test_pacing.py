@@ -13,7 +13,7 @@ from wator.controller import painter
 def hands_off(player, monkeypatch):
     """A game that runs at 60 steps a second, long after the last input."""
     monkeypatch.setattr(painter, "AWAKE_SECONDS", 0)
-    player.game.speed.notch = player.game.speed.values.index(60)
+    player.game.speed.set(60)
     player.key(pygame.K_SPACE)
     player.until(lambda: player.frame.steps > 1)
     return player
@@ -64,3 +64,15 @@ def test_the_ocean_gives_way_to_the_game_loop(open_game):
     before = os.nice(0)
     ocean = open_game().simulation.read(lambda _: os.nice(0)).result()
     assert ocean > os.nice(0) == before
+
+
+def test_at_a_slow_speed_the_sidebar_counts_every_step(hands_off, monkeypatch):
+    game = hands_off.game
+    game.speed.set(8)
+    paint, seen = game.sidebar.paint, set()
+    monkeypatch.setattr(
+        game.sidebar, "paint", lambda *given: (paint(*given), seen.add(hands_off.frame.steps))
+    )
+    for _ in range(120):
+        game.play_frame()
+        assert hands_off.frame.steps in seen

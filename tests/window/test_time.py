@@ -5,6 +5,8 @@ import pytest
 
 from wator import Shark, Tuna
 from wator.model.simulation import FLAT_OUT
+from wator.view import style
+from wator.view.plotting import HEADING
 
 
 def test_new_waits_for_start_and_start_goes_on_from_where_stop_paused(player):
@@ -100,6 +102,25 @@ def test_dying_out_is_announced_and_an_empty_ocean_stops(open_game):
     assert player.frame.steps == 3
     assert "Shark died out at step 3" in player.notices
     assert "empty" in player.notices
+    player.key(pygame.K_LEFT)
+    assert not player.notices
+
+
+def test_the_chart_marks_each_step_that_was_edited_until_it_is_undone(player):
+    def marks():
+        chart, top = player.game.stage.chart, player.game.stage.layout.chart.top + HEADING + 5
+        colors = [player.game.screen.surface.get_at((chart.x_of(n), top)) for n in range(1, 9)]
+        return [step for step, color in enumerate(colors, 1) if color == style.TEXT]
+
+    player.key(pygame.K_RIGHT, times=2)
+    player.click_cell(3, 3)
+    player.key(pygame.K_RIGHT, times=3)
+    player.key(pygame.K_w)
+    player.key(pygame.K_RIGHT, times=3)
+    assert marks() == [2, 5]
+    player.key(pygame.K_z, pygame.KMOD_CTRL)
+    player.key(pygame.K_RIGHT, times=3)
+    assert marks() == [2]
 
 
 @pytest.mark.parametrize("modifier", [pygame.KMOD_LCTRL, pygame.KMOD_LGUI])

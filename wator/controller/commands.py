@@ -1,9 +1,10 @@
 """Everything that the player can do, once: the buttons, the keys and the help all read this."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wator.controller.dialogs.gallery import Gallery
+from wator.controller.dialogs.gallery import Gallery, pace_of
 from wator.controller.dialogs.help import Help
 from wator.controller.dialogs.rule import Rule
 from wator.controller.widgets.buttons import Command
@@ -98,8 +99,12 @@ _RULE_TIP = "Read the chosen species' whole rule"
 
 
 def _files(game: "Game") -> list[Command]:
+    def open_scenario(path: Path) -> None:
+        game.speed.set(pace_of(path))
+        game.documents.open(path)
+
     def show_gallery() -> None:
-        game.dialogs.show(Gallery(game.documents.open))
+        game.dialogs.show(Gallery(open_scenario))
 
     return [
         Command("Gallery", show_gallery, "Pick a ready-made ocean", "Ctrl+G"),

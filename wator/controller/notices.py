@@ -53,6 +53,7 @@ class Notices(Tool):
     def __init__(self) -> None:
         self.shown: list[Notice] = []
         self.places: list[Place] = []
+        self._news: dict[str, int] = {}  # what the ocean has told, and at which step
         self._logged = _Inbox(logging.WARNING)
         logging.getLogger("wator").addHandler(self._logged)
 
@@ -81,6 +82,8 @@ class Notices(Tool):
                 self.complain(event.text, OCEAN_TROUBLE, UNTIL_CLICKED)
             else:
                 self.tell(event.text)
+                self._news[event.text] = event.step
+        self._forget_undone_news(simulation.frame.steps)
         while self._logged.messages:
             self.tell(self._logged.messages.popleft(), seconds=2 * NEWS_SECONDS)
         self.shown = [notice for notice in self.shown if notice.until > monotonic()]
@@ -103,6 +106,13 @@ class Notices(Tool):
 
     def close(self) -> None:
         logging.getLogger("wator").removeHandler(self._logged)
+
+    def _forget_undone_news(self, step: int) -> None:
+        """After a rewind, a species has not died out yet."""
+        for text, when in self._news.items():
+            if when > step:
+                self.withdraw(text)
+        self._news = {n.text: self._news[n.text] for n in self.shown if n.text in self._news}
 
     def _show(self, notice: Notice) -> None:
         self.withdraw(notice.topic)

@@ -73,9 +73,11 @@ class Painter:
         return is_due and look != self._painted
 
     def _is_sidebar_needed(self, look: Look) -> bool:
-        """Not for every step of an ocean that runs by itself."""
+        """Not for every step of an ocean that runs quickly by itself."""
         game, painted = self._game, self._painted
         if self._is_awake or game.dialogs or not game.simulation.running or not painted:
+            return True
+        if game.simulation.speed * SIDEBAR_SECONDS <= 1 and look.frame is not painted.frame:
             return True
         return self._sidebar_age >= SIDEBAR_SECONDS or look.the_rest != painted.the_rest
 

@@ -85,6 +85,7 @@ class Stage:
         self.view.progress = elapsed / self._glide_seconds if elapsed < self._glide_seconds else 1
         self.view.paint(surface)
         paint_hud(surface, layout.hud, frame, unit, self.status)
+        self.chart.edited_steps = simulation.edited_steps
         self.chart.paint(surface, layout.chart, unit, history, frame.steps, simulation.rewind_start)
         paint_phase_plot(surface, layout.phase, unit, history, frame.steps)
 

@@ -31,6 +31,7 @@ class Report(NamedTuple):
     history: History
     log: Log
     rewind_start: int | None
+    edited_steps: tuple[int, ...]
     running: bool
     can_undo: bool
     is_untouched: bool
@@ -163,7 +164,8 @@ class Pilot:
                 self._credit -= self._voyage.advance(int(self._credit))
         if self._voyage.is_empty:
             self.halt()
-            self._log.events.append(Event("The ocean is empty. Paint some fish, or press New."))
+            advice = "The ocean is empty. Paint some fish, or type a count and press New."
+            self._log.events.append(Event(advice, step=self.ocean.steps))
 
     def use_spare_time(self) -> bool:
         """Do a little work that nobody is waiting for, and say whether there is more."""
@@ -185,6 +187,7 @@ class Pilot:
             history=voyage.history,
             log=log,
             rewind_start=voyage.timeline.start,
+            edited_steps=tuple(voyage.timeline.edited_steps),
             running=self._running,
             can_undo=bool(self._undo),
             is_untouched=voyage.is_untouched,

@@ -72,6 +72,11 @@ class Simulation:
         return self._report.rewind_start
 
     @property
+    def edited_steps(self) -> tuple[int, ...]:
+        """The kept steps at which the player changed something, rising."""
+        return self._report.edited_steps
+
+    @property
     def can_undo(self) -> bool:
         return self._report.can_undo
 

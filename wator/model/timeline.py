@@ -62,7 +62,8 @@ class Timeline:
         self._variables = SharedVariables()
         self._shared = self._variables.read(ocean.species)  # as the last step or edit left them
         self._keyframes: list[Keyframe] = []
-        self._log: list[tuple[int, Edit]] = []  # each edit, with the step at which it was made
+        self._log: list[Edit] = []
+        self.edited_steps: list[int] = []  # the step at which each of those was made
         self._forgotten = 0  # edits that have been dropped from the front of the log
         self._edits_done = 0
         self._unsaved_seconds = 0.0
@@ -97,7 +98,8 @@ class Timeline:
         with self._counted_work():
             edit.apply(self.ocean)
             self.cut(self.now)
-            self._log.append((self.ocean.steps, edit))
+            self._log.append(edit)
+            self.edited_steps.append(self.ocean.steps)
             self._edits_done += 1
         self._step_seconds = max(self._step_seconds, SLICE_SECONDS / 8)  # it may be slower now
         if len(self._log) > MAX_EDITS:
@@ -152,7 +154,7 @@ class Timeline:
     def cut(self, moment: Moment) -> None:
         """Forget all that came after a moment. If the ocean is past it, it goes back."""
         self.end, self._scout = moment.step, None
-        del self._log[moment.edits - self._forgotten :]
+        self._drop_edits(slice(moment.edits - self._forgotten, None))
         del self._keyframes[bisect_right(self._keyframes, moment, key=_MOMENT) :]
         if self.now > moment:
             self._restore(self._keyframes[-1])
@@ -166,9 +168,12 @@ class Timeline:
         self._variables.write(self._shared)
         self._unsaved_seconds = 0.0
 
+    def _drop_edits(self, which: slice) -> None:
+        del self._log[which], self.edited_steps[which]
+
     def _next_edit(self) -> tuple[int, Edit] | None:
         index = self._edits_done - self._forgotten
-        return self._log[index] if index < len(self._log) else None
+        return (self.edited_steps[index], self._log[index]) if index < len(self._log) else None
 
     def _replay_edits(self) -> None:
         while (entry := self._next_edit()) and entry[0] == self.ocean.steps:
@@ -225,5 +230,5 @@ class Timeline:
         if not self._keyframes:
             self._add_keyframe()
         kept_from = self._keyframes[0].moment.edits if self._keyframes else self._edits_done
-        del self._log[: kept_from - self._forgotten]
+        self._drop_edits(slice(kept_from - self._forgotten))
         self._forgotten = kept_from

@@ -33,6 +33,7 @@ class Event(NamedTuple):
 
     text: str
     is_trouble: bool = False
+    step: int = 0  # from which it is true
 
 
 class Log(NamedTuple):
@@ -132,8 +133,11 @@ class Voyage:
     ) -> None:
         for species, run in counts.items():
             if before[species] and not run[-1]:
-                step = first + 1 + np.count_nonzero(run)
-                self._log.events.append(Event(f"{species.__name__} died out at step {step:,}."))
+                step = first + 1 + int(np.count_nonzero(run))
+                self._announce(f"{species.__name__} died out", step)
+
+    def _announce(self, what: str, step: int) -> None:
+        self._log.events.append(Event(f"{what} at step {step:,}.", step=step))
 
     def _extend_trail(self) -> None:
         while self._trail and self._trail[-1][0] >= self.ocean.steps:
@@ -141,9 +145,7 @@ class Voyage:
         if self.ocean.followed:
             self._trail.append((self.ocean.steps, self.ocean.followed))
         else:
-            self._log.events.append(
-                Event(f"The fish you followed died at step {self.ocean.steps:,}.")
-            )
+            self._announce("The fish you followed died", self.ocean.steps)
 
     def _nearest_fish(self, cell: Cell) -> Cell | None:
         reach = range(-SEARCH_REACH, SEARCH_REACH + 1)

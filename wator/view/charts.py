@@ -1,5 +1,8 @@
 """The populations over time. The chart is also the timeline, which is dragged to rewind."""
 
+from bisect import bisect_left
+from collections.abc import Sequence
+
 import numpy as np
 import pygame
 from pygame import Rect, Surface
@@ -15,7 +18,7 @@ SHORTEST_SPAN, LONGEST_SPAN = 200, 1000  # steps across the plot
 
 _MOST_FILLED = 3  # more curves than this are left unshaded
 _SHADE = 0.2
-_BAR, _BAR_GAP = 10, 6  # units
+_BAR, _BAR_GAP, _EDIT_MARK = 10, 6, 7  # units
 _VEIL_ALPHA = 165
 
 
@@ -23,6 +26,7 @@ class PopulationChart:
     """A plot of the steps around the playhead, over a bar that stands for the whole run."""
 
     def __init__(self) -> None:
+        self.edited_steps: Sequence[int] = ()  # rising; each gets a mark
         self._plot = self._run = Scale(0, SHORTEST_SPAN, 0, 1)
         self._bar = Rect()
         self._drawn: tuple[int, int] | None = None
@@ -57,6 +61,7 @@ class PopulationChart:
         self._drawn, self._last = (id(history), history.last), max(history.last, history.start)
         table = history.between(self._plot.low, self._plot.high, well.width // unit)
         _paint_populations(surface, well, self._plot, table, unit)
+        self._paint_edits(surface, well, unit)
         self._paint_playhead(surface, well, playhead, unit)
         self._paint_bar(surface, playhead, rewind_start, unit)
         self._paint_captions(surface, well, rewind_start, unit)
@@ -69,6 +74,13 @@ class PopulationChart:
         last = min(history.last, playhead + LONGEST_SPAN // 2)
         first = max(history.start, last - LONGEST_SPAN)
         return first, max(min(first + LONGEST_SPAN, history.last), first + SHORTEST_SPAN)
+
+    def _paint_edits(self, surface: Surface, well: Rect, unit: int) -> None:
+        first, stop = (
+            bisect_left(self.edited_steps, step) for step in (self._plot.low, self._plot.high + 1)
+        )
+        for x in np.unique(self._plot.pixels(self.edited_steps[first:stop])).tolist():
+            surface.fill(style.TEXT, (x - unit, well.top, 2 * unit, _EDIT_MARK * unit))
 
     def _paint_playhead(self, surface: Surface, well: Rect, playhead: int, unit: int) -> None:
         x = self.x_of(playhead)

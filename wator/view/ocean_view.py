@@ -10,13 +10,14 @@ from wator.view.layers.backdrop import Backdrop
 from wator.view.layers.blend import Blend
 from wator.view.layers.blocks import Blocks
 from wator.view.layers.brush import BrushGhost
-from wator.view.layers.card import HoverCard
+from wator.view.layers.card import FollowedCard, HoverCard
 from wator.view.layers.edges import Edges
 from wator.view.layers.follow import Spotlight, Tracks
 from wator.view.layers.grid import Grid, Seam
 from wator.view.layers.reef import Reef
 from wator.view.layers.school import School
 from wator.view.layers.strays import Strays
+from wator.view.layers.traces import Traces
 from wator.view.scene import Ghost, Layer, Scene
 from wator.view.style import Pixel
 
@@ -36,9 +37,9 @@ class OceanView:
         self._behind: list[Layer] = [Backdrop(), Edges()]
         self._close: list[Layer] = [Grid(), Seam(), Reef(), Tracks(), School()]
         self._far: list[Layer] = [Seam(), Blocks(), Grid(), Strays(), Tracks()]
-        self._farthest: list[Layer] = [Seam(), Blend(), Grid(), Strays(), Tracks()]
+        self._farthest: list[Layer] = [Seam(), Traces(), Blend(), Grid(), Strays(), Tracks()]
         self._marks: list[Layer] = [Spotlight(), BrushGhost()]
-        self._in_front: list[Layer] = [HoverCard()]
+        self._in_front: list[Layer] = [FollowedCard(), HoverCard()]
 
     def update(self, frame: Frame) -> None:
         """Hear of a finished step or an edit. Nothing is drawn until `paint`."""

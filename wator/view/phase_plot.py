@@ -12,6 +12,7 @@ from wator.view.plotting import Scale
 SPAN = 500  # steps, up to the playhead
 
 _SHADES = 10
+_NOTCHES = 10  # an axis that leaves zero out starts and ends at tenths of its round top
 
 
 def paint_phase_plot(
@@ -21,12 +22,10 @@ def paint_phase_plot(
     table = history.between(playhead - SPAN, playhead, SPAN + 1)
     prey, predators = _total(table, predators=False), _total(table, predators=True)
     inside = well.inflate(-2 * unit, -2 * unit)
-    across = Scale(0, plotting.round_up(prey.max(initial=0)), inside.left, inside.right - 1)
-    up = Scale(0, plotting.round_up(predators.max(initial=0)), inside.bottom - 1, inside.top)
+    across = Scale(*_limits(prey), inside.left, inside.right - 1)
+    up = Scale(*_limits(predators), inside.bottom - 1, inside.top)
     plotting.paint_levels(surface, well, up, unit)
-    below = well.bottom + 4 * unit
-    text.write(surface, "PREY →", style.DIM, unit, True, topleft=(well.left, below))
-    text.write(surface, text.compact(across.high), style.DIM, unit, topright=(well.right, below))
+    _paint_prey_axis(surface, well, across, unit)
     if len(table.steps):
         _paint_orbit(surface, across.pixels(prey), up.pixels(predators), unit)
 
@@ -37,6 +36,22 @@ def _total(table: Populations, predators: bool) -> Indexes:
         if species.is_predator == predators:
             total += run
     return total
+
+
+def _limits(counts: Indexes) -> tuple[int, int]:
+    """Round numbers about the counts. A large ocean's swings are too small to show from zero."""
+    least, most = (int(counts.min()), int(counts.max())) if len(counts) else (0, 0)
+    if least <= most // 2:
+        return 0, plotting.round_up(most)
+    notch = max(plotting.round_up(most) // _NOTCHES // 2 * 2, 2)
+    return (least - 1) // notch * notch, (most // notch + 1) * notch
+
+
+def _paint_prey_axis(surface: Surface, well: Rect, scale: Scale, unit: int) -> None:
+    top, low, high = well.bottom + 4 * unit, text.compact(scale.low), text.compact(scale.high)
+    left = text.write(surface, low, style.DIM, unit, topright=(well.left + 5 * unit, top)).right
+    right = text.write(surface, high, style.DIM, unit, topright=(well.right, top)).left
+    text.write(surface, "PREY →", style.DIM, unit, True, midtop=((left + right) // 2, top))
 
 
 def _paint_orbit(surface: Surface, x: Indexes, y: Indexes, unit: int) -> None:

@@ -15,15 +15,24 @@ from wator.controller.widgets.gui import Gui
 from wator.controller.widgets.pen import LINE, Pen
 from wator.controller.widgets.space import Space
 from wator.files import read_settings
+from wator.model.simulation import DEFAULT_SPEED
 from wator.view import style
+from wator.view.camera import MOST_SPRITES
 
 COLUMNS, CARD_GAP, PADDING = 4, 8, 6
 THUMBNAIL = (188, 112)  # units, and the pixels of the pictures that assets/thumbnails.py makes
 CARD = (THUMBNAIL[0] + 2 * PADDING, 212)
+PATTERN_SPEED = 60.0  # steps a second
 
 
 def scenarios() -> list[Path]:
     return sorted((ASSETS / "gallery").glob("*.toml"))
+
+
+def pace_of(scenario: Path) -> float:
+    """Single fish are watched slowly. The patterns of a large ocean need speed to show."""
+    settings = read_settings(scenario)
+    return DEFAULT_SPEED if settings.rows * settings.cols <= MOST_SPRITES else PATTERN_SPEED
 
 
 class Gallery(Dialog):

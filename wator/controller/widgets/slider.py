@@ -23,11 +23,14 @@ class Dial(Generic[Value]):
 
     def __init__(self, values: Sequence[Value], value: Value) -> None:
         self.values = values
-        self.notch = values.index(value)
+        self.set(value)
 
     @property
     def value(self) -> Value:
         return self.values[self.notch]
+
+    def set(self, value: Value) -> None:
+        self.notch = self.values.index(value)
 
     def turn(self, notches: int) -> None:
         self.notch = min(max(self.notch + notches, 0), len(self.values) - 1)

@@ -6,13 +6,10 @@ from numpy.typing import NDArray
 from pygame import Surface
 
 from wator.model.frame import Frame
-from wator.model.ocean import ROCK, WATER
 from wator.view.camera import Camera
 from wator.view.layers.blocks import Colors, Packed, colors_of, surface_of
 from wator.view.scene import Latest, Scene
 
-_THIN = 0.08  # in an ocean less full than this, fish count for more than water
-_GLOW_LEVELS = 8
 _COARSE, _FINE = 2, 4  # samples along each side of a pixel
 _FINE_SCALE = 1 / 3  # from here out, coarse samples would look like static
 _MOST_FINE_PIXELS = 700_000  # more would take too long, and are too small to show their grain
@@ -35,32 +32,22 @@ class Blend:
         surface.blit(picture, camera.area, special_flags=pygame.BLEND_RGB_MAX)
 
     def _blended(self, frame: Frame, camera: Camera) -> Surface:
-        colors, glow = colors_of(frame), _glow(frame)
-        side = _samples_a_side(camera, glow)
-        key, shape = (colors.tobytes(), glow, side), camera.area.size[::-1]
-        shares = self._shares.get(key, lambda: _pair_means(colors, glow, share=side * side // 2))
+        colors, side, shape = colors_of(frame), _samples_a_side(camera), camera.area.size[::-1]
+        shares = self._shares.get((colors.tobytes(), side), lambda: _pair_shares(colors, side))
         canvas = self._canvas.get(shape, lambda: np.empty(shape, np.uint32))
         _blend(canvas, frame.kinds, camera, shares, side)
         return surface_of(canvas)
 
 
-def _samples_a_side(camera: Camera, glow: float) -> int:
-    """In a thin ocean, a lone fish among many samples would be too faint to see."""
+def _samples_a_side(camera: Camera) -> int:
     is_affordable = camera.area.width * camera.area.height <= _MOST_FINE_PIXELS
-    return _FINE if camera.scale <= _FINE_SCALE and is_affordable and glow < 0.5 else _COARSE
+    return _FINE if camera.scale <= _FINE_SCALE and is_affordable else _COARSE
 
 
-def _glow(frame: Frame) -> float:
-    thinness = max(1 - frame.population / frame.kinds.size / _THIN, 0)
-    return round(thinness * _GLOW_LEVELS) / _GLOW_LEVELS
-
-
-def _pair_means(colors: Colors, glow: float, share: int) -> Packed:
-    """The mean color of every two kinds, over `share`. At full glow, a fish hides water."""
-    means = (colors[:, None].astype(np.uint16) + colors[None, :]) // 2
-    fish = slice(WATER + 1, ROCK)
-    means[WATER, fish] = means[fish, WATER] = means[WATER, fish] * (1 - glow) + colors[fish] * glow
-    return (means // share).astype(np.uint8).view(np.uint32).ravel()
+def _pair_shares(colors: Colors, side: int) -> Packed:
+    """What every two kinds add to the color of a pixel that has side × side samples."""
+    sums = colors[:, None].astype(np.uint16) + colors[None, :]
+    return (sums // side**2).astype(np.uint8).view(np.uint32).ravel()
 
 
 def _blend(

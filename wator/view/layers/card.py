@@ -1,4 +1,4 @@
-"""The card that tells of the fish under the pointer."""
+"""The cards that tell of the fish under the pointer, and of the one that is followed."""
 
 from typing import NamedTuple
 
@@ -33,6 +33,15 @@ class HoverCard:
         card = _card(fish, facts(fish, scene.frame), camera.unit)
         cell = camera.unwrapped_rect_of(*camera.unwrapped_cell_at(scene.pointer))
         surface.blit(card, _beside(cell.inflate(gap, gap), card, camera.viewport))
+
+
+class FollowedCard:
+    def paint(self, surface: Surface, scene: Scene) -> None:
+        if fish := scene.frame.followed:
+            unit = scene.camera.unit
+            card = _card(fish, facts(fish, scene.frame), unit)
+            room = scene.camera.viewport.inflate(-2 * _PADDING * unit, -2 * _PADDING * unit)
+            surface.blit(card, card.get_rect(bottomleft=room.bottomleft))
 
 
 def facts(fish: Sighting, frame: Frame) -> list[Fact]:

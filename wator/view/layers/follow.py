@@ -16,6 +16,7 @@ CANDIDATE = (120, 255, 170)
 
 _SMALLEST_SIGHT = 20  # units
 _CANDIDATE_ALPHA = 70
+_TRAIL_WIDTH = 1 / 8  # of a cell
 
 
 class Tracks:
@@ -56,8 +57,9 @@ def _paint_leg(
     move = Vector2(_shortest(camera.x, end[1] - start[1]), _shortest(camera.y, end[0] - start[0]))
     move *= camera.scale
     first, last = Vector2(camera.rect_of(*start).center), Vector2(camera.rect_of(*end).center)
-    pygame.draw.line(surface, color, first, first + move, 2 * camera.unit)
-    pygame.draw.line(surface, color, last - move, last, 2 * camera.unit)
+    width = max(2 * camera.unit, int(camera.scale * _TRAIL_WIDTH))
+    pygame.draw.line(surface, color, first, first + move, width)
+    pygame.draw.line(surface, color, last - move, last, width)
 
 
 def _shortest(axis: Axis, cells: int) -> int:

@@ -73,7 +73,7 @@ def _in_sight(scene: Scene) -> _Fishes:
         quirks=nearby.quirks(down, across),
         details=details,
         born=~moved & (details.age == 0) & (not frame.moves_only),
-        biting=moved & predator & (details.hunger == 0),
+        biting=moved & predator & (details.hunger == 0) & (not frame.moves_only),
     )
 
 

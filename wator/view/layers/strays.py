@@ -14,7 +14,7 @@ from wator.view.scene import Latest, Scene
 
 MOST_STRAYS = 20_000
 
-_DOTS = ((3, 400), (2, 100), (1, 10))  # a dot's side, and the pixels that each fish must have
+_DOTS = ((3, 400), (2, 100))  # a dot's side, and the pixels that each fish must have
 _WORD = 8  # cells that are tested at once
 _ALL_ROCK = np.full(_WORD, ROCK, np.uint8).view(np.uint64)[0]
 
