@@ -133,6 +133,16 @@ def test_a_thin_ocean_with_too_many_fish_for_dots_is_not_lost_in_the_blend(scree
     assert 0.2 < (reds > 110).mean() < 0.3  # 40,000 fish in 384 × 384 pixels, some sharing one
 
 
+def test_a_mixed_shoal_in_an_empty_ocean_keeps_its_blend(screen):
+    ocean = Ocean(768, seed=1, plain=True)
+    rows, cols = np.indices((40, 40)).reshape(2, -1)
+    ocean.paint(Tuna, rows, cols)
+    ocean.paint(Shark, rows[::2], cols[::2])
+    shown = screen(ocean)
+    color = shown.pixels()[shown.camera.rect_of(20, 20).topleft]
+    assert np.abs(color - np.add(TUNA, SHARK) / 2).max() <= 3
+
+
 @pytest.mark.parametrize("what", [ROCK, Tuna])
 @pytest.mark.parametrize("notches", [0, 2])
 def test_no_thin_line_slips_between_the_samples_of_a_blend(screen, what, notches):

@@ -64,11 +64,9 @@ class Frame:
     @classmethod
     def of(cls, ocean: Ocean, focus: Focus | None = None, trail: tuple[Cell, ...] = ()) -> "Frame":
         """The ocean as it is now."""
-        kinds = ocean.kinds.copy()
-        kinds.flags.writeable = False
         followed = ocean.followed
         return cls(
-            kinds=kinds,
+            kinds=ocean.kinds.copy(),
             steps=ocean.steps,
             seed=ocean.seed,
             wrap=ocean.wrap,

@@ -235,10 +235,13 @@ class Simulation:
 
 
 def _with_dabs(frame: Frame, dabs: list[Dab]) -> Frame:
-    """Wet paint: what the worker will do as soon as it has finished a long step."""
+    """Wet paint: what the worker will do as soon as it has finished a long step.
+
+    It goes onto the frame's own cells: a huge ocean is slow to copy, and a new frame is coming.
+    """
     if not dabs:
         return frame
-    kinds = frame.kinds.copy()
+    kinds = frame.kinds.view()
     kind_of = {species: kind for kind, species in frame.species.items()}
     for dab in dabs:
         kind = dab.what if isinstance(dab.what, int) else kind_of.get(dab.what)

@@ -17,7 +17,6 @@ from wator.view.layers.grid import Grid, Seam
 from wator.view.layers.reef import Reef
 from wator.view.layers.school import School
 from wator.view.layers.strays import Strays
-from wator.view.layers.traces import Traces
 from wator.view.scene import Ghost, Layer, Scene
 from wator.view.style import Pixel
 
@@ -37,7 +36,7 @@ class OceanView:
         self._behind: list[Layer] = [Backdrop(), Edges()]
         self._close: list[Layer] = [Grid(), Seam(), Reef(), Tracks(), School()]
         self._far: list[Layer] = [Seam(), Blocks(), Grid(), Strays(), Tracks()]
-        self._farthest: list[Layer] = [Seam(), Traces(), Blend(), Grid(), Strays(), Tracks()]
+        self._farthest: list[Layer] = [Seam(), Blend(), Grid(), Strays(), Tracks()]
         self._marks: list[Layer] = [Spotlight(), BrushGhost()]
         self._in_front: list[Layer] = [FollowedCard(), HoverCard()]
 

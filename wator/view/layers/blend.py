@@ -8,6 +8,7 @@ from pygame import Surface
 from wator.model.frame import Frame
 from wator.view.camera import Camera
 from wator.view.layers.blocks import Colors, Packed, colors_of, surface_of
+from wator.view.layers.traces import add_traces, trace_strength
 from wator.view.scene import Latest, Scene
 
 _COARSE, _FINE = 2, 4  # samples along each side of a pixel
@@ -32,10 +33,14 @@ class Blend:
         surface.blit(picture, camera.area, special_flags=pygame.BLEND_RGB_MAX)
 
     def _blended(self, frame: Frame, camera: Camera) -> Surface:
-        colors, side, shape = colors_of(frame), _samples_a_side(camera), camera.area.size[::-1]
+        colors, shape = colors_of(frame), camera.area.size[::-1]
+        traces = trace_strength(frame, camera)
+        side = _COARSE if traces else _samples_a_side(camera)
         shares = self._shares.get((colors.tobytes(), side), lambda: _pair_shares(colors, side))
         canvas = self._canvas.get(shape, lambda: np.empty(shape, np.uint32))
         _blend(canvas, frame.kinds, camera, shares, side)
+        if traces:
+            add_traces(canvas, frame, camera, traces)
         return surface_of(canvas)
 
 
