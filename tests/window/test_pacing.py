@@ -7,6 +7,7 @@ import pygame
 import pytest
 
 from wator.controller import painter
+from wator.controller.errands import in_background
 
 
 @pytest.fixture
@@ -60,10 +61,10 @@ def test_the_sidebar_skips_steps_but_is_never_left_behind(hands_off, monkeypatch
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a niceness for each thread")
-def test_the_ocean_gives_way_to_the_game_loop(open_game):
+def test_the_ocean_and_the_errands_give_way_to_the_game_loop(open_game):
     before = os.nice(0)
     ocean = open_game().simulation.read(lambda _: os.nice(0)).result()
-    assert ocean > os.nice(0) == before
+    assert in_background(lambda: os.nice(0)).result() == ocean > os.nice(0) == before
 
 
 def test_at_a_slow_speed_the_sidebar_counts_every_step(hands_off, monkeypatch):

@@ -5,6 +5,8 @@ from concurrent.futures import Future, wait
 from threading import Thread
 from typing import Any, NamedTuple, TypeVar
 
+from wator.model.worker import give_way
+
 Result = TypeVar("Result")
 
 
@@ -14,6 +16,7 @@ def in_background(job: Callable[[], Result]) -> Future[Result]:
 
     def work() -> None:
         try:
+            give_way()
             future.set_result(job())
         except BaseException as error:
             future.set_exception(error)

@@ -10,9 +10,15 @@ from wator.model.ocean import Ocean
 from wator.model.pilot import Pilot, Report
 from wator.model.settings import Settings
 
-NICENESS = 5  # on a shared core, the game loop gets three times the ocean's share
+NICENESS = 3  # half the share of a core; any less, and other programs could starve the ocean
 
 Order = Callable[[Pilot], object]
+
+
+def give_way() -> None:
+    """Let the game loop go before this thread, and before those that it starts."""
+    if sys.platform == "linux":  # elsewhere it would slow the whole process
+        os.nice(NICENESS)
 
 
 class Worker:
@@ -51,8 +57,7 @@ class Worker:
         self._orders.put(None)
 
     def _work(self) -> None:
-        if sys.platform == "linux":  # only there is it for this thread, and those that it starts
-            os.nice(NICENESS)
+        give_way()
         while not self._is_closed:
             self._obey_orders()
             if self._pilot.has_chore():
