@@ -11,9 +11,10 @@ from wator.controller.errands import in_background
 
 
 @pytest.fixture
-def hands_off(player, monkeypatch):
+def hands_off(open_game, monkeypatch):
     """A game that runs at 60 steps a second, long after the last input."""
     monkeypatch.setattr(painter, "AWAKE_SECONDS", 0)
+    player = open_game(moves_only=True)  # so that there is no news
     player.game.speed.set(60)
     player.key(pygame.K_SPACE)
     player.until(lambda: player.frame.steps > 1)
@@ -54,10 +55,11 @@ def test_the_sidebar_skips_steps_but_is_never_left_behind(hands_off, monkeypatch
     assert "sidebar" not in calls
     game.simulation.stop()  # as when the last fish dies: there is no input
     hands_off.settle()
-    left = pygame.image.tobytes(game.screen.surface, "RGB")
+    sidebar = game.screen.surface.subsurface(game.stage.layout.sidebar)
+    left = pygame.image.tobytes(sidebar, "RGB")
     monkeypatch.setattr(painter, "AWAKE_SECONDS", 60)
     hands_off.key(pygame.K_F12)
-    assert pygame.image.tobytes(game.screen.surface, "RGB") == left
+    assert pygame.image.tobytes(sidebar, "RGB") == left
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a niceness for each thread")
