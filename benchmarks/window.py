@@ -72,8 +72,12 @@ def empty_loop(frames: int = 1500) -> Figures:
 def response_flat_out(side: int = 4000, tries: int = 100) -> Figures:
     """From a key or a click to the frame that shows it."""
     with running_game(_settings(side), speed=FLAT_OUT) as game:
-        play(game, seconds=1)
-        return _summary([_response(game, number) for number in range(tries)])
+        waits: list[float] = []
+        for number in range(tries):
+            if number % 5 == 0:
+                play(game, seconds=1)  # left alone, the ocean takes every core again
+            waits.append(_response(game, number))
+    return _summary(waits)
 
 
 def response_while_compiling() -> Figures:

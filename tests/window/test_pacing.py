@@ -6,8 +6,10 @@ import sys
 import pygame
 import pytest
 
+from wator import Ocean
 from wator.controller import painter
 from wator.controller.errands import in_background
+from wator.model.simulation import FLAT_OUT
 
 
 @pytest.fixture
@@ -79,3 +81,12 @@ def test_at_a_slow_speed_the_sidebar_counts_every_step(hands_off, monkeypatch):
     for _ in range(120):
         game.play_frame()
         assert hands_off.frame.steps in seen
+
+
+def test_flat_out_leaves_the_game_loop_a_core_only_while_the_player_is_busy(hands_off, monkeypatch):
+    monkeypatch.setattr(os, "cpu_count", lambda: 9)
+    hands_off.game.speed.set(FLAT_OUT)
+    hands_off.until(lambda: hands_off.ocean().threads == Ocean(1).threads)
+    monkeypatch.setattr(painter, "AWAKE_SECONDS", 60)
+    hands_off.key(pygame.K_g)
+    assert hands_off.ocean().threads == 8

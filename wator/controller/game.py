@@ -155,6 +155,7 @@ class Game:
     def _advance(self, seconds: float) -> None:
         self._point()
         self.simulation.speed = self.speed.value
+        self.simulation.is_handled = self._painter.is_awake
         self.simulation.tick(seconds)
         self._point()  # again, since the ocean may now be another
         self.notices.update(self.simulation)

@@ -47,7 +47,7 @@ class Painter:
             return
         self._paint(with_sidebar=self._is_sidebar_needed(look))
         self._painted, self._unpainted_seconds, self._is_waiting = look, 0.0, True
-        if self._is_awake or is_first:
+        if self.is_awake or is_first:
             self.show()
         if is_first:
             self._game.simulation.warm_up()  # only now, so that it cannot delay the first frame
@@ -60,13 +60,13 @@ class Painter:
             self._set_title()
 
     @property
-    def _is_awake(self) -> bool:
+    def is_awake(self) -> bool:
         return monotonic() < self._awake_until
 
     def _is_needed(self, look: Look) -> bool:
         """Flat out, half of the frames go to the ocean, unless the player is doing something."""
         simulation = self._game.simulation
-        if self._is_awake or self._game.stage.is_gliding:
+        if self.is_awake or self._game.stage.is_gliding:
             return True
         is_racing = simulation.running and simulation.speed == FLAT_OUT
         is_due = not is_racing or self._unpainted_seconds > FRAME_SECONDS
@@ -75,7 +75,7 @@ class Painter:
     def _is_sidebar_needed(self, look: Look) -> bool:
         """Not for every step of an ocean that runs quickly by itself."""
         game, painted = self._game, self._painted
-        if self._is_awake or game.dialogs or not game.simulation.running or not painted:
+        if self.is_awake or game.dialogs or not game.simulation.running or not painted:
             return True
         if game.simulation.speed * SIDEBAR_SECONDS <= 1 and look.frame is not painted.frame:
             return True

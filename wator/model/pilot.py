@@ -72,10 +72,10 @@ class Pilot:
     def halt(self) -> None:
         self._running, self._credit, self._goal = False, 0.0, None
 
-    def allow(self, speed: float, seconds: float) -> None:
+    def allow(self, speed: float, seconds: float, is_handled: bool) -> None:
         """Let `seconds` pass at `speed` steps a second."""
         if self._running:
-            self._share_cores(speed)
+            self._share_cores(speed, is_handled)
             most = min(speed * CREDIT_SECONDS, self._voyage.timeline.batch * CREDIT_BATCHES)
             self._credit = min(self._credit + speed * seconds, max(most, 2.0))
 
@@ -218,9 +218,9 @@ class Pilot:
         for species in self._voyage.newer(self._reloaded.values()):
             self._voyage.edit(Reload(species))
 
-    def _share_cores(self, speed: float) -> None:
-        """Leave the game loop a core, if the others can keep up without it."""
+    def _share_cores(self, speed: float, is_handled: bool) -> None:
+        """Leave the game loop a core while the player is busy, or if the others can keep up."""
         if self._voyage.settings.threads is None:
             spare = max((os.cpu_count() or 1) - 1, 1)
             is_easy = speed * self.ocean.rows * self.ocean.cols <= spare * CELLS_A_CORE
-            self.ocean.threads = min(spare, MAX_THREADS) if is_easy else None
+            self.ocean.threads = min(spare, MAX_THREADS) if is_easy or is_handled else None

@@ -40,6 +40,7 @@ class Simulation:
         self, settings: Settings, ocean: Ocean | None = None, budget: int = KEYFRAME_BYTES
     ) -> None:
         self.speed = DEFAULT_SPEED  # in steps a second
+        self.is_handled = False  # whether the player is doing something, and wants quick answers
         self.running = False
         self.changes = 0  # grows whenever the ocean has changed in any way
         self.edits = 0  # grows with each edit that is asked for
@@ -182,11 +183,11 @@ class Simulation:
             self._accept(report)
         self._show(self._report.frame, [dab for _, dab in self._unseen_dabs])
         if self.running and seconds:
-            speed = self.speed
+            speed, is_handled = self.speed, self.is_handled
             if speed != self._timed_speed:
                 self._timed_speed = speed
                 self._arrivals.clear()
-            self._worker.send(lambda pilot: pilot.allow(speed, seconds))
+            self._worker.send(lambda pilot: pilot.allow(speed, seconds, is_handled))
 
     def take_events(self) -> list[Event]:
         """What has happened since the last call: a species died out, a student's class failed."""
