@@ -10,7 +10,7 @@ from wator.model.ocean import Ocean
 from wator.model.pilot import Pilot, Report
 from wator.model.settings import Settings
 
-NICENESS = 3  # half the share of a core; any less, and other programs could starve the ocean
+NICENESS = 5  # a third of the usual share; much less, and other programs would starve the ocean
 
 Order = Callable[[Pilot], object]
 
