@@ -37,6 +37,7 @@ class Notice:
     topic: object  # a newer notice on the same topic takes this one's place
     until: float
     offer: Command | None = None
+    step: int = 0  # from which it is true: after a rewind, a species has not died out yet
 
 
 class Place(NamedTuple):
@@ -53,7 +54,6 @@ class Notices(Tool):
     def __init__(self) -> None:
         self.shown: list[Notice] = []
         self.places: list[Place] = []
-        self._news: dict[str, int] = {}  # what the ocean has told, and at which step
         self._logged = _Inbox(logging.WARNING)
         logging.getLogger("wator").addHandler(self._logged)
 
@@ -63,9 +63,10 @@ class Notices(Tool):
         topic: object = None,
         seconds: float = NEWS_SECONDS,
         offer: Command | None = None,
+        step: int = 0,
     ) -> None:
         until = monotonic() + seconds + SECONDS_PER_LETTER * len(text)
-        self._show(Notice(text, False, topic or text, until, offer))
+        self._show(Notice(text, False, topic or text, until, offer, step))
 
     def complain(self, text: str, topic: object = None, seconds: float = TROUBLE_SECONDS) -> None:
         self._show(Notice(text, True, topic or text, monotonic() + seconds))
@@ -81,12 +82,11 @@ class Notices(Tool):
             if event.is_trouble:
                 self.complain(event.text, OCEAN_TROUBLE, UNTIL_CLICKED)
             else:
-                self.tell(event.text)
-                self._news[event.text] = event.step
-        self._forget_undone_news(simulation.frame.steps)
+                self.tell(event.text, step=event.step)
         while self._logged.messages:
             self.tell(self._logged.messages.popleft(), seconds=2 * NEWS_SECONDS)
-        self.shown = [notice for notice in self.shown if notice.until > monotonic()]
+        now, step = monotonic(), simulation.frame.steps
+        self.shown = [each for each in self.shown if each.until > now and each.step <= step]
 
     def covers(self, pixel: tuple[int, int]) -> bool:
         return any(box.collidepoint(pixel) for _, box, _ in self.places)
@@ -106,13 +106,6 @@ class Notices(Tool):
 
     def close(self) -> None:
         logging.getLogger("wator").removeHandler(self._logged)
-
-    def _forget_undone_news(self, step: int) -> None:
-        """After a rewind, a species has not died out yet."""
-        for text, when in self._news.items():
-            if when > step:
-                self.withdraw(text)
-        self._news = {n.text: self._news[n.text] for n in self.shown if n.text in self._news}
 
     def _show(self, notice: Notice) -> None:
         self.withdraw(notice.topic)
