@@ -17,7 +17,7 @@ import pygame
 
 from wator.controller import Game
 from wator.model.settings import Settings
-from wator.model.simulation import Simulation
+from wator.simulation.simulation import Simulation
 
 WINDOW = (1280, 800)
 PATIENCE_SECONDS = 45

@@ -26,12 +26,12 @@ from wator.assets import ASSETS
 from wator.controller import Game
 from wator.controller.metronome import Metronome
 from wator.files import read_settings
-from wator.model.edits import Dab
 from wator.model.engine import prepare
 from wator.model.ocean import ROCK
 from wator.model.settings import Settings
-from wator.model.simulation import FLAT_OUT, Simulation
-from wator.model.species import find_species, load_species, load_species_source
+from wator.model.species import find_species, load_species
+from wator.simulation.edits import Dab
+from wator.simulation.simulation import FLAT_OUT, Simulation
 
 APP = os.environ.get("WATOR_APP")  # a frozen app to time as well
 LIFE = {"species.Tuna.gestation": 3, "species.Shark.gestation": 10, "species.Shark.starvation": 3}
@@ -82,7 +82,10 @@ def response_flat_out(side: int = 4000, tries: int = 100) -> Figures:
 
 def response_while_compiling() -> Figures:
     """The same, for as long as a species that no cache has seen is compiling."""
-    [species] = load_species_source(NEW_SPECIES.format(chance=random.random()), "newcomer.py")
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "newcomer.py")
+        path.write_text(NEW_SPECIES.format(chance=random.random()))
+        [species] = load_species(path)
     with running_game(_settings(64), speed=60) as game:
         game.simulation.edit(Dab(species, (0, 0), (0, 5)))
         until(game, lambda: game.simulation.activity == "compiling")

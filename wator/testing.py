@@ -11,6 +11,7 @@ from collections.abc import Mapping
 from math import sqrt
 from typing import Any
 
+from wator.errors import UserError
 from wator.model.fish import Fish, Shark, Tuna
 from wator.model.ocean import Ocean
 from wator.model.text import groups_in, picture_of, words_of
@@ -28,7 +29,7 @@ def _expected(picture: str, options: dict[str, Any]) -> str:
     legend = options.get("legend")
     groups = groups_in(words_of(_tidy(picture)), legend or {})
     if any(group.species and group.direction is None for group in groups):
-        raise ValueError(f"each fish in an expected picture needs ^, >, v or <:\n{_tidy(picture)}")
+        raise UserError(f"each fish in an expected picture needs ^, >, v or <:\n{_tidy(picture)}")
     return Ocean.from_text(_tidy(picture), legend=legend).to_text(legend)
 
 

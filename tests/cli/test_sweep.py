@@ -12,7 +12,7 @@ import pytest
 from PIL import Image
 
 import wator as api
-from wator.experiments import cargo
+from wator.experiments import species_pickling
 from wator.model.fish.registry import registry
 
 GRID = "--size 16 --steps 60 --runs 2 --vary Shark.starvation=2..4 --vary tuna.gestation=3,never"
@@ -83,12 +83,12 @@ def test_the_table_is_the_same_on_any_workers_with_a_students_species(wator):
 
 
 def test_a_students_species_is_still_compiled_after_its_journey_to_a_worker():
-    Path("cargo").write_bytes(cargo.packed(api.load_species("patient.py")))
+    Path("cargo").write_bytes(species_pickling.pickled(api.load_species("patient.py")))
     Path("patient.py").unlink()
     worker = """
-from wator.experiments import cargo
+from wator.experiments import species_pickling
 from wator.model import engine, species
-with cargo.known(open("cargo", "rb").read()):
+with species_pickling.registered(open("cargo", "rb").read()):
     print(len(engine.prepare([species.find_species("PatientShark")])))"""
     result = subprocess.run([sys.executable, "-c", worker], capture_output=True, text=True)
     assert (result.stdout, result.stderr) == ("1\n", "")

@@ -5,10 +5,10 @@ import sys
 import pytest
 
 from wator import Ocean, Tuna, load_species
-from wator.model import timeline as timeline_module
-from wator.model.edits import Dab
 from wator.model.species import shared
-from wator.model.timeline import Timeline
+from wator.simulation import timeline as timeline_module
+from wator.simulation.edits import Dab
+from wator.simulation.timeline import Timeline
 
 TIDE = """
 from wator import BasicFish

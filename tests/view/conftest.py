@@ -2,7 +2,7 @@ import numpy as np
 import pygame
 import pytest
 
-from wator.model.frame import Focus, Frame
+from wator.simulation.frame import Focus, Frame
 from wator.view.ocean_view import OceanView
 
 

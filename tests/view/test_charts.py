@@ -4,9 +4,9 @@ import pytest
 from pygame import Rect
 
 from wator import BasicFish, Ocean, Shark, Tuna
-from wator.model.frame import Frame
-from wator.model.history import History
 from wator.model.species import all_species, color_of, is_built_in
+from wator.simulation.frame import Frame
+from wator.simulation.history import History
 from wator.view import hud, plotting, style
 from wator.view.charts import LONGEST_SPAN, PopulationChart
 from wator.view.phase_plot import paint_phase_plot

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from wator import DarterFish, Ocean, Shark, Tuna
-from wator.model.frame import Focus, Frame
 from wator.model.ocean import ROCK
 from wator.model.species import color_of
+from wator.simulation.frame import Focus, Frame
 from wator.view import style
 from wator.view.layers import blend, strays
 

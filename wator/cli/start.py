@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 
+from wator.errors import UserError
 from wator.files import Opened, open_file
 from wator.model.settings import Settings, path_of
 from wator.model.species import load_species
@@ -26,5 +27,5 @@ def split_assignment(text: str) -> tuple[str, str]:
     """The two sides of "Tuna.gestation=5"."""
     setting, equals, value = text.partition("=")
     if not equals:
-        raise ValueError(f"{text!r} needs a value, as in Tuna.gestation=5")
+        raise UserError(f"{text!r} needs a value, as in Tuna.gestation=5")
     return setting.strip(), value

@@ -9,6 +9,7 @@ from tqdm import tqdm
 
 from wator.cli.output import table_output
 from wator.cli.start import split_assignment, start_from
+from wator.errors import UserError
 from wator.experiments import Sweep
 
 
@@ -44,5 +45,5 @@ def _span(text: str) -> Iterator[str]:
     except (ValueError, ArithmeticError):
         count = 0
     if not count or "..." in text:
-        raise ValueError(f"a range is LOW..HIGH or LOW..HIGH..STEP, not {text!r}")
+        raise UserError(f"a range is LOW..HIGH or LOW..HIGH..STEP, not {text!r}")
     return (str(first + stride * index) for index in range(count))

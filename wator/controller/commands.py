@@ -8,8 +8,8 @@ from wator.controller.dialogs.gallery import Gallery, pace_of
 from wator.controller.dialogs.help import Help
 from wator.controller.dialogs.rule import Rule
 from wator.controller.widgets.buttons import Command
-from wator.model.edits import Toggle
 from wator.model.ocean import ROCK, WATER
+from wator.simulation.edits import Toggle
 
 if TYPE_CHECKING:
     from wator.controller.game import Game

@@ -5,7 +5,7 @@ from concurrent.futures import Future, wait
 from threading import Thread
 from typing import Any, NamedTuple, TypeVar
 
-from wator.model.worker import give_way
+from wator.simulation.worker import give_way
 
 Result = TypeVar("Result")
 

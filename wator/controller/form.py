@@ -3,11 +3,11 @@
 from typing import Any
 
 from wator.controller.catalog import Catalog
-from wator.model.edits import Configure
-from wator.model.frame import Frame
 from wator.model.settings import Settings, SettingsError
-from wator.model.simulation import Simulation
 from wator.model.species import default_life
+from wator.simulation.edits import Configure
+from wator.simulation.frame import Frame
+from wator.simulation.simulation import Simulation
 
 
 def path_to(species: str, setting: str) -> str:

@@ -34,7 +34,7 @@ from wator.controller.widgets.gui import Gui
 from wator.controller.widgets.slider import Dial
 from wator.model.ocean import Ocean
 from wator.model.settings import Settings
-from wator.model.simulation import DEFAULT_SPEED, Simulation
+from wator.simulation.simulation import DEFAULT_SPEED, Simulation
 from wator.view.style import Pixel, Size
 
 CLOSING_SECONDS = 60.0  # the longest wait for files that are still being written

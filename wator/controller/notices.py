@@ -15,7 +15,7 @@ from wator.controller.tools.tool import Tool
 from wator.controller.widgets.buttons import Command
 from wator.controller.widgets.pen import LINE, Pen, icon, width_of, wrapped
 from wator.controller.widgets.space import Space
-from wator.model.simulation import Simulation
+from wator.simulation.simulation import Simulation
 from wator.view import style
 
 MOST_SHOWN = 4

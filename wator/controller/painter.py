@@ -7,8 +7,8 @@ from wator.controller.metronome import FRAME_SECONDS
 from wator.controller.welcome import paint_welcome
 from wator.controller.widgets.field import is_typing
 from wator.controller.widgets.pen import Pen
-from wator.model.frame import Frame
-from wator.model.simulation import FLAT_OUT
+from wator.simulation.frame import Frame
+from wator.simulation.simulation import FLAT_OUT
 
 if TYPE_CHECKING:
     from wator.controller.game import Game

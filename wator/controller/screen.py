@@ -8,6 +8,7 @@ import pygame
 from pygame import Event, Surface
 
 from wator.assets import ASSETS
+from wator.errors import UserError
 from wator.view.style import Size
 
 SMALLEST = (1024, 640)
@@ -70,15 +71,15 @@ def _start_display() -> None:
     os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
     advice = "`wator run` works without one"
     if sys.platform == "linux" and not any(map(os.environ.get, DISPLAY_VARIABLES)):
-        raise ValueError(f"there is no display for the window; {advice}")  # before Wayland grumbles
+        raise UserError(f"there is no display for the window; {advice}")  # before Wayland grumbles
     try:
         pygame.display.init()
     except pygame.error as error:
-        raise ValueError(f"there is no display for the window ({error}); {advice}") from None
+        raise UserError(f"there is no display for the window ({error}); {advice}") from None
     driver = pygame.display.get_driver()
     if driver in UNSEEN_DRIVERS and driver != os.environ.get("SDL_VIDEODRIVER"):
         pygame.display.quit()
-        raise ValueError(f"there is no display for the window; {advice}")
+        raise UserError(f"there is no display for the window; {advice}")
     if driver == "x11":  # we draw in software, and a detour through OpenGL can cost a whole frame
         os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
 

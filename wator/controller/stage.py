@@ -6,9 +6,9 @@ import numpy as np
 from pygame import Surface
 
 from wator.controller.layout import Layout
-from wator.model.frame import Focus, Frame
 from wator.model.ocean import ROCK, WATER
-from wator.model.simulation import Simulation
+from wator.simulation.frame import Focus, Frame
+from wator.simulation.simulation import Simulation
 from wator.view.charts import PopulationChart
 from wator.view.hud import paint_hud
 from wator.view.ocean_view import OceanView

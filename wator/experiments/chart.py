@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
+from wator.errors import UserError
 from wator.experiments.extra import require_extra
 from wator.files import atomic_write, check_writable
 from wator.files.disk import FilePath
@@ -27,7 +28,7 @@ class CoexistenceChart:
 
     def __init__(self, path: FilePath, varied: Sequence[str], species: Sequence[str]) -> None:
         if len(varied) not in (1, 2):
-            raise ValueError(f"a plot needs one or two varied settings, not {len(varied)}")
+            raise UserError(f"a plot needs one or two varied settings, not {len(varied)}")
         require_extra("matplotlib", "a plot")
         check_writable(path, ".png")
         self._path, self._varied, self._species = path, varied, species

@@ -11,6 +11,7 @@ import numpy as np
 from pydantic import Field
 from tqdm import tqdm
 
+from wator.errors import UserError
 from wator.experiments.chart import CoexistenceChart
 from wator.experiments.trial import Trial, packed_snapshot
 from wator.experiments.workers import Outcomes, all_cores, on_cluster, on_this_machine
@@ -116,7 +117,7 @@ class Sweep:
         named = list(dict.fromkeys([*self._combinations[0].kinds, *self.species]))
         if scheduler is not None:
             if workers is not None:
-                raise ValueError("give either workers or a scheduler")
+                raise UserError("give either workers or a scheduler")
             return on_cluster(self._trials(), named, scheduler)
         workers = all_cores() if workers is None else checked("workers", Threads, workers)
         self._first_ocean().prepare()  # compiled once here, and not once in each worker
@@ -160,13 +161,13 @@ class Sweep:
         cells = sum(settings.rows * settings.cols for settings in self._combinations)
         if (work := cells * self.runs * self.steps) > MAX_CELL_STEPS:
             limit = f"{MAX_CELL_STEPS:.0e} cells x steps x runs"
-            raise ValueError(f"a sweep is at most {limit}; this one is {work:.0e}")
+            raise UserError(f"a sweep is at most {limit}; this one is {work:.0e}")
 
     def _check_varied_species(self) -> None:
         for setting in self.varied:
             name = setting.rpartition(".")[0]
             if name and find_species(name) not in self.species:
-                raise ValueError(f"varying {setting} would change nothing: there is no {name} here")
+                raise UserError(f"varying {setting} would change nothing: there is no {name} here")
 
 
 def _axes(vary: Iterable[tuple[str, Iterable[Any]]]) -> dict[str, list[Any]]:
@@ -176,21 +177,21 @@ def _axes(vary: Iterable[tuple[str, Iterable[Any]]]) -> dict[str, list[Any]]:
         path = path_of(setting)
         if not (path.startswith("species.") or path in OCEAN_SETTINGS):
             choice = f"{', '.join(OCEAN_SETTINGS)}, or a species' setting, such as Tuna.gestation"
-            raise ValueError(f"{setting} cannot be varied; choose {choice}")
+            raise UserError(f"{setting} cannot be varied; choose {choice}")
         if path in axes:
-            raise ValueError(f"{setting} is varied twice")
+            raise UserError(f"{setting} is varied twice")
         listed = isinstance(values, Iterable) and not isinstance(values, str)
         axes[path] = list(islice(values, MAX_COMBINATIONS + 1)) if listed else []
         if not axes[path]:
-            raise ValueError(f"{setting} needs a list of values")
+            raise UserError(f"{setting} needs a list of values")
     return axes
 
 
 def _check_number_of_runs(combinations: int, runs: int) -> None:
     if combinations > MAX_COMBINATIONS:
-        raise ValueError(f"a sweep has at most {MAX_COMBINATIONS:,} combinations of settings")
+        raise UserError(f"a sweep has at most {MAX_COMBINATIONS:,} combinations of settings")
     if (total := combinations * runs) > MAX_RUNS:
-        raise ValueError(f"a sweep has at most {MAX_RUNS:,} runs; this one has {total:,}")
+        raise UserError(f"a sweep has at most {MAX_RUNS:,} runs; this one has {total:,}")
 
 
 def _value_at(settings: Settings, path: str) -> object:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wator.experiments import cargo
+from wator.experiments import species_pickling
 from wator.files import Opened, snapshot
 from wator.model.fish import Fish
 from wator.model.ocean import Ocean
@@ -32,9 +32,9 @@ class Trial(NamedTuple):
     steps: int
     species: tuple[str, ...]
 
-    def run(self, load: bytes | None) -> list[Outcome]:
-        """`load` holds the species, for a process other than the one that planned the sweep."""
-        with cargo.known(load):
+    def run(self, pickled: bytes | None) -> list[Outcome]:
+        """`pickled` holds the species, for a process other than the one that planned the sweep."""
+        with species_pickling.registered(pickled):
             saved = None if self.snapshot is None else snapshot.read(BytesIO(self.snapshot))
             ocean = Opened(self.settings, saved).build()
             kinds = [find_species(name) for name in self.species]

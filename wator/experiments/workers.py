@@ -13,7 +13,8 @@ from typing import Any
 
 from joblib import Parallel, cpu_count, delayed
 
-from wator.experiments import cargo
+from wator.errors import UserError
+from wator.experiments import species_pickling
 from wator.experiments.extra import require_extra
 from wator.experiments.trial import Outcome, Trial
 from wator.model.fish import Fish
@@ -36,12 +37,12 @@ def on_this_machine(
 ) -> Iterator[Outcomes]:
     """Runs on processes; in the frozen app, whose Python joblib cannot start, on threads."""
     if workers == 1 or getattr(sys, "frozen", False):
-        load = None
+        pickled = None
         parallel = Parallel(workers, "threading", "generator")  # compiled steps release the GIL
     else:
-        load = cargo.packed(species)
+        pickled = species_pickling.pickled(species)
         parallel = Parallel(workers, "loky", "generator", initializer=_hush)
-    outcomes = parallel(delayed(trial.run)(load) for trial in trials)
+    outcomes = parallel(delayed(trial.run)(pickled) for trial in trials)
     try:
         yield outcomes
     except BrokenExecutor:
@@ -68,16 +69,16 @@ def on_cluster(
     require_extra("distributed", "a cluster")
     from distributed import Client, KilledWorker
 
-    load = cargo.packed(species)
+    pickled = species_pickling.pickled(species)
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
-        raise ValueError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+        raise UserError(f"cannot reach a Dask scheduler at {address}: {error}") from None
     with client:
         threads = sum(client.nthreads().values())
         if not threads:
             logging.getLogger("wator").warning("Waiting for workers to join %s.", address)
-        tasks = (client.submit(trial.run, load, pure=False) for trial in trials)
+        tasks = (client.submit(trial.run, pickled, pure=False) for trial in trials)
         try:
             yield _in_order(tasks, max(MIN_TASKS, TASKS_PER_THREAD * threads))
         except (KilledWorker, CancelledError, ImportError) as error:

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterator
 from typing import Any
 
+from wator.errors import UserError
 from wator.files.opened import Opened
 from wator.model.direction import Direction
 from wator.model.fish import BasicFish
@@ -30,7 +31,7 @@ class _Words:
 
     def take(self, what: str) -> str:
         if (word := next(self._words, None)) is None:
-            raise ValueError(f"the file ends where {what} should be")
+            raise UserError(f"the file ends where {what} should be")
         return word
 
     def take_number(self, what: str) -> int:
@@ -38,7 +39,7 @@ class _Words:
         try:
             return int(word)
         except ValueError:
-            raise ValueError(f"{what} must be a whole number, not {word!r:.40}") from None
+            raise UserError(f"{what} must be a whole number, not {word!r:.40}") from None
 
     def _split(self, text: str) -> Iterator[str]:
         for number, line in enumerate(text.split("\n"), start=1):
@@ -54,7 +55,7 @@ def parse(text: str) -> Opened:
         sea = _read_sea(words)
         fish = _read_fish(words, **sea)
     except ValueError as error:
-        raise ValueError(f"line {words.line}: {error}") from None
+        raise UserError(f"line {words.line}: {error}") from None
     if sea["wrap"]:
         logging.getLogger("wator").warning(
             "An unbounded sea opens as a %d by %d torus.", UNBOUNDED_SIDE, UNBOUNDED_SIDE
@@ -70,7 +71,7 @@ def _read_sea(words: _Words) -> dict[str, Any]:
     if kind.lower() == "unbounded":
         return {"rows": UNBOUNDED_SIDE, "cols": UNBOUNDED_SIDE, "wrap": True}
     if kind.lower() != "bounded":
-        raise ValueError(f"a .dat file begins with bounded or unbounded, not {kind!r:.40}")
+        raise UserError(f"a .dat file begins with bounded or unbounded, not {kind!r:.40}")
     rows = checked("rows", Side, words.take_number("the number of rows"))
     cols = checked("columns", Side, words.take_number("the number of columns"))
     return {"rows": rows, "cols": cols, "wrap": False}
@@ -84,9 +85,9 @@ def _read_fish(words: _Words, rows: int, cols: int, wrap: bool) -> list[SingleFi
         if wrap:
             row, col = row % rows, col % cols
         if not (0 <= row < rows and 0 <= col < cols):
-            raise ValueError(f"cell ({row}, {col}) is outside the {rows}x{cols} ocean")
+            raise UserError(f"cell ({row}, {col}) is outside the {rows}x{cols} ocean")
         if (row, col) in fish:
-            raise ValueError(f"cell ({row}, {col}) is already taken")
+            raise UserError(f"cell ({row}, {col}) is already taken")
         direction = _direction(words.take("the direction"))
         fish[row, col] = SingleFish(species=species, row=row, col=col, direction=direction)
     return list(fish.values())
@@ -102,5 +103,5 @@ def _direction(word: str) -> Direction:
         degrees = COMPASS.index(word.lower()) * EIGHTH_TURN if word.isalpha() else int(word)
     except ValueError:
         reason = f"a direction is a compass name or whole degrees, not {word!r:.40}"
-        raise ValueError(reason) from None
+        raise UserError(reason) from None
     return Direction((degrees + EIGHTH_TURN) // QUARTER_TURN % len(Direction))

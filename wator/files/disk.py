@@ -9,23 +9,24 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from wator.errors import UserError
 from wator.model.limits import MAX_TEXT_BYTES
 
 FilePath = str | os.PathLike[str]
 
 
-class DiskError(OSError, ValueError):
+class DiskError(OSError, UserError):
     """A file could not be read or written."""
 
 
 def read_text(path: Path) -> str:
     """A UTF-8 file's text, with no BOM, and every kind of line end as a newline."""
     if path.stat().st_size > MAX_TEXT_BYTES:
-        raise ValueError(f"a text file is at most {MAX_TEXT_BYTES // 2**20} MB")
+        raise UserError(f"a text file is at most {MAX_TEXT_BYTES // 2**20} MB")
     try:
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
-        raise ValueError("this is not UTF-8 text; save it again as UTF-8") from None
+        raise UserError("this is not UTF-8 text; save it again as UTF-8") from None
 
 
 @contextmanager
@@ -51,7 +52,7 @@ def atomic_write(path: FilePath) -> Iterator[BinaryIO]:
 def check_writable(path: FilePath, *endings: str) -> None:
     """Refuses a place that cannot take a file, so that long work need not end in that refusal."""
     if endings and Path(path).suffix.lower() not in endings:
-        raise ValueError(f"cannot write {path}: the name must end in {' or '.join(endings)}")
+        raise UserError(f"cannot write {path}: the name must end in {' or '.join(endings)}")
     with _failing_to_write(path):
         target = Path(path).resolve()
         if not target.parent.is_dir():

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 
+from wator.errors import UserError
 from wator.files import dat, scenario, snapshot
 from wator.files.disk import DiskError, FilePath, atomic_write, check_writable, read_text
 from wator.files.opened import Opened
@@ -26,7 +27,7 @@ def load(path: FilePath) -> Ocean:
 def save(ocean: Ocean, path: FilePath) -> None:
     """Saves the exact state as .wator, or the layout as .toml. A failure leaves the old file."""
     if not isinstance(ocean, Ocean):
-        raise ValueError("save takes the ocean first, and then the path")
+        raise UserError("save takes the ocean first, and then the path")
     check_writable(path, *SAVABLE)
     with atomic_write(path) as file:
         _WRITERS[Path(path).suffix.lower()](file, ocean)
@@ -46,11 +47,11 @@ def open_file(path: FilePath) -> Opened:
 @contextmanager
 def _naming(path: FilePath) -> Iterator[None]:
     if not isinstance(path, str | PathLike):
-        raise ValueError(f"expected the name of a file, not {path!r:.40}")
+        raise UserError(f"expected the name of a file, not {path!r:.40}")
     try:
         yield
     except ValueError as error:
-        raise ValueError(f"{path}: {error}") from None
+        raise UserError(f"{path}: {error}") from None
     except OSError as error:
         raise DiskError(f"{path}: {error.strerror or error}") from None
 
@@ -69,4 +70,4 @@ def _opened(path: Path) -> Opened:
             with path.open("rb") as file:
                 ocean = snapshot.read(file)
             return Opened(Settings.describing(ocean), ocean)
-    raise ValueError("Wator opens files that end in .toml, .wator or .dat")
+    raise UserError("Wator opens files that end in .toml, .wator or .dat")

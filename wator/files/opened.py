@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from wator.errors import UserError
 from wator.model import state
 from wator.model.ocean import Ocean
 from wator.model.settings import Settings
@@ -40,9 +41,9 @@ class Opened:
 def _check_changeable(snapshot: Ocean, path: str) -> None:
     match path.split("."):
         case ["size" | "rows" | "cols"]:
-            raise ValueError(f"a snapshot's size is fixed, at {snapshot.rows}x{snapshot.cols}")
+            raise UserError(f"a snapshot's size is fixed, at {snapshot.rows}x{snapshot.cols}")
         case ["species", name, "count"] if count := snapshot.count(find_species(name)):
-            raise ValueError(f"the snapshot's count of {name} is fixed, at {count:,}")
+            raise UserError(f"the snapshot's count of {name} is fixed, at {count:,}")
 
 
 def _copy_for(settings: Settings, snapshot: Ocean) -> Ocean:

@@ -8,6 +8,7 @@ from typing import Any, BinaryIO
 import numpy as np
 import tomli_w
 
+from wator.errors import UserError
 from wator.model.limits import MAX_TEXT_BYTES, Count, checked
 from wator.model.ocean import ROCK, Ocean
 from wator.model.settings import Settings
@@ -26,17 +27,17 @@ TOO_DEEP = "this is not a scenario: its values are nested too deeply"
 def parse(text: str) -> Settings:
     """The settings in a scenario."""
     if ENDLESS_KEY.search(text):
-        raise ValueError(TOO_DEEP)
+        raise UserError(TOO_DEEP)
     try:
         fields = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise ValueError(f"this is not valid TOML: {error}") from None
+        raise UserError(f"this is not valid TOML: {error}") from None
     except RecursionError:
-        raise ValueError(TOO_DEEP) from None
+        raise UserError(TOO_DEEP) from None
     if "format" not in fields:
-        raise ValueError(f"a scenario must begin with the line: format = {FORMAT}")
+        raise UserError(f"a scenario must begin with the line: format = {FORMAT}")
     if (version := checked("format", Count, fields.pop("format"))) != FORMAT:
-        raise ValueError(f"the scenario has format {version}; this Wator reads {FORMAT}")
+        raise UserError(f"the scenario has format {version}; this Wator reads {FORMAT}")
     return Settings.of(fields)
 
 
@@ -84,4 +85,4 @@ def _layout(ocean: Ocean) -> dict[str, Any]:
 def _check_size(size: int) -> None:
     if size > MAX_TEXT_BYTES:
         limit = MAX_TEXT_BYTES // 2**20
-        raise ValueError(f"a scenario is at most {limit} MB; save this ocean as .wator instead")
+        raise UserError(f"a scenario is at most {limit} MB; save this ocean as .wator instead")

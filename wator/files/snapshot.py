@@ -15,6 +15,7 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from wator.errors import UserError
 from wator.model import state
 from wator.model.ocean import Ocean
 
@@ -48,22 +49,22 @@ def read(file: BinaryIO) -> Ocean:
             expected = state.expected_arrays(header)
             arrays = {name: _read_array(stream, *expected[name]) for name in sorted(expected)}
             if stream.read(1):
-                raise ValueError("the snapshot is damaged: it holds more than its header says")
+                raise UserError("the snapshot is damaged: it holds more than its header says")
     except EOFError:
-        raise ValueError("the snapshot is damaged: it is cut short") from None
+        raise UserError("the snapshot is damaged: it is cut short") from None
     except (gzip.BadGzipFile, zlib.error) as error:
-        raise ValueError(f"the snapshot is damaged: {error}") from None
+        raise UserError(f"the snapshot is damaged: {error}") from None
     return state.rebuild(header, arrays)
 
 
 def _check_format(file: BinaryIO) -> None:
     if file.read(len(MAGIC)) != MAGIC:
-        raise ValueError("this is not a Wator snapshot")
+        raise UserError("this is not a Wator snapshot")
     version = file.readline(MAX_FORMAT_DIGITS).strip()
     if not version.isdigit():
-        raise ValueError("the snapshot is damaged: it has no format number")
+        raise UserError("the snapshot is damaged: it has no format number")
     if int(version) != FORMAT:
-        raise ValueError(f"the snapshot has format {int(version)}; this Wator reads {FORMAT}")
+        raise UserError(f"the snapshot has format {int(version)}; this Wator reads {FORMAT}")
 
 
 def _read_header(stream: gzip.GzipFile) -> dict[str, Any]:
@@ -72,7 +73,7 @@ def _read_header(stream: gzip.GzipFile) -> dict[str, Any]:
     except (ValueError, RecursionError):
         header = None
     if not isinstance(header, dict):
-        raise ValueError("the snapshot is damaged: its header cannot be read")
+        raise UserError("the snapshot is damaged: its header cannot be read")
     return header
 
 

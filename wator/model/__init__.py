@@ -1,1 +1,1 @@
-"""The ocean, its fish and the running game. Nothing here knows pygame."""
+"""The ocean, its settings and its fish: all that a student reads. Nothing here knows pygame."""

@@ -6,6 +6,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import BaseModel, BeforeValidator, ConfigDict, FailFast, Field, StrictInt
 
+from wator.errors import UserError
 from wator.model.direction import Direction
 from wator.model.limits import MAX_SIDE, MAX_WAIT
 from wator.model.ocean import ROCK, WATER, Ocean
@@ -20,7 +21,7 @@ def _direction_by_name(value: object) -> Direction | None:
     if value is None or isinstance(value, Direction):
         return value
     if (name := str(value).strip().upper()) not in Direction.__members__:
-        raise ValueError(f"must be north, east, south or west, not {value!r:.40}")
+        raise UserError(f"must be north, east, south or west, not {value!r:.40}")
     return Direction[name]
 
 
@@ -56,11 +57,11 @@ class Layout(BaseModel):
         singles = self._single_cells()
         for row, col in singles:
             if row >= rows or col >= cols:
-                raise ValueError(f"cell ({row}, {col}) is outside the {rows}x{cols} ocean")
+                raise UserError(f"cell ({row}, {col}) is outside the {rows}x{cols} ocean")
         if self.picture is None:
             return rows * cols - len(singles)
         if (drawn := picture_size(self.picture)) != (rows, cols):
-            raise ValueError(f"the size is {rows}x{cols}, but the picture is {drawn[0]}x{drawn[1]}")
+            raise UserError(f"the size is {rows}x{cols}, but the picture is {drawn[0]}x{drawn[1]}")
         return self.picture.count(WATER_MARK) - len(singles)
 
     def draw_on(self, ocean: Ocean) -> None:
@@ -71,7 +72,7 @@ class Layout(BaseModel):
         kinds, filled = ocean.kinds, set()
         for cell in self._single_cells():
             if cell in filled or kinds[cell] != WATER:
-                raise ValueError(f"cell {cell} is filled twice")
+                raise UserError(f"cell {cell} is filled twice")
             filled.add(cell)
         if self.rocks:
             ocean.paint(ROCK, *np.transpose(self.rocks))

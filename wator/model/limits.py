@@ -6,6 +6,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError
 
+from wator.errors import UserError
+
 MAX_SIDE = 10_000
 MAX_WAIT = 1_000
 MAX_SPECIES = 200
@@ -17,7 +19,7 @@ MAX_TEXT_BYTES = 64 * 2**20
 def _as_whole_number(value: object) -> object:
     """Reads 1,000 as typed. Left alone, pydantic would read True, and the German 1.000, as 1."""
     if isinstance(value, bool) or (isinstance(value, str) and "." in value):
-        raise ValueError(f"must be a whole number, not {value!r:.40}")
+        raise UserError(f"must be a whole number, not {value!r:.40}")
     if isinstance(value, str) and re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", value.strip()):
         return value.replace(",", "")
     return value
@@ -26,7 +28,7 @@ def _as_whole_number(value: object) -> object:
 def _as_chance(value: object) -> object:
     """Reads 1/7 as typed."""
     if isinstance(value, bool):
-        raise ValueError(f"must be a number, not {value}")
+        raise UserError(f"must be a number, not {value}")
     parts = isinstance(value, str) and re.fullmatch(r"(\d{1,9}) */ *([1-9]\d{0,8})", value.strip())
     return int(parts[1]) / int(parts[2]) if parts else value
 
@@ -96,4 +98,4 @@ def checked(name: str, kind: Any, value: object) -> Any:
     try:
         return _adapter(kind).validate_python(value)
     except ValidationError as error:
-        raise ValueError(explain(error, name)) from None
+        raise UserError(explain(error, name)) from None

@@ -9,7 +9,8 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from wator.model import stocking, text
+from wator.errors import UserError
+from wator.model import placement, text
 from wator.model.direction import Direction
 from wator.model.engine.engine import Engine
 from wator.model.engine.grid import ROCK, WATER, Details, Grid
@@ -29,9 +30,9 @@ from wator.model.limits import (
     checked,
 )
 from wator.model.readout import Readout
-from wator.model.roster import Roster, checked_life
 from wator.model.species import is_built_in
-from wator.model.trail import Cell, cell_after_step
+from wator.model.species_table import SpeciesTable, checked_life
+from wator.model.tracking import Cell, cell_after_step
 
 __all__ = ["ROCK", "WATER", "Details", "Observer", "Ocean"]
 
@@ -68,7 +69,7 @@ class Ocean(Readout):
             threads=_checked_threads(threads),
             plain=checked("plain", bool, plain),
         )
-        self._grid, self._roster = Grid(rows, cols), Roster()
+        self._grid, self._species_table = Grid(rows, cols), SpeciesTable()
         self._engine: Engine | None = None
         self._followed: Cell | None = None
         self._observers: list[Observer] = []
@@ -113,25 +114,25 @@ class Ocean(Readout):
         self._check(species)
         life, name = checked_life(species, settings), species.__name__
         self._admit(species)
-        self._roster.configured[name] = self._roster.configured.get(name, {}) | life
+        self._species_table.configured[name] = self._species_table.configured.get(name, {}) | life
         self._engine = None
         self._notify()
 
     def replace_species(self, species: type[Fish]) -> None:
         """Hands the fish of the species with this class's name over to this class."""
         self._check(species)
-        if species.__name__ in self._roster.classes:
+        if species.__name__ in self._species_table.classes:
             self._enroll(species)
             self._notify()
 
     def _heir_of(self, species: type[Fish]) -> type[Fish]:
         """The class itself, unless it is a built-in that a student's class has replaced here."""
-        enrolled = self._roster.classes.get(species.__name__, species)
+        enrolled = self._species_table.classes.get(species.__name__, species)
         return enrolled if is_built_in(species) else species
 
     def _admit(self, species: type[Fish]) -> type[Fish]:
         species = self._heir_of(species)
-        if self._roster.classes.get(species.__name__) is not species:
+        if self._species_table.classes.get(species.__name__) is not species:
             self._enroll(species)
         if not self.count(species):
             self._engine = None  # it knows only the species that had fish
@@ -139,11 +140,14 @@ class Ocean(Readout):
 
     def _enroll(self, species: type[Fish]) -> None:
         name = species.__name__
-        old, old_kind = self._roster.classes.get(name), self._roster.kinds.get(name, WATER)
-        self._roster.enroll(species)
+        old, old_kind = (
+            self._species_table.classes.get(name),
+            self._species_table.kinds.get(name, WATER),
+        )
+        self._species_table.enroll(species)
         self._grid.widen_memory(len(memory_of(species).slots))
         if old:
-            stocking.convert(self._grid, old, old_kind, species, self.kind_of(species))
+            placement.convert(self._grid, old, old_kind, species, self.kind_of(species))
         self._engine = None
 
     # Edits.
@@ -152,16 +156,16 @@ class Ocean(Readout):
         """Adds fish in random empty cells, with random headings and ages."""
         self._check(species)
         count = checked("count", Count, count)
-        dice = stocking.luck(self.seed, self.steps, key_of(species), int(self._grid.counts.sum()))
-        batches = stocking.random_empty_cells(self._grid, count, dice)
+        dice = placement.luck(self.seed, self.steps, key_of(species), int(self._grid.counts.sum()))
+        batches = placement.random_empty_cells(self._grid, count, dice)
         species = self._admit(species)
-        ages, memory = self.life(species)["gestation"] or 1, stocking.checked_memory(species, {})
+        ages, memory = self.life(species)["gestation"] or 1, placement.checked_memory(species, {})
         for cells in batches:
             direction, age = (
                 dice.randint(n, size=len(cells[0]), dtype=np.uint32) for n in (4, ages)
             )
-            states = stocking.new_states(direction, age, 0)
-            stocking.put_fish(self._grid, cells, species, self.kind_of(species), states, memory)
+            states = placement.new_states(direction, age, 0)
+            placement.put_fish(self._grid, cells, species, self.kind_of(species), states, memory)
         self._notify()
 
     def place(
@@ -194,9 +198,9 @@ class Ocean(Readout):
         memory: dict[str, Any] | None = None,
     ) -> None:
         """Fills many cells with a species, ROCK or WATER. Each number may be an array."""
-        brush = stocking.Brush(self._grid, rows, cols)
+        brush = placement.Brush(self._grid, rows, cols)
         if isinstance(what, int) and what in (WATER, ROCK):
-            stocking.set_kinds(self._grid, brush.cells, what)
+            placement.set_kinds(self._grid, brush.cells, what)
         else:
             species: Any = what
             self._check(species)
@@ -204,10 +208,10 @@ class Ocean(Readout):
                 direction = brush.random_directions(self.seed, self.steps)
             states = brush.states(direction, age, hunger)
             given = {name: brush.each(values) for name, values in (memory or {}).items()}
-            remembered = stocking.checked_memory(self._heir_of(species), given)
+            remembered = placement.checked_memory(self._heir_of(species), given)
             species = self._admit(species)
             kind = self.kind_of(species)
-            stocking.put_fish(self._grid, brush.cells, species, kind, states, remembered)
+            placement.put_fish(self._grid, brush.cells, species, kind, states, remembered)
         if self._followed and brush.covers(*self._followed):
             self._followed = None
         self._notify()
@@ -220,7 +224,9 @@ class Ocean(Readout):
 
     def _ready_engine(self) -> Engine:
         if self._engine is None:
-            self._engine = Engine(self._grid, self._setup._replace(members=self._roster.members()))
+            self._engine = Engine(
+                self._grid, self._setup._replace(members=self._species_table.members())
+            )
         return self._engine
 
     def step(self, steps: int = 1) -> None:
@@ -235,7 +241,9 @@ class Ocean(Readout):
     def record(self, steps: int) -> dict[type[Fish], NDArray[np.int64]]:
         """Steps, and returns each species' count after every one of those steps."""
         steps, done = checked("steps", RecordedSteps, steps), 0
-        table = {species: np.zeros(steps, np.int64) for species in self._roster.classes.values()}
+        table = {
+            species: np.zeros(steps, np.int64) for species in self._species_table.classes.values()
+        }
         try:
             while done < steps:
                 taken, engine = self._advance(steps - done), self._ready_engine()
@@ -285,7 +293,7 @@ class Ocean(Readout):
         """Puts in the fish and rocks of a picture that is as large as this ocean."""
         rows = text.words_of(picture)
         if (len(rows), len(rows[0])) != (self.rows, self.cols):
-            raise ValueError(
+            raise UserError(
                 f"the picture is {len(rows)}x{len(rows[0])}, not {self.rows}x{self.cols}"
             )
         drawn = self.copy()
@@ -299,7 +307,7 @@ class Ocean(Readout):
         """An ocean with the same state and the same future, and no observers."""
         twin = object.__new__(type(self))
         vars(twin).update(vars(self), _engine=None, _observers=[])
-        twin._grid, twin._roster = deepcopy(self._grid), self._roster.copy()
+        twin._grid, twin._species_table = deepcopy(self._grid), self._species_table.copy()
         return twin
 
     __copy__ = copy
@@ -320,7 +328,7 @@ class Ocean(Readout):
 
     def attach(self, observer: Observer) -> None:
         if not callable(getattr(observer, "update", None)):
-            raise ValueError("an observer needs a method update(ocean)")
+            raise UserError("an observer needs a method update(ocean)")
         self._observers.append(observer)
 
     def detach(self, observer: Observer) -> None:

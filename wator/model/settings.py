@@ -13,6 +13,7 @@ from pydantic import (
     model_validator,
 )
 
+from wator.errors import UserError
 from wator.model.fish import Fish
 from wator.model.layout import Layout, SingleFish, picture_size
 from wator.model.limits import MAX_SPECIES, Count, Life, Order, Seed, Side, Threads, explain
@@ -24,7 +25,7 @@ DEFAULT_DENSITY = {"Tuna": 0.30, "Shark": 0.05}
 MAX_REASONS = 100  # more than a panel shows; the wrong file may hold a million faults
 
 
-class SettingsError(ValueError):
+class SettingsError(UserError):
     """`reasons` has a line for each bad field, by a path such as "species.Tuna.count"."""
 
     def __init__(self, reasons: dict[str, str]) -> None:
@@ -147,7 +148,7 @@ class Settings(Layout):
     @classmethod
     def _by_proper_name(cls, stocks: dict[str, Stock]) -> dict[str, Stock]:
         if len(stocks) > MAX_SPECIES:
-            raise ValueError(f"lists {len(stocks):,}, and one ocean holds at most {MAX_SPECIES}")
+            raise UserError(f"lists {len(stocks):,}, and one ocean holds at most {MAX_SPECIES}")
         proper: dict[str, Stock] = {}
         for name, stock in stocks.items():
             try:
@@ -155,7 +156,7 @@ class Settings(Layout):
             except ValueError as error:
                 raise SettingsError({f"species.{name}": str(error)}) from None
             if kind.__name__ in proper:
-                raise ValueError(f"lists {kind.__name__} twice")
+                raise UserError(f"lists {kind.__name__} twice")
             _check_life_applies(kind, stock)
             proper[kind.__name__] = stock
         return proper

@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field
 
-from wator.model import stocking
+from wator.errors import UserError
+from wator.model import placement
 from wator.model.engine.grid import DIRECTION_MASK, KINDS, ROCK, WATER, packed, unpacked
 from wator.model.engine.memory import memory_of
 from wator.model.limits import MAX_SPECIES, MAX_WAIT, Count, Life, Order, Seed, Side, Steps, checked
@@ -87,7 +88,7 @@ def describe(ocean: Ocean) -> tuple[dict[str, Any], Arrays]:
     }
     for c in (c for c in species if memory_of(c).starts):
         cells: Any = np.nonzero(grid.kinds == ocean.kind_of(c))
-        for name, values in sorted(stocking.read_memory(grid, cells, c).items()):
+        for name, values in sorted(placement.read_memory(grid, cells, c).items()):
             arrays[f"memory/{c.__name__}/{name}"] = values.astype(np.float64)
     return header, arrays
 
@@ -102,15 +103,15 @@ def same_state(one: Ocean, other: Ocean) -> bool:
 def _checked_header(header: object) -> _Header:
     parsed: _Header = checked("", _Header, header)
     if sum(species.count for species in parsed.species) > parsed.rows * parsed.cols:
-        raise ValueError("there are more fish than cells")
+        raise UserError("there are more fish than cells")
     if len({find_species(species.name) for species in parsed.species}) < len(parsed.species):
-        raise ValueError("a species is listed twice")
+        raise UserError("a species is listed twice")
     for saved in parsed.species:
         if saved.own and is_built_in(find_species(saved.name)):
-            raise ValueError(f"its {saved.name} is not the built-in one: {LOAD_FIRST}")
+            raise UserError(f"its {saved.name} is not the built-in one: {LOAD_FIRST}")
         for name in set(saved.memory) - memory_of(find_species(saved.name)).starts.keys():
             way_out = "load the species as it was when this was saved"
-            raise ValueError(f"{saved.name} no longer remembers {name!r:.40}: {way_out}")
+            raise UserError(f"{saved.name} no longer remembers {name!r:.40}: {way_out}")
     return parsed
 
 
@@ -132,10 +133,10 @@ def expected_arrays(header: object) -> dict[str, tuple[tuple[int, ...], np.dtype
 def _check_arrays(header: object, arrays: Arrays) -> None:
     for name, (shape, kind) in expected_arrays(header).items():
         if name not in arrays or (arrays[name].shape, arrays[name].dtype) != (shape, kind):
-            raise ValueError(f"{name} is missing, or has the wrong size")
+            raise UserError(f"{name} is missing, or has the wrong size")
     for name, (_, low, high) in DETAILS.items():
         if arrays[name].size and not low <= arrays[name].min() <= arrays[name].max() <= high:
-            raise ValueError(f"a fish's {name} is not from {low} to {high:,}")
+            raise UserError(f"a fish's {name} is not from {low} to {high:,}")
 
 
 def _fill_cells(ocean: Ocean, saved: list[_SpeciesHeader], arrays: Arrays) -> None:
@@ -143,7 +144,7 @@ def _fill_cells(ocean: Ocean, saved: list[_SpeciesHeader], arrays: Arrays) -> No
     found = sum(np.bincount(cells[band].ravel(), minlength=KINDS) for band in grid.bands())
     counts = [species.count for species in saved]
     if np.asarray(found)[1:ROCK].tolist() != counts + [0] * (ROCK - 1 - len(counts)):
-        raise ValueError("the cells do not match the counts of the species")
+        raise UserError("the cells do not match the counts of the species")
     kinds = [ocean.kind_of(find_species(species.name)) for species in saved]
     grid.kinds[:] = _translated(cells, dict(enumerate(kinds, start=1)))
     grid.counts[kinds] = counts
@@ -174,7 +175,7 @@ def rebuild(
     for saved in parsed.species:
         species = find_species(saved.name)
         given = {name: arrays[f"memory/{saved.name}/{name}"] for name in saved.memory}
-        if memory := stocking.checked_memory(species, given):
+        if memory := placement.checked_memory(species, given):
             cells: Any = np.nonzero(ocean.kinds == ocean.kind_of(species))
-            stocking.write_memory(ocean._grid, cells, species, memory)
+            placement.write_memory(ocean._grid, cells, species, memory)
     return ocean

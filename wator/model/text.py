@@ -10,6 +10,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
+from wator.errors import UserError
 from wator.model.direction import Direction
 from wator.model.fish import Fish
 from wator.model.species import find_species
@@ -48,15 +49,13 @@ def legend_for(species: Iterable[type[Fish]], given: Legend | None = None) -> di
 def words_of(picture: str) -> list[list[str]]:
     """The picture's rows, which must all be as long as the first."""
     if not isinstance(picture, str):
-        raise ValueError(f"a picture is text, not {picture!r:.40}")
+        raise UserError(f"a picture is text, not {picture!r:.40}")
     rows = [line.split() for line in picture.splitlines() if line.strip()]
     if not rows:
-        raise ValueError("the picture is empty")
+        raise UserError("the picture is empty")
     for number, row in enumerate(rows):
         if len(row) != len(rows[0]):
-            raise ValueError(
-                f"row {number} of the picture has {len(row)} cells, not {len(rows[0])}"
-            )
+            raise UserError(f"row {number} of the picture has {len(row)} cells, not {len(rows[0])}")
     return rows
 
 
@@ -87,7 +86,7 @@ def groups_in(rows: list[list[str]], legend: Legend) -> list[Group]:
             groups.append(Group(*_meaning(word, legend), down, across))
         except ValueError as error:
             where = f"row {down[0]}, column {across[0]} of the picture"
-            raise ValueError(f"{where} (cells are separated by spaces): {error}") from None
+            raise UserError(f"{where} (cells are separated by spaces): {error}") from None
     return groups
 
 

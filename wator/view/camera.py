@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pygame import Rect
 
-from wator.model.frame import Area, Cell
+from wator.simulation.frame import Area, Cell
 from wator.view.axis import Axis
 from wator.view.style import Pixel
 

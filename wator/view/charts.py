@@ -7,8 +7,8 @@ import numpy as np
 import pygame
 from pygame import Rect, Surface
 
-from wator.model.history import History, Populations
 from wator.model.species import color_of
+from wator.simulation.history import History, Populations
 from wator.view import plotting, shapes, style, text
 from wator.view.axis import Indexes
 from wator.view.plotting import Scale

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pygame import Rect, Surface
 
 from wator.model.fish import Fish
-from wator.model.frame import Frame
 from wator.model.species import color_of
+from wator.simulation.frame import Frame
 from wator.view import sprites, style, text
 from wator.view.style import Color
 

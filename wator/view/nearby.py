@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wator.model.frame import Frame
+from wator.simulation.frame import Frame
 from wator.view.axis import Indexes
 from wator.view.camera import Camera
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pygame import Rect, Surface
 
-from wator.model.frame import Frame
+from wator.simulation.frame import Frame
 from wator.view.camera import Camera
 from wator.view.layers.backdrop import Backdrop
 from wator.view.layers.blend import Blend

@@ -4,7 +4,7 @@ import numpy as np
 import pygame
 from pygame import Rect, Surface
 
-from wator.model.history import History, Populations
+from wator.simulation.history import History, Populations
 from wator.view import plotting, style, text
 from wator.view.axis import Indexes
 from wator.view.plotting import Scale

@@ -7,8 +7,9 @@ import pygame
 from PIL import GifImagePlugin, Image
 from pygame import Surface
 
-from wator.model.frame import Focus, Frame
+from wator.errors import UserError
 from wator.model.ocean import Ocean
+from wator.simulation.frame import Focus, Frame
 from wator.view.camera import MARGIN
 from wator.view.ocean_view import OceanView
 from wator.view.style import Size
@@ -61,7 +62,7 @@ class GifRecorder:
     def close(self) -> None:
         """End the animation. The file stays open."""
         if self.frames == 0:
-            raise ValueError("a GIF needs at least one picture")
+            raise UserError("a GIF needs at least one picture")
         self._file.write(_GIF_TRAILER)
 
     def __enter__(self) -> Self:

@@ -10,7 +10,7 @@ from pygame import Surface
 
 from wator.model.direction import Direction
 from wator.model.fish import Fish
-from wator.model.frame import Cell, Frame
+from wator.simulation.frame import Cell, Frame
 from wator.view.camera import Camera
 from wator.view.style import Pixel
 

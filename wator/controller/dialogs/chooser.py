@@ -20,6 +20,7 @@ from wator.controller.widgets.gui import NOWHERE, Drawing, Gui
 from wator.controller.widgets.listing import Listing
 from wator.controller.widgets.pen import LINE, Pen, icon, width_of
 from wator.controller.widgets.space import Space
+from wator.errors import UserError
 from wator.files import check_writable
 from wator.view import style
 
@@ -111,7 +112,7 @@ class Chooser(Dialog):
 
     def _choose(self, path: Path) -> None:
         if not path.is_file():
-            raise ValueError(f"There is no file called {path.name} there.")
+            raise UserError(f"There is no file called {path.name} there.")
         self._finish(path)
 
     def _finish(self, path: Path) -> None:

@@ -15,7 +15,7 @@ from wator.controller.widgets.gui import Gui
 from wator.controller.widgets.pen import LINE, Pen
 from wator.controller.widgets.space import Space
 from wator.files import read_settings
-from wator.model.simulation import DEFAULT_SPEED
+from wator.simulation.simulation import DEFAULT_SPEED
 from wator.view import style
 from wator.view.camera import MOST_SPRITES
 

@@ -9,7 +9,7 @@ from wator.controller.widgets.gui import Drawing, Gui
 from wator.controller.widgets.pen import Pen
 from wator.controller.widgets.slider import Slider
 from wator.controller.widgets.space import GAP, Space
-from wator.model.simulation import FLAT_OUT, Simulation
+from wator.simulation.simulation import FLAT_OUT, Simulation
 from wator.view import style, text
 
 if TYPE_CHECKING:

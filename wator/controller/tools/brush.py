@@ -7,11 +7,11 @@ from wator.controller.catalog import Catalog
 from wator.controller.tools.tool import Tool
 from wator.controller.widgets.slider import Dial
 from wator.model.direction import Direction
-from wator.model.edits import Dab, Paint, footprint
 from wator.model.fish import Fish, Tuna
 from wator.model.ocean import WATER
-from wator.model.simulation import Simulation
 from wator.model.species import is_built_in
+from wator.simulation.edits import Dab, Paint, footprint
+from wator.simulation.simulation import Simulation
 from wator.view.camera import Camera
 from wator.view.scene import Ghost
 from wator.view.style import Pixel

@@ -5,8 +5,8 @@ from pygame import Event
 
 from wator.controller.tools.brush import Brush
 from wator.controller.tools.tool import Tool
-from wator.model.frame import Cell
-from wator.model.simulation import Simulation
+from wator.simulation.frame import Cell
+from wator.simulation.simulation import Simulation
 from wator.view.camera import Camera
 from wator.view.style import Pixel
 

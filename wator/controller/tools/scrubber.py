@@ -5,7 +5,7 @@ from pygame import Event
 
 from wator.controller.stage import Stage
 from wator.controller.tools.tool import Tool
-from wator.model.simulation import Simulation
+from wator.simulation.simulation import Simulation
 from wator.view.style import Pixel
 
 

@@ -18,7 +18,7 @@ import llvmlite.binding as llvm
 
 from wator.model.engine.compiler.machine import ENTRY, target_machine
 from wator.model.engine.compiler.store import CODE, REFUSAL
-from wator.model.mistakes import place
+from wator.model.errors import place
 
 # Numba only lowers each function. The whole program is optimized once, at the end.
 NUMBA_SETTINGS = {"NUMBA_OPT": "0", "NUMBA_DISABLE_JIT": "0", "NUMBA_BOUNDSCHECK": "0"}

@@ -9,7 +9,7 @@ from pathlib import PurePath
 from types import CodeType, FunctionType
 from typing import NamedTuple
 
-from wator.model.mistakes import functions_of, is_built_in, own_classes
+from wator.model.errors import functions_of, is_built_in, own_classes
 
 
 class Mention(NamedTuple):

@@ -16,8 +16,8 @@ from wator.model.engine.runner import runner_of, shared_values
 from wator.model.engine.stepper import Stepper
 from wator.model.engine.watchdog import watchdog
 from wator.model.engine.wiring import Member, Wiring
+from wator.model.errors import Endless, mistake_from
 from wator.model.limits import MAX_THREADS
-from wator.model.mistakes import Endless, mistake_from
 
 PATIENCE_SECONDS = 1  # for one turn
 

@@ -13,8 +13,8 @@ from wator.model.engine.primitives import code_of
 from wator.model.engine.stepper import FAILED_KIND, FAILED_ROW, Stepper
 from wator.model.engine.watchdog import watchdog
 from wator.model.engine.wiring import MOST_STEPS, Setup, Wiring
+from wator.model.errors import Endless, is_built_in
 from wator.model.location import CODES
-from wator.model.mistakes import Endless, is_built_in
 
 CELLS_IN_A_CALL = 2**25  # about a tenth of a second's work
 

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wator.model.direction import Direction
+from wator.model.errors import is_built_in
 from wator.model.location import Location
-from wator.model.mistakes import is_built_in
 
 TYPE_NAMES = {
     int: "int",

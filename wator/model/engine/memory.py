@@ -8,7 +8,7 @@ from wator.model.engine.bytecode import assigned_attributes
 from wator.model.engine.fields import fields_of
 from wator.model.engine.grid import FLAGS
 from wator.model.engine.primitives import require
-from wator.model.mistakes import built_in_parent
+from wator.model.errors import built_in_parent
 
 LARGEST = 2**53  # a slot is a float64, which holds whole numbers up to here exactly
 KINDS = (bool, int, float, Direction)

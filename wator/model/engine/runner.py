@@ -6,7 +6,7 @@ from typing import Any
 from wator.model.engine import grid
 from wator.model.engine.guards import COLLECTIONS, Guards, read_only
 from wator.model.engine.memory import memory_of, memory_properties
-from wator.model.mistakes import is_built_in
+from wator.model.errors import is_built_in
 
 
 def _state_mask(species: Any) -> int:

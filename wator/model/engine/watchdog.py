@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from wator.model.mistakes import Endless
+from wator.model.errors import Endless
 
 GLANCE_SECONDS = 0.1
 

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from typing import Any, ClassVar
 
 from wator.model.direction import Direction
-from wator.model.fish.registry import register
+from wator.model.fish.registry import note_definition
 from wator.model.fish.vocabulary import Vocabulary
 from wator.model.location import Location
 
@@ -22,7 +22,7 @@ class Fish(Vocabulary):
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
-        register(cls)
+        note_definition(cls)
 
     def __repr__(self) -> str:
         if not hasattr(self, "_cell"):

@@ -1,16 +1,20 @@
 """Every species by name. Defining a class is what puts it here."""
 
 import inspect
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from types import FrameType
 from typing import Any
 
-from wator.model.mistakes import is_built_in, notices, place
+from wator.model.errors import is_built_in, notices, place
 from wator.model.sources import note_source
 
 registry: dict[str, Any] = {}
+_held_back: ContextVar[dict[str, Any] | None] = ContextVar("held back", default=None)
 
-# The frames that stand between a class statement and its registration.
-CLASS_MACHINERY = ("register", "__init_subclass__", "__new__")
+# The frames that stand between a class statement and `note_definition`.
+CLASS_MACHINERY = ("note_definition", "__init_subclass__", "__new__")
 
 
 def _class_statement() -> FrameType:
@@ -23,8 +27,8 @@ def _class_statement() -> FrameType:
     return frame
 
 
-def register(species: Any) -> None:
-    """Adds a class, in place of any with its name, and notes where it was written."""
+def note_definition(species: Any) -> None:
+    """Notes where a new class was written, and registers it."""
     if "_is_runner" in vars(species):
         return
     frame = _class_statement()
@@ -32,8 +36,33 @@ def register(species: Any) -> None:
     species._scope = frame.f_globals
     if not is_built_in(species):
         note_source(frame.f_globals, frame.f_code.co_filename)
-    replaced = registry.get(species.__name__)
-    if replaced and is_built_in(replaced):
-        where = place(*species._defined_at)
-        notices.warning("%s: your %s replaces the built-in one.", where, species.__name__)
-    registry[species.__name__] = species
+    register([species])
+
+
+def register(classes: Iterable[Any]) -> None:
+    """Makes each class the one that its name stands for."""
+    for species in classes:
+        if (held_back := _held_back.get()) is not None:
+            held_back[species.__name__] = species
+            continue
+        replaced = registry.get(species.__name__)
+        if replaced and is_built_in(replaced):
+            where = place(*species._defined_at)
+            notices.warning("%s: your %s replaces the built-in one.", where, species.__name__)
+        registry[species.__name__] = species
+
+
+@contextmanager
+def holding_back() -> Iterator[dict[str, Any]]:
+    """Meanwhile, the classes that this thread defines go here, and other threads see none."""
+    held_back: dict[str, Any] = {}
+    token = _held_back.set(held_back)
+    try:
+        yield held_back
+    finally:
+        _held_back.reset(token)
+
+
+def known_classes() -> dict[str, Any]:
+    """Those that are registered, and those that this thread is holding back."""
+    return registry | (_held_back.get() or {})

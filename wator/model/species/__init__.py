@@ -1,6 +1,7 @@
 """Finding, describing, checking and loading species."""
 
-from wator.model.mistakes import SpeciesError, is_built_in
+from wator.model.errors import SpeciesError, is_built_in
+from wator.model.fish.registry import register as register_species
 from wator.model.species.catalog import (
     all_species,
     default_life,
@@ -11,7 +12,8 @@ from wator.model.species.catalog import (
 )
 from wator.model.species.checks import check_species
 from wator.model.species.colors import color_of
-from wator.model.species.loader import load_species, load_species_source
+from wator.model.species.helper_files import helpers_beside
+from wator.model.species.loader import load_species, read_species
 
 __all__ = [
     "SpeciesError",
@@ -20,10 +22,12 @@ __all__ = [
     "color_of",
     "default_life",
     "find_species",
+    "helpers_beside",
     "in_tree_order",
     "is_built_in",
     "load_species",
-    "load_species_source",
+    "read_species",
+    "register_species",
     "source_of",
     "summary_of",
 ]

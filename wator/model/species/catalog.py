@@ -5,14 +5,15 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Any
 
+from wator.errors import UserError
+from wator.model.errors import is_built_in
 from wator.model.fish import Fish
-from wator.model.fish.registry import registry
+from wator.model.fish.registry import known_classes
 from wator.model.limits import Life, checked
-from wator.model.mistakes import is_built_in
 from wator.model.sources import source_text
 
 LOAD_FIRST = "load that species first (--fish, or Load fish)"
-BUILT_IN = tuple(species for species in registry.values() if is_built_in(species))
+BUILT_IN = tuple(species for species in known_classes().values() if is_built_in(species))
 _RANKS = {species.__name__: rank for rank, species in enumerate(BUILT_IN)}
 
 
@@ -28,18 +29,19 @@ def in_tree_order(species: Iterable[type[Fish]]) -> list[type[Fish]]:
 
 def all_species() -> list[type[Fish]]:
     """Every class that can swim, built in or not."""
-    return in_tree_order(c for c in list(registry.values()) if not inspect.isabstract(c))
+    return in_tree_order(c for c in known_classes().values() if not inspect.isabstract(c))
 
 
 def find_species(name: str) -> type[Fish]:
     """The species with a name, in any letter case."""
-    known: dict[str, type[Fish]] = {key.lower(): value for key, value in list(registry.items())}
-    found = registry.get(name) or known.get(name.lower())
+    exact: dict[str, type[Fish]] = known_classes()
+    known = {key.lower(): value for key, value in exact.items()}
+    found = exact.get(name) or known.get(name.lower())
     if found:
         return found
     close = get_close_matches(name.lower()[:80], known, n=1, cutoff=0.75)
     guess = f" (did you mean {known[close[0]].__name__}?)" if close else ""
-    raise ValueError(f"unknown species {name!r:.80}{guess}: {LOAD_FIRST}")
+    raise UserError(f"unknown species {name!r:.80}{guess}: {LOAD_FIRST}")
 
 
 def summary_of(species: type[Fish]) -> str:

@@ -9,13 +9,12 @@ from functools import cache
 from types import FunctionType
 from typing import Any
 
+from wator.errors import UserError
 from wator.model.engine.bytecode import mentions_of
 from wator.model.engine.compiler.translation import Refusal, definition_of
 from wator.model.engine.fields import fields_of
 from wator.model.engine.memory import memory_of
-from wator.model.fish import Fish
-from wator.model.limits import Life
-from wator.model.mistakes import (
+from wator.model.errors import (
     SUSPECTS,
     SpeciesError,
     built_in_parent,
@@ -27,6 +26,8 @@ from wator.model.mistakes import (
     own_members,
     place,
 )
+from wator.model.fish import Fish
+from wator.model.limits import Life
 from wator.model.species.catalog import default_life
 from wator.model.species.colors import color_of
 from wator.model.species.replay import check_repeatable
@@ -37,7 +38,7 @@ OFTEN_OVERRIDDEN = (*SUSPECTS, "color", *Life.model_fields)
 def check_species(species: object) -> None:
     """Raises a ValueError unless `species` is a class of fish that can swim."""
     if not (isinstance(species, type) and issubclass(species, Fish)):
-        raise ValueError(f"expected a species, such as Tuna, not {species!r:.80}")
+        raise UserError(f"expected a species, such as Tuna, not {species!r:.80}")
     if inspect.isabstract(species):
         _refuse_abstract(species)
     if not is_built_in(species):
@@ -64,7 +65,7 @@ def _check_students(species: type[Fish]) -> None:
 
 def _refuse_abstract(species: type[Fish]) -> None:
     if species is Fish:
-        raise ValueError("Fish is abstract: use a species, such as Tuna or BasicFish")
+        raise UserError("Fish is abstract: use a species, such as Tuna or BasicFish")
     missing = min(species.__abstractmethods__)
     way_out = "add it, or extend BasicFish" if missing == "ok_to_move" else "add it"
     raise mistake_in(species, f"{species.__name__} has no {missing} method: {way_out}")

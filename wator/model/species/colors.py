@@ -6,9 +6,9 @@ from functools import cache
 import numpy as np
 from PIL import ImageColor
 
+from wator.model.errors import mistake_in
 from wator.model.fish import Fish
-from wator.model.fish.registry import registry
-from wator.model.mistakes import mistake_in
+from wator.model.fish.registry import known_classes
 
 Color = tuple[int, int, int]
 
@@ -40,7 +40,7 @@ def _parsed(color: object) -> Color | None:
 
 def _spare_color() -> Color:
     """The spare color that is farthest from all in use."""
-    written = (_parsed(_written_color(species)) for species in list(registry.values()))
+    written = (_parsed(_written_color(species)) for species in known_classes().values())
     taken = np.array([*filter(None, written), *_given.values()])
     nearest = ((SPARE[:, None] - taken) ** 2).sum(axis=2).min(axis=1)
     red, green, blue = SPARE[nearest.argmax()].tolist()

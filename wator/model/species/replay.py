@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from types import ModuleType
 
 from wator.model.engine.bytecode import Mention, mentions_of
-from wator.model.mistakes import SpeciesError, own_members, place
+from wator.model.errors import SpeciesError, own_members, place
 
 LUCK = "use self.chance(p), self.choose(list), self.random_int(low, high) or self.random()"
 CLOCK = "count turns in the fish's memory, or use self.chance(p)"

@@ -9,7 +9,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from wator.model.engine.bytecode import functions_reached, mentions_of
-from wator.model.mistakes import is_built_in, notices, own_classes
+from wator.model.errors import is_built_in, notices, own_classes
 
 LARGEST_BYTES = 1_000_000  # a variable is copied at each step, and a growing log must not slow that
 

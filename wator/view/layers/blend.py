@@ -5,7 +5,7 @@ import pygame
 from numpy.typing import NDArray
 from pygame import Surface
 
-from wator.model.frame import Frame
+from wator.simulation.frame import Frame
 from wator.view.camera import Camera
 from wator.view.layers.blocks import Colors, Packed, colors_of, surface_of
 from wator.view.layers.traces import add_traces, trace_strength

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import pygame
 from pygame import Rect, Surface
 
-from wator.model.frame import Frame, Sighting
 from wator.model.species import color_of
+from wator.simulation.frame import Frame, Sighting
 from wator.view import shapes, sprites, style, text
 from wator.view.scene import Scene
 from wator.view.style import Color

@@ -6,7 +6,7 @@ import numpy as np
 import pygame
 from pygame import Surface, Vector2
 
-from wator.model.frame import Cell, Sighting
+from wator.simulation.frame import Cell, Sighting
 from wator.view import shapes, style
 from wator.view.axis import Axis
 from wator.view.camera import Camera

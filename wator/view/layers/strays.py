@@ -5,9 +5,9 @@ import pygame
 from numpy.typing import NDArray
 from pygame import Surface
 
-from wator.model.frame import Frame
 from wator.model.ocean import ROCK, WATER
 from wator.model.species import color_of
+from wator.simulation.frame import Frame
 from wator.view.axis import Indexes
 from wator.view.camera import Camera
 from wator.view.scene import Latest, Scene

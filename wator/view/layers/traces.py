@@ -7,8 +7,8 @@ import math
 
 import numpy as np
 
-from wator.model.frame import Frame
 from wator.model.ocean import ROCK, WATER
+from wator.simulation.frame import Frame
 from wator.view.camera import Camera
 from wator.view.layers.blocks import Packed, colors_of
 

@@ -12,7 +12,7 @@ from wator.model.engine.compiler.rewriter import MISSING, call_of, fish
 from wator.model.engine.compiler.syntax import SyntaxRewriter
 from wator.model.engine.compiler.translation import Translation, definition_of
 from wator.model.engine.guards import checked_direction
-from wator.model.mistakes import is_built_in
+from wator.model.errors import is_built_in
 
 # Those that mean the same to Numba as to Python.
 LIBRARY: tuple[Any, ...] = (

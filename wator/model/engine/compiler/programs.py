@@ -9,7 +9,7 @@ from wator.model.engine.compiler.calls import translate
 from wator.model.engine.compiler.translation import Refusal, Translation
 from wator.model.engine.runner import runner_of
 from wator.model.engine.stepper import Stepper
-from wator.model.mistakes import notices, place
+from wator.model.errors import notices, place
 
 COST = "over a thousand times slower"
 

@@ -16,7 +16,7 @@ from typing import Any, NoReturn
 from wator.model.engine.bytecode import value_named
 from wator.model.engine.compiler import loops
 from wator.model.engine.compiler.translation import Refusal, Translation
-from wator.model.mistakes import is_built_in, place
+from wator.model.errors import is_built_in, place
 
 FISH = "fish"
 MISSING = object()

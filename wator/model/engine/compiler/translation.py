@@ -11,7 +11,7 @@ from typing import Any
 from wator.model.direction import Direction
 from wator.model.engine.fields import fields_of
 from wator.model.engine.primitives import key_of
-from wator.model.mistakes import place
+from wator.model.errors import place
 from wator.model.sources import source_text
 
 

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, field
 
-from wator.model.edits import Edit, Patch, UndoableEdit
 from wator.model.fish import Fish
-from wator.model.timeline import Moment, Timeline
-from wator.model.voyage import Voyage
+from wator.simulation.edits import Edit, Patch, UndoableEdit
+from wator.simulation.session import Session
+from wator.simulation.timeline import Moment, Timeline
 
 UNDO_BYTES = 40_000_000
 MAX_UNDOS = 200
-VOYAGE_BYTES = 2_000_000  # allowed for the history of an ocean that was put aside
+SESSION_BYTES = 2_000_000  # allowed for the history of an ocean that was put aside
 
 
 @dataclass(eq=False)
@@ -19,7 +19,7 @@ class Change:
     Where the timeline no longer reaches that far, its inverses put the cells back instead.
     """
 
-    voyage: Voyage
+    session: Session
     timeline: Timeline | None
     moment: Moment
     counts: dict[type[Fish], int]
@@ -30,22 +30,22 @@ class Change:
         """Take it back, and return the step to go to."""
         if self.timeline and self.timeline.reaches(self.moment):
             self.timeline.cut(self.moment)
-            self.voyage.tally(self.moment.step, self.counts)
+            self.session.tally(self.moment.step, self.counts)
             return self.moment.step
         for inverse in reversed(self.inverses):
-            self.voyage.edit(inverse)
-        return self.voyage.ocean.steps
+            self.session.edit(inverse)
+        return self.session.ocean.steps
 
 
 @dataclass(eq=False)
 class Replacement:
     """An ocean that New or Open put aside."""
 
-    voyage: Voyage
+    session: Session
 
     @property
     def nbytes(self) -> int:
-        return self.voyage.ocean.nbytes + VOYAGE_BYTES
+        return self.session.ocean.nbytes + SESSION_BYTES
 
 
 class UndoStack:
@@ -60,12 +60,12 @@ class UndoStack:
     def pop(self) -> Change | Replacement:
         return self._entries.pop()
 
-    def edit(self, voyage: Voyage, edit: UndoableEdit, joins_last: bool) -> None:
+    def edit(self, session: Session, edit: UndoableEdit, joins_last: bool) -> None:
         """Make an edit in a way that can be undone, alone or with the one before."""
-        ocean, timeline = voyage.ocean, voyage.timeline
-        change = Change(voyage, timeline, timeline.now, ocean.counts())
+        ocean, timeline = session.ocean, session.timeline
+        change = Change(session, timeline, timeline.now, ocean.counts())
         inverse = edit.inverse(ocean)
-        voyage.edit(edit)
+        session.edit(edit)
         self.forget_after(timeline, change.moment)
         if joins_last and self._entries and isinstance(last := self._entries[-1], Change):
             change = last
@@ -75,14 +75,14 @@ class UndoStack:
         change.nbytes += inverse.nbytes if isinstance(inverse, Patch) else 0
         self._trim()
 
-    def put_aside(self, voyage: Voyage) -> None:
+    def put_aside(self, session: Session) -> None:
         """Keep a replaced ocean. Its keyframes go, since the new ocean needs their memory."""
-        self.forget_after(voyage.timeline, voyage.timeline.now)
+        self.forget_after(session.timeline, session.timeline.now)
         for entry in self._entries:
             if isinstance(entry, Change):
                 entry.timeline = None
-        voyage.timeline = Timeline(voyage.ocean, budget=0)
-        self._entries.append(Replacement(voyage))
+        session.timeline = Timeline(session.ocean, budget=0)
+        self._entries.append(Replacement(session))
         self._trim()
 
     def forget_after(self, timeline: Timeline, moment: Moment) -> None:
@@ -101,7 +101,7 @@ class UndoStack:
             self._entries.remove(dropped)
             if isinstance(dropped, Replacement):
                 self._entries = [
-                    each for each in self._entries if each.voyage is not dropped.voyage
+                    each for each in self._entries if each.session is not dropped.session
                 ]
 
     def _older_entries(self) -> list[Change | Replacement]:
@@ -114,4 +114,4 @@ def _worth(entry: Change | Replacement) -> int:
     """Untouched oceans are dropped first, then the oldest changes, and painted oceans last."""
     if isinstance(entry, Change):
         return 1
-    return 2 if entry.voyage.is_edited else 0
+    return 2 if entry.session.is_edited else 0

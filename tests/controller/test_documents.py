@@ -9,7 +9,7 @@ from PIL import Image
 from wator import Ocean, Tuna, load, save
 from wator.controller.dialogs.gallery import scenarios
 from wator.files import read_settings
-from wator.model.history import History
+from wator.simulation.history import History
 
 CTRL = pygame.KMOD_CTRL
 
@@ -115,7 +115,7 @@ def test_an_unbounded_dat_opens_with_the_view_on_the_fish_and_says_so(player, tm
 
 
 def test_new_can_be_undone_however_often_it_was_pressed(tank, monkeypatch):
-    monkeypatch.setattr("wator.model.undo.MAX_UNDOS", 5)
+    monkeypatch.setattr("wator.simulation.undo.MAX_UNDOS", 5)
     tank.click_cell(1, 1)
     painted = tank.ocean()
     tank.key(pygame.K_n, times=12)
@@ -138,7 +138,9 @@ def test_k_steps_export_rows_0_to_k_and_the_last_is_what_the_screen_shows(player
 
 
 def test_an_export_says_so_if_it_does_not_reach_back_to_the_start(open_game, monkeypatch):
-    monkeypatch.setattr("wator.model.voyage.History", lambda start: History(start, recent_steps=4))
+    monkeypatch.setattr(
+        "wator.simulation.session.History", lambda start: History(start, recent_steps=4)
+    )
     player = open_game()
     player.key(pygame.K_RIGHT, times=9)
     player.click("Export")

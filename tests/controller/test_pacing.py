@@ -9,7 +9,7 @@ import pytest
 from wator import Ocean
 from wator.controller import painter
 from wator.controller.errands import in_background
-from wator.model.simulation import FLAT_OUT
+from wator.simulation.simulation import FLAT_OUT
 
 
 @pytest.fixture

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from wator import DarterFish, Direction, Ocean, Shark, Tuna
-from wator.model import timeline as timeline_module
-from wator.model.edits import Configure, Dab, Toggle, footprint
 from wator.model.ocean import ROCK, WATER
-from wator.model.timeline import Timeline
+from wator.simulation import timeline as timeline_module
+from wator.simulation.edits import Configure, Dab, Toggle, footprint
+from wator.simulation.timeline import Timeline
 
 
 def small_ocean():

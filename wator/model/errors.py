@@ -8,13 +8,15 @@ from traceback import walk_tb
 from types import FunctionType
 from typing import Any
 
+from wator.errors import UserError
+
 notices = logging.getLogger("wator")
 
 # Where a bad location most likely came from, when the error shows up later, in built-in code.
 SUSPECTS = ("next_location", "find_move_locs", "ok_to_move")
 
 
-class SpeciesError(ValueError):
+class SpeciesError(UserError):
     """A species cannot be loaded, or has failed in its turn."""
 
 
@@ -64,7 +66,9 @@ def functions_of(owner: type) -> Iterator[FunctionType]:
 def cause_of(error: BaseException) -> str:
     """The message, with the kind of error unless it is one that Wator words in full."""
     return (
-        str(error) if type(error) in (ValueError, Endless) else f"{type(error).__name__}: {error}"
+        str(error)
+        if type(error) in (ValueError, UserError, Endless)
+        else f"{type(error).__name__}: {error}"
     )
 
 

@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wator.model.edits import Edit
 from wator.model.fish import Fish
-from wator.model.frame import Cell, Focus, Frame
-from wator.model.history import History
 from wator.model.ocean import ROCK, WATER, Ocean
 from wator.model.settings import Settings
 from wator.model.species import SpeciesError
-from wator.model.timeline import KEYFRAME_BYTES, Counts, Timeline
+from wator.simulation.edits import Edit
+from wator.simulation.frame import Cell, Focus, Frame
+from wator.simulation.history import History
+from wator.simulation.timeline import KEYFRAME_BYTES, Counts, Timeline
 
 TRAIL_STEPS = 48
 SEARCH_REACH = 2  # a click this near to a fish picks it, since it may just have swum on
@@ -43,7 +43,7 @@ class Log(NamedTuple):
     events: list[Event]
 
 
-class Voyage:
+class Session:
     """An ocean from the New or Open that made it. Only the worker's thread uses this."""
 
     def __init__(self, settings: Settings, ocean: Ocean, log: Log, budget: int = KEYFRAME_BYTES):

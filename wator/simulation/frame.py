@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from wator.model.direction import Direction
 from wator.model.fish import Fish
 from wator.model.ocean import Details, Ocean
-from wator.model.trail import Cell as Cell
+from wator.model.tracking import Cell as Cell
 
 SMALL_OCEAN = 128 * 128  # up to here it is cheapest to keep every fish's details
 

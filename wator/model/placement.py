@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from wator.errors import UserError
 from wator.model.direction import Direction
 from wator.model.engine import grid as layout
 from wator.model.engine.grid import KINDS, WATER, Grid, packed
@@ -27,7 +28,7 @@ def whole_numbers(name: str, values: Any, most: int) -> NDArray[np.int64]:
     """A number or an array as whole numbers from 0 to `most`, or a ValueError."""
     array = np.asarray(values)
     if array.size and (array.dtype.kind not in "iu" or array.min() < 0 or array.max() > most):
-        raise ValueError(f"{name} must be a whole number from 0 to {most:,}, not {values!r:.40}")
+        raise UserError(f"{name} must be a whole number from 0 to {most:,}, not {values!r:.40}")
     return array.astype(np.int64)
 
 
@@ -53,7 +54,7 @@ class Brush:
 
     def states(self, direction: Any, age: Any, hunger: Any) -> Any:
         if isinstance(direction, str):
-            raise ValueError(f"direction must be like Direction.NORTH, not {direction!r:.40}")
+            raise UserError(f"direction must be like Direction.NORTH, not {direction!r:.40}")
         direction = self.each(whole_numbers("direction", direction, layout.DIRECTION_MASK))
         age = self.each(whole_numbers("age", age, MAX_WAIT))
         return new_states(direction, age, self.each(whole_numbers("hunger", hunger, MAX_WAIT)))
@@ -72,9 +73,9 @@ def checked_memory(species: type[Fish], given: dict[str, Any]) -> dict[str, Any]
     starts = memory_of(species).starts
     for name, values in given.items():
         if name not in starts:
-            raise ValueError(f"{species.__name__} remembers nothing called {name!r:.40}")
+            raise UserError(f"{species.__name__} remembers nothing called {name!r:.40}")
         if not fits(starts[name], values):
-            raise ValueError(f"{species.__name__}.{name} can hold only {HOLDS[type(starts[name])]}")
+            raise UserError(f"{species.__name__}.{name} can hold only {HOLDS[type(starts[name])]}")
     return starts | given
 
 
@@ -108,7 +109,7 @@ def random_empty_cells(grid: Grid, count: int, dice: np.random.RandomState) -> I
     """So many different empty cells, evenly at random, a band of rows at a time."""
     room = sum(np.count_nonzero(grid.kinds[band] == WATER) for band in grid.bands())
     if count > room:
-        raise ValueError(f"{count:,} fish do not fit in the {room:,} empty cells of this ocean")
+        raise UserError(f"{count:,} fish do not fit in the {room:,} empty cells of this ocean")
     return _spread(grid, count, int(room), dice)
 
 

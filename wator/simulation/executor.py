@@ -5,17 +5,18 @@ from collections.abc import Callable, Iterable
 from time import perf_counter
 from typing import NamedTuple
 
-from wator.model.edits import Reload, UndoableEdit
+from wator.errors import UserError
 from wator.model.fish import Fish
-from wator.model.frame import Cell, Focus, Frame
-from wator.model.history import History
 from wator.model.limits import MAX_THREADS
 from wator.model.ocean import Ocean
 from wator.model.settings import Settings
-from wator.model.timeline import Timeline
-from wator.model.undo import Replacement, UndoStack
-from wator.model.voyage import Event, Log, Voyage
-from wator.model.warmup import Warmup
+from wator.simulation.edits import Reload, UndoableEdit
+from wator.simulation.frame import Cell, Focus, Frame
+from wator.simulation.history import History
+from wator.simulation.session import Event, Log, Session
+from wator.simulation.timeline import Timeline
+from wator.simulation.undo import Replacement, UndoStack
+from wator.simulation.warmup import Warmup
 
 QUIET_REPLAY_SECONDS = 0.15  # a replay that takes longer is shown, and can be interrupted
 CREDIT_SECONDS = 0.1  # steps that were not taken within this time are no longer owed
@@ -38,13 +39,13 @@ class Report(NamedTuple):
     activity: str  # what the player is waiting for, if anything
 
 
-class Pilot:
+class Executor:
     """Orders are quick. Stepping and long replays are chores, done a slice at a time between."""
 
     def __init__(self, settings: Settings, ocean: Ocean, budget: int, wake: Callable[[], None]):
         self._budget = budget
         self._log = Log([], [])
-        self._voyage = Voyage(settings, ocean, self._log, budget)
+        self._session = Session(settings, ocean, self._log, budget)
         self._undo = UndoStack()
         self._warmup = Warmup(wake)
         self._reloaded: dict[str, type[Fish]] = {}
@@ -56,14 +57,14 @@ class Pilot:
 
     @property
     def ocean(self) -> Ocean:
-        return self._voyage.ocean
+        return self._session.ocean
 
     def replace(self, settings: Settings, ocean: Ocean | None) -> None:
         """Go on with this ocean, or else with one built from the settings."""
         self.halt()
         ocean = settings.build() if ocean is None else ocean
-        self._undo.put_aside(self._voyage)
-        self._voyage = Voyage(settings, ocean, self._log, self._budget)
+        self._undo.put_aside(self._session)
+        self._session = Session(settings, ocean, self._log, self._budget)
         self._frame = None
 
     def start(self) -> None:
@@ -76,14 +77,14 @@ class Pilot:
         """Let `seconds` pass at `speed` steps a second."""
         if self._running:
             self._share_cores(speed, is_handled)
-            most = min(speed * CREDIT_SECONDS, self._voyage.timeline.batch * CREDIT_BATCHES)
+            most = min(speed * CREDIT_SECONDS, self._session.timeline.batch * CREDIT_BATCHES)
             self._credit = min(self._credit + speed * seconds, max(most, 2.0))
 
     def step(self) -> None:
         """One step on: along the kept future after a rewind, else a new one."""
         if self._running:
             self.halt()
-        if self._heading_for() < self._voyage.timeline.end:
+        if self._heading_for() < self._session.timeline.end:
             self.go_to(self._heading_for() + 1)
             return
         self._credit += 1
@@ -92,14 +93,14 @@ class Pilot:
 
     def step_back(self) -> None:
         self.go_to(self._heading_for() - 1)
-        self._voyage.timeline.send_scout()
+        self._session.timeline.send_scout()
 
     def go_to(self, step: int) -> None:
         """Head for the kept step that is nearest to this one."""
         self.halt()
-        timeline = self._voyage.timeline
+        timeline = self._session.timeline
         if timeline.start is None:
-            raise ValueError("Rewind is off: an ocean this large leaves no room to keep its past.")
+            raise UserError("Rewind is off: an ocean this large leaves no room to keep its past.")
         self._goal = min(max(step, timeline.start), timeline.end)
         deadline = perf_counter() + QUIET_REPLAY_SECONDS
         while self._goal is not None and perf_counter() < deadline:
@@ -107,7 +108,7 @@ class Pilot:
 
     def edit(self, edit: UndoableEdit, joins_last: bool) -> None:
         self._begin_new_future()
-        self._undo.edit(self._voyage, edit, joins_last)
+        self._undo.edit(self._session, edit, joins_last)
         self.warm_up()
 
     def undo(self) -> None:
@@ -118,24 +119,24 @@ class Pilot:
         self._frame = None
         entry = self._undo.pop()
         if isinstance(entry, Replacement):
-            self._voyage = entry.voyage
-            self._voyage.timeline = Timeline(self.ocean, self._budget)
-            self._voyage.tally(self.ocean.steps, self.ocean.counts())
+            self._session = entry.session
+            self._session.timeline = Timeline(self.ocean, self._budget)
+            self._session.tally(self.ocean.steps, self.ocean.counts())
         else:
             step = entry.undo()
-            if self._voyage.timeline.start is not None:
+            if self._session.timeline.start is not None:
                 self.go_to(step)
 
     def reload(self, classes: Iterable[type[Fish]]) -> None:
         """New versions of classes. If the ocean has an older one, this is an edit like any."""
         newest = {species.__name__: species for species in classes}
         self._reloaded |= newest
-        if self._voyage.newer(newest.values()):
+        if self._session.newer(newest.values()):
             self._begin_new_future()
             self.warm_up()
 
     def follow(self, cell: Cell | None) -> None:
-        self._voyage.follow(cell)
+        self._session.follow(cell)
         self._frame = None
 
     def look(self, focus: Focus) -> None:
@@ -158,39 +159,39 @@ class Pilot:
         if self._goal is not None:
             self._replay(self._goal)
             return
-        if not self._voyage.is_empty:
+        if not self._session.is_empty:
             self._begin_new_future()
             if self._warmup.is_ready(self.ocean):
-                self._credit -= self._voyage.advance(int(self._credit))
-        if self._voyage.is_empty:
+                self._credit -= self._session.advance(int(self._credit))
+        if self._session.is_empty:
             self.halt()
             advice = "The ocean is empty. Paint some fish, or type a count and press New."
             self._log.events.append(Event(advice, step=self.ocean.steps))
 
     def use_spare_time(self) -> bool:
         """Do a little work that nobody is waiting for, and say whether there is more."""
-        return self._voyage.timeline.scout_on()
+        return self._session.timeline.scout_on()
 
     @property
     def has_news(self) -> bool:
         return self._frame is None
 
     def report(self) -> Report:
-        voyage = self._voyage
-        self._frame = self._frame or voyage.frame(self._focus)
+        session = self._session
+        self._frame = self._frame or session.frame(self._focus)
         log = Log(self._log.tallies.copy(), self._log.events.copy())
         self._log.tallies.clear()
         self._log.events.clear()
         return Report(
             frame=self._frame,
-            settings=voyage.settings,
-            history=voyage.history,
+            settings=session.settings,
+            history=session.history,
             log=log,
-            rewind_start=voyage.timeline.start,
-            edited_steps=tuple(voyage.timeline.edited_steps),
+            rewind_start=session.timeline.start,
+            edited_steps=tuple(session.timeline.edited_steps),
             running=self._running,
             can_undo=bool(self._undo),
-            is_untouched=voyage.is_untouched,
+            is_untouched=session.is_untouched,
             activity=self._activity(),
         )
 
@@ -207,20 +208,20 @@ class Pilot:
         return self.ocean.steps if self._goal is None else self._goal
 
     def _replay(self, goal: int) -> None:
-        if self._voyage.timeline.approach(goal):
+        if self._session.timeline.approach(goal):
             self._goal = None
-        self._voyage.find_followed_again()
+        self._session.find_followed_again()
         self._frame = None
 
     def _begin_new_future(self) -> None:
         self._goal = self._frame = None
-        self._undo.forget_after(self._voyage.timeline, self._voyage.timeline.now)
-        for species in self._voyage.newer(self._reloaded.values()):
-            self._voyage.edit(Reload(species))
+        self._undo.forget_after(self._session.timeline, self._session.timeline.now)
+        for species in self._session.newer(self._reloaded.values()):
+            self._session.edit(Reload(species))
 
     def _share_cores(self, speed: float, is_handled: bool) -> None:
         """Leave the game loop a core while the player is busy, or if the others can keep up."""
-        if self._voyage.settings.threads is None:
+        if self._session.settings.threads is None:
             spare = max((os.cpu_count() or 1) - 1, 1)
             is_easy = speed * self.ocean.rows * self.ocean.cols <= spare * CELLS_A_CORE
             self.ocean.threads = min(spare, MAX_THREADS) if is_easy or is_handled else None

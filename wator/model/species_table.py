@@ -3,6 +3,7 @@
 from functools import lru_cache
 from typing import Any
 
+from wator.errors import UserError
 from wator.model.engine.grid import ROCK, WATER
 from wator.model.engine.wiring import Member
 from wator.model.fish import Fish
@@ -15,7 +16,7 @@ def _in_order(*species: type[Fish]) -> tuple[type[Fish], ...]:
     return tuple(in_tree_order(species))
 
 
-class Roster:
+class SpeciesTable:
     """Species go by name, so a class that is defined again takes over from the old one."""
 
     def __init__(self) -> None:
@@ -23,8 +24,8 @@ class Roster:
         self.kinds: dict[str, int] = {}
         self.configured: dict[str, dict[str, Any]] = {}
 
-    def copy(self) -> "Roster":
-        twin = Roster()
+    def copy(self) -> "SpeciesTable":
+        twin = SpeciesTable()
         twin.classes, twin.kinds = dict(self.classes), dict(self.kinds)
         twin.configured = dict(self.configured)
         return twin
@@ -49,7 +50,7 @@ class Roster:
         """Adds a species, or puts it in the place of the one with its name."""
         name, old = species.__name__, self.classes.get(species.__name__)
         if old is None and len(self.classes) >= MAX_SPECIES:
-            raise ValueError(f"one ocean holds at most {MAX_SPECIES} species")
+            raise UserError(f"one ocean holds at most {MAX_SPECIES} species")
         if old is None or old.is_predator != species.is_predator:
             self.kinds.pop(name, None)
             # Prey count up and predators down, so that one comparison tells them apart.
@@ -62,6 +63,6 @@ def checked_life(species: type[Fish], settings: dict[str, Any]) -> dict[str, Any
     """The settings as proper values, or a ValueError that names the bad one."""
     own = default_life(species)
     for name in settings.keys() - own.keys():
-        raise ValueError(f"{species.__name__} has no setting {name!r}; it has {', '.join(own)}")
+        raise UserError(f"{species.__name__} has no setting {name!r}; it has {', '.join(own)}")
     life = checked(species.__name__, Life, settings)
     return {name: getattr(life, name) for name in settings}

@@ -13,10 +13,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wator.model.edits import Edit
 from wator.model.fish import Fish
 from wator.model.ocean import Ocean
 from wator.model.species.shared import SharedVariables, Values
+from wator.simulation.edits import Edit
 
 KEYFRAME_BYTES = 200_000_000  # the edits and the undo stack get the rest of 256 MB
 MAX_KEYFRAMES = 64

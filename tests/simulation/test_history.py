@@ -1,7 +1,7 @@
 import numpy as np
 
 from wator import Shark, Tuna
-from wator.model.history import History
+from wator.simulation.history import History
 
 
 def counted(steps, **options):

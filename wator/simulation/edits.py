@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from wator.model.direction import Direction
 from wator.model.fish import Fish
-from wator.model.frame import Cell
 from wator.model.ocean import ROCK, WATER, Details, Ocean
+from wator.simulation.frame import Cell
 
 Paint = type[Fish] | int  # a species, ROCK or WATER
 Cells = tuple[NDArray[np.intp], NDArray[np.intp]]

@@ -4,11 +4,11 @@ import time
 import pytest
 
 from wator import Direction, Ocean, Shark, Tuna
-from wator.model.edits import Configure, Dab
-from wator.model.frame import Area, Focus
 from wator.model.ocean import ROCK
 from wator.model.settings import Settings
-from wator.model.simulation import FLAT_OUT, Simulation
+from wator.simulation.edits import Configure, Dab
+from wator.simulation.frame import Area, Focus
+from wator.simulation.simulation import FLAT_OUT, Simulation
 
 SMALL = Settings.of({"size": "8x9", "seed": 2, "plain": True})
 FRAME = 1 / 60
@@ -145,7 +145,7 @@ def test_with_rewind_off_undo_puts_the_cells_back(simulate):
 
 
 def test_the_last_ocean_can_be_brought_back_however_large_it_is(simulate, monkeypatch):
-    monkeypatch.setattr("wator.model.undo.UNDO_BYTES", 1000)
+    monkeypatch.setattr("wator.simulation.undo.UNDO_BYTES", 1000)
     simulation = simulate()
     simulation.edit(Dab(ROCK, (0, 0), (0, 3)))
     painted = settled(simulation)
@@ -168,7 +168,7 @@ def test_paint_shows_at_once_while_the_worker_is_busy(simulate):
 
 def test_edits_go_on_while_a_species_compiles(simulate, monkeypatch):
     release = threading.Event()
-    monkeypatch.setattr("wator.model.warmup.prepare", lambda species: release.wait(60))
+    monkeypatch.setattr("wator.simulation.warmup.prepare", lambda species: release.wait(60))
     simulation = simulate(SMALL.changed({"plain": False}))
     simulation.start()
     until(simulation, lambda: simulation.activity == "compiling")

@@ -8,16 +8,16 @@ from dataclasses import replace
 from time import perf_counter
 from typing import Protocol, TypeVar, cast
 
-from wator.model.edits import Dab, UndoableEdit
 from wator.model.fish import Fish
-from wator.model.frame import Cell, Focus, Frame
-from wator.model.history import History
 from wator.model.ocean import Ocean
-from wator.model.pilot import Pilot, Report
 from wator.model.settings import Settings
-from wator.model.timeline import KEYFRAME_BYTES
-from wator.model.voyage import Event
-from wator.model.worker import Order, Worker
+from wator.simulation.edits import Dab, UndoableEdit
+from wator.simulation.executor import Executor, Report
+from wator.simulation.frame import Cell, Focus, Frame
+from wator.simulation.history import History
+from wator.simulation.session import Event
+from wator.simulation.timeline import KEYFRAME_BYTES
+from wator.simulation.worker import Order, Worker
 
 FLAT_OUT = math.inf
 DEFAULT_SPEED = 8.0
@@ -116,59 +116,59 @@ class Simulation:
 
     def new(self, settings: Settings, ocean: Ocean | None = None) -> None:
         """Build an ocean, or take one that was opened, and wait for `start`. It can be undone."""
-        self._switch(False, lambda pilot: pilot.replace(settings, ocean))
+        self._switch(False, lambda executor: executor.replace(settings, ocean))
 
     def start(self) -> None:
         if not self.running:
-            self._switch(True, Pilot.start)
+            self._switch(True, Executor.start)
 
     def stop(self) -> None:
-        self._switch(False, Pilot.halt)
+        self._switch(False, Executor.halt)
 
     def step(self) -> None:
-        self._switch(False, Pilot.step)
+        self._switch(False, Executor.step)
 
     def step_back(self) -> None:
-        self._switch(False, Pilot.step_back)
+        self._switch(False, Executor.step_back)
 
     def go_to(self, step: int) -> None:
         """Stop at a kept step. Running or editing from there starts a new future."""
-        self._switch(False, lambda pilot: pilot.go_to(step))
+        self._switch(False, lambda executor: executor.go_to(step))
 
     def undo(self) -> None:
         """Stop, and go back to just before the last stroke, changed setting, New or Open."""
-        self._switch(False, Pilot.undo)
+        self._switch(False, Executor.undo)
 
     def edit(self, edit: UndoableEdit, *, joins_last: bool = False) -> None:
         """Change the ocean, running or stopped. The dabs of a stroke join into one undo."""
         self.edits += 1
-        number = self._order(lambda pilot: pilot.edit(edit, joins_last))
+        number = self._order(lambda executor: executor.edit(edit, joins_last))
         if isinstance(edit, Dab):
             self._unseen_dabs.append((number, edit))
 
     def reload(self, classes: Iterable[type[Fish]]) -> None:
-        self._order(lambda pilot: pilot.reload(classes))
+        self._order(lambda executor: executor.reload(classes))
 
     def follow(self, cell: Cell | None) -> None:
-        self._order(lambda pilot: pilot.follow(cell))
+        self._order(lambda executor: executor.follow(cell))
 
     def look(self, focus: Focus) -> None:
         """Say which cells the next frames should hold in detail."""
         if focus != self._focus:
             self._focus = focus
-            self._order(lambda pilot: pilot.look(focus))
+            self._order(lambda executor: executor.look(focus))
 
     def warm_up(self) -> None:
         """Begin to compile, so that Start need not wait."""
-        self._worker.send(Pilot.warm_up)
+        self._worker.send(Executor.warm_up)
 
     def read(self, reader: Callable[[Ocean], Result]) -> Future[Result]:
         """Let a function read the ocean between two steps, on the worker's thread."""
         future: Future[Result] = Future()
 
-        def order(pilot: Pilot) -> None:
+        def order(executor: Executor) -> None:
             try:
-                future.set_result(reader(pilot.ocean))
+                future.set_result(reader(executor.ocean))
             except Exception as error:
                 future.set_exception(error)
 
@@ -187,7 +187,7 @@ class Simulation:
             if speed != self._timed_speed:
                 self._timed_speed = speed
                 self._arrivals.clear()
-            self._worker.send(lambda pilot: pilot.allow(speed, seconds, is_handled))
+            self._worker.send(lambda executor: executor.allow(speed, seconds, is_handled))
 
     def take_events(self) -> list[Event]:
         """What has happened since the last call: a species died out, a student's class failed."""

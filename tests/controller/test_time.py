@@ -4,7 +4,7 @@ import pygame
 import pytest
 
 from wator import Shark, Tuna
-from wator.model.simulation import FLAT_OUT
+from wator.simulation.simulation import FLAT_OUT
 from wator.view import style
 from wator.view.plotting import HEADING
 

@@ -1,4 +1,4 @@
-"""Carries a sweep's species to other processes, which may never have seen a student's file.
+"""Pickles a sweep's species for other processes, which may never have seen a student's file.
 
 Classes travel by value, as they are now, so a worker runs no script or notebook a second time.
 """
@@ -18,6 +18,7 @@ from typing import Any
 
 import cloudpickle
 
+from wator.errors import UserError
 from wator.model.fish import Fish
 from wator.model.fish.registry import registry
 from wator.model.species import is_built_in, source_of
@@ -25,7 +26,7 @@ from wator.model.species import is_built_in, source_of
 _one_at_a_time = threading.Lock()
 
 
-class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     """Leaves behind each class's link to all the other variables of its script."""
 
     def __init__(self, file: io.BytesIO, own: Sequence[Any]) -> None:
@@ -41,40 +42,40 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
         return "scope" if id(value) in self._scopes else None
 
 
-class _Unpacker(pickle.Unpickler):
+class _Unpickler(pickle.Unpickler):
     def persistent_load(self, name: object) -> dict[str, Any]:
         return {}
 
 
-def packed(species: Sequence[type[Fish]]) -> bytes:
+def pickled(species: Sequence[type[Fish]]) -> bytes:
     """The classes, and the text of the student's ones, which the compiler reads."""
     family = {kind for one in species for kind in one.__mro__ if issubclass(kind, Fish)}
     own = [kind for kind in family if not is_built_in(kind)]
     sources = {filename: text for text, filename in map(source_of, own)}
-    cargo = io.BytesIO()
+    data = io.BytesIO()
     with ExitStack() as undo:
         for module in _modules_beside(sources):
             cloudpickle.register_pickle_by_value(module)
             undo.callback(cloudpickle.unregister_pickle_by_value, module)
         try:
-            _Packer(cargo, own).dump((sources, list(species)))
+            _Pickler(data, own).dump((sources, list(species)))
         except (pickle.PicklingError, TypeError) as error:
-            raise ValueError(f"a species cannot be sent to other workers: {error}") from None
-    return cargo.getvalue()
+            raise UserError(f"a species cannot be sent to other workers: {error}") from None
+    return data.getvalue()
 
 
 @contextmanager
-def known(cargo: bytes | None) -> Iterator[None]:
+def registered(data: bytes | None) -> Iterator[None]:
     """Meanwhile, names mean these species: another sweep on a shared cluster may have its own."""
     with _one_at_a_time:
-        if cargo is not None:
-            registry.update({species.__name__: species for species in _unpacked(cargo)})
+        if data is not None:
+            registry.update({species.__name__: species for species in _unpickled(data)})
         yield
 
 
 @lru_cache(maxsize=8)
-def _unpacked(cargo: bytes) -> list[type[Fish]]:
-    sources, species = _Unpacker(io.BytesIO(cargo)).load()
+def _unpickled(data: bytes) -> list[type[Fish]]:
+    sources, species = _Unpickler(io.BytesIO(data)).load()
     for filename, text in sources.items():
         linecache.cache[filename] = (len(text), None, text.splitlines(keepends=True), filename)
     return list(species)

@@ -4,7 +4,7 @@ import pytest
 from wator.controller import Game
 from wator.model.fish.registry import registry
 from wator.model.settings import Settings
-from wator.model.simulation import Simulation
+from wator.simulation.simulation import Simulation
 
 from .player import Player
 

@@ -1,4 +1,4 @@
-"""The thread on which the pilot works, and the two queues that join it to the game loop."""
+"""The thread on which the executor works, and the two queues that join it to the game loop."""
 
 import os
 import sys
@@ -7,12 +7,12 @@ from queue import Empty, SimpleQueue
 from threading import Thread
 
 from wator.model.ocean import Ocean
-from wator.model.pilot import Pilot, Report
 from wator.model.settings import Settings
+from wator.simulation.executor import Executor, Report
 
 NICENESS = 5  # a third of the usual share; much less, and other programs would starve the ocean
 
-Order = Callable[[Pilot], object]
+Order = Callable[[Executor], object]
 
 
 def give_way() -> None:
@@ -29,10 +29,10 @@ class Worker:
         self.done = 0  # and how many of them the reports that were taken cover
         self._orders: SimpleQueue[Order | None] = SimpleQueue()  # None only wakes the thread
         self._reports: SimpleQueue[tuple[int, Report] | BaseException] = SimpleQueue()
-        self._pilot = Pilot(settings, ocean, budget, wake=lambda: self._orders.put(None))
+        self._executor = Executor(settings, ocean, budget, wake=lambda: self._orders.put(None))
         self._is_closed = False
         self._obeyed = 0
-        self._report(self._pilot)
+        self._report(self._executor)
         Thread(target=self._work, name="ocean", daemon=True).start()
 
     def send(self, order: Order) -> int:
@@ -60,34 +60,34 @@ class Worker:
         give_way()
         while not self._is_closed:
             self._obey_orders()
-            if self._pilot.has_chore():
-                if self._pilot.has_news:
+            if self._executor.has_chore():
+                if self._executor.has_news:
                     self._attempt(self._report)  # an edit should not wait for a long step
-                self._attempt(Pilot.do_chore)
+                self._attempt(Executor.do_chore)
             self._attempt(self._report)
             self._attempt(self._use_spare_time)
 
-    def _use_spare_time(self, pilot: Pilot) -> None:
-        while self._orders.empty() and not pilot.has_chore() and pilot.use_spare_time():
+    def _use_spare_time(self, executor: Executor) -> None:
+        while self._orders.empty() and not executor.has_chore() and executor.use_spare_time():
             pass
 
     def _obey_orders(self) -> None:
         """Those that are waiting now. With nothing else to do, sleep until there is one."""
-        for _ in range(max(self._orders.qsize(), 0 if self._pilot.has_chore() else 1)):
+        for _ in range(max(self._orders.qsize(), 0 if self._executor.has_chore() else 1)):
             if order := self._orders.get():
                 self._attempt(order)
                 self._obeyed += 1
 
-    def _report(self, pilot: Pilot) -> None:
-        self._reports.put((self._obeyed, pilot.report()))
+    def _report(self, executor: Executor) -> None:
+        self._reports.put((self._obeyed, executor.report()))
 
     def _attempt(self, order: Order) -> None:
         try:
-            order(self._pilot)
+            order(self._executor)
         except ValueError as error:
-            self._pilot.fail(str(error))
+            self._executor.fail(str(error))
         except MemoryError:
-            self._pilot.fail("There is not enough memory for that.")
+            self._executor.fail("There is not enough memory for that.")
         except BaseException as error:
-            self._pilot.halt()
+            self._executor.halt()
             self._reports.put(error)
