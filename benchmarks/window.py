@@ -24,13 +24,13 @@ from driver import keystroke, play, running_game, seconds_to_show, until
 from wator import Shark, Tuna
 from wator.assets import ASSETS
 from wator.controller import Game
-from wator.controller.metronome import Metronome
+from wator.controller.frame_clock import FrameClock
 from wator.files import read_settings
 from wator.model.engine import prepare
 from wator.model.ocean import ROCK
 from wator.model.settings import Settings
 from wator.model.species import find_species, load_species
-from wator.simulation.edits import Dab
+from wator.simulation.edits import StrokeSegment
 from wator.simulation.simulation import FLAT_OUT, Simulation
 
 APP = os.environ.get("WATOR_APP")  # a frozen app to time as well
@@ -62,9 +62,9 @@ def smoothness(settings: Settings, seconds: float = 25) -> Figures:
 
 def empty_loop(frames: int = 1500) -> Figures:
     """The best that this machine allows: frames in which nothing at all is done."""
-    metronome, times = Metronome(), []
+    clock, times = FrameClock(), []
     for _ in range(frames):
-        metronome.wait()
+        clock.wait()
         times.append(perf_counter())
     return _evenness(times)
 
@@ -87,7 +87,7 @@ def response_while_compiling() -> Figures:
         path.write_text(NEW_SPECIES.format(chance=random.random()))
         [species] = load_species(path)
     with running_game(_settings(64), speed=60) as game:
-        game.simulation.edit(Dab(species, (0, 0), (0, 5)))
+        game.simulation.edit(StrokeSegment(species, (0, 0), (0, 5)))
         until(game, lambda: game.simulation.activity == "compiling")
         waits: list[float] = []
         while game.simulation.activity == "compiling":
@@ -208,7 +208,7 @@ def _settings(side: int) -> Settings:
 
 def _response(game: Game, number: int) -> float:
     """A key and a click by turns."""
-    view, camera = game.stage.view, game.stage.camera
+    view, camera = game.views.view, game.views.camera
     if number % 2:
         grid = view.grid
         return seconds_to_show(game, keystroke(pygame.K_g), lambda: view.grid != grid)

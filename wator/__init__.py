@@ -17,11 +17,13 @@ if TYPE_CHECKING:
     from wator.model.settings import Settings as Settings
     from wator.model.species import SpeciesError as SpeciesError
     from wator.model.species import load_species as load_species
+    from wator.view.ocean_view import OceanView as OceanView
 
 _HOMES = {
     "Direction": "wator.model.direction",
     "Location": "wator.model.location",
     "Ocean": "wator.model.ocean",
+    "OceanView": "wator.view.ocean_view",
     "Settings": "wator.model.settings",
     "SpeciesError": "wator.model.species",
     "load": "wator.files",
@@ -39,7 +41,7 @@ if not TYPE_CHECKING:  # or a type checker would accept any name
 
     def __getattr__(name: str) -> Any:
         if name == "__all__":
-            return __dir__()
+            return [each for each in __dir__() if each != "OceanView"]  # `import *` needs no pygame
         if not (name in _HOMES or (name[0].isupper() and name in __dir__())):
             raise AttributeError(f"module 'wator' has no attribute {name!r}")
         return getattr(import_module(_HOMES.get(name, "wator.model.fish")), name)

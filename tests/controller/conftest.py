@@ -27,7 +27,7 @@ def open_game(tmp_path, monkeypatch):
         settings = Settings().changed(SMALL_GAME | changes)
         simulation = Simulation(settings, ocean, **({} if budget is None else {"budget": budget}))
         game = Game(simulation, fish_files, window, autosave_folder=tmp_path / "autosaves")
-        game.metronome.waits = False
+        game.clock.waits = False
         games.append(game)
         return Player(game)
 

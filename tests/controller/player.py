@@ -5,7 +5,7 @@ import time
 import pygame
 from pygame import Event
 
-from wator.controller.widgets.field import fields_of
+from wator.widgets.field import fields_of
 
 PATIENCE_SECONDS = 40
 
@@ -14,7 +14,7 @@ class Player:
     def __init__(self, game):
         self.game = game
         self.simulation = game.simulation
-        self.camera = game.stage.camera
+        self.camera = game.views.camera
         pygame.event.clear()
         self.settle()
 
@@ -39,9 +39,7 @@ class Player:
     def settle(self):
         """Play until everything that was asked for is done."""
         self.until(
-            lambda: (
-                (self.simulation.running or self.simulation.is_settled) and not self.game.errands
-            )
+            lambda: (self.simulation.running or self.simulation.is_settled) and not self.game.jobs
         )
 
     def post(self, kind, **fields):

@@ -149,7 +149,7 @@ def test_an_export_says_so_if_it_does_not_reach_back_to_the_start(open_game, mon
 
 
 def test_the_view_exports_as_png_and_a_run_as_gif(player, tmp_path, monkeypatch):
-    monkeypatch.setattr("wator.controller.exports.GIF_STEPS", 3)
+    monkeypatch.setattr("wator.controller.documents.exports.GIF_STEPS", 3)
     for name in ("view.png", "run.gif"):
         player.key(pygame.K_e, CTRL)
         player.answer_with(name)
@@ -185,7 +185,7 @@ def test_the_next_start_offers_the_last_ocean_without_blocking_play(open_game):
 
 
 def test_a_stroke_reaches_the_disk_without_a_quit(tank, tmp_path, monkeypatch):
-    monkeypatch.setattr("wator.controller.autosave.EDITED_SECONDS", 0)
+    monkeypatch.setattr("wator.controller.documents.autosave.EDITED_SECONDS", 0)
     tank.click_cell(4, 4)
     tank.until(lambda: list((tmp_path / "autosaves").glob("ocean*.wator")))
     [kept] = (tmp_path / "autosaves").glob("ocean*.wator")
@@ -216,7 +216,7 @@ def test_a_shortcut_to_a_folder_that_is_not_there_yet_is_off(player):
 
 
 def test_an_autosave_folder_that_cannot_be_made_is_a_notice(open_game, tmp_path, monkeypatch):
-    monkeypatch.setattr("wator.controller.autosave.EDITED_SECONDS", 0)
+    monkeypatch.setattr("wator.controller.documents.autosave.EDITED_SECONDS", 0)
     (tmp_path / "autosaves").touch()
     player = open_game()
     player.click_cell(0, 0)

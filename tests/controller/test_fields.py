@@ -106,7 +106,7 @@ def test_keys_typed_in_a_field_are_not_hotkeys(player):
     assert player.text_in("seed") == "n g+"
     assert (player.frame.steps, player.simulation.speed) == (1, 8)
     assert not player.simulation.running
-    assert not player.game.stage.view.grid
+    assert not player.game.views.view.grid
 
 
 def test_the_chosen_species_has_its_own_count_and_settings(player):

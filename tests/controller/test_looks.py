@@ -8,10 +8,10 @@ import pytest
 
 from wator.controller.dialogs.help import Help
 from wator.controller.screen import Screen
-from wator.controller.widgets import pen
-from wator.controller.widgets.buttons import Button
-from wator.controller.widgets.field import Field
 from wator.model.species import all_species
+from wator.widgets import pen
+from wator.widgets.buttons import Button
+from wator.widgets.field import Field
 
 SIZES = [(1024, 640), (1280, 800), (1728, 1080), (2560, 1440), (3840, 2160)]
 DIALOGS = ["Help", "Gallery", "Open", "Save", "Export", "Load fish", "Rule"]
@@ -54,7 +54,7 @@ def test_every_species_has_its_card_and_its_rule(player):
 
 
 def test_every_control_has_a_tooltip_with_its_key(player, monkeypatch):
-    monkeypatch.setattr("wator.controller.widgets.gui.TIP_SECONDS", 0)
+    monkeypatch.setattr("wator.widgets.gui.TIP_SECONDS", 0)
     for control in player.game.gui.controls:
         if isinstance(control, Button | Field):
             player.move(control.rect.center)

@@ -46,10 +46,10 @@ class Monkey:
             self.game.play_frame()
 
     def pixel(self):
-        layout, dice = self.game.stage.layout, self.dice
+        regions, dice = self.game.views.regions, self.dice
         control = dice.choice(self.game.gui.controls).rect
         whole = self.game.screen.surface.get_rect().inflate(40, 40)
-        rect = dice.choice([control, control, control, layout.ocean, layout.chart, whole])
+        rect = dice.choice([control, control, control, regions.ocean, regions.chart, whole])
         return dice.randint(rect.left, rect.right), dice.randint(rect.top, rect.bottom)
 
     def click(self):
@@ -104,7 +104,7 @@ def fenced(tmp_path, monkeypatch):
     monkeypatch.setattr(Chooser, "enter", fenced_enter)
     monkeypatch.setattr(Chooser, "accept", fenced_accept)
     monkeypatch.setattr(Settings, "build", modest_build)
-    monkeypatch.setattr("wator.controller.exports.GIF_STEPS", 2)
+    monkeypatch.setattr("wator.controller.documents.exports.GIF_STEPS", 2)
 
 
 @pytest.mark.filterwarnings("error")

@@ -8,7 +8,7 @@ import pytest
 
 from wator import Ocean
 from wator.controller import painter
-from wator.controller.errands import in_background
+from wator.controller.jobs import in_background
 from wator.simulation.simulation import FLAT_OUT
 
 
@@ -39,7 +39,7 @@ def calls_to(monkeypatch, **methods):
 def test_a_picture_waits_for_the_beat_unless_it_answers_the_player(hands_off, monkeypatch):
     game = hands_off.game
     calls = calls_to(
-        monkeypatch, beat=game.metronome.wait, paint=game.stage.paint, show=game.screen.show
+        monkeypatch, beat=game.clock.wait, paint=game.views.paint, show=game.screen.show
     )
     hands_off.until(lambda: "paint" in calls)
     game.play_frame()
@@ -52,12 +52,12 @@ def test_a_picture_waits_for_the_beat_unless_it_answers_the_player(hands_off, mo
 def test_the_sidebar_skips_steps_but_is_never_left_behind(hands_off, monkeypatch):
     game = hands_off.game
     monkeypatch.setattr(painter, "SIDEBAR_SECONDS", 3600)
-    calls = calls_to(monkeypatch, ocean=game.stage.paint, sidebar=game.sidebar.paint)
+    calls = calls_to(monkeypatch, ocean=game.views.paint, sidebar=game.sidebar.paint)
     hands_off.until(lambda: calls.count("ocean") == 5)
     assert "sidebar" not in calls
     game.simulation.stop()  # as when the last fish dies: there is no input
     hands_off.settle()
-    sidebar = game.screen.surface.subsurface(game.stage.layout.sidebar)
+    sidebar = game.screen.surface.subsurface(game.views.regions.sidebar)
     left = pygame.image.tobytes(sidebar, "RGB")
     monkeypatch.setattr(painter, "AWAKE_SECONDS", 60)
     hands_off.key(pygame.K_F12)
@@ -65,7 +65,7 @@ def test_the_sidebar_skips_steps_but_is_never_left_behind(hands_off, monkeypatch
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a niceness for each thread")
-def test_the_ocean_and_the_errands_give_way_to_the_game_loop(open_game):
+def test_the_ocean_and_the_jobs_lower_priority_to_the_game_loop(open_game):
     before = os.nice(0)
     ocean = open_game().simulation.read(lambda _: os.nice(0)).result()
     assert in_background(lambda: os.nice(0)).result() == ocean > os.nice(0) == before

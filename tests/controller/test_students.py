@@ -140,7 +140,7 @@ def test_the_window_answers_and_closes_during_an_endless_loop(tank, tmp_path):
     swimmer_in_tank(tank, tmp_path, act="while True: pass")
     tank.key(pygame.K_SPACE)
     tank.key(pygame.K_g)
-    assert tank.game.stage.view.grid
+    assert tank.game.views.view.grid
     tank.until(lambda: "forever" in tank.notices)
     assert cells(tank) == [(5, 5)]
     tank.post(pygame.QUIT)

@@ -70,7 +70,7 @@ def test_the_slider_runs_from_one_step_a_second_to_flat_out(player):
 
 def test_dragging_the_chart_goes_to_that_step_and_running_starts_a_new_future(player):
     player.key(pygame.K_RIGHT, times=30)
-    chart, y = player.game.stage.chart, player.game.stage.layout.chart.centery
+    chart, y = player.game.views.chart, player.game.views.regions.chart.centery
     player.drag((chart.x_of(25), y), (chart.x_of(12), y))
     expected = player.simulation.settings.build()
     expected.step(12)
@@ -108,7 +108,7 @@ def test_dying_out_is_announced_and_an_empty_ocean_stops(open_game):
 
 def test_the_chart_marks_each_step_that_was_edited_until_it_is_undone(player):
     def marks():
-        chart, top = player.game.stage.chart, player.game.stage.layout.chart.top + HEADING + 5
+        chart, top = player.game.views.chart, player.game.views.regions.chart.top + HEADING + 5
         colors = [player.game.screen.surface.get_at((chart.x_of(n), top)) for n in range(1, 9)]
         return [step for step, color in enumerate(colors, 1) if color == style.TEXT]
 

@@ -5,8 +5,8 @@ import pygame
 import pytest
 
 from wator import DarterFish, Direction, Shark, Tuna
-from wator.controller.widgets.field import is_typing
 from wator.model.ocean import ROCK
+from wator.widgets.field import is_typing
 
 
 def test_a_click_places_the_chosen_species_with_the_chosen_heading(tank):
@@ -23,7 +23,7 @@ def test_a_click_places_the_chosen_species_with_the_chosen_heading(tank):
 def test_clicks_land_on_the_four_corner_cells_after_a_resize(tank, size):
     tank.resize(size)
     area = tank.camera.area
-    assert tank.game.stage.layout.ocean.contains(area)
+    assert tank.game.views.regions.ocean.contains(area)
     for x in (area.left, area.right - 1):
         for y in (area.top, area.bottom - 1):
             tank.drag((x, y))
@@ -60,14 +60,14 @@ def test_a_stroke_on_a_running_ocean_is_undone_too(player):
     assert player.ocean() == expected
 
 
-def test_the_ghost_shows_the_cells_that_a_larger_brush_paints(tank):
+def test_the_preview_shows_the_cells_that_a_larger_brush_paints(tank):
     tank.type("]]")
     tank.move(tank.pixel_of(6, 6))
-    ghost = tank.game.stage.view.ghost
-    assert (ghost.cell, ghost.what, ghost.direction) == ((6, 6), Tuna, Direction.EAST)
+    preview = tank.game.views.view.preview
+    assert (preview.cell, preview.what, preview.direction) == ((6, 6), Tuna, Direction.EAST)
     tank.click_cell(6, 6)
-    assert np.array_equal(tank.frame.kinds[4:9, 4:9] != 0, ghost.footprint)
-    assert tank.frame.population == ghost.footprint.sum()
+    assert np.array_equal(tank.frame.kinds[4:9, 4:9] != 0, preview.footprint)
+    assert tank.frame.population == preview.footprint.sum()
     tank.key(pygame.K_e)
     tank.click_cell(6, 6)
     assert tank.frame.population == 0
@@ -82,7 +82,7 @@ def test_using_a_control_never_paints(tank):
     tank.click("Close")
     tank.game.notices.tell("A notice over the water")
     tank.game.play_frame()
-    tank.drag((middle[0], tank.game.stage.layout.ocean.top + 30), middle)
+    tank.drag((middle[0], tank.game.views.regions.ocean.top + 30), middle)
     assert not tank.notices
     assert tank.frame.population == 0
 
@@ -110,7 +110,7 @@ def test_the_middle_button_or_shift_pans_across_the_seam(tank, button, modifier)
 
 def test_g_and_x_switch_the_grid_and_the_effects(player):
     player.type("gx")
-    assert (player.game.stage.view.grid, player.game.stage.view.effects) == (True, False)
+    assert (player.game.views.view.grid, player.game.views.view.effects) == (True, False)
 
 
 def test_hovering_inspects_the_fish_under_the_pointer(player):

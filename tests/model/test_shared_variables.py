@@ -7,7 +7,7 @@ import pytest
 from wator import Ocean, Tuna, load_species
 from wator.model.species import shared
 from wator.simulation import timeline as timeline_module
-from wator.simulation.edits import Dab
+from wator.simulation.edits import StrokeSegment
 from wator.simulation.timeline import Timeline
 
 TIDE = """
@@ -67,14 +67,14 @@ def test_every_step_comes_back(tide, monkeypatch, change, number, keyframes):
     timeline, seen = Timeline(ocean, keyframes * (ocean.nbytes + 9_000)), []
     for step in range(40):
         if step == 2:  # so that the first keyframe knows nothing of it
-            timeline.edit(Dab(tide(change, number), (0, 0), (0, 3)))
+            timeline.edit(StrokeSegment(tide(change, number), (0, 0), (0, 3)))
         seen.append(ocean.copy())
         timeline.advance(1)
     for step in (39, 38, 7, 1, 20, 3, 2, 33):
         timeline.go_to(step)
         assert ocean == seen[step]
-        timeline.send_scout()
-        timeline.scout_on()
+        timeline.start_prefetch()
+        timeline.prefetch()
     timeline.advance(6)
     assert ocean == seen[39]
 

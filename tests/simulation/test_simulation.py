@@ -6,7 +6,7 @@ import pytest
 from wator import Direction, Ocean, Shark, Tuna
 from wator.model.ocean import ROCK
 from wator.model.settings import Settings
-from wator.simulation.edits import Configure, Dab
+from wator.simulation.edits import Configure, StrokeSegment
 from wator.simulation.frame import Area, Focus
 from wator.simulation.simulation import FLAT_OUT, Simulation
 
@@ -108,7 +108,12 @@ def test_the_history_holds_every_step_at_any_speed(simulate):
 
 def test_rewind_crosses_edits_and_changed_settings(simulate):
     simulation, seen = simulate(), []
-    for edit in (None, Dab(ROCK, (0, 0), (5, 5)), Configure(Tuna, {"gestation": 1}), None):
+    for edit in (
+        None,
+        StrokeSegment(ROCK, (0, 0), (5, 5)),
+        Configure(Tuna, {"gestation": 1}),
+        None,
+    ):
         if edit:
             simulation.edit(edit)
         seen.append(settled(simulation))
@@ -120,14 +125,14 @@ def test_rewind_crosses_edits_and_changed_settings(simulate):
 
 def test_undo_takes_back_one_stroke_at_a_time_but_none_from_an_abandoned_future(simulate):
     simulation = simulate()
-    simulation.edit(Dab(ROCK, (0, 0), (0, 3)))
-    simulation.edit(Dab(ROCK, (0, 3), (3, 3)), joins_last=True)
+    simulation.edit(StrokeSegment(ROCK, (0, 0), (0, 3)))
+    simulation.edit(StrokeSegment(ROCK, (0, 3), (3, 3)), joins_last=True)
     simulation.step()
     simulation.step()
-    simulation.edit(Dab(Shark, (7, 0), (7, 8)))
+    simulation.edit(StrokeSegment(Shark, (7, 0), (7, 8)))
     simulation.step_back()
     before = settled(simulation)
-    simulation.edit(Dab(Tuna, (5, 0), (5, 8)))
+    simulation.edit(StrokeSegment(Tuna, (5, 0), (5, 8)))
     simulation.undo()
     assert settled(simulation) == before
     simulation.undo()
@@ -137,8 +142,8 @@ def test_undo_takes_back_one_stroke_at_a_time_but_none_from_an_abandoned_future(
 
 def test_with_rewind_off_undo_puts_the_cells_back(simulate):
     simulation = simulate(budget=0)
-    simulation.edit(Dab(Shark, (0, 0), (7, 8), 3, Direction.WEST))
-    simulation.edit(Dab(ROCK, (7, 0), (0, 8), 3), joins_last=True)
+    simulation.edit(StrokeSegment(Shark, (0, 0), (7, 8), 3, Direction.WEST))
+    simulation.edit(StrokeSegment(ROCK, (7, 0), (0, 8), 3), joins_last=True)
     simulation.undo()
     assert simulation.rewind_start is None
     assert settled(simulation) == SMALL.build()
@@ -147,10 +152,10 @@ def test_with_rewind_off_undo_puts_the_cells_back(simulate):
 def test_the_last_ocean_can_be_brought_back_however_large_it_is(simulate, monkeypatch):
     monkeypatch.setattr("wator.simulation.undo.UNDO_BYTES", 1000)
     simulation = simulate()
-    simulation.edit(Dab(ROCK, (0, 0), (0, 3)))
+    simulation.edit(StrokeSegment(ROCK, (0, 0), (0, 3)))
     painted = settled(simulation)
     simulation.new(SMALL)
-    simulation.edit(Dab(ROCK, (5, 5), (5, 5)))
+    simulation.edit(StrokeSegment(ROCK, (5, 5), (5, 5)))
     simulation.undo()
     simulation.undo()
     assert settled(simulation) == painted
@@ -159,7 +164,7 @@ def test_the_last_ocean_can_be_brought_back_however_large_it_is(simulate, monkey
 def test_paint_shows_at_once_while_the_worker_is_busy(simulate):
     simulation, release = simulate(), threading.Event()
     simulation.read(lambda ocean: release.wait(60))
-    simulation.edit(Dab(ROCK, (2, 2), (2, 2)))
+    simulation.edit(StrokeSegment(ROCK, (2, 2), (2, 2)))
     simulation.tick(FRAME)
     assert simulation.frame.kinds[2, 2] == ROCK
     release.set()

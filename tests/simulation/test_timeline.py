@@ -6,7 +6,7 @@ import pytest
 from wator import DarterFish, Direction, Ocean, Shark, Tuna
 from wator.model.ocean import ROCK, WATER
 from wator.simulation import timeline as timeline_module
-from wator.simulation.edits import Configure, Dab, Toggle, footprint
+from wator.simulation.edits import Configure, StrokeSegment, Toggle, footprint
 from wator.simulation.timeline import Timeline
 
 
@@ -22,7 +22,7 @@ def random_edit(dice):
     paint = dice.choice([Tuna, Shark, DarterFish, ROCK, WATER])
     return dice.choice(
         [
-            Dab(paint, *ends, dice.choice([1, 3]), dice.choice([None, *Direction])),
+            StrokeSegment(paint, *ends, dice.choice([1, 3]), dice.choice([None, *Direction])),
             Configure(Tuna, {"gestation": dice.randrange(1, 5)}),
             Toggle(dice.choice(["wrap", "moves_only"])),
         ]
@@ -87,14 +87,14 @@ def test_a_scout_makes_the_next_steps_back_short_and_changes_nothing(monkeypatch
     timeline = Timeline(ocean, 30 * ocean.nbytes)
     for step in range(1500):
         if step % 100 == 50:
-            timeline.edit(Dab(ROCK if step % 200 == 50 else WATER, (1, 1), (1, 1)))
+            timeline.edit(StrokeSegment(ROCK if step % 200 == 50 else WATER, (1, 1), (1, 1)))
         timeline.advance(1)
     for step in reversed(range(1100, 1500)):
         began = clock[0]
         timeline.go_to(step)
         assert clock[0] - began <= 2 * timeline_module.KEYFRAME_SECONDS
-        timeline.send_scout()
-        while timeline.scout_on():
+        timeline.start_prefetch()
+        while timeline.prefetch():
             pass
         assert (ocean.steps, ocean.is_rock(1, 1)) == (step, 50 <= step % 200 < 150)
 
@@ -122,17 +122,17 @@ def test_a_full_log_of_edits_gives_up_the_oldest_steps(monkeypatch):
 
 @pytest.mark.parametrize("size", [1, 3, 9])
 @pytest.mark.parametrize("end", [(20, 20), (20, 33), (7, 26), (31, 9), (8, 20)])
-def test_a_dab_covers_what_its_tip_would_if_it_were_pressed_all_along_the_way(size, end):
+def test_a_segment_covers_what_its_tip_would_if_it_were_pressed_all_along_the_way(size, end):
     pressed, reach = np.zeros((40, 40), bool), size // 2
     length = max(abs(end[0] - 20), abs(end[1] - 20)) + 1
     for row, col in np.linspace((20, 20), end, length).round().astype(int):
         pressed[row - reach : row + reach + 1, col - reach : col + reach + 1] |= footprint(size)
-    rows, cols = Dab(ROCK, (20, 20), end, size).cells(40, 40, wrap=False)
+    rows, cols = StrokeSegment(ROCK, (20, 20), end, size).cells(40, 40, wrap=False)
     assert [*zip(rows, cols, strict=True)] == [*zip(*np.nonzero(pressed), strict=True)]
 
 
-def test_a_dab_wraps_across_the_seam_and_stops_at_a_wall():
-    dab = Dab(ROCK, (0, 0), (0, 0), size=3)
-    assert len(dab.cells(5, 5, wrap=True)[0]) == 9
-    assert len(dab.cells(5, 5, wrap=False)[0]) == 4
-    assert len(dab.cells(2, 1, wrap=True)[0]) == 2
+def test_a_segment_wraps_across_the_seam_and_stops_at_a_wall():
+    segment = StrokeSegment(ROCK, (0, 0), (0, 0), size=3)
+    assert len(segment.cells(5, 5, wrap=True)[0]) == 9
+    assert len(segment.cells(5, 5, wrap=False)[0]) == 4
+    assert len(segment.cells(2, 1, wrap=True)[0]) == 2

@@ -1,4 +1,4 @@
-"""The ocean from too far off for sprites: blocks, the blend, traces and dots."""
+"""The ocean from too far off for sprites: blocks, the blend, marks and dots."""
 
 import numpy as np
 import pytest
@@ -8,7 +8,7 @@ from wator.model.ocean import ROCK
 from wator.model.species import color_of
 from wator.simulation.frame import Focus, Frame
 from wator.view import style
-from wator.view.layers import blend, strays
+from wator.view.layers import blend, sparse_dots
 
 from .oceans import crowded, ocean_with
 
@@ -56,7 +56,7 @@ def test_a_far_ocean_of_mixed_fish_is_an_even_color_and_not_static(screen):
 
 def test_a_thin_ocean_with_too_many_fish_for_dots_is_not_lost_in_the_blend(screen):
     ocean = Ocean(2000, seed=1, plain=True)
-    ocean.populate(DarterFish, 2 * strays.MOST_STRAYS)
+    ocean.populate(DarterFish, 2 * sparse_dots.MOST_DOTS)
     shown = screen(ocean)
     area = shown.camera.area
     reds = shown.pixels()[area.left : area.right, area.top : area.bottom, 0]

@@ -9,8 +9,8 @@ from wator.model.ocean import ROCK, WATER
 from wator.model.species import color_of
 from wator.simulation.frame import Focus, Frame
 from wator.view import style
-from wator.view.layers import card, follow, grid
-from wator.view.scene import Ghost
+from wator.view.layers import card, follow, grid_lines
+from wator.view.scene import BrushPreview
 
 from .oceans import crowded, ocean_with
 
@@ -82,36 +82,38 @@ def test_walls_are_brick_and_a_torus_has_none(screen):
 @pytest.mark.parametrize(("side", "lines"), [(9, 8), (200, 19), (2000, 19), (3000, 29)])
 def test_grid_lines_show_at_every_zoom(screen, side, lines):
     shown = screen(Ocean(side, plain=True))
-    assert shown.box(grid.LINE) is None
+    assert shown.box(grid_lines.LINE) is None
     across = shown.pixels(grid=True)[:, shown.camera.area.top + 1]
-    assert (across == grid.LINE).all(axis=1).sum() == lines
-    assert shown.box(grid.LINE, grid=True) == shown.camera.area
+    assert (across == grid_lines.LINE).all(axis=1).sum() == lines
+    assert shown.box(grid_lines.LINE, grid=True) == shown.camera.area
 
 
 def test_the_seam_shows_once_it_is_inside_the_picture(screen):
     shown = screen(Ocean(9, plain=True))
     shown.camera.pan(100, 0)
     x, y = shown.camera.area.move(100, 1).topleft
-    assert tuple(shown.pixels()[x, y]) == grid.SEAM
+    assert tuple(shown.pixels()[x, y]) == grid_lines.SEAM
 
 
 @pytest.mark.parametrize("what", [Tuna, ROCK, WATER])
-def test_the_ghost_covers_exactly_the_cells_of_the_brush(screen, what):
+def test_the_preview_covers_exactly_the_cells_of_the_brush(screen, what):
     shown = screen(Ocean(9, wrap=False, plain=True))
-    covered = shown.change(ghost=Ghost((0, 4), np.ones((3, 3), bool), what))
+    covered = shown.change(preview=BrushPreview((0, 4), np.ones((3, 3), bool), what))
     assert covered == shown.camera.rect_of(0, 3).union(shown.camera.rect_of(1, 5))
 
 
-def test_the_ghost_wraps_on_a_torus(screen):
+def test_the_preview_wraps_on_a_torus(screen):
     shown = screen(Ocean(9, plain=True))
-    covered = shown.change(ghost=Ghost((0, 4), np.ones((3, 3), bool), ROCK))
+    covered = shown.change(preview=BrushPreview((0, 4), np.ones((3, 3), bool), ROCK))
     assert covered == shown.camera.rect_of(0, 3).union(shown.camera.rect_of(8, 5))
 
 
 @pytest.mark.parametrize("heading", Direction)
-def test_the_ghost_points_the_way_its_fish_will_face(screen, heading):
+def test_the_preview_points_the_way_its_fish_will_face(screen, heading):
     shown = screen(Ocean(9, plain=True))
-    arrow = shown.box(style.WHITE, ghost=Ghost((4, 4), np.ones((1, 1), bool), Tuna, heading))
+    arrow = shown.box(
+        style.WHITE, preview=BrushPreview((4, 4), np.ones((1, 1), bool), Tuna, heading)
+    )
     ahead = [(3, 4), (4, 5), (5, 4), (4, 3)][heading]
     assert shown.camera.cell_at(arrow.center) == ahead
 
@@ -197,8 +199,8 @@ def test_any_view_fills_its_viewport_only_and_owes_nothing_to_earlier_paints(
     ocean.place(BasicFish, 0, shape[1] - 1)
     ocean.follow(0, shape[1] - 1)
     before = ocean.copy()
-    ghost = Ghost((0, 0), np.ones((brush, brush), bool), Shark, Direction.NORTH)
-    look = {"grid": True, "progress": progress, "ghost": ghost, "pointer": (25, 45)}
+    preview = BrushPreview((0, 0), np.ones((brush, brush), bool), Shark, Direction.NORTH)
+    look = {"grid": True, "progress": progress, "preview": preview, "pointer": (25, 45)}
     for shown in used, fresh:
         shown.camera.zoom(notches, (25, 45))
         shown.camera.pan(*pan)

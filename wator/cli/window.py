@@ -10,7 +10,7 @@ from wator.cli.start import start_from
 
 
 def execute(options: Namespace) -> None:
-    with _overheard() as notices:
+    with _logged_notices() as notices:
         start = start_from(options)
         ocean = start.build() if options.file else None  # a bad file is refused before the window
     require_pygame_ce()
@@ -20,16 +20,16 @@ def execute(options: Namespace) -> None:
 
 
 @contextmanager
-def _overheard() -> Iterator[list[str]]:
+def _logged_notices() -> Iterator[list[str]]:
     """The notices given meanwhile, for the window to repeat: an app may have no console."""
-    heard: list[str] = []
+    logged: list[str] = []
 
-    def overhear(record: logging.LogRecord) -> bool:
-        heard.append(record.getMessage())
+    def note(record: logging.LogRecord) -> bool:
+        logged.append(record.getMessage())
         return True
 
-    logging.getLogger("wator").addFilter(overhear)
+    logging.getLogger("wator").addFilter(note)
     try:
-        yield heard
+        yield logged
     finally:
-        logging.getLogger("wator").removeFilter(overhear)
+        logging.getLogger("wator").removeFilter(note)

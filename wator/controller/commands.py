@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from wator.controller.dialogs.gallery import Gallery, pace_of
 from wator.controller.dialogs.help import Help
 from wator.controller.dialogs.rule import Rule
-from wator.controller.widgets.buttons import Command
 from wator.model.ocean import ROCK, WATER
 from wator.simulation.edits import Toggle
+from wator.widgets.buttons import Command
 
 if TYPE_CHECKING:
     from wator.controller.game import Game
@@ -43,8 +43,8 @@ def _time(game: "Game") -> list[Command]:
         Command("Stop", sim.stop, "Pause", "Space", is_possible=lambda: sim.running),
         Command("Step", sim.step, "Take one step", "Right"),
         Command("Back", sim.step_back, "Step back", "Left", is_possible=can_step_back),
-        Command("Faster", lambda: game.speed.turn(1), "Go faster", "+"),
-        Command("Slower", lambda: game.speed.turn(-1), "Go slower", "-"),
+        Command("Faster", lambda: game.speed.move(1), "Go faster", "+"),
+        Command("Slower", lambda: game.speed.move(-1), "Go slower", "-"),
         Command("New", game.new, "Build a new ocean from the fields", "N"),
     ]
 
@@ -63,17 +63,17 @@ def _painting(game: "Game") -> list[Command]:
         material("Rock", ROCK, "Paint rocks, or fish again", "K"),
         material("Eraser", WATER, "Erase, as the right button does", "E"),
         Command("Turn", brush.turn, "Turn the fish that you paint", "R"),
-        Command("Larger", lambda: brush.size.turn(1), "Make the brush larger", "]"),
-        Command("Smaller", lambda: brush.size.turn(-1), "Make the brush smaller", "["),
+        Command("Larger", lambda: brush.size.move(1), "Make the brush larger", "]"),
+        Command("Smaller", lambda: brush.size.move(-1), "Make the brush smaller", "["),
         Command("Undo", sim.undo, undo_tip, "Ctrl+Z", is_possible=lambda: sim.can_undo),
     ]
 
 
 def _looking(game: "Game") -> list[Command]:
-    stage, view, follower = game.stage, game.stage.view, game.follower
+    views, view, follower = game.views, game.views.view, game.follower
 
     def zoom(notches: int) -> Callable[[], None]:
-        return lambda: game.hand.zoom(notches, game.pointer)
+        return lambda: game.panner.zoom(notches, game.pointer)
 
     def follow() -> None:
         follower.switch(game.pointer)
@@ -84,12 +84,12 @@ def _looking(game: "Game") -> list[Command]:
     follow_tip = "Follow a fish, and see its choices"
     effects_tip = "Gliding, bites and births"
     return [
-        Command("Fit", stage.camera.fit, "Fit the ocean to the window", "F"),
+        Command("Fit", views.camera.fit, "Fit the ocean to the window", "F"),
         Command("Zoom in", zoom(1), "Zoom in", "Up"),
         Command("Zoom out", zoom(-1), "Zoom out", "Down"),
         Command("Follow", follow, follow_tip, "T", is_on=lambda: follower.is_on),
-        Command("Grid", stage.switch_grid, "Grid lines", "G", is_on=lambda: view.grid),
-        Command("Effects", stage.switch_effects, effects_tip, "X", is_on=lambda: view.effects),
+        Command("Grid", views.switch_grid, "Grid lines", "G", is_on=lambda: view.grid),
+        Command("Effects", views.switch_effects, effects_tip, "X", is_on=lambda: view.effects),
         Command("Rule", lambda: game.dialogs.show(Rule(game.brush.species)), _RULE_TIP, "I"),
         Command("Help", show_help, "Show or hide the help", "F1"),
     ]

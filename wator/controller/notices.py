@@ -10,13 +10,13 @@ from typing import NamedTuple
 import pygame
 from pygame import Event, Rect
 
-from wator.controller.layout import Layout
+from wator.controller.regions import Regions
 from wator.controller.tools.tool import Tool
-from wator.controller.widgets.buttons import Command
-from wator.controller.widgets.pen import LINE, Pen, icon, width_of, wrapped
-from wator.controller.widgets.space import Space
 from wator.simulation.simulation import Simulation
 from wator.view import style
+from wator.widgets.buttons import Command
+from wator.widgets.pen import LINE, Pen, icon, width_of, wrapped
+from wator.widgets.space import Space
 
 MOST_SHOWN = 4
 MOST_LINES = 6
@@ -68,7 +68,7 @@ class Notices(Tool):
         until = monotonic() + seconds + SECONDS_PER_LETTER * len(text)
         self._show(Notice(text, False, topic or text, until, offer, step))
 
-    def complain(self, text: str, topic: object = None, seconds: float = TROUBLE_SECONDS) -> None:
+    def warn(self, text: str, topic: object = None, seconds: float = TROUBLE_SECONDS) -> None:
         self._show(Notice(text, True, topic or text, monotonic() + seconds))
 
     def withdraw(self, topic: object) -> None:
@@ -80,7 +80,7 @@ class Notices(Tool):
             self.withdraw(OCEAN_TROUBLE)
         for event in simulation.take_events():
             if event.is_trouble:
-                self.complain(event.text, OCEAN_TROUBLE, UNTIL_CLICKED)
+                self.warn(event.text, OCEAN_TROUBLE, UNTIL_CLICKED)
             else:
                 self.tell(event.text, step=event.step)
         while self._logged.messages:
@@ -100,8 +100,8 @@ class Notices(Tool):
                     self.withdraw(notice.topic)
         return self.covers(event.pos)
 
-    def paint(self, pen: Pen, layout: Layout) -> None:
-        space = Space(layout.ocean, layout.unit).inset(2 * PADDING)
+    def paint(self, pen: Pen, regions: Regions) -> None:
+        space = Space(regions.ocean, regions.unit).inset(2 * PADDING)
         self.places = [_paint_notice(pen, notice, space) for notice in self.shown]
 
     def close(self) -> None:

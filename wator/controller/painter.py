@@ -3,12 +3,12 @@
 from time import monotonic
 from typing import TYPE_CHECKING, NamedTuple
 
-from wator.controller.metronome import FRAME_SECONDS
+from wator.controller.frame_clock import FRAME_SECONDS
 from wator.controller.welcome import paint_welcome
-from wator.controller.widgets.field import is_typing
-from wator.controller.widgets.pen import Pen
 from wator.simulation.frame import Frame
 from wator.simulation.simulation import FLAT_OUT
+from wator.widgets.field import is_typing
+from wator.widgets.pen import Pen
 
 if TYPE_CHECKING:
     from wator.controller.game import Game
@@ -66,7 +66,7 @@ class Painter:
     def _is_needed(self, look: Look) -> bool:
         """Flat out, half of the frames go to the ocean, unless the player is doing something."""
         simulation = self._game.simulation
-        if self.is_awake or self._game.stage.is_gliding:
+        if self.is_awake or self._game.views.is_gliding:
             return True
         is_racing = simulation.running and simulation.speed == FLAT_OUT
         is_due = not is_racing or self._unpainted_seconds > FRAME_SECONDS
@@ -82,19 +82,19 @@ class Painter:
         return self._sidebar_age >= SIDEBAR_SECONDS or look.the_rest != painted.the_rest
 
     def _look(self) -> Look:
-        game, stage = self._game, self._game.stage
+        game, views = self._game, self._game.views
         blink = is_typing(game.gui) and monotonic() // BLINK_SECONDS
         dials = game.speed.value, game.brush.size.value  # a held key turns them with no event
-        view = stage.status, stage.camera.x, stage.camera.y, stage.layout
+        view = views.status, views.camera.x, views.camera.y, views.regions
         return Look(game.simulation.frame, (view, tuple(game.notices.shown), dials, blink))
 
     def _paint(self, with_sidebar: bool) -> None:
-        game, layout = self._game, self._game.stage.layout
-        pen = Pen(game.screen.surface, layout.unit)
-        game.stage.paint(pen.surface)
+        game, regions = self._game, self._game.views.regions
+        pen = Pen(game.screen.surface, regions.unit)
+        game.views.paint(pen.surface)
         if game.simulation.changes == self._changes_at_start and not game.simulation.running:
-            paint_welcome(pen, layout.ocean)
-        game.notices.paint(pen, layout)
+            paint_welcome(pen, regions.ocean)
+        game.notices.paint(pen, regions)
         if with_sidebar:
             game.sidebar.paint(pen, self._sidebar_age)
             self._sidebar_age = 0.0

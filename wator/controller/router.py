@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 import pygame
 from pygame import Event
 
-from wator.controller.keys import name_of
-from wator.controller.widgets.field import focus_next, is_typing, stop_typing
-from wator.controller.widgets.gui import NOWHERE
+from wator.widgets.field import focus_next, is_typing, stop_typing
+from wator.widgets.gui import NOWHERE
+from wator.widgets.keys import name_of
 
 if TYPE_CHECKING:
     from wator.controller.game import Game
@@ -37,7 +37,7 @@ class Router:
             game.sidebar.gui.handle(event)
             game.mouse.handle(event)
             if event.type == pygame.MOUSEWHEEL and game.pointer:
-                game.hand.zoom(event.y, game.pointer)
+                game.panner.zoom(event.y, game.pointer)
 
     def _route_key(self, event: Event, key: str) -> None:
         gui = self._game.sidebar.gui

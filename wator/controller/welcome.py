@@ -2,9 +2,9 @@
 
 from pygame import Rect
 
-from wator.controller.widgets.pen import Pen, width_of
-from wator.controller.widgets.space import Space
 from wator.view import style
+from wator.widgets.pen import Pen, width_of
+from wator.widgets.space import Space
 
 HEADLINE = "Press SPACE to start"
 HINTS = "Click to paint fish  ·  Wheel to zoom  ·  F1 for help"

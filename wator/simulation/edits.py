@@ -34,7 +34,7 @@ def footprint(size: int) -> NDArray[np.bool_]:
 
 
 @dataclass(frozen=True, slots=True)
-class Dab:
+class StrokeSegment:
     """A straight piece of a brush stroke. Its ends may lie beyond the edges of the ocean."""
 
     what: Paint

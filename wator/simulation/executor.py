@@ -93,7 +93,7 @@ class Executor:
 
     def step_back(self) -> None:
         self.go_to(self._heading_for() - 1)
-        self._session.timeline.send_scout()
+        self._session.timeline.start_prefetch()
 
     def go_to(self, step: int) -> None:
         """Head for the kept step that is nearest to this one."""
@@ -170,7 +170,7 @@ class Executor:
 
     def use_spare_time(self) -> bool:
         """Do a little work that nobody is waiting for, and say whether there is more."""
-        return self._session.timeline.scout_on()
+        return self._session.timeline.prefetch()
 
     @property
     def has_news(self) -> bool:

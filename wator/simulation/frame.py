@@ -31,7 +31,7 @@ class Focus(NamedTuple):
     pointer: Cell | None = None
 
 
-class Sighting(NamedTuple):
+class FishInfo(NamedTuple):
     """One fish as it was seen."""
 
     species: type[Fish]
@@ -56,8 +56,8 @@ class Frame:
     life: Mapping[type[Fish], Mapping[str, Any]]
     area: Area
     details: Details  # of the area
-    pointed: Sighting | None
-    followed: Sighting | None
+    pointed: FishInfo | None
+    followed: FishInfo | None
     candidates: tuple[Cell, ...]  # what the followed fish's find_move_locs offers
     trail: tuple[Cell, ...]  # where it has been, oldest first
 
@@ -74,7 +74,7 @@ class Frame:
             species={ocean.kind_of(species): species for species in ocean.species},
             counts=ocean.counts(),
             life={species: ocean.life(species) for species in ocean.species},
-            followed=_sighting(ocean, followed),
+            followed=_fish_info(ocean, followed),
             candidates=tuple(ocean.candidates(*followed)) if followed else (),
             trail=trail,
             **_in_focus(ocean, focus or Focus()),
@@ -112,7 +112,7 @@ def _in_focus(ocean: Ocean, focus: Focus) -> dict[str, Any]:
     rows = np.arange(area.top, area.top + area.rows) % ocean.rows
     cols = np.arange(area.left, area.left + area.cols) % ocean.cols
     details = ocean.details(np.ix_(rows, cols))
-    return {"area": area, "details": details, "pointed": _sighting(ocean, focus.pointer)}
+    return {"area": area, "details": details, "pointed": _fish_info(ocean, focus.pointer)}
 
 
 def _area_to_keep(ocean: Ocean, wanted: Area | None) -> Area:
@@ -122,10 +122,10 @@ def _area_to_keep(ocean: Ocean, wanted: Area | None) -> Area:
     return Area(top, left, min(max(rows, 1), ocean.rows), min(max(cols, 1), ocean.cols))
 
 
-def _sighting(ocean: Ocean, cell: Cell | None) -> Sighting | None:
+def _fish_info(ocean: Ocean, cell: Cell | None) -> FishInfo | None:
     if cell is None or not (0 <= cell[0] < ocean.rows and 0 <= cell[1] < ocean.cols):
         return None
     fish = ocean[cell]
     if fish is None:
         return None
-    return Sighting(type(fish), cell, fish.direction, fish.age, fish.hunger, dict(fish.memory))
+    return FishInfo(type(fish), cell, fish.direction, fish.age, fish.hunger, dict(fish.memory))

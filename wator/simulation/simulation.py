@@ -11,7 +11,7 @@ from typing import Protocol, TypeVar, cast
 from wator.model.fish import Fish
 from wator.model.ocean import Ocean
 from wator.model.settings import Settings
-from wator.simulation.edits import Dab, UndoableEdit
+from wator.simulation.edits import StrokeSegment, UndoableEdit
 from wator.simulation.executor import Executor, Report
 from wator.simulation.frame import Cell, Focus, Frame
 from wator.simulation.history import History
@@ -50,12 +50,12 @@ class Simulation:
         self._focus = Focus()
         self._last_switch = 0  # the number of the last order that started or stopped the ocean
         self._awaited: deque[tuple[int, float]] = deque()  # the player's orders, and when given
-        self._unseen_dabs: deque[tuple[int, Dab]] = deque()
+        self._unseen_segments: deque[tuple[int, StrokeSegment]] = deque()
         self._arrivals: deque[tuple[float, int]] = deque()  # when which step was first seen
         self._timed_speed = self.speed
         self._report = cast(Report, self._worker.take_report())
         self.frame = self._report.frame
-        self._shown: tuple[Frame, list[Dab]] = self.frame, []
+        self._shown: tuple[Frame, list[StrokeSegment]] = self.frame, []
         self._accept(self._report)
 
     @property
@@ -140,11 +140,11 @@ class Simulation:
         self._switch(False, Executor.undo)
 
     def edit(self, edit: UndoableEdit, *, joins_last: bool = False) -> None:
-        """Change the ocean, running or stopped. The dabs of a stroke join into one undo."""
+        """Change the ocean, running or stopped. The segments of a stroke join into one undo."""
         self.edits += 1
         number = self._order(lambda executor: executor.edit(edit, joins_last))
-        if isinstance(edit, Dab):
-            self._unseen_dabs.append((number, edit))
+        if isinstance(edit, StrokeSegment):
+            self._unseen_segments.append((number, edit))
 
     def reload(self, classes: Iterable[type[Fish]]) -> None:
         self._order(lambda executor: executor.reload(classes))
@@ -181,7 +181,7 @@ class Simulation:
         deadline = perf_counter() + (0 if is_racing else PATIENCE_SECONDS)
         while report := self._worker.take_report(deadline - perf_counter() if self._awaited else 0):
             self._accept(report)
-        self._show(self._report.frame, [dab for _, dab in self._unseen_dabs])
+        self._show(self._report.frame, [segment for _, segment in self._unseen_segments])
         if self.running and seconds:
             speed, is_handled = self.speed, self.is_handled
             if speed != self._timed_speed:
@@ -213,16 +213,16 @@ class Simulation:
             history.record(step, counts)
         self._events += report.log.events
         self.changes += bool(report.log.tallies) or report.frame.steps != before.frame.steps
-        for waiting in (self._awaited, self._unseen_dabs):
+        for waiting in (self._awaited, self._unseen_segments):
             while waiting and waiting[0][0] <= self._worker.done:
                 waiting.popleft()
         if self._last_switch <= self._worker.done:
             self.running = report.running
             self._time_arrival(report.frame.steps)
 
-    def _show(self, frame: Frame, dabs: list[Dab]) -> None:
-        if (frame, dabs) != self._shown:
-            self._shown, self.frame = (frame, dabs), _with_dabs(frame, dabs)
+    def _show(self, frame: Frame, segments: list[StrokeSegment]) -> None:
+        if (frame, segments) != self._shown:
+            self._shown, self.frame = (frame, segments), _with_segments(frame, segments)
             for observer in self._observers:
                 observer.update(self.frame)
 
@@ -235,17 +235,17 @@ class Simulation:
             self._arrivals.popleft()
 
 
-def _with_dabs(frame: Frame, dabs: list[Dab]) -> Frame:
+def _with_segments(frame: Frame, segments: list[StrokeSegment]) -> Frame:
     """Wet paint: what the worker will do as soon as it has finished a long step.
 
     It goes onto the frame's own cells: a huge ocean is slow to copy, and a new frame is coming.
     """
-    if not dabs:
+    if not segments:
         return frame
     kinds = frame.kinds.view()
     kind_of = {species: kind for kind, species in frame.species.items()}
-    for dab in dabs:
-        kind = dab.what if isinstance(dab.what, int) else kind_of.get(dab.what)
+    for segment in segments:
+        kind = segment.what if isinstance(segment.what, int) else kind_of.get(segment.what)
         if kind is not None:
-            kinds[dab.cells(frame.rows, frame.cols, frame.wrap)] = kind
+            kinds[segment.cells(frame.rows, frame.cols, frame.wrap)] = kind
     return replace(frame, kinds=kinds)

@@ -25,8 +25,8 @@ KEYFRAME_SECONDS = 0.015  # the work between two fresh keyframes, and so the wai
 COPY_SHARE = 0.08  # at most this much of the time goes into copying
 SLICE_SECONDS = 0.02  # the most work between two looks at what the player wants
 MAX_BATCH = 2_000
-SCOUT_REACH = 6  # gaps: how far behind the present a scout is sent
-SCOUT_KEYFRAMES = 24  # with room for fewer, its keyframes would only push each other out
+PREFETCH_REACH = 6  # gaps: how far behind the present a scout is sent
+PREFETCH_KEYFRAMES = 24  # with room for fewer, its keyframes would only push each other out
 
 Counts = dict[type[Fish], NDArray[np.int64]]
 
@@ -130,18 +130,18 @@ class Timeline:
         while not self.approach(step):
             pass
 
-    def send_scout(self) -> None:
+    def start_prefetch(self) -> None:
         """Whoever steps back will step back again, so plan to fill the next wide gap behind."""
         steps = [each.moment.step for each in self._keyframes if each.moment <= self.now]
         widest = 2 * KEYFRAME_SECONDS / self._step_seconds
-        near = self.ocean.steps - SCOUT_REACH * widest
+        near = self.ocean.steps - PREFETCH_REACH * widest
         goals = [end - 1 for start, end in pairwise(steps) if end - start > widest and end > near]
-        if goals and not self._scout and self._budget >= SCOUT_KEYFRAMES * self.ocean.nbytes:
+        if goals and not self._scout and self._budget >= PREFETCH_KEYFRAMES * self.ocean.nbytes:
             scout = copy(self)  # so it shares the keyframes and the log
             scout.ocean = self.ocean.copy()
             self._scout = scout, goals[-1]
 
-    def scout_on(self) -> bool:
+    def prefetch(self) -> bool:
         """Let the scout replay a little, leaving keyframes behind it. False if there is none."""
         if not self._scout:
             return False

@@ -15,7 +15,7 @@ NICENESS = 5  # a third of the usual share; much less, and other programs would 
 Order = Callable[[Executor], object]
 
 
-def give_way() -> None:
+def lower_priority() -> None:
     """Let the game loop go before this thread, and before those that it starts."""
     if sys.platform == "linux":  # elsewhere it would slow the whole process
         os.nice(NICENESS)
@@ -57,7 +57,7 @@ class Worker:
         self._orders.put(None)
 
     def _work(self) -> None:
-        give_way()
+        lower_priority()
         while not self._is_closed:
             self._obey_orders()
             if self._executor.has_chore():

@@ -1,1 +1,1 @@
-"""Everything that is drawn. It reads frames of the model, and needs no display."""
+"""Everything that is drawn. It never changes the model, and needs no display."""

@@ -19,7 +19,7 @@ _SCALES = (*(2 ** (-n / 2) for n in range(16, 0, -1)), 1, 2, 3, 4, 6, 8, 11, 16,
 _CLOSE_SCALES = (100, 136, 200, 300)
 _CLOSEST = 100  # units to a cell
 _LARGEST_FIT = 204  # units: an ocean of one cell does not fill the window
-_ELBOW_ROOM = 8  # cells around those that the camera is asked to show
+_SPARE_CELLS = 8  # cells around those that the camera is asked to show
 _LEAST_ZOOM = 1.1  # a notch of the wheel changes the scale by at least this
 
 
@@ -106,7 +106,7 @@ class Camera:
             self.fit()
             return
         (row, height), (col, width) = _span(self.y, rows), _span(self.x, cols)
-        scale = min(self.y.length / (height + _ELBOW_ROOM), self.x.length / (width + _ELBOW_ROOM))
+        scale = min(self.y.length / (height + _SPARE_CELLS), self.x.length / (width + _SPARE_CELLS))
         self.look_at(row, col, scale)
 
     def cell_at(self, pixel: Pixel) -> Cell | None:

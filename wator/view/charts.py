@@ -19,7 +19,7 @@ SHORTEST_SPAN, LONGEST_SPAN = 200, 1000  # steps across the plot
 _MOST_FILLED = 3  # more curves than this are left unshaded
 _SHADE = 0.2
 _BAR, _BAR_GAP, _EDIT_MARK = 10, 6, 7  # units
-_VEIL_ALPHA = 165
+_FUTURE_ALPHA = 165
 
 
 class PopulationChart:
@@ -54,17 +54,17 @@ class PopulationChart:
         rewind_start: int | None,
     ) -> None:
         """`rewind_start` is the earliest step that can be reached, or None if rewind is off."""
-        well = plotting.paint_frame(surface, rect, "POPULATION", unit)
-        self._plot = Scale(*self._span(history, playhead), well.left, well.right - 1)
+        area = plotting.paint_frame(surface, rect, "POPULATION", unit)
+        self._plot = Scale(*self._span(history, playhead), area.left, area.right - 1)
         self._run = Scale(history.start, max(history.last, self._plot.high), *self._plot[2:])
-        self._bar = Rect(well.left, well.bottom + _BAR_GAP * unit, well.width, _BAR * unit)
+        self._bar = Rect(area.left, area.bottom + _BAR_GAP * unit, area.width, _BAR * unit)
         self._drawn, self._last = (id(history), history.last), max(history.last, history.start)
-        table = history.between(self._plot.low, self._plot.high, well.width // unit)
-        _paint_populations(surface, well, self._plot, table, unit)
-        self._paint_edits(surface, well, unit)
-        self._paint_playhead(surface, well, playhead, unit)
+        table = history.between(self._plot.low, self._plot.high, area.width // unit)
+        _paint_populations(surface, area, self._plot, table, unit)
+        self._paint_edits(surface, area, unit)
+        self._paint_playhead(surface, area, playhead, unit)
         self._paint_bar(surface, playhead, rewind_start, unit)
-        self._paint_captions(surface, well, rewind_start, unit)
+        self._paint_captions(surface, area, rewind_start, unit)
 
     def _span(self, history: History, playhead: int) -> tuple[int, int]:
         """The newest steps, unless the playhead is elsewhere. It holds still during a drag."""
@@ -75,21 +75,21 @@ class PopulationChart:
         first = max(history.start, last - LONGEST_SPAN)
         return first, max(min(first + LONGEST_SPAN, history.last), first + SHORTEST_SPAN)
 
-    def _paint_edits(self, surface: Surface, well: Rect, unit: int) -> None:
+    def _paint_edits(self, surface: Surface, area: Rect, unit: int) -> None:
         first, stop = (
             bisect_left(self.edited_steps, step) for step in (self._plot.low, self._plot.high + 1)
         )
         for x in np.unique(self._plot.pixels(self.edited_steps[first:stop])).tolist():
-            surface.fill(style.TEXT, (x - unit, well.top, 2 * unit, _EDIT_MARK * unit))
+            surface.fill(style.TEXT, (x - unit, area.top, 2 * unit, _EDIT_MARK * unit))
 
-    def _paint_playhead(self, surface: Surface, well: Rect, playhead: int, unit: int) -> None:
+    def _paint_playhead(self, surface: Surface, area: Rect, playhead: int, unit: int) -> None:
         x = self.x_of(playhead)
         if playhead < self._last:
-            future = Rect(x, well.top, well.right - x, well.height)
-            shapes.paint_glaze(surface, future, plotting.WELL, _VEIL_ALPHA)
-        surface.fill(style.ACCENT, (x - unit // 2, well.top, unit, well.height))
+            future = Rect(x, area.top, area.right - x, area.height)
+            shapes.paint_tint(surface, future, plotting.BACKGROUND, _FUTURE_ALPHA)
+        surface.fill(style.ACCENT, (x - unit // 2, area.top, unit, area.height))
         tip = 3 * unit
-        corners = [(x - tip, well.top), (x + tip, well.top), (x, well.top + tip)]
+        corners = [(x - tip, area.top), (x + tip, area.top), (x, area.top + tip)]
         pygame.draw.polygon(surface, style.ACCENT, corners)
 
     def _paint_bar(self, surface: Surface, playhead: int, start: int | None, unit: int) -> None:
@@ -103,44 +103,44 @@ class PopulationChart:
         surface.fill(style.EDGE, stretch(start, self._last, 4 * unit))
         surface.fill(style.AQUA, stretch(min(start, playhead), playhead, 4 * unit))
         knob = stretch(playhead, playhead, self._bar.height).inflate(6 * unit, 2 * unit)
-        shapes.paint_plate(surface, knob, unit, style.ACCENT, style.ACCENT)
+        shapes.paint_notched_box(surface, knob, unit, style.ACCENT, style.ACCENT)
 
-    def _paint_captions(self, surface: Surface, well: Rect, start: int | None, unit: int) -> None:
-        baseline = well.top - 3 * unit
+    def _paint_captions(self, surface: Surface, area: Rect, start: int | None, unit: int) -> None:
+        baseline = area.top - 3 * unit
         hint = "rewind is off" if start is None else "drag to rewind"
         color = style.DANGER if start is None else style.DIM
-        place = text.write(surface, hint, color, unit, bottomright=(well.right, baseline))
+        place = text.write(surface, hint, color, unit, bottomright=(area.right, baseline))
         span = text.render(f"steps {self._plot.low:,} to {self._plot.high:,}", style.DIM, unit)
-        middle = span.get_rect(midbottom=(well.centerx, baseline))
+        middle = span.get_rect(midbottom=(area.centerx, baseline))
         if middle.right + plotting.PADDING * unit < place.left:
             surface.blit(span, middle)
 
 
 def _paint_populations(
-    surface: Surface, well: Rect, steps: Scale, table: Populations, unit: int
+    surface: Surface, area: Rect, steps: Scale, table: Populations, unit: int
 ) -> None:
     counts = {species: run for species, run in table.counts.items() if run.any()}
     top = plotting.round_up(max((int(run.max()) for run in counts.values()), default=0))
-    heights = Scale(0, top, well.bottom - 1 - unit, well.top + unit)
+    heights = Scale(0, top, area.bottom - 1 - unit, area.top + unit)
     x = steps.pixels(table.steps)
     curves = [(color_of(species), heights.pixels(run)) for species, run in counts.items()]
     few = len(curves) <= _MOST_FILLED
     if curves and few:
-        _paint_shade(surface, well, x, curves)
-    plotting.paint_levels(surface, well, heights, unit)
+        _paint_shade(surface, area, x, curves)
+    plotting.paint_levels(surface, area, heights, unit)
     for color, y in curves:
         plotting.paint_curve(surface, x, y, color, 2 * unit if few else unit)
 
 
 def _paint_shade(
-    surface: Surface, well: Rect, x: Indexes, curves: list[tuple[style.Color, Indexes]]
+    surface: Surface, area: Rect, x: Indexes, curves: list[tuple[style.Color, Indexes]]
 ) -> None:
     """Tint what lies under each curve; the lowest curves go on top."""
     columns = np.arange(x[0], x[-1] + 1)
-    rows = np.arange(well.top, well.bottom, dtype=np.int16)[:, None]
+    rows = np.arange(area.top, area.bottom, dtype=np.int16)[:, None]
     for color, y in sorted(curves, key=lambda curve: curve[1].mean()):
         under = rows > np.interp(columns, x, y).astype(np.int16)
-        shade = pygame.image.frombuffer(under.data, (len(columns), well.height), "P")
-        shade.set_palette([style.BLACK, style.mix(plotting.WELL, color, _SHADE)])
+        shade = pygame.image.frombuffer(under.data, (len(columns), area.height), "P")
+        shade.set_palette([style.BLACK, style.mix(plotting.BACKGROUND, color, _SHADE)])
         shade.set_colorkey(0)
-        surface.blit(shade, (int(x[0]), well.top))
+        surface.blit(shade, (int(x[0]), area.top))

@@ -17,7 +17,7 @@ class Nearby:
         self.kinds = frame.kinds[np.ix_(self.rows, self.cols)]
         self.cell = int(camera.scale)
 
-    def quirks(self, down: Indexes, across: Indexes) -> Indexes:
+    def variations(self, down: Indexes, across: Indexes) -> Indexes:
         """A patternless number that belongs to each cell, so that neighbors do not look alike."""
         mixed: Indexes = self.rows[down] * 7919 + self.cols[across] * 104_729
         return mixed * mixed % 1009

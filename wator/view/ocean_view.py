@@ -4,51 +4,86 @@ from collections.abc import Sequence
 
 from pygame import Rect, Surface
 
-from wator.simulation.frame import Frame
+from wator.model.ocean import Ocean
+from wator.simulation.frame import Focus, Frame
 from wator.view.camera import Camera
 from wator.view.layers.backdrop import Backdrop
 from wator.view.layers.blend import Blend
 from wator.view.layers.blocks import Blocks
-from wator.view.layers.brush import BrushGhost
+from wator.view.layers.brush import BrushOutline
 from wator.view.layers.card import FollowedCard, HoverCard
 from wator.view.layers.edges import Edges
-from wator.view.layers.follow import Spotlight, Tracks
-from wator.view.layers.grid import Grid, Seam
-from wator.view.layers.reef import Reef
-from wator.view.layers.school import School
-from wator.view.layers.strays import Strays
-from wator.view.scene import Ghost, Layer, Scene
+from wator.view.layers.fish import FishSprites
+from wator.view.layers.follow import FollowedMarker, TrailAndChoices
+from wator.view.layers.grid_lines import GridLines, Seam
+from wator.view.layers.rocks import Rocks
+from wator.view.layers.sparse_dots import SparseDots
+from wator.view.scene import BrushPreview, Scene, ViewLayer
 from wator.view.style import Pixel
 
 
 class OceanView:
-    """Shows the latest frame through a camera. Set its attributes freely between paints."""
+    """Attach it to an ocean, or to a running simulation. Set its attributes between paints.
+
+    It fills the surface that it paints on, unless `camera.resize` has given it a part.
+    """
 
     def __init__(self) -> None:
         self.camera = Camera()
         self.grid = False
         self.effects = True
         self.progress = 1.0  # from 0 to 1 while the fish glide through the last step
-        self.ghost: Ghost | None = None
+        self.preview: BrushPreview | None = None
         self.pointer: Pixel | None = None  # the card for `frame.pointed` goes beside it
         self._frame: Frame | None = None
+        self._ocean: Ocean | None = None  # when it observes one directly
+        self._filled = self.camera.viewport  # the last viewport that nobody asked for
         self._revision = 0
-        self._behind: list[Layer] = [Backdrop(), Edges()]
-        self._close: list[Layer] = [Grid(), Seam(), Reef(), Tracks(), School()]
-        self._far: list[Layer] = [Seam(), Blocks(), Grid(), Strays(), Tracks()]
-        self._farthest: list[Layer] = [Seam(), Blend(), Grid(), Strays(), Tracks()]
-        self._marks: list[Layer] = [Spotlight(), BrushGhost()]
-        self._in_front: list[Layer] = [FollowedCard(), HoverCard()]
+        self._behind: list[ViewLayer] = [Backdrop(), Edges()]
+        self._close: list[ViewLayer] = [
+            GridLines(),
+            Seam(),
+            Rocks(),
+            TrailAndChoices(),
+            FishSprites(),
+        ]
+        self._far: list[ViewLayer] = [
+            Seam(),
+            Blocks(),
+            GridLines(),
+            SparseDots(),
+            TrailAndChoices(),
+        ]
+        self._farthest: list[ViewLayer] = [
+            Seam(),
+            Blend(),
+            GridLines(),
+            SparseDots(),
+            TrailAndChoices(),
+        ]
+        self._marks: list[ViewLayer] = [FollowedMarker(), BrushOutline()]
+        self._in_front: list[ViewLayer] = [FollowedCard(), HoverCard()]
 
-    def update(self, frame: Frame) -> None:
-        """Hear of a finished step or an edit. Nothing is drawn until `paint`."""
-        if self._frame is None or frame.kinds is not self._frame.kinds:
+    @property
+    def focus(self) -> Focus:
+        """The cells whose fish it draws in detail."""
+        return Focus(self.camera.focus(), self.pointer and self.camera.cell_at(self.pointer))
+
+    def update(self, ocean: Ocean | Frame, /) -> None:
+        """Hear of a step or an edit. Nothing is copied or drawn until `paint`."""
+        if self._frame is None or ocean.kinds is not self._frame.kinds:
             self._revision += 1
-        self._frame = frame
-        self.camera.set_ocean(frame.rows, frame.cols, frame.wrap)
+        self._frame, self._ocean = (ocean, None) if isinstance(ocean, Frame) else (None, ocean)
+        self.camera.set_ocean(ocean.rows, ocean.cols, ocean.wrap)
 
     def paint(self, surface: Surface) -> None:
         """Draw all of the camera's viewport. The layers keep whatever has not changed."""
+        if self.camera.viewport == self._filled != surface.get_rect():
+            self._filled = surface.get_rect()
+            self.camera.resize(self._filled)
+        if self._ocean is not None:
+            frame = self._frame or Frame.of(self._ocean)
+            self._frame = frame.refocused(self._ocean, self.focus)
         if self._frame is None:
             return
         camera, scene = self.camera, self._scene(self._frame)
@@ -56,7 +91,7 @@ class OceanView:
         _paint(surface, camera.area, [*self._fish_layers(), *self._marks], scene)
         _paint(surface, camera.viewport, self._in_front, scene)
 
-    def _fish_layers(self) -> list[Layer]:
+    def _fish_layers(self) -> list[ViewLayer]:
         if self.camera.shows_sprites:
             return self._close
         return self._far if self.camera.scale >= 1 else self._farthest
@@ -73,12 +108,12 @@ class OceanView:
             grid=self.grid,
             progress=self._shown_progress(),
             effects=self.effects,
-            ghost=self.ghost,
+            preview=self.preview,
             pointer=self.pointer,
         )
 
 
-def _paint(surface: Surface, within: Rect, layers: Sequence[Layer], scene: Scene) -> None:
+def _paint(surface: Surface, within: Rect, layers: Sequence[ViewLayer], scene: Scene) -> None:
     clip = surface.get_clip()
     surface.set_clip(clip.clip(within))
     for layer in layers:

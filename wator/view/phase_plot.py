@@ -1,4 +1,4 @@
-"""Predators against prey. The loops are the cycle of boom and bust."""
+"""Predators against prey. Each loop is one rise and fall of both."""
 
 import numpy as np
 import pygame
@@ -18,16 +18,16 @@ _NOTCHES = 10  # an axis that leaves zero out starts and ends at tenths of its r
 def paint_phase_plot(
     surface: Surface, rect: Rect, unit: int, history: History, playhead: int
 ) -> None:
-    well = plotting.paint_frame(surface, rect, "↑ PREDATORS", unit)
+    area = plotting.paint_frame(surface, rect, "↑ PREDATORS", unit)
     table = history.between(playhead - SPAN, playhead, SPAN + 1)
     prey, predators = _total(table, predators=False), _total(table, predators=True)
-    inside = well.inflate(-2 * unit, -2 * unit)
+    inside = area.inflate(-2 * unit, -2 * unit)
     across = Scale(*_limits(prey), inside.left, inside.right - 1)
     up = Scale(*_limits(predators), inside.bottom - 1, inside.top)
-    plotting.paint_levels(surface, well, up, unit)
-    _paint_prey_axis(surface, well, across, unit)
+    plotting.paint_levels(surface, area, up, unit)
+    _paint_prey_axis(surface, area, across, unit)
     if len(table.steps):
-        _paint_orbit(surface, across.pixels(prey), up.pixels(predators), unit)
+        _paint_path(surface, across.pixels(prey), up.pixels(predators), unit)
 
 
 def _total(table: Populations, predators: bool) -> Indexes:
@@ -47,15 +47,15 @@ def _limits(counts: Indexes) -> tuple[int, int]:
     return (least - 1) // notch * notch, (most // notch + 1) * notch
 
 
-def _paint_prey_axis(surface: Surface, well: Rect, scale: Scale, unit: int) -> None:
-    top, low, high = well.bottom + 4 * unit, text.compact(scale.low), text.compact(scale.high)
-    left = text.write(surface, low, style.DIM, unit, topright=(well.left + 5 * unit, top)).right
-    right = text.write(surface, high, style.DIM, unit, topright=(well.right, top)).left
+def _paint_prey_axis(surface: Surface, area: Rect, scale: Scale, unit: int) -> None:
+    top, low, high = area.bottom + 4 * unit, text.compact(scale.low), text.compact(scale.high)
+    left = text.write(surface, low, style.DIM, unit, topright=(area.left + 5 * unit, top)).right
+    right = text.write(surface, high, style.DIM, unit, topright=(area.right, top)).left
     text.write(surface, "PREY →", style.DIM, unit, True, midtop=((left + right) // 2, top))
 
 
-def _paint_orbit(surface: Surface, x: Indexes, y: Indexes, unit: int) -> None:
-    """A comet: a bright head, and a tail that fades into the past."""
+def _paint_path(surface: Surface, x: Indexes, y: Indexes, unit: int) -> None:
+    """A bright dot for now, on a line that fades into the past."""
     length = SPAN // _SHADES
     for age in reversed(range(_SHADES)):
         stop = max(len(x) - age * length, 0)

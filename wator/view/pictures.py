@@ -9,7 +9,6 @@ from pygame import Surface
 
 from wator.errors import UserError
 from wator.model.ocean import Ocean
-from wator.simulation.frame import Focus, Frame
 from wator.view.camera import MARGIN
 from wator.view.ocean_view import OceanView
 from wator.view.style import Size
@@ -29,7 +28,7 @@ def write_png(file: IO[bytes], ocean: Ocean) -> None:
 
 
 def write_surface_png(file: IO[bytes], surface: Surface) -> None:
-    _image(surface).save(file, "PNG", compress_level=1)  # a huge ocean is too noisy to pack well
+    _image(surface).save(file, "PNG", compress_level=1)  # a huge ocean is too noisy to pack area
 
 
 def picture_of(ocean: Ocean, side: int) -> Surface:
@@ -85,9 +84,7 @@ def _size_at(ocean: Ocean, scale: float) -> Size:
 
 def _painted(view: OceanView, ocean: Ocean, size: Size) -> Surface:
     surface = Surface(size, depth=32)
-    view.camera.resize(surface.get_rect())
-    view.camera.set_ocean(ocean.rows, ocean.cols, ocean.wrap)
-    view.update(Frame.of(ocean, Focus(view.camera.focus())))
+    view.update(ocean)
     view.paint(surface)
     return surface
 

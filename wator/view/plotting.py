@@ -12,7 +12,7 @@ from wator.view import style, text
 from wator.view.style import Color
 
 PADDING, HEADING, LABELS, FOOT = 8, 22, 36, 22  # units
-WELL = style.mix(style.PANEL, style.ABYSS, 0.6)
+BACKGROUND = style.mix(style.PANEL, style.ABYSS, 0.6)
 RULE = style.PANEL_LIGHT
 
 _ROUND_NUMBERS = (1, 1.2, 1.6, 2, 3, 4, 5, 6, 8, 10)
@@ -45,25 +45,25 @@ def round_up(count: int) -> int:
 
 
 def paint_frame(surface: Surface, rect: Rect, heading: str, unit: int) -> Rect:
-    """Draw a chart's background and heading, and return the well that its curves go in."""
+    """Draw a chart's background and heading, and return the area that its curves go in."""
     surface.fill(style.PANEL, rect)
     surface.fill(style.EDGE, (rect.left, rect.top, rect.width, unit))
     left, top = rect.left + (PADDING + LABELS) * unit, rect.top + HEADING * unit
     width, height = rect.right - PADDING * unit - left, rect.bottom - FOOT * unit - top
-    well = Rect(left, top, max(width, 1), max(height, 1))
+    area = Rect(left, top, max(width, 1), max(height, 1))
     text.write(surface, heading, style.DIM, unit, True, bottomleft=(left, top - 3 * unit))
-    surface.fill(WELL, well)
-    return well
+    surface.fill(BACKGROUND, area)
+    return area
 
 
-def paint_levels(surface: Surface, well: Rect, scale: Scale, unit: int) -> None:
+def paint_levels(surface: Surface, area: Rect, scale: Scale, unit: int) -> None:
     """Rule and label the bottom, middle and top of the vertical axis."""
     for value in (scale.low, (scale.low + scale.high) // 2, scale.high):
         y = scale.pixel(value)
-        surface.fill(RULE, (well.left, y, well.width, 1))
-        y = min(max(y, well.top + 3 * unit), well.bottom - 4 * unit)
+        surface.fill(RULE, (area.left, y, area.width, 1))
+        y = min(max(y, area.top + 3 * unit), area.bottom - 4 * unit)
         text.write(
-            surface, text.compact(value), style.DIM, unit, midright=(well.left - 4 * unit, y)
+            surface, text.compact(value), style.DIM, unit, midright=(area.left - 4 * unit, y)
         )
 
 

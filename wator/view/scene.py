@@ -18,7 +18,7 @@ Value = TypeVar("Value")
 
 
 @dataclass(frozen=True, eq=False)
-class Ghost:
+class BrushPreview:
     """What a click would paint. The footprint's middle, [rows // 2, cols // 2], is on `cell`."""
 
     cell: Cell
@@ -28,7 +28,7 @@ class Ghost:
 
     @property
     def look(self) -> tuple[object, ...]:
-        """Equal for ghosts that look the same."""
+        """Equal for previews that look the same."""
         return self.cell, self.footprint.shape, self.footprint.tobytes(), self.what, self.direction
 
 
@@ -40,7 +40,7 @@ class Scene:
     grid: bool
     progress: float  # through the last step's glide; 1 at rest
     effects: bool
-    ghost: Ghost | None
+    preview: BrushPreview | None
     pointer: Pixel | None
 
     @property
@@ -49,7 +49,7 @@ class Scene:
         return 1 - self.progress**2 * (3 - 2 * self.progress)
 
 
-class Layer(Protocol):
+class ViewLayer(Protocol):
     def paint(self, surface: Surface, scene: Scene) -> None: ...
 
 

@@ -8,7 +8,7 @@ from wator.view.style import Color
 
 
 def paint_brackets(surface: Surface, around: Rect, color: Color, unit: int) -> None:
-    """Four corners, like a gunsight's, with a dark edge so that they show on any fish."""
+    """Four corners, with a dark edge so that they show on any fish."""
     arm, thick = max(min(around.size) // 4, 4 * unit), 2 * unit
     bars = [
         Rect((0, 0), size).move_to(**{corner: getattr(around, corner)})
@@ -25,15 +25,15 @@ def at_least(rect: Rect, side: int) -> Rect:
     return rect.inflate(max(side - rect.width, 0), max(side - rect.height, 0))
 
 
-def paint_glaze(surface: Surface, rect: Rect, color: Color, alpha: int) -> None:
+def paint_tint(surface: Surface, rect: Rect, color: Color, alpha: int) -> None:
     """A see-through fill."""
     seen = rect.clip(surface.get_clip())
-    glaze = Surface(seen.size, pygame.SRCALPHA)
-    glaze.fill((*color, alpha))
-    surface.blit(glaze, seen)
+    tint = Surface(seen.size, pygame.SRCALPHA)
+    tint.fill((*color, alpha))
+    surface.blit(tint, seen)
 
 
-def paint_plate(surface: Surface, rect: Rect, unit: int, fill: Color, edge: Color) -> None:
+def paint_notched_box(surface: Surface, rect: Rect, unit: int, fill: Color, edge: Color) -> None:
     """A panel with notched corners."""
     for color, box in ((edge, rect), (fill, rect.inflate(-2 * unit, -2 * unit))):
         pygame.draw.rect(surface, color, box.inflate(-2 * unit, 0))

@@ -28,7 +28,7 @@ def sized(subject: str, color: Color, cell: int, flick: int = 0) -> Surface:
 
 
 def poses(species: type[Fish], cell: int) -> list[Surface]:
-    """A fish's pictures; the one for a heading and a beat is at heading * len(FLICKS) + beat."""
+    """A fish's pictures; the one for a heading and a flick is at heading * len(FLICKS) + flick."""
     return _poses(_subject(species), color_of(species), cell)
 
 

@@ -14,15 +14,15 @@ from pygame import Event, Rect
 
 from wator.controller.dialogs.dialog import BUTTON_HEIGHT, Dialog, Dialogs
 from wator.controller.dialogs.question import Question
-from wator.controller.widgets.buttons import Button, Command
-from wator.controller.widgets.field import Field
-from wator.controller.widgets.gui import NOWHERE, Drawing, Gui
-from wator.controller.widgets.listing import Listing
-from wator.controller.widgets.pen import LINE, Pen, icon, width_of
-from wator.controller.widgets.space import Space
 from wator.errors import UserError
 from wator.files import check_writable
 from wator.view import style
+from wator.widgets.buttons import Button, Command
+from wator.widgets.field import Field
+from wator.widgets.gui import NOWHERE, Graphic, Gui
+from wator.widgets.listing import Listing
+from wator.widgets.pen import LINE, Pen, icon, width_of
+from wator.widgets.space import Space
 
 ROW, LIST_ROW, LIST_ROWS, ICON_WIDTH, PADDING = 24, 20, 12, 22, 8
 DOUBLE_CLICK_SECONDS = 0.5
@@ -82,7 +82,7 @@ class Chooser(Dialog):
         self._add_places(gui, space.top(ROW, 6))
         self._list = _Files(gui, space.top(LIST_ROW * LIST_ROWS, 6).rect, self)
         _NameField(gui, space.top(ROW, 3).rect, self, NAME).focus()
-        Drawing(gui, space.top(LINE, 3).rect, self._paint_note)
+        Graphic(gui, space.top(LINE, 3).rect, self._paint_note)
         line = space.bottom(BUTTON_HEIGHT)
         self.add_answers(gui, line, self._verb)
         self._add_kinds(gui, line)
@@ -131,7 +131,7 @@ class Chooser(Dialog):
             enter, exists = partial(self.enter, folder), partial(os.path.isdir, folder)
             command = Command(name, enter, str(folder), is_possible=exists)
             Button(gui, line.right(width_of(name, 1) + 2 * PADDING), command)
-        Drawing(gui, line.rect, self._paint_folder)
+        Graphic(gui, line.rect, self._paint_folder)
 
     def _add_kinds(self, gui: Gui, line: Space) -> None:
         gui.label(line.rect, "  ".join(self._kinds))

@@ -5,18 +5,18 @@ from collections.abc import Callable
 import pygame
 from pygame import Event, Rect
 
-from wator.controller.keys import name_of
-from wator.controller.layout import Layout
-from wator.controller.widgets.buttons import Button, Command
-from wator.controller.widgets.gui import Gui
-from wator.controller.widgets.pen import Pen
-from wator.controller.widgets.space import Space
+from wator.controller.regions import Regions
 from wator.view import style
 from wator.view.style import Size
+from wator.widgets.buttons import Button, Command
+from wator.widgets.gui import Gui
+from wator.widgets.keys import name_of
+from wator.widgets.pen import Pen
+from wator.widgets.space import Space
 
 MARGIN, TITLE_HEIGHT, BUTTON_HEIGHT, BUTTON_WIDTH = 14, 24, 28, 96  # units
 TRIM = 2 * MARGIN + TITLE_HEIGHT + MARGIN  # the height that the frame adds
-DUSK = (70, 76, 92)  # what is behind a dialog is multiplied by this
+DIMMING = (70, 76, 92)  # what is behind a dialog is multiplied by this
 
 
 class Dialog:
@@ -41,8 +41,8 @@ class Dialog:
 class Dialogs:
     """Only the newest dialog shows. Closing it brings back the one before."""
 
-    def __init__(self, layout: Layout) -> None:
-        self._layout = layout
+    def __init__(self, regions: Regions) -> None:
+        self._regions = regions
         self._stack: list[Dialog] = []
         self._box = Rect()
         self._gui: Gui | None = None  # made when it is first needed, to open the window sooner
@@ -56,24 +56,24 @@ class Dialogs:
 
     @property
     def gui(self) -> Gui:
-        self._gui = self._gui or Gui(self._layout.size, self._layout.unit)
+        self._gui = self._gui or Gui(self._regions.size, self._regions.unit)
         return self._gui
 
     def show(self, dialog: Dialog) -> None:
         dialog.close = lambda: self._close(dialog)
         self._stack.append(dialog)
-        self.arrange(self._layout)
+        self.arrange(self._regions)
 
-    def arrange(self, layout: Layout) -> None:
-        self._layout = layout
+    def arrange(self, regions: Regions) -> None:
+        self._regions = regions
         if self._gui:
-            self._gui = self._gui.emptied(layout.size, layout.unit)
+            self._gui = self._gui.emptied(regions.size, regions.unit)
         if not self._stack:
             return
         width, height = self.top.size
-        self._box = Rect(0, 0, (width + 2 * MARGIN) * layout.unit, (height + TRIM) * layout.unit)
-        self._box.center = layout.hud.union(layout.sidebar).center
-        space = Space(self._box, layout.unit).inset(MARGIN)
+        self._box = Rect(0, 0, (width + 2 * MARGIN) * regions.unit, (height + TRIM) * regions.unit)
+        self._box.center = regions.hud.union(regions.sidebar).center
+        space = Space(self._box, regions.unit).inset(MARGIN)
         corner = space.top(TITLE_HEIGHT, MARGIN).right(TITLE_HEIGHT)
         close = Command("Close", self.top.close, "Close", "Esc")
         Button(self.gui, corner, close, "close", named=False)
@@ -89,7 +89,7 @@ class Dialogs:
             self.gui.handle(event)
 
     def paint(self, pen: Pen, seconds: float) -> None:
-        pen.surface.fill(DUSK, special_flags=pygame.BLEND_RGB_MULT)
+        pen.surface.fill(DIMMING, special_flags=pygame.BLEND_RGB_MULT)
         pen.card(self._box, style.AQUA)
         title = Space(self._box, pen.unit).inset(MARGIN).top(TITLE_HEIGHT)
         title.right(TITLE_HEIGHT)
@@ -99,4 +99,4 @@ class Dialogs:
     def _close(self, dialog: Dialog) -> None:
         if dialog in self._stack:
             self._stack.remove(dialog)
-            self.arrange(self._layout)
+            self.arrange(self._regions)

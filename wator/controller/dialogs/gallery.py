@@ -10,14 +10,14 @@ from pygame import Rect
 
 from wator.assets import ASSETS
 from wator.controller.dialogs.dialog import Dialog
-from wator.controller.widgets.buttons import Button, Command
-from wator.controller.widgets.gui import Gui
-from wator.controller.widgets.pen import LINE, Pen
-from wator.controller.widgets.space import Space
 from wator.files import read_settings
 from wator.simulation.simulation import DEFAULT_SPEED
 from wator.view import style
 from wator.view.camera import MOST_SPRITES
+from wator.widgets.buttons import Button, Command
+from wator.widgets.gui import Gui
+from wator.widgets.pen import LINE, Pen
+from wator.widgets.space import Space
 
 COLUMNS, CARD_GAP, PADDING = 4, 8, 6
 THUMBNAIL = (188, 112)  # units, and the pixels of the pictures that assets/thumbnails.py makes

@@ -3,11 +3,11 @@
 from pygame import Rect
 
 from wator.controller.dialogs.dialog import Dialog
-from wator.controller.widgets.buttons import Command
-from wator.controller.widgets.gui import Drawing, Gui
-from wator.controller.widgets.pen import Pen, width_of
-from wator.controller.widgets.space import Space
 from wator.view import style
+from wator.widgets.buttons import Command
+from wator.widgets.gui import Graphic, Gui
+from wator.widgets.pen import Pen, width_of
+from wator.widgets.space import Space
 
 WIDTH, ROW, HEADING, KEY_PADDING, COLUMN_GAP = 820, 20, 24, 5, 14  # units
 
@@ -39,7 +39,7 @@ class Help(Dialog):
 
     def build(self, gui: Gui, space: Space) -> None:
         gui.label(space.top(ROW, HEADING - ROW).rect, ABOUT, style.TEXT)
-        Drawing(gui, space.rect, self._draw)
+        Graphic(gui, space.rect, self._draw)
 
     def _height_of(self, group: str) -> int:
         return HEADING + len(self.groups[group]) * ROW + ROW // 2

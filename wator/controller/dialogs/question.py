@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from wator.controller.dialogs.dialog import BUTTON_HEIGHT, MARGIN, Dialog
-from wator.controller.widgets.gui import Drawing, Gui
-from wator.controller.widgets.pen import LINE, wrapped
-from wator.controller.widgets.space import Space
+from wator.widgets.gui import Graphic, Gui
+from wator.widgets.pen import LINE, wrapped
+from wator.widgets.space import Space
 
 WIDTH = 420
 
@@ -18,7 +18,7 @@ class Question(Dialog):
 
     def build(self, gui: Gui, space: Space) -> None:
         self.add_answers(gui, space.bottom(BUTTON_HEIGHT, MARGIN), self._yes)
-        Drawing(gui, space.rect, lambda pen, rect: pen.paragraph(self.words, rect))
+        Graphic(gui, space.rect, lambda pen, rect: pen.paragraph(self.words, rect))
 
     def accept(self) -> None:
         self.close()

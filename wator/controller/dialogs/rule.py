@@ -3,12 +3,12 @@
 from pygame import Rect
 
 from wator.controller.dialogs.dialog import MARGIN, Dialog
-from wator.controller.widgets.docstring import PARAGRAPH_GAP, paint_docstring, paragraphs_of
-from wator.controller.widgets.gui import Drawing, Gui
-from wator.controller.widgets.pen import LINE, Pen
-from wator.controller.widgets.space import Space
+from wator.controller.docstring import PARAGRAPH_GAP, paint_docstring, paragraphs_of
 from wator.model.fish import Fish
 from wator.view import sprites, style
+from wator.widgets.gui import Graphic, Gui
+from wator.widgets.pen import LINE, Pen
+from wator.widgets.space import Space
 
 WIDTH, MOST_HEIGHT, PORTRAIT = 480, 440, 96
 
@@ -27,7 +27,7 @@ class Rule(Dialog):
         self.size = PORTRAIT + MARGIN + WIDTH, min(max(height, PORTRAIT), MOST_HEIGHT)
 
     def build(self, gui: Gui, space: Space) -> None:
-        Drawing(gui, space.rect, self._draw)
+        Graphic(gui, space.rect, self._draw)
 
     def _draw(self, pen: Pen, rect: Rect) -> None:
         space = Space(rect, pen.unit)

@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING
 
 from pygame import Rect
 
-from wator.controller.widgets.buttons import Button
-from wator.controller.widgets.gui import Drawing, Gui
-from wator.controller.widgets.pen import Pen
-from wator.controller.widgets.slider import Slider
-from wator.controller.widgets.space import GAP, Space
 from wator.model.ocean import ROCK, WATER
 from wator.view import sprites
+from wator.widgets.buttons import Button
+from wator.widgets.gui import Graphic, Gui
+from wator.widgets.pen import Pen
+from wator.widgets.slider import Slider
+from wator.widgets.space import GAP, Space
 
 if TYPE_CHECKING:
     from wator.controller.game import Game
@@ -38,5 +38,5 @@ def add_brush_panel(game: "Game", gui: Gui, space: Space, row: int) -> None:
     gui.label(line.left(LABEL_WIDTH), "Brush")
     turn = line.right(undo.width // gui.unit)
     Button(gui, turn, commands["Turn"], lambda: brush.direction.name.lower())
-    Drawing(gui, line.right(SIZE_WIDTH, gap=8), paint_size, "Cells across")
+    Graphic(gui, line.right(SIZE_WIDTH, gap=8), paint_size, "Cells across")
     Slider(gui, line, brush.size, "Brush size", commands["Smaller"], commands["Larger"])

@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from wator.controller.widgets.buttons import Button, Switch
-from wator.controller.widgets.gui import Gui
-from wator.controller.widgets.space import Space
+from wator.widgets.buttons import Button, Switch
+from wator.widgets.gui import Gui
+from wator.widgets.space import Space
 
 if TYPE_CHECKING:
     from wator.controller.game import Game

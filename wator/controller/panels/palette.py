@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 
 from pygame import Rect
 
-from wator.controller.widgets.gui import Gui
-from wator.controller.widgets.listing import Listing
-from wator.controller.widgets.pen import Pen, width_of
-from wator.controller.widgets.space import Space
 from wator.model.fish import Fish
 from wator.model.species import summary_of
 from wator.view import sprites, style, text
+from wator.widgets.gui import Gui
+from wator.widgets.listing import Listing
+from wator.widgets.pen import Pen, width_of
+from wator.widgets.space import Space
 
 if TYPE_CHECKING:
     from wator.controller.game import Game

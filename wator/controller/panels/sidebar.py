@@ -4,18 +4,18 @@ from typing import TYPE_CHECKING
 
 from pygame import Rect
 
-from wator.controller.layout import Layout
 from wator.controller.panels.brush import add_brush_panel, brush_panel_height
-from wator.controller.panels.chosen import ChosenSpecies
 from wator.controller.panels.menu import add_menu_panel
+from wator.controller.panels.ocean import add_recipe_panel, leading_pair
 from wator.controller.panels.palette import Palette
-from wator.controller.panels.recipe import add_recipe_panel, leading_pair
-from wator.controller.panels.transport import add_transport_panel
-from wator.controller.widgets.field import fields_of, stop_typing
-from wator.controller.widgets.gui import Drawing, Gui, paint_bubble
-from wator.controller.widgets.pen import Pen
-from wator.controller.widgets.space import Space
+from wator.controller.panels.playback import add_playback_panel
+from wator.controller.panels.species import ChosenSpecies
+from wator.controller.regions import Regions
 from wator.view import style
+from wator.widgets.field import fields_of, stop_typing
+from wator.widgets.gui import Graphic, Gui, paint_bubble
+from wator.widgets.pen import Pen
+from wator.widgets.space import Space
 
 if TYPE_CHECKING:
     from wator.controller.game import Game
@@ -29,19 +29,19 @@ HEADING, DIVIDER = 20, 5
 class Sidebar:
     """It holds no state of its own, so a resize simply builds it again."""
 
-    def __init__(self, game: "Game", layout: Layout) -> None:
+    def __init__(self, game: "Game", regions: Regions) -> None:
         self._game = game
-        self.gui = Gui(layout.size, layout.unit)
-        self.arrange(layout)
+        self.gui = Gui(regions.size, regions.unit)
+        self.arrange(regions)
 
-    def arrange(self, layout: Layout) -> None:
+    def arrange(self, regions: Regions) -> None:
         stop_typing(self.gui)
-        self._layout, self._pair = layout, leading_pair(self._game)
-        self._rect, self.gui = layout.sidebar, self.gui.emptied(layout.size, layout.unit)
-        game, gui, space = self._game, self.gui, Space(self._rect, layout.unit).inset(MARGIN)
+        self._regions, self._pair = regions, leading_pair(self._game)
+        self._rect, self.gui = regions.sidebar, self.gui.emptied(regions.size, regions.unit)
+        game, gui, space = self._game, self.gui, Space(self._rect, regions.unit).inset(MARGIN)
         is_roomy = space.height >= ROOMY_HEIGHT
         row = ROOMY_ROW if is_roomy else ROW
-        add_transport_panel(game, gui, space, row)
+        add_playback_panel(game, gui, space, row)
         self._divide(space.top(HEADING if is_roomy else DIVIDER, gap=2), "OCEAN")
         add_recipe_panel(game, gui, space, row)
         self._divide(space.top(HEADING if is_roomy else DIVIDER, gap=2), "PAINT")
@@ -55,7 +55,7 @@ class Sidebar:
 
     def paint(self, pen: Pen, seconds: float) -> None:
         if leading_pair(self._game) != self._pair:
-            self.arrange(self._layout)
+            self.arrange(self._regions)
         pen.box(self._rect, style.PANEL)
         pen.box(self._rect.move_to(width=pen.unit), style.EDGE)
         self.gui.paint(pen, seconds)
@@ -77,4 +77,4 @@ class Sidebar:
                 left = pen.line(title, rect, style.AQUA, bold=True).right + MARGIN * pen.unit
             pen.box(Rect(left, rect.centery, rect.right - left, pen.unit), style.EDGE)
 
-        Drawing(self.gui, strip.rect, draw)
+        Graphic(self.gui, strip.rect, draw)

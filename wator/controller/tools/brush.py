@@ -5,16 +5,16 @@ from pygame import Event
 
 from wator.controller.catalog import Catalog
 from wator.controller.tools.tool import Tool
-from wator.controller.widgets.slider import Dial
 from wator.model.direction import Direction
 from wator.model.fish import Fish, Tuna
 from wator.model.ocean import WATER
 from wator.model.species import is_built_in
-from wator.simulation.edits import Dab, Paint, footprint
+from wator.simulation.edits import Paint, StrokeSegment, footprint
 from wator.simulation.simulation import Simulation
 from wator.view.camera import Camera
-from wator.view.scene import Ghost
+from wator.view.scene import BrushPreview
 from wator.view.style import Pixel
+from wator.widgets.slider import SliderValue
 
 SIZES = (1, 3, 5, 9, 15, 25, 45, 75, 125)
 
@@ -27,8 +27,8 @@ class Brush(Tool):
         students = [name for name, species in catalog.items() if not is_built_in(species)]
         self._species_name = [*students, Tuna.__name__][0]  # a name outlives a reload of its class
         self.material: int | None = None  # ROCK or WATER, when it is not painting fish
-        self.is_in_hand = True  # or else a click picks a fish to follow
-        self.size = Dial(SIZES, 1)
+        self.is_active = True  # or else a click picks a fish to follow
+        self.size = SliderValue(SIZES, 1)
         self.direction = Direction.EAST
         self._stroke: Paint = WATER
         self._last_pixel: Pixel = (0, 0)
@@ -39,12 +39,12 @@ class Brush(Tool):
 
     @property
     def paint(self) -> Paint | None:
-        if not self.is_in_hand:
+        if not self.is_active:
             return None
         return self.species if self.material is None else self.material
 
     def choose(self, paint: Paint) -> None:
-        self.is_in_hand = True
+        self.is_active = True
         if isinstance(paint, int):
             self.material = paint
         else:
@@ -53,19 +53,19 @@ class Brush(Tool):
     def turn(self) -> None:
         self.direction = self.direction.right()
 
-    def ghost(self, pixel: Pixel, is_held: bool) -> Ghost | None:
+    def preview(self, pixel: Pixel, is_held: bool) -> BrushPreview | None:
         """What a click would paint there, or what the stroke is painting."""
         cell, paint = self._camera.cell_at(pixel), self._stroke if is_held else self.paint
         if cell is None or paint is None:
             return None
-        return Ghost(cell, footprint(self.size.value), paint, self._heading_of(paint))
+        return BrushPreview(cell, footprint(self.size.value), paint, self._heading_of(paint))
 
     def press(self, event: Event) -> bool:
         paint = {pygame.BUTTON_LEFT: self.paint, pygame.BUTTON_RIGHT: WATER}.get(event.button)
         if paint is None or self._camera.cell_at(event.pos) is None:
             return False
         self._stroke, self._last_pixel = paint, event.pos
-        self._dab(event.pos, joins_last=False)
+        self._segment(event.pos, joins_last=False)
         return True
 
     def drag(self, pixel: Pixel) -> None:
@@ -74,13 +74,15 @@ class Brush(Tool):
         if inside:
             self._last_pixel, end = inside
             if self._camera.cell_at(end) != self._camera.cell_at(self._last_pixel):
-                self._dab(end, joins_last=True)
+                self._segment(end, joins_last=True)
         self._last_pixel = pixel
 
-    def _dab(self, pixel: Pixel, joins_last: bool) -> None:
+    def _segment(self, pixel: Pixel, joins_last: bool) -> None:
         start, end = map(self._camera.unwrapped_cell_at, (self._last_pixel, pixel))
-        dab = Dab(self._stroke, start, end, self.size.value, self._heading_of(self._stroke))
-        self._simulation.edit(dab, joins_last=joins_last)
+        segment = StrokeSegment(
+            self._stroke, start, end, self.size.value, self._heading_of(self._stroke)
+        )
+        self._simulation.edit(segment, joins_last=joins_last)
 
     def _heading_of(self, paint: Paint) -> Direction | None:
         return None if isinstance(paint, int) else self.direction

@@ -24,22 +24,22 @@ class Follower(Tool):
 
     @property
     def is_on(self) -> bool:
-        return not self._brush.is_in_hand or self._simulation.frame.followed is not None
+        return not self._brush.is_active or self._simulation.frame.followed is not None
 
     def switch(self, pointer: Pixel | None) -> None:
         """Stop following; or follow the fish at the pointer; or wait for a click on one."""
         if self.is_on:
             self.stop()
         elif not (pointer and self._follow(pointer)):
-            self._brush.is_in_hand = False
+            self._brush.is_active = False
 
     def stop(self) -> None:
-        self._brush.is_in_hand = True
+        self._brush.is_active = True
         if self._simulation.frame.followed:
             self._simulation.follow(None)
 
     def press(self, event: Event) -> bool:
-        is_mine = event.button == pygame.BUTTON_LEFT and not self._brush.is_in_hand
+        is_mine = event.button == pygame.BUTTON_LEFT and not self._brush.is_active
         return is_mine and self._follow(event.pos)
 
     def keep_in_sight(self) -> None:

@@ -63,14 +63,14 @@ def _light(across: NDArray[np.float64], depth: NDArray[np.float64]) -> NDArray[n
     return light
 
 
-def _paint_bank(picture: Surface, height: float, color: Color, dice: np.random.Generator) -> None:
+def _paint_bank(picture: Surface, height: float, color: Color, random: np.random.Generator) -> None:
     """The silhouette of rolling sand with kelp, in front of those before it."""
     x = np.arange(picture.width)
-    swell = np.sin(x / 31 + dice.uniform(0, 6)) + np.sin(x / 13 + dice.uniform(0, 6)) / 2
+    swell = np.sin(x / 31 + random.uniform(0, 6)) + np.sin(x / 13 + random.uniform(0, 6)) / 2
     tops = (picture.height * (1 - height * (1 + swell / 5))).astype(int).tolist()
     for left, top in enumerate(tops):
         picture.fill(color, (left, top, 1, picture.height))
     kelp = art.scenery("kelp", color)
-    for left in dice.choice(x, picture.width // _KELP_SPACING).tolist():
-        stalk = art.tiled(kelp, (kelp.width, int(dice.uniform(0.05, 0.45) * picture.height)))
+    for left in random.choice(x, picture.width // _KELP_SPACING).tolist():
+        stalk = art.tiled(kelp, (kelp.width, int(random.uniform(0.05, 0.45) * picture.height)))
         picture.blit(stalk, stalk.get_rect(midbottom=(left, tops[left] + 2)))

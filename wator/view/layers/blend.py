@@ -8,7 +8,7 @@ from pygame import Surface
 from wator.simulation.frame import Frame
 from wator.view.camera import Camera
 from wator.view.layers.blocks import Colors, Packed, colors_of, surface_of
-from wator.view.layers.traces import add_traces, trace_strength
+from wator.view.layers.sparse_pixels import add_marks, mark_strength
 from wator.view.scene import Latest, Scene
 
 _COARSE, _FINE = 2, 4  # samples along each side of a pixel
@@ -34,13 +34,13 @@ class Blend:
 
     def _blended(self, frame: Frame, camera: Camera) -> Surface:
         colors, shape = colors_of(frame), camera.area.size[::-1]
-        traces = trace_strength(frame, camera)
-        side = _COARSE if traces else _samples_a_side(camera)
+        marks = mark_strength(frame, camera)
+        side = _COARSE if marks else _samples_a_side(camera)
         shares = self._shares.get((colors.tobytes(), side), lambda: _pair_shares(colors, side))
         canvas = self._canvas.get(shape, lambda: np.empty(shape, np.uint32))
         _blend(canvas, frame.kinds, camera, shares, side)
-        if traces:
-            add_traces(canvas, frame, camera, traces)
+        if marks:
+            add_marks(canvas, frame, camera, marks)
         return surface_of(canvas)
 
 

@@ -1,4 +1,4 @@
-"""The ghost under the pointer: the cells that a click would paint, with what, facing where."""
+"""The preview under the pointer: the cells that a click would paint, with what, facing where."""
 
 import numpy as np
 import pygame
@@ -10,56 +10,56 @@ from wator.model.species import color_of
 from wator.view import shapes, sprites, style
 from wator.view.axis import Axis, Indexes
 from wator.view.camera import Camera
-from wator.view.scene import Ghost, Latest, Scene
+from wator.view.scene import BrushPreview, Latest, Scene
 from wator.view.style import Color, Pixel
 
 _FILL_ALPHA, _EDGE_ALPHA, _FISH_ALPHA = 36, 235, 170
-_SMALLEST = 6  # units: a smaller brush gets a sight around it
-_SIGHT = 16
+_SMALLEST = 6  # units: a smaller brush gets a marker around it
+_MARKER = 16
 _ARROW = 5
 
 
-class BrushGhost:
+class BrushOutline:
     def __init__(self) -> None:
-        self._stencil: Latest[tuple[Surface, Pixel]] = Latest()
+        self._shape: Latest[tuple[Surface, Pixel]] = Latest()
 
     def paint(self, surface: Surface, scene: Scene) -> None:
-        ghost, camera = scene.ghost, scene.camera
-        if ghost is None:
+        preview, camera = scene.preview, scene.camera
+        if preview is None:
             return
-        key = ghost.look, camera.x, camera.y
-        surface.blit(*self._stencil.get(key, lambda: _stencil(ghost, camera)))
-        cell = camera.rect_of(*ghost.cell)
-        bounds = shapes.at_least(cell, round(max(ghost.footprint.shape) * camera.scale))
+        key = preview.look, camera.x, camera.y
+        surface.blit(*self._shape.get(key, lambda: _shape(preview, camera)))
+        cell = camera.rect_of(*preview.cell)
+        bounds = shapes.at_least(cell, round(max(preview.footprint.shape) * camera.scale))
         if bounds.width < _SMALLEST * camera.unit:
-            bounds = shapes.at_least(bounds, _SIGHT * camera.unit)
-            shapes.paint_brackets(surface, bounds, _color(ghost), camera.unit)
-        if isinstance(ghost.what, int):
+            bounds = shapes.at_least(bounds, _MARKER * camera.unit)
+            shapes.paint_brackets(surface, bounds, _color(preview), camera.unit)
+        if isinstance(preview.what, int):
             return
-        if camera.shows_sprites and scene.frame.kinds[ghost.cell] == WATER:
-            heading = Direction.EAST if ghost.direction is None else ghost.direction
-            fish = sprites.poses(ghost.what, cell.width)[heading * len(sprites.FLICKS)].copy()
+        if camera.shows_sprites and scene.frame.kinds[preview.cell] == WATER:
+            heading = Direction.EAST if preview.direction is None else preview.direction
+            fish = sprites.poses(preview.what, cell.width)[heading * len(sprites.FLICKS)].copy()
             fish.set_alpha(_FISH_ALPHA)
             surface.blit(fish, fish.get_rect(center=cell.center))
-        if ghost.direction is not None:
-            _paint_arrow(surface, bounds, ghost.direction, camera.unit)
+        if preview.direction is not None:
+            _paint_arrow(surface, bounds, preview.direction, camera.unit)
 
 
-def _color(ghost: Ghost) -> Color:
-    if isinstance(ghost.what, int):
-        return style.DIM if ghost.what == ROCK else style.CORAL
-    return style.mix(color_of(ghost.what), style.WHITE, 0.4)
+def _color(preview: BrushPreview) -> Color:
+    if isinstance(preview.what, int):
+        return style.DIM if preview.what == ROCK else style.CORAL
+    return style.mix(color_of(preview.what), style.WHITE, 0.4)
 
 
-def _stencil(ghost: Ghost, camera: Camera) -> tuple[Surface, Pixel]:
+def _shape(preview: BrushPreview, camera: Camera) -> tuple[Surface, Pixel]:
     """The footprint as a tinted shape with a bright edge, and where it goes."""
-    top, rows = _under(camera.y, ghost.cell[0], ghost.footprint.shape[0])
-    left, cols = _under(camera.x, ghost.cell[1], ghost.footprint.shape[1])
-    inside = np.pad(ghost.footprint, (0, 1)).take(rows, axis=0).take(cols, axis=1).T
+    top, rows = _under(camera.y, preview.cell[0], preview.footprint.shape[0])
+    left, cols = _under(camera.x, preview.cell[1], preview.footprint.shape[1])
+    inside = np.pad(preview.footprint, (0, 1)).take(rows, axis=0).take(cols, axis=1).T
     around = np.pad(inside, 1)
     deep = around[:-2, 1:-1] & around[2:, 1:-1] & around[1:-1, :-2] & around[1:-1, 2:]
     picture = Surface(inside.shape, pygame.SRCALPHA)
-    picture.fill(_color(ghost))
+    picture.fill(_color(preview))
     alpha = np.where(deep, np.uint8(_FILL_ALPHA), np.uint8(_EDGE_ALPHA))
     pygame.surfarray.pixels_alpha(picture)[:] = alpha * inside
     return picture, (left, top)

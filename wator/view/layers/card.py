@@ -6,7 +6,7 @@ import pygame
 from pygame import Rect, Surface
 
 from wator.model.species import color_of
-from wator.simulation.frame import Frame, Sighting
+from wator.simulation.frame import FishInfo, Frame
 from wator.view import shapes, sprites, style, text
 from wator.view.scene import Scene
 from wator.view.style import Color
@@ -44,14 +44,14 @@ class FollowedCard:
             surface.blit(card, card.get_rect(bottomleft=room.bottomleft))
 
 
-def facts(fish: Sighting, frame: Frame) -> list[Fact]:
+def facts(fish: FishInfo, frame: Frame) -> list[Fact]:
     row, col = fish.cell
     place = Fact(f"Facing {fish.direction.name.lower()} at ({row}, {col})")
     memories = [Fact(f"{name} = {value}") for name, value in fish.memory.items()]
-    return [place, *_prospects(fish, frame), *memories[:_MOST_MEMORIES]]
+    return [place, *_life_facts(fish, frame), *memories[:_MOST_MEMORIES]]
 
 
-def _prospects(fish: Sighting, frame: Frame) -> list[Fact]:
+def _life_facts(fish: FishInfo, frame: Frame) -> list[Fact]:
     if frame.moves_only:
         return [Fact("Only moves: no births or deaths")]
     life, lines = frame.life[fish.species], []
@@ -74,14 +74,14 @@ def _steps(count: int) -> str:
     return "1 step" if count <= 1 else f"{count:,} steps"
 
 
-def _card(fish: Sighting, lines: list[Fact], unit: int) -> Surface:
+def _card(fish: FishInfo, lines: list[Fact], unit: int) -> Surface:
     color, padding = color_of(fish.species), _PADDING * unit
     name = text.render(text.shortened(fish.species.__name__, _LONGEST), style.TEXT, unit, True)
     rows = [_row(fact, unit) for fact in lines]
     width = max((_ICON + _PADDING) * unit + name.width, *(row.width for row in rows))
     height = (_HEADER + _LINE * len(rows)) * unit
     card = Surface((width + 2 * padding, height + 3 * padding // 2), pygame.SRCALPHA)
-    shapes.paint_plate(card, card.get_rect(), unit, style.PANEL, color)
+    shapes.paint_notched_box(card, card.get_rect(), unit, style.PANEL, color)
     icon = card.blit(sprites.icon(fish.species, _ICON * unit), (padding, 2 * unit))
     card.blit(name, name.get_rect(midleft=(icon.right + padding * 3 // 4, icon.centery)))
     for number, (fact, row) in enumerate(zip(lines, rows, strict=True)):

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 from pygame import Rect
 
 from wator.controller.form import Form, path_to
-from wator.controller.widgets.buttons import Switch
-from wator.controller.widgets.field import Field
-from wator.controller.widgets.gui import Control, Drawing, Gui
-from wator.controller.widgets.pen import LINE, Pen, width_of
-from wator.controller.widgets.space import GAP, Space
 from wator.model.fish import Fish, Shark, Tuna
 from wator.model.species import default_life
 from wator.view import sprites
+from wator.widgets.buttons import Switch
+from wator.widgets.field import Field
+from wator.widgets.gui import Control, Graphic, Gui
+from wator.widgets.pen import LINE, Pen, width_of
+from wator.widgets.space import GAP, Space
 
 if TYPE_CHECKING:
     from wator.controller.game import Game
@@ -94,7 +94,7 @@ def _add_name(gui: Gui, place: Rect, species: type[Fish]) -> None:
         pen.picture(sprites.icon(species, ICON * pen.unit), center=line.left(ICON).center)
         pen.line(_name_of(species), line.rect, bold=True)
 
-    Drawing(gui, place, draw)
+    Graphic(gui, place, draw)
 
 
 def _add_size_and_seed(gui: Gui, line: Space, form: Form) -> None:

@@ -11,9 +11,9 @@ from pygame import Event, Rect
 from pygame_gui import UIManager
 
 from wator.assets import ASSETS
-from wator.controller.widgets.pen import LINE, Pen, width_of, wrapped
 from wator.view import style, text
 from wator.view.style import Color, Pixel, Size
+from wator.widgets.pen import LINE, Pen, width_of, wrapped
 
 TIP_SECONDS = 0.45
 BUBBLE_WIDTH = 250
@@ -41,7 +41,7 @@ class Control:
         self.gui.controls.remove(self)
 
 
-class Drawing(Control):
+class Graphic(Control):
     """A part of a panel that is only looked at."""
 
     def __init__(self, gui: "Gui", rect: Rect, draw: Callable[[Pen, Rect], object], tip: str = ""):
@@ -76,8 +76,8 @@ class Gui(UIManager):
         self.ui_group.lostsprites.clear()  # pygame_gui only ever adds to this list
         return self
 
-    def label(self, rect: Rect, words: str, color: Color = style.DIM, tip: str = "") -> Drawing:
-        return Drawing(self, rect, lambda pen, rect: pen.line(words, rect, color), tip)
+    def label(self, rect: Rect, words: str, color: Color = style.DIM, tip: str = "") -> Graphic:
+        return Graphic(self, rect, lambda pen, rect: pen.line(words, rect, color), tip)
 
     def handle(self, event: Event) -> None:
         if hasattr(event, "pos"):

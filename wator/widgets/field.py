@@ -1,4 +1,4 @@
-"""A line to type in. It takes any text, and whoever owns the text judges it."""
+"""A line to type in. It takes any text, and whoever owns the text checks it."""
 
 from typing import Protocol
 
@@ -6,10 +6,10 @@ import pygame
 from pygame import Event, Rect
 from pygame_gui.elements import UITextEntryLine
 
-from wator.controller.widgets.gui import Control, Gui
-from wator.controller.widgets.pen import LONGEST, Pen
 from wator.view import style
 from wator.view.text import is_in_our_font
+from wator.widgets.gui import Control, Gui
+from wator.widgets.pen import LONGEST, Pen
 
 HINT_INDENT = 4
 LEAVING_KEYS = (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_ESCAPE)
@@ -107,7 +107,7 @@ class Field(Control):
 
 class _Entry(UITextEntryLine):
     def validate_text_string(self, text_to_validate: str) -> bool:
-        """A pasted line break would derail pygame_gui's cursor."""
+        """A pasted line break would misplace pygame_gui's cursor."""
         return text_to_validate.isprintable()
 
 

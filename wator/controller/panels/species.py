@@ -2,16 +2,16 @@
 
 from typing import TYPE_CHECKING
 
-from wator.controller.panels.recipe import add_fields, add_headings, settings_of
-from wator.controller.widgets.buttons import Button
-from wator.controller.widgets.docstring import paint_docstring
-from wator.controller.widgets.field import stop_typing
-from wator.controller.widgets.gui import Control, Gui
-from wator.controller.widgets.pen import LINE, Pen
-from wator.controller.widgets.space import GAP, Space
+from wator.controller.docstring import paint_docstring
+from wator.controller.panels.ocean import add_fields, add_headings, settings_of
 from wator.model.fish import Fish
 from wator.model.species import color_of
 from wator.view import sprites, style
+from wator.widgets.buttons import Button
+from wator.widgets.field import stop_typing
+from wator.widgets.gui import Control, Gui
+from wator.widgets.pen import LINE, Pen
+from wator.widgets.space import GAP, Space
 
 if TYPE_CHECKING:
     from wator.controller.game import Game

@@ -5,16 +5,16 @@ from typing import NamedTuple
 from pygame import Rect
 
 from wator.controller.screen import SMALLEST
-from wator.controller.widgets.space import Space
 from wator.view import hud
 from wator.view.style import Size, unit_for
+from wator.widgets.space import Space
 
 SIDEBAR_WIDTH = 356
 CHART_SHARE = 0.175  # of the window's height
 PHASE_SHAPE = 1.5  # the phase plot's width over its height
 
 
-class Layout(NamedTuple):
+class Regions(NamedTuple):
     size: Size
     unit: int
     hud: Rect
@@ -24,7 +24,7 @@ class Layout(NamedTuple):
     sidebar: Rect
 
     @classmethod
-    def of(cls, size: Size) -> "Layout":
+    def of(cls, size: Size) -> "Regions":
         """A desktop that forces a window below our smallest size shows the top left of that."""
         whole = Rect((0, 0), size).union((0, 0), SMALLEST)
         space = Space(whole, unit_for(whole.size))

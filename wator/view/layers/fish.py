@@ -15,11 +15,11 @@ from wator.view.scene import Latest, Scene
 
 Which = NDArray[np.bool_]
 
-_BEATS = len(sprites.FLICKS)
-_POSES = 4 * _BEATS
-_BEATS_A_STEP = 5  # not a whole stroke, or fish would freeze at one step a frame
-_GROWN_AT = 0.6  # of the glide; before it a newborn is a fry
-_FRY_SIZE = 0.45
+_TAIL_POSES = len(sprites.FLICKS)
+_POSES = 4 * _TAIL_POSES
+_TAIL_POSES_A_STEP = 5  # not a whole stroke, or fish would freeze at one step a frame
+_GROWN_AT = 0.6  # of the glide; before it a newborn is drawn small
+_NEWBORN_SIZE = 0.45
 
 
 @dataclass(frozen=True)
@@ -30,13 +30,13 @@ class _Fishes:
     which: Indexes  # into `species`
     x: Indexes  # the middle of its cell
     y: Indexes
-    quirks: Indexes
+    variations: Indexes
     details: Details
     born: Which
     biting: Which
 
 
-class School:
+class FishSprites:
     def __init__(self) -> None:
         self._fishes: Latest[_Fishes] = Latest()
 
@@ -48,11 +48,11 @@ class School:
             return
         cell, moving = int(camera.scale), scene.progress < 1
         if moving:
-            _stamp(surface, effects.bones(cell), fishes, fishes.biting)
-            _stamp(surface, effects.bubble(cell, scene.progress), fishes, fishes.born)
+            _paint_on_each(surface, effects.bones(cell), fishes, fishes.biting)
+            _paint_on_each(surface, effects.bubble(cell, scene.progress), fishes, fishes.born)
         _paint_fish(surface, fishes, scene)
         if moving:
-            _stamp(surface, effects.burst(cell, scene.progress), fishes, fishes.biting)
+            _paint_on_each(surface, effects.burst(cell, scene.progress), fishes, fishes.biting)
 
 
 def _in_sight(scene: Scene) -> _Fishes:
@@ -70,7 +70,7 @@ def _in_sight(scene: Scene) -> _Fishes:
         which=which,
         x=nearby.lefts[across] + nearby.cell // 2,
         y=nearby.tops[down] + nearby.cell // 2,
-        quirks=nearby.quirks(down, across),
+        variations=nearby.variations(down, across),
         details=details,
         born=~moved & (details.age == 0) & (not frame.moves_only),
         biting=moved & predator & (details.hunger == 0) & (not frame.moves_only),
@@ -80,11 +80,13 @@ def _in_sight(scene: Scene) -> _Fishes:
 def _paint_fish(surface: Surface, fishes: _Fishes, scene: Scene) -> None:
     cell = int(scene.camera.scale)
     pictures = [pose for species in fishes.species for pose in sprites.poses(species, cell)]
-    chosen = fishes.which * _POSES + fishes.details.direction * _BEATS + _beats(fishes, scene)
+    chosen = (
+        fishes.which * _POSES + fishes.details.direction * _TAIL_POSES + _tail_poses(fishes, scene)
+    )
     if scene.progress < _GROWN_AT:
         chosen += fishes.born * len(pictures)
-        fry = int(cell * _FRY_SIZE)
-        pictures += [pose for species in fishes.species for pose in sprites.poses(species, fry)]
+        small = int(cell * _NEWBORN_SIZE)
+        pictures += [pose for species in fishes.species for pose in sprites.poses(species, small)]
     widths, heights = np.array([picture.size for picture in pictures]).T
     behind = scene.lag * cell
     x = fishes.x - widths[chosen] // 2 - np.rint(fishes.details.moved_cols * behind).astype(int)
@@ -93,13 +95,13 @@ def _paint_fish(surface: Surface, fishes: _Fishes, scene: Scene) -> None:
     surface.fblits(zip(np.array(pictures, object)[chosen].tolist(), corners, strict=True))
 
 
-def _beats(fishes: _Fishes, scene: Scene) -> Indexes | int:
+def _tail_poses(fishes: _Fishes, scene: Scene) -> Indexes | int:
     """Where each tail is in its stroke. At rest it is straight."""
     if not scene.effects or scene.progress == 1:
         return 0
-    return (fishes.quirks + int(scene.progress * _BEATS_A_STEP)) % _BEATS
+    return (fishes.variations + int(scene.progress * _TAIL_POSES_A_STEP)) % _TAIL_POSES
 
 
-def _stamp(surface: Surface, picture: Surface, fishes: _Fishes, which: Which) -> None:
+def _paint_on_each(surface: Surface, picture: Surface, fishes: _Fishes, which: Which) -> None:
     x, y = fishes.x[which] - picture.width // 2, fishes.y[which] - picture.height // 2
     surface.fblits((picture, corner) for corner in zip(x.tolist(), y.tolist(), strict=True))

@@ -8,14 +8,14 @@ from pygame import Rect, Surface
 from pygame_gui.core import ObjectID
 from pygame_gui.elements import UIButton
 
-from wator.controller.widgets.gui import Control, Gui
-from wator.controller.widgets.pen import Pen, icon, width_of
 from wator.view import style
 from wator.view.style import Color
+from wator.widgets.gui import Control, Gui
+from wator.widgets.pen import Pen, icon, width_of
 
 ICON_GAP = 5
 BOX_SIDE = 12
-LIP = 2  # a button's lower edge is this much thicker than its others
+EXTRA_EDGE = 2  # a button's lower edge is this much thicker than its others
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Command:
 
 
 class Button(Control):
-    """pygame_gui draws the key cap and takes the click. We add the picture and the name."""
+    """pygame_gui draws the box and takes the click. We add the picture and the name."""
 
     def __init__(
         self,
@@ -72,7 +72,7 @@ class Button(Control):
         lead = picture.width + (ICON_GAP * pen.unit if self._words else 0) if picture else 0
         width = lead + width_of(self._words, pen.unit, self._bold)
         face = self.rect.inflate(min(width - self.rect.width, 0), 0)
-        face.y -= 0 if self._button.held else LIP * pen.unit // 2
+        face.y -= 0 if self._button.held else EXTRA_EDGE * pen.unit // 2
         if picture:
             pen.picture(picture, midleft=face.midleft)
         words = Rect(face.left + lead, face.top, face.width - lead, face.height)

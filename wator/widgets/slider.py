@@ -6,11 +6,11 @@ from typing import Any, Generic, TypeVar
 import pygame
 from pygame import Event, Rect
 
-from wator.controller.widgets.buttons import Button, Command
-from wator.controller.widgets.gui import Control, Gui
-from wator.controller.widgets.pen import Pen
-from wator.controller.widgets.space import Space
 from wator.view import style
+from wator.widgets.buttons import Button, Command
+from wator.widgets.gui import Control, Gui
+from wator.widgets.pen import Pen
+from wator.widgets.space import Space
 
 BAR_GAP = 2
 LOWEST_BAR = 0.25  # of the slider's height
@@ -18,8 +18,8 @@ LOWEST_BAR = 0.25  # of the slider's height
 Value = TypeVar("Value")
 
 
-class Dial(Generic[Value]):
-    """A value that is one of a rising row."""
+class SliderValue(Generic[Value]):
+    """One of a rising row of values, each at a notch of a slider."""
 
     def __init__(self, values: Sequence[Value], value: Value) -> None:
         self.values = values
@@ -32,7 +32,7 @@ class Dial(Generic[Value]):
     def set(self, value: Value) -> None:
         self.notch = self.values.index(value)
 
-    def turn(self, notches: int) -> None:
+    def move(self, notches: int) -> None:
         self.notch = min(max(self.notch + notches, 0), len(self.values) - 1)
 
 
@@ -40,13 +40,19 @@ class Slider(Control):
     """A click or a drag goes to the notch under the pointer, and a button moves by one."""
 
     def __init__(
-        self, gui: Gui, space: Space, dial: Dial[Any], name: str, less: Command, more: Command
+        self,
+        gui: Gui,
+        space: Space,
+        value: SliderValue[Any],
+        name: str,
+        less: Command,
+        more: Command,
     ) -> None:
         Button(gui, space.left(space.height), less, "minus", named=False)
         Button(gui, space.right(space.height), more, "plus", named=False)
         super().__init__(gui, space.rect, name, f"{name}  [{less.keys} and {more.keys}]")
-        self._dial = dial
-        self._bars = space.columns(len(dial.values), BAR_GAP)
+        self._value = value
+        self._bars = space.columns(len(value.values), BAR_GAP)
         self._is_held = False
 
     def handle(self, event: Event) -> None:
@@ -56,14 +62,14 @@ class Slider(Control):
             self._is_held = False
         if self._is_held and hasattr(event, "pos"):
             notch = (event.pos[0] - self.rect.left) * len(self._bars) // self.rect.width
-            self._dial.turn(notch - self._dial.notch)
+            self._value.move(notch - self._value.notch)
         elif event.type == pygame.MOUSEWHEEL and self.rect.collidepoint(self.gui.mouse_position):
-            self._dial.turn(event.y)
+            self._value.move(event.y)
 
     def paint(self, pen: Pen) -> None:
         for notch, bar in enumerate(self._bars):
             share = LOWEST_BAR + (1 - LOWEST_BAR) * notch / (len(self._bars) - 1)
             height = round(share * bar.height / pen.unit) * pen.unit
-            color = style.AQUA if notch < self._dial.notch else style.PANEL_LIGHT
+            color = style.AQUA if notch < self._value.notch else style.PANEL_LIGHT
             shape = Rect(bar.left, bar.bottom - height, bar.width, height)
-            pen.box(shape, style.ACCENT if notch == self._dial.notch else color)
+            pen.box(shape, style.ACCENT if notch == self._value.notch else color)

@@ -19,14 +19,14 @@ _MOST_COVER = 0.4  # a pixel whose samples are fuller than this keeps its blend
 _BAND_CELLS = 2**18  # read at a time, so that they stay in the processor's cache
 
 
-def trace_strength(frame: Frame, camera: Camera) -> float:
+def mark_strength(frame: Frame, camera: Camera) -> float:
     """How much of a fish's color its mark has. At 0 there are no marks."""
     thinness = 1 - frame.population / frame.kinds.size / _THIN
     crowding = 1 + _CROWDING * frame.population / (camera.x.extent * camera.y.extent)
     return thinness / crowding if thinness / crowding >= _FAINTEST else 0
 
 
-def add_traces(blend: Packed, frame: Frame, camera: Camera, strength: float) -> None:
+def add_marks(blend: Packed, frame: Frame, camera: Camera, strength: float) -> None:
     """A pixel's mark is of the highest kind in it: rock, or else a predator, or else prey."""
     (height, width), marks = blend.shape, _marks(frame, strength)
     down, across = (math.ceil(axis.cells / axis.extent) for axis in (camera.y, camera.x))

@@ -12,14 +12,14 @@ from wator.view.axis import Indexes
 from wator.view.camera import Camera
 from wator.view.scene import Latest, Scene
 
-MOST_STRAYS = 20_000
+MOST_DOTS = 20_000
 
 _DOTS = ((3, 400), (2, 100))  # a dot's side, and the pixels that each fish must have
 _WORD = 8  # cells that are tested at once
 _ALL_ROCK = np.full(_WORD, ROCK, np.uint8).view(np.uint64)[0]
 
 
-class Strays:
+class SparseDots:
     def __init__(self) -> None:
         self._found: Latest[Indexes] = Latest()
 
@@ -37,7 +37,7 @@ class Strays:
 
 def _dot_side(population: int, camera: Camera) -> int:
     """The largest dot that leaves the ocean looking sparse; 0 if it is not sparse."""
-    if not 0 < population <= MOST_STRAYS:
+    if not 0 < population <= MOST_DOTS:
         return 0
     room = camera.x.extent * camera.y.extent / population / camera.unit**2
     return next((side * camera.unit for side, needed in _DOTS if room >= needed), 0)
@@ -47,11 +47,13 @@ def _fish_in(cells: NDArray[np.uint8]) -> Indexes:
     """Where the fish are. Water and solid rock are skipped a word at a time."""
     whole = len(cells) - len(cells) % _WORD
     words = cells[:whole].view(np.uint64)
-    busy = np.flatnonzero(words != 0)
-    busy = busy[words[busy] != _ALL_ROCK]
-    suspects = np.append(busy[:, None] * _WORD + np.arange(_WORD), np.arange(whole, len(cells)))
-    kinds = cells[suspects]
-    fish: Indexes = suspects[(kinds != WATER) & (kinds != ROCK)]
+    occupied = np.flatnonzero(words != 0)
+    occupied = occupied[words[occupied] != _ALL_ROCK]
+    unchecked = np.append(
+        occupied[:, None] * _WORD + np.arange(_WORD), np.arange(whole, len(cells))
+    )
+    kinds = cells[unchecked]
+    fish: Indexes = unchecked[(kinds != WATER) & (kinds != ROCK)]
     return fish
 
 

@@ -6,7 +6,7 @@ from time import monotonic
 import pygame
 from pygame import Event
 
-from wator.controller.widgets.buttons import Command
+from wator.widgets.buttons import Command
 
 COMMAND_KEY = pygame.KMOD_CTRL | pygame.KMOD_GUI  # Cmd on a Mac
 REPEATING = ("Left", "Right", "+", "-", "[", "]")

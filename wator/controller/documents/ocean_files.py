@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wator.controller import autosave
 from wator.controller.dialogs.chooser import Chooser, Saver
-from wator.controller.errands import in_background
+from wator.controller.documents import autosave
+from wator.controller.jobs import in_background
 from wator.controller.notices import OCEAN_TROUBLE, UNTIL_CLICKED
 from wator.files import open_file, save
 from wator.model.ocean import Ocean
@@ -51,7 +51,7 @@ class Documents:
             return opened.settings, opened.build(), opened.centered
 
         game.notices.tell(f"Opening {path.name}…", TOPIC, UNTIL_CLICKED)
-        game.errands.when_done(in_background(read), lambda got: self._show(path, *got), self._fail)
+        game.jobs.when_done(in_background(read), lambda got: self._show(path, *got), self._fail)
 
     def save(self, path: Path) -> None:
         def saved(_: None) -> None:
@@ -60,7 +60,7 @@ class Documents:
 
         self._game.notices.tell(f"Saving {path.name}…", TOPIC, UNTIL_CLICKED)
         writing = self._game.simulation.read(lambda ocean: save(ocean, path))
-        self._game.errands.when_done(writing, saved, self._fail, must_finish=True)
+        self._game.jobs.when_done(writing, saved, self._fail, must_finish=True)
 
     def _show(self, path: Path, settings: Settings, ocean: Ocean, centered: bool) -> None:
         game = self._game
@@ -68,8 +68,8 @@ class Documents:
         game.notices.withdraw(autosave.TOPIC)
         game.notices.withdraw(OCEAN_TROUBLE)
         game.autosave.keep_apart()
-        game.stage.camera.fit()
-        game.stage.opens_on_fish = centered
+        game.views.camera.fit()
+        game.views.opens_on_fish = centered
         game.simulation.new(settings, ocean)
         game.simulation.warm_up()
         about = (
@@ -86,4 +86,4 @@ class Documents:
             self._game.brush.choose(living[0])
 
     def _fail(self, reason: str) -> None:
-        self._game.notices.complain(reason, TOPIC)
+        self._game.notices.warn(reason, TOPIC)

@@ -1,4 +1,4 @@
-"""Rocks from close up. Neighbors join into one reef, lit from above, with coral on its shores."""
+"""Rocks from close up. Neighbors join into one shape, lit from above, with coral at its edges."""
 
 from functools import lru_cache
 
@@ -24,7 +24,7 @@ _LIT = style.mix(style.STONE, style.TEXT, 0.35)
 _SHADED = style.mix(style.STONE, style.ABYSS, 0.45)
 
 
-class Reef:
+class Rocks:
     def __init__(self) -> None:
         self._tiles: Latest[list[tuple[Surface, Pixel]]] = Latest()
 
@@ -41,7 +41,7 @@ def _tiles(nearby: Nearby) -> list[tuple[Surface, Pixel]]:
     north, south, west, east = water[:-2, 1:-1], water[2:, 1:-1], water[1:-1, :-2], water[1:-1, 2:]
     open_sides = north * _NORTH + east * _EAST + south * _SOUTH + west * _WEST
     down, across = np.nonzero(rock)
-    variants = nearby.quirks(down, across) % _VARIANTS
+    variants = nearby.variations(down, across) % _VARIANTS
     looks = zip(open_sides[rock].tolist(), variants.tolist(), strict=True)
     corners = zip(nearby.lefts[across].tolist(), nearby.tops[down].tolist(), strict=True)
     return list(zip((_tile(nearby.cell, *look) for look in looks), corners, strict=True))
@@ -55,7 +55,7 @@ def _tile(cell: int, open_sides: int, variant: int) -> Surface:
     if variant < len(_CORALS) and open_sides and size >= _CORAL_FROM:
         coral = art.scenery("coral", _CORALS[variant])
         tile.blit(coral, coral.get_rect(center=tile.get_rect().center))
-    _carve(tile, _outline(size, open_sides))
+    _cut_and_shade(tile, _outline(size, open_sides))
     return sprites.keyed(art.enlarged(tile, zoom).subsurface(0, 0, cell, cell))
 
 
@@ -81,7 +81,7 @@ def _outline(size: int, open_sides: int) -> NDArray[np.bool_]:
     return solid
 
 
-def _carve(tile: Surface, solid: NDArray[np.bool_]) -> None:
+def _cut_and_shade(tile: Surface, solid: NDArray[np.bool_]) -> None:
     """Cut the tile to its outline, with light on the top and left, and shade below and right."""
     size = tile.width
 

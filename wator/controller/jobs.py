@@ -5,7 +5,7 @@ from concurrent.futures import Future, wait
 from threading import Thread
 from typing import Any, NamedTuple, TypeVar
 
-from wator.simulation.worker import give_way
+from wator.simulation.worker import lower_priority
 
 Result = TypeVar("Result")
 
@@ -16,26 +16,26 @@ def in_background(job: Callable[[], Result]) -> Future[Result]:
 
     def work() -> None:
         try:
-            give_way()
+            lower_priority()
             future.set_result(job())
         except BaseException as error:
             future.set_exception(error)
 
-    Thread(target=work, name="errand", daemon=True).start()
+    Thread(target=work, name="job", daemon=True).start()
     return future
 
 
-class _Errand(NamedTuple):
+class _Job(NamedTuple):
     then: Callable[[Any], object]
     otherwise: Callable[[str], object]
     must_finish: bool
 
 
-class Errands:
+class Jobs:
     """Hands each job's result, or the reason that it failed, back to the game loop's thread."""
 
     def __init__(self) -> None:
-        self._pending: dict[Future[Any], _Errand] = {}
+        self._pending: dict[Future[Any], _Job] = {}
 
     def __bool__(self) -> bool:
         return bool(self._pending)
@@ -48,20 +48,20 @@ class Errands:
         must_finish: bool = False,
     ) -> None:
         """A job that writes a file must finish, even if the window closes first."""
-        self._pending[future] = _Errand(then, otherwise, must_finish)
+        self._pending[future] = _Job(then, otherwise, must_finish)
 
     def deliver(self) -> bool:
         """Call back for each job that has ended, and say whether any had."""
         ended = [future for future in self._pending if future.done()]
         for future in ended:
-            errand = self._pending.pop(future)
+            job = self._pending.pop(future)
             try:
                 result = future.result()
             except (ValueError, OSError, MemoryError) as error:
-                errand.otherwise(str(error) or "There is not enough memory for that.")
+                job.otherwise(str(error) or "There is not enough memory for that.")
             else:
-                errand.then(result)
+                job.then(result)
         return bool(ended)
 
     def finish(self, seconds: float) -> None:
-        wait([future for future, errand in self._pending.items() if errand.must_finish], seconds)
+        wait([future for future, job in self._pending.items() if job.must_finish], seconds)

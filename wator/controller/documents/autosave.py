@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 from platformdirs import user_data_path
 
-from wator.controller.errands import in_background
+from wator.controller.jobs import in_background
 from wator.controller.notices import UNTIL_CLICKED
-from wator.controller.widgets.buttons import Command
 from wator.files import save
 from wator.model.ocean import Ocean
+from wator.widgets.buttons import Command
 
 if TYPE_CHECKING:
     from wator.controller.game import Game
@@ -40,7 +40,7 @@ class Autosave:
         self._unsaved_since: float | None = None
         self._writing: Future[None] | None = None
         self._rest_until = 0.0
-        self._has_complained = False
+        self._has_warned = False
 
     def offer(self) -> None:
         """Once tried, the offer stays up: the player may have to load a species, and try again."""
@@ -89,7 +89,7 @@ class Autosave:
             self._write(copy.result(), path)
 
         self._writing = in_background(write)
-        self._game.errands.when_done(self._writing, lambda _: None, self._fail, must_finish=True)
+        self._game.jobs.when_done(self._writing, lambda _: None, self._fail, must_finish=True)
 
     def _write(self, ocean: Ocean, path: Path) -> None:
         began = monotonic()
@@ -100,9 +100,9 @@ class Autosave:
         self._rest_until = monotonic() + (monotonic() - began) / SAVING_SHARE
 
     def _fail(self, reason: str) -> None:
-        if not self._has_complained:
-            self._has_complained = True
-            self._game.notices.complain(f"This ocean is not being kept for next time: {reason}")
+        if not self._has_warned:
+            self._has_warned = True
+            self._game.notices.warn(f"This ocean is not being kept for next time: {reason}")
 
     def _fresh_path(self) -> Path:
         return self.folder / f"ocean {datetime.now():%Y-%m-%d %H.%M.%S.%f}.wator"

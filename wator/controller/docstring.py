@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from pygame import Rect
 
-from wator.controller.widgets.pen import LINE, Pen, wrapped
-from wator.controller.widgets.space import Space
 from wator.model.fish import Fish
 from wator.view import style
 from wator.view.diagram import TILE, paint_diagram
+from wator.widgets.pen import LINE, Pen, wrapped
+from wator.widgets.space import Space
 
 PARAGRAPH_GAP = 5
 

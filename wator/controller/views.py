@@ -5,7 +5,7 @@ from time import monotonic
 import numpy as np
 from pygame import Surface
 
-from wator.controller.layout import Layout
+from wator.controller.regions import Regions
 from wator.model.ocean import ROCK, WATER
 from wator.simulation.frame import Focus, Frame
 from wator.simulation.simulation import Simulation
@@ -13,17 +13,17 @@ from wator.view.charts import PopulationChart
 from wator.view.hud import paint_hud
 from wator.view.ocean_view import OceanView
 from wator.view.phase_plot import paint_phase_plot
-from wator.view.scene import Ghost
+from wator.view.scene import BrushPreview
 from wator.view.style import Pixel
 
 FASTEST_GLIDE = 16  # steps a second; any faster, and a glide would last only a frame or two
 SINGLE_GLIDE_SECONDS = 0.18
 
 
-class Stage:
+class Views:
     """Tells the views where to draw, and how far the fish have glided."""
 
-    def __init__(self, simulation: Simulation, layout: Layout) -> None:
+    def __init__(self, simulation: Simulation, regions: Regions) -> None:
         self._simulation = simulation
         self.view = OceanView()
         self.camera = self.view.camera
@@ -32,7 +32,7 @@ class Stage:
         self._shown_settings = simulation.settings
         self._glide_began, self._glide_seconds = 0.0, 0.0
         self.opens_on_fish = False  # whether the next new ocean is framed by its fish
-        self.arrange(layout)
+        self.arrange(regions)
         simulation.attach(self.view)
         simulation.attach(self)
 
@@ -49,9 +49,9 @@ class Stage:
             return "RUNNING"
         return "REWOUND" if simulation.frame.steps < simulation.history.last else "PAUSED"
 
-    def arrange(self, layout: Layout) -> None:
-        self.layout = layout
-        self.camera.resize(layout.ocean, layout.unit)
+    def arrange(self, regions: Regions) -> None:
+        self.regions = regions
+        self.camera.resize(regions.ocean, regions.unit)
 
     def update(self, frame: Frame) -> None:
         simulation = self._simulation
@@ -67,9 +67,9 @@ class Stage:
         self.camera.show_cells(*np.nonzero((kinds != WATER) & (kinds != ROCK)))
         self.opens_on_fish = False
 
-    def point(self, pointer: Pixel | None, ghost: Ghost | None) -> None:
+    def point(self, pointer: Pixel | None, preview: BrushPreview | None) -> None:
         """Say where the mouse is, and ask the model for the details that this puts in sight."""
-        self.view.pointer, self.view.ghost = pointer, ghost
+        self.view.pointer, self.view.preview = pointer, preview
         self._simulation.look(Focus(self.camera.focus(), pointer and self.camera.cell_at(pointer)))
 
     def switch_grid(self) -> None:
@@ -79,20 +79,22 @@ class Stage:
         self.view.effects = not self.view.effects
 
     def paint(self, surface: Surface) -> None:
-        layout, simulation = self.layout, self._simulation
-        frame, history, unit = simulation.frame, simulation.history, layout.unit
+        regions, simulation = self.regions, self._simulation
+        frame, history, unit = simulation.frame, simulation.history, regions.unit
         elapsed = monotonic() - self._glide_began
         self.view.progress = elapsed / self._glide_seconds if elapsed < self._glide_seconds else 1
         self.view.paint(surface)
-        paint_hud(surface, layout.hud, frame, unit, self.status)
+        paint_hud(surface, regions.hud, frame, unit, self.status)
         self.chart.edited_steps = simulation.edited_steps
-        self.chart.paint(surface, layout.chart, unit, history, frame.steps, simulation.rewind_start)
-        paint_phase_plot(surface, layout.phase, unit, history, frame.steps)
+        self.chart.paint(
+            surface, regions.chart, unit, history, frame.steps, simulation.rewind_start
+        )
+        paint_phase_plot(surface, regions.phase, unit, history, frame.steps)
 
     def picture(self) -> Surface:
-        """All of the stage, without what the mouse adds."""
-        self.view.pointer = self.view.ghost = None
-        surface = Surface(self.layout.phase.bottomright, depth=32)
+        """All of the views, without what the mouse adds."""
+        self.view.pointer = self.view.preview = None
+        surface = Surface(self.regions.phase.bottomright, depth=32)
         self.paint(surface)
         return surface
 

@@ -7,11 +7,11 @@ from threading import Event
 from typing import TYPE_CHECKING, BinaryIO
 
 from wator.controller.dialogs.chooser import Saver
-from wator.controller.errands import in_background
+from wator.controller.jobs import in_background
 from wator.controller.notices import NEWS_SECONDS, TROUBLE_SECONDS, UNTIL_CLICKED
-from wator.controller.widgets.buttons import Command
 from wator.files import atomic_write, write_counts
 from wator.model.ocean import Ocean
+from wator.widgets.buttons import Command
 
 if TYPE_CHECKING:
     from wator.controller.game import Game
@@ -44,7 +44,7 @@ class Exports:
         history, shown = self._game.simulation.history, self._game.simulation.frame.steps
         if shown < history.first:
             words = f"The counts reach back only to step {history.first:,}. Go forward to export."
-            self._game.notices.complain(words, path)
+            self._game.notices.warn(words, path)
             return
         table = history.table(shown)
         counts = {species.__name__: run for species, run in table.counts.items() if run.any()}
@@ -58,7 +58,7 @@ class Exports:
     def _view(self, path: Path) -> None:
         from wator.view.pictures import write_surface_png  # Pillow is slow to import
 
-        picture = self._game.stage.picture()
+        picture = self._game.views.picture()
         self._write(path, lambda file: write_surface_png(file, picture))
 
     def _run(self, path: Path) -> None:
@@ -87,9 +87,9 @@ class Exports:
 
         notices = self._game.notices
         seconds = TROUBLE_SECONDS if caveat else NEWS_SECONDS
-        self._game.errands.when_done(
+        self._game.jobs.when_done(
             in_background(job),
             lambda _: notices.tell(f"Exported {path}.{caveat}", path, seconds),
-            lambda reason: notices.complain(reason, path),
+            lambda reason: notices.warn(reason, path),
             must_finish=True,
         )

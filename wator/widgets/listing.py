@@ -7,9 +7,9 @@ from typing import Generic, TypeVar
 import pygame
 from pygame import Event, Rect
 
-from wator.controller.widgets.gui import Control, Gui
-from wator.controller.widgets.pen import Pen
 from wator.view import style
+from wator.widgets.gui import Control, Gui
+from wator.widgets.pen import Pen
 
 BAR_WIDTH = 6
 SHORTEST_THUMB = 12

@@ -14,7 +14,7 @@ _CLOSEST_COARSE_LINES = 12
 _DASH = 6
 
 
-class Grid:
+class GridLines:
     def paint(self, surface: Surface, scene: Scene) -> None:
         camera, area = scene.camera, scene.camera.area
         if scene.grid:

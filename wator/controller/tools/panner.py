@@ -8,7 +8,7 @@ from wator.view.camera import Camera
 from wator.view.style import Pixel
 
 
-class Hand(Tool):
+class Panner(Tool):
     """The middle button, or the left one with Shift, drags the ocean about."""
 
     def __init__(self, camera: Camera) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from wator.controller.dialogs.chooser import Chooser
 from wator.controller.dialogs.question import Question
-from wator.controller.errands import in_background
+from wator.controller.jobs import in_background
 from wator.controller.notices import OCEAN_TROUBLE, UNTIL_CLICKED
 from wator.model.fish import Fish
 from wator.model.species import load_species
@@ -51,10 +51,10 @@ class FishFiles:
 
         def fail(reason: str) -> None:
             if self._loaded[path] == stamp:
-                notices.complain(reason, path, UNTIL_CLICKED)
+                notices.warn(reason, path, UNTIL_CLICKED)
 
         notices.tell(f"Loading {path.name}…", path, UNTIL_CLICKED)
-        self._game.errands.when_done(in_background(partial(load_species, path)), succeed, fail)
+        self._game.jobs.when_done(in_background(partial(load_species, path)), succeed, fail)
 
     def watch(self) -> None:
         """An editor may save in several writes, so a file must be the same at two looks."""
@@ -72,7 +72,7 @@ class FishFiles:
         game.simulation.reload(classes)
         if chooses:
             game.brush.choose(classes[-1])
-        game.sidebar.arrange(game.stage.layout)
+        game.sidebar.arrange(game.views.regions)
         game.notices.withdraw(OCEAN_TROUBLE)
         names = ", ".join(species.__name__ for species in classes)
         game.notices.tell(f"{'Loaded' if chooses else 'Reloaded'} {names} from {path.name}.", path)

@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING
 
 from pygame import Rect
 
-from wator.controller.widgets.buttons import Button
-from wator.controller.widgets.gui import Drawing, Gui
-from wator.controller.widgets.pen import Pen
-from wator.controller.widgets.slider import Slider
-from wator.controller.widgets.space import GAP, Space
 from wator.simulation.simulation import FLAT_OUT, Simulation
 from wator.view import style, text
+from wator.widgets.buttons import Button
+from wator.widgets.gui import Graphic, Gui
+from wator.widgets.pen import Pen
+from wator.widgets.slider import Slider
+from wator.widgets.space import GAP, Space
 
 if TYPE_CHECKING:
     from wator.controller.game import Game
@@ -21,7 +21,7 @@ BACK_WIDTH, LABEL_WIDTH, RATE_WIDTH = 30, 44, 58
 KEEPING_UP = 0.9  # of the speed that was asked for
 
 
-def add_transport_panel(game: "Game", gui: Gui, space: Space, row: int) -> None:
+def add_playback_panel(game: "Game", gui: Gui, space: Space, row: int) -> None:
     commands = game.commands
     line = space.top(row + EXTRA_HEIGHT, gap=6)
     new, start, stop, step = Space(line.rect.move_to(width=_width(line)), gui.unit).columns(4)
@@ -34,7 +34,7 @@ def add_transport_panel(game: "Game", gui: Gui, space: Space, row: int) -> None:
 
     line = space.top(row)
     gui.label(line.left(LABEL_WIDTH), "Speed")
-    Drawing(
+    Graphic(
         gui,
         line.right(RATE_WIDTH),
         lambda pen, rect: _paint_rate(pen, rect, game.simulation),

@@ -1,0 +1,1 @@
+"""Files in the window: opening, saving, the autosave, exports, and a student's fish files."""
