@@ -15,7 +15,7 @@ from unittest.mock import patch
 
 import pygame
 
-from wator.controller import Game
+from wator.controller.game import Game
 from wator.model.settings import Settings
 from wator.simulation.simulation import Simulation
 

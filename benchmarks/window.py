@@ -23,8 +23,8 @@ from driver import keystroke, play, running_game, seconds_to_show, until
 
 from wator import Shark, Tuna
 from wator.assets import ASSETS
-from wator.controller import Game
 from wator.controller.frame_clock import FrameClock
+from wator.controller.game import Game
 from wator.files import read_settings
 from wator.model.engine import prepare
 from wator.model.ocean import ROCK

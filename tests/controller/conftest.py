@@ -1,7 +1,9 @@
+import math
+
 import pygame
 import pytest
 
-from wator.controller import Game
+from wator.controller.game import Game
 from wator.model.fish.registry import registry
 from wator.model.settings import Settings
 from wator.simulation.simulation import Simulation
@@ -18,6 +20,7 @@ def open_game(tmp_path, monkeypatch):
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(tmp_path))
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("wator.widgets.double_click.SECONDS", math.inf)  # on any machine
     known, games = dict(registry), []
 
     def open_game(window=(1024, 640), fish_files=(), budget=None, ocean=None, **changes):

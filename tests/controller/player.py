@@ -74,13 +74,19 @@ class Player:
         self.post(pygame.MOUSEBUTTONUP, pos=pixels[-1], button=button)
         self.settle()
 
+    def double_click(self, pixel):
+        for _ in range(2):
+            for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+                self.post(kind, pos=pixel, button=pygame.BUTTON_LEFT)
+            self.settle()
+
     def wheel(self, pixel, notches):
         self.post(pygame.MOUSEMOTION, pos=pixel, rel=(0, 0), buttons=(0, 0, 0))
         self.post(pygame.MOUSEWHEEL, x=0, y=notches)
         self.settle()
 
     def click(self, name):
-        self.drag(self.game.gui[name].rect.center)
+        self.drag(self.game.router.gui[name].rect.center)
 
     def pixel_of(self, row, col):
         return self.camera.rect_of(row, col).center
@@ -89,7 +95,7 @@ class Player:
         self.drag(self.pixel_of(row, col), button=button)
 
     def choose(self, species_name):
-        palette = self.game.gui["Palette"]
+        palette = self.game.router.gui["Palette"]
         places = {species.__name__: rect for species, rect in palette.places()}
         self.drag(places[species_name].center)
 
@@ -101,8 +107,8 @@ class Player:
         self.type(text)
 
     def text_in(self, name):
-        self.move(self.game.gui.mouse_position)
-        return next(field.text for field in fields_of(self.game.gui) if field.name == name)
+        self.move(self.game.router.gui.mouse_position)
+        return next(field.text for field in fields_of(self.game.router.gui) if field.name == name)
 
     def answer_with(self, path):
         """Type a path into the open file dialog, and press Enter."""

@@ -1,4 +1,4 @@
-"""Open, Save, drops, exports, the gallery and the autosave."""
+"""Open, Save, drops, exports and the gallery."""
 
 import csv
 
@@ -6,7 +6,7 @@ import pygame
 import pytest
 from PIL import Image
 
-from wator import Ocean, Tuna, load, save
+from wator import Ocean, load, save
 from wator.controller.dialogs.gallery import scenarios
 from wator.files import read_settings
 from wator.simulation.history import History
@@ -75,7 +75,7 @@ def test_typing_still_names_the_file_after_a_click_elsewhere_in_the_dialog(playe
 def test_a_place_that_cannot_be_written_keeps_the_dialog_open_with_the_reason(player):
     player.click("Save")
     player.answer_with("nowhere/reef")
-    assert "no such folder" in player.game.gui["file name"].reason
+    assert "no such folder" in player.game.router.gui["file name"].reason
 
 
 def test_the_file_list_leads_into_folders_and_a_double_click_opens(player, tmp_path):
@@ -84,12 +84,9 @@ def test_the_file_list_leads_into_folders_and_a_double_click_opens(player, tmp_p
     (tmp_path / "class" / "notes.txt").touch()
     player.click("Open")
     for name, across in (("class", 0), ("<b>%{x}.WATOR", 50)):
-        places = {entry.name: rect for entry, rect in player.game.gui["Files"].places()}
+        places = {entry.name: rect for entry, rect in player.game.router.gui["Files"].places()}
         assert "notes.txt" not in places
-        for _ in range(2):
-            for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
-                player.post(kind, pos=places[name].move(across, 0).center, button=1)
-        player.settle()
+        player.double_click(places[name].move(across, 0).center)
     assert (player.frame.rows, player.frame.cols) == (3, 5)
     assert "Opened <b>%{x}.WATOR" in player.notices
 
@@ -139,7 +136,7 @@ def test_k_steps_export_rows_0_to_k_and_the_last_is_what_the_screen_shows(player
 
 def test_an_export_says_so_if_it_does_not_reach_back_to_the_start(open_game, monkeypatch):
     monkeypatch.setattr(
-        "wator.simulation.session.History", lambda start: History(start, recent_steps=4)
+        "wator.simulation.recorder.History", lambda start: History(start, recent_steps=4)
     )
     player = open_game()
     player.key(pygame.K_RIGHT, times=9)
@@ -171,53 +168,24 @@ def test_each_gallery_card_opens_its_scenario(player, path):
     assert not player.game.dialogs
 
 
-def test_the_next_start_offers_the_last_ocean_without_blocking_play(open_game):
-    first = open_game()
-    first.click_cell(0, 0)
-    first.key(pygame.K_RIGHT)
-    last = first.ocean()
-    second = open_game(size=5)
-    assert "last ocean" in second.notices
-    second.key(pygame.K_RIGHT)
-    assert second.frame.steps == 1
-    second.drag(second.game.notices.places[0].button.center)
-    assert second.ocean() == last
-
-
-def test_a_stroke_reaches_the_disk_without_a_quit(tank, tmp_path, monkeypatch):
-    monkeypatch.setattr("wator.controller.documents.autosave.EDITED_SECONDS", 0)
-    tank.click_cell(4, 4)
-    tank.until(lambda: list((tmp_path / "autosaves").glob("ocean*.wator")))
-    [kept] = (tmp_path / "autosaves").glob("ocean*.wator")
-    assert isinstance(load(kept)[4, 4], Tuna)
-
-
-def test_a_game_that_was_never_touched_is_not_offered(open_game):
-    open_game()
-    assert not open_game().notices
-
-
-@pytest.mark.parametrize("clicks", [["New"], ["New", "New"], ["Gallery", "Empty tank"]])
-def test_an_untouched_ocean_does_not_take_the_place_of_a_painted_one(open_game, clicks):
-    first = open_game()
-    first.click_cell(0, 0)
-    painted = first.ocean()
-    for name in clicks:
-        first.click(name)
-    second = open_game(size=5)
-    second.drag(second.game.notices.places[0].button.center)
-    assert second.ocean() == painted
-
-
 def test_a_shortcut_to_a_folder_that_is_not_there_yet_is_off(player):
     player.click("Open")
     player.click("Autosaves")
-    assert not player.game.gui["file name"].reason
+    assert not player.game.router.gui["file name"].reason
 
 
-def test_an_autosave_folder_that_cannot_be_made_is_a_notice(open_game, tmp_path, monkeypatch):
-    monkeypatch.setattr("wator.controller.documents.autosave.EDITED_SECONDS", 0)
-    (tmp_path / "autosaves").touch()
-    player = open_game()
-    player.click_cell(0, 0)
-    player.until(lambda: "not being kept" in player.notices)
+def test_the_second_half_of_a_double_click_on_a_gallery_card_paints_nothing(player):
+    player.click("Gallery")
+    card = player.game.router.gui[read_settings(scenarios()[1]).title]
+    player.double_click(card.rect.center)
+    assert player.camera.area.collidepoint(card.rect.center)
+    assert player.simulation.settings.title == card.name
+    assert not player.simulation.edited_steps
+    player.drag(card.rect.midleft)
+    assert player.simulation.edited_steps
+
+
+def test_a_fault_of_our_own_while_opening_is_raised_and_is_no_notice(player, monkeypatch):
+    monkeypatch.setattr("wator.controller.documents.ocean_files.open_file", lambda _: int("ours"))
+    with pytest.raises(ValueError, match="ours"):
+        player.drop("reef.wator")

@@ -27,7 +27,7 @@ def test_a_bad_field_is_marked_with_its_reason_and_the_ocean_stays(player, text)
     before = player.ocean()
     player.fill(GESTATION, text)
     player.click("New")
-    assert "Tuna.gestation must be" in player.game.gui[GESTATION].reason
+    assert "Tuna.gestation must be" in player.game.router.gui[GESTATION].reason
     assert player.text_in(GESTATION) == text
     assert player.ocean() == before
     player.fill(GESTATION, "5")
@@ -40,7 +40,7 @@ def test_more_fish_than_cells_is_a_message(player):
     for name, text in {"size": "5", TUNA: "20", SHARKS: "6"}.items():
         player.fill(name, text)
     player.click("New")
-    assert "do not fit" in player.game.gui[TUNA].reason
+    assert "do not fit" in player.game.router.gui[TUNA].reason
     player.fill(SHARKS, "5")
     player.click("New")
     assert player.frame.population == 25

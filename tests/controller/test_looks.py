@@ -18,8 +18,8 @@ DIALOGS = ["Help", "Gallery", "Open", "Save", "Export", "Load fish", "Rule"]
 
 
 def assert_tidy(game):
-    named = [control for control in game.gui.controls if control.name]
-    for control in game.gui.controls:
+    named = [control for control in game.router.gui.controls if control.name]
+    for control in game.router.gui.controls:
         assert game.screen.surface.get_rect().contains(control.rect), control.name
     for one, other in combinations(named, 2):
         assert not one.rect.colliderect(other.rect), (one.name, other.name)
@@ -47,7 +47,7 @@ def test_no_control_overlaps_another_and_none_of_our_words_is_cut(open_game, mon
 def test_every_species_has_its_card_and_its_rule(player):
     for species in all_species():
         player.choose(species.__name__)
-        assert player.game.gui[f"species.{species.__name__}.count"]
+        assert player.game.router.gui[f"species.{species.__name__}.count"]
         player.key(pygame.K_i)
         assert player.game.dialogs.top.title == species.__name__
         player.key(pygame.K_ESCAPE)
@@ -55,12 +55,12 @@ def test_every_species_has_its_card_and_its_rule(player):
 
 def test_every_control_has_a_tooltip_with_its_key(player, monkeypatch):
     monkeypatch.setattr("wator.widgets.gui.TIP_SECONDS", 0)
-    for control in player.game.gui.controls:
+    for control in player.game.router.gui.controls:
         if isinstance(control, Button | Field):
             player.move(control.rect.center)
-            assert player.game.gui.tooltip
+            assert player.game.router.gui.tooltip
             if isinstance(control, Button) and control.command.keys:
-                assert f"[{control.command.keys}]" in player.game.gui.tooltip
+                assert f"[{control.command.keys}]" in player.game.router.gui.tooltip
 
 
 def test_f1_shows_and_hides_a_help_with_every_key(player):
@@ -68,7 +68,7 @@ def test_f1_shows_and_hides_a_help_with_every_key(player):
     assert isinstance(player.game.dialogs.top, Help)
     listed = {key for rows in player.game.dialogs.top.groups.values() for key, _ in rows}
     assert listed >= {"Space", "Right", "Left", "N", "G", "F", "+", "-", "F1"}
-    assert listed >= {"Ctrl+Z", "Ctrl+S", "Ctrl+O", "Ctrl+Q"}
+    assert listed >= {"Ctrl+Z", "Ctrl+Y", "Ctrl+S", "Ctrl+O", "Ctrl+Q"}
     player.key(pygame.K_F1)
     assert not player.game.dialogs
 

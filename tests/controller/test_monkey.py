@@ -16,7 +16,7 @@ LARGEST_OCEAN = 300 * 300  # larger ones only make the monkey slow
 
 WORDS = ["", "0", "3", "12", "40", "-1", "1.5", "0.2", "5x9", "never", "9" * 20, "<b>", "é☃", ".."]
 KEYS = [
-    *(ord(letter) for letter in " ngfrektxiwmaszolcv[]-="),
+    *(ord(letter) for letter in " ngfrektxiwmaszyolcv[]-="),
     *(pygame.K_LEFT, pygame.K_RIGHT, pygame.K_UP, pygame.K_DOWN, pygame.K_F1, pygame.K_TAB),
     *(pygame.K_RETURN, pygame.K_BACKSPACE, pygame.K_DELETE, pygame.K_HOME, pygame.K_END),
     *[pygame.K_ESCAPE] * 4,
@@ -40,14 +40,15 @@ class Monkey:
         self.dice = random.Random(seed)
 
     def act(self):
-        deeds = [self.click, self.drag, self.key, self.type, self.wheel, self.drop, self.resize]
-        self.dice.choices(deeds, weights=[30, 14, 36, 8, 8, 3, 1])[0]()
+        actions = [self.click, self.drag, self.key, self.type, self.wheel, self.drop, self.resize]
+        actions.append(self.undo_or_redo)
+        self.dice.choices(actions, weights=[30, 14, 36, 8, 8, 3, 1, 10])[0]()
         if self.dice.random() < 0.6:
             self.game.play_frame()
 
     def pixel(self):
         regions, dice = self.game.views.regions, self.dice
-        control = dice.choice(self.game.gui.controls).rect
+        control = dice.choice(self.game.router.gui.controls).rect
         whole = self.game.screen.surface.get_rect().inflate(40, 40)
         rect = dice.choice([control, control, control, regions.ocean, regions.chart, whole])
         return dice.randint(rect.left, rect.right), dice.randint(rect.top, rect.bottom)
@@ -66,6 +67,10 @@ class Monkey:
 
     def key(self):
         self.player.press(self.dice.choice(KEYS), self.dice.choice(MODIFIERS))
+
+    def undo_or_redo(self):
+        for _ in range(self.dice.choice([1, 1, 4])):
+            self.player.press(self.dice.choice([pygame.K_z, pygame.K_y]), pygame.KMOD_LCTRL)
 
     def type(self):
         self.player.post(pygame.TEXTINPUT, text=self.dice.choice(WORDS))

@@ -15,7 +15,7 @@ from wator.simulation.simulation import FLAT_OUT
 @pytest.fixture
 def hands_off(open_game, monkeypatch):
     """A game that runs at 60 steps a second, long after the last input."""
-    monkeypatch.setattr(painter, "AWAKE_SECONDS", 0)
+    monkeypatch.setattr(painter, "INPUT_SECONDS", 0)
     player = open_game(moves_only=True)  # so that there is no news
     player.game.speed.set(60)
     player.key(pygame.K_SPACE)
@@ -36,15 +36,15 @@ def calls_to(monkeypatch, **methods):
     return calls
 
 
-def test_a_picture_waits_for_the_beat_unless_it_answers_the_player(hands_off, monkeypatch):
+def test_a_picture_waits_for_the_next_frame_unless_it_answers_the_player(hands_off, monkeypatch):
     game = hands_off.game
     calls = calls_to(
-        monkeypatch, beat=game.clock.wait, paint=game.views.paint, show=game.screen.show
+        monkeypatch, wait=game.clock.wait, paint=game.views.paint, show=game.screen.show
     )
     hands_off.until(lambda: "paint" in calls)
     game.play_frame()
-    assert calls[calls.index("paint") :][:3] == ["paint", "beat", "show"]
-    monkeypatch.setattr(painter, "AWAKE_SECONDS", 60)
+    assert calls[calls.index("paint") :][:3] == ["paint", "wait", "show"]
+    monkeypatch.setattr(painter, "INPUT_SECONDS", 60)
     hands_off.key(pygame.K_g)
     assert calls[-2:] == ["paint", "show"]
 
@@ -59,13 +59,13 @@ def test_the_sidebar_skips_steps_but_is_never_left_behind(hands_off, monkeypatch
     hands_off.settle()
     sidebar = game.screen.surface.subsurface(game.views.regions.sidebar)
     left = pygame.image.tobytes(sidebar, "RGB")
-    monkeypatch.setattr(painter, "AWAKE_SECONDS", 60)
+    monkeypatch.setattr(painter, "INPUT_SECONDS", 60)
     hands_off.key(pygame.K_F12)
     assert pygame.image.tobytes(sidebar, "RGB") == left
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a niceness for each thread")
-def test_the_ocean_and_the_jobs_lower_priority_to_the_game_loop(open_game):
+def test_the_ocean_and_the_jobs_have_a_lower_priority_than_the_game_loop(open_game):
     before = os.nice(0)
     ocean = open_game().simulation.read(lambda _: os.nice(0)).result()
     assert in_background(lambda: os.nice(0)).result() == ocean > os.nice(0) == before
@@ -78,6 +78,7 @@ def test_at_a_slow_speed_the_sidebar_counts_every_step(hands_off, monkeypatch):
     monkeypatch.setattr(
         game.sidebar, "paint", lambda *given: (paint(*given), seen.add(hands_off.frame.steps))
     )
+    hands_off.until(lambda: seen)
     for _ in range(120):
         game.play_frame()
         assert hands_off.frame.steps in seen
@@ -87,6 +88,6 @@ def test_flat_out_leaves_the_game_loop_a_core_only_while_the_player_is_busy(hand
     monkeypatch.setattr(os, "cpu_count", lambda: 9)
     hands_off.game.speed.set(FLAT_OUT)
     hands_off.until(lambda: hands_off.ocean().threads == Ocean(1).threads)
-    monkeypatch.setattr(painter, "AWAKE_SECONDS", 60)
+    monkeypatch.setattr(painter, "INPUT_SECONDS", 60)
     hands_off.key(pygame.K_g)
     assert hands_off.ocean().threads == 8

@@ -58,7 +58,7 @@ def test_typing_new_start_stop_and_a_click_work_in_a_real_window(open_game, envi
     twin = open_game(window=SCREEN).game  # laid out as the real one is
 
     def at(name):
-        return twin.gui[name].rect.center
+        return twin.router.gui[name].rect.center
 
     command = [sys.executable, "-m", "wator", "--seed", "1"]
     with subprocess.Popen(command, env=environment, cwd=tmp_path, stderr=subprocess.PIPE) as game:

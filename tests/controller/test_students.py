@@ -1,6 +1,7 @@
 """A student's species in the window."""
 
 import pygame
+import pytest
 
 from wator import Tuna
 from wator.controller.notices import UNTIL_CLICKED
@@ -73,20 +74,90 @@ def test_loading_a_species_that_is_not_in_the_ocean_keeps_the_future(player, tmp
     assert player.simulation.history.last == 3
 
 
-def test_the_last_ocean_stays_on_offer_while_its_species_is_loaded(open_game, tmp_path):
-    swimmer_in_tank(open_game(), tmp_path)
+def restarted_without_swimmer(open_game, folder):
+    swimmer_in_tank(open_game(), folder)
     open_game()
     del registry["Swimmer"]
-    player = open_game()
+    return open_game()
+
+
+def test_bringing_back_an_ocean_offers_to_load_its_fish_and_runs_nothing_unasked(
+    open_game, tmp_path
+):
+    player = restarted_without_swimmer(open_game, tmp_path)
+    offer = player.game.notices.places[0].button.center
+    player.drag(offer)
+    assert str(tmp_path / "swimmer.py") in player.game.dialogs.top.words
+    player.click("Cancel")
+    assert "Swimmer" not in registry
+    player.drag(offer)
+    player.click("Load it")
+    assert type(player.ocean()[5, 5]) is find_species("Swimmer")
+    assert "last ocean" not in player.notices
+    write_swimmer(tmp_path, "pass")
+    player.until(lambda: "Reloaded Swimmer" in player.notices)
+
+
+@pytest.mark.parametrize("fish_list", [None, "", "[1]", '{"Swimmer": 1}'])
+def test_the_last_ocean_stays_on_offer_while_its_species_is_loaded_by_hand(
+    open_game, tmp_path, fish_list
+):
+    player = restarted_without_swimmer(open_game, tmp_path)
+    (tmp_path / "swimmer.py").rename(tmp_path / "moved.py")
+    if fish_list is not None:
+        player.game.autosave.kept()[-1].with_suffix(".json").write_text(fish_list)
     player.drag(player.game.notices.places[0].button.center)
     assert "load that species first" in player.notices
     offer = player.game.notices.places[0]
     assert offer.notice.until == UNTIL_CLICKED
     player.click("Load fish")
-    player.answer_with("swimmer.py")
+    player.answer_with("moved.py")
     player.drag(offer.button.center)
     assert type(player.ocean()[5, 5]).__name__ == "Swimmer"
     assert "last ocean" not in player.notices
+
+
+@pytest.mark.parametrize("ending", ["raise TimeoutError", "pass"])
+def test_the_newest_load_wins_however_an_older_one_ends(tank, tmp_path, ending):
+    path = write_swimmer(tmp_path, "pass")
+    waits = "import os\nopen('began', 'w').close()\nwhile not os.path.exists('end'): pass\n"
+    path.write_text(f"{path.read_text()}\n{waits}{ending}")
+    tank.game.fish_files.load(path)
+    tank.until((tmp_path / "began").exists)
+    write_swimmer(tmp_path)
+    tank.until(lambda: "Reloaded Swimmer" in tank.notices)
+    mended = find_species("Swimmer")
+    (tmp_path / "end").touch()
+    tank.settle()
+    assert find_species("Swimmer") is mended
+    assert "line" not in tank.notices
+    tank.choose("Swimmer")
+    tank.click_cell(5, 5)
+    tank.key(pygame.K_RIGHT)
+    assert cells(tank) == [(5, 6)]
+
+
+@pytest.mark.parametrize("saves_both", [False, True])
+def test_saving_a_helper_reloads_the_file_that_imports_it(tank, tmp_path, saves_both):
+    helper, path = tmp_path / "helper.py", write_swimmer(tmp_path, "self.move(helper.goal(self))")
+    helper.write_text("def goal(fish): return fish.ahead(")
+    path.write_text(f"import helper\n{path.read_text()}")
+    tank.click("Load fish")
+    tank.answer_with(path)
+    assert "helper.py, line 1" in tank.notices
+    helper.write_text("def goal(fish): return fish.ahead()")
+    tank.until(lambda: "Reloaded" in tank.notices)
+    tank.choose("Swimmer")
+    tank.click_cell(5, 5)
+    tank.key(pygame.K_RIGHT)
+    assert cells(tank) == [(5, 6)]
+    old = find_species("Swimmer")
+    helper.write_text("def goal(fish): return fish.behind()")
+    if saves_both:
+        path.write_text(f"{path.read_text()}\n")
+    tank.until(lambda: find_species("Swimmer") is not old)
+    tank.key(pygame.K_RIGHT)
+    assert cells(tank) == [(5, 5)]
 
 
 def test_a_mistake_in_the_file_shows_its_line_until_it_is_mended(open_game, tmp_path):
@@ -153,7 +224,7 @@ def test_the_palette_scrolls_to_every_species(tank, tmp_path):
     (tmp_path / "many.py").write_text("\n".join(["from wator import Tuna", *lines]))
     tank.click("Load fish")
     tank.answer_with("many.py")
-    palette, seen = tank.game.gui["Palette"], set()
+    palette, seen = tank.game.router.gui["Palette"], set()
     assert find_species("Kind29") in dict(palette.places())
     tank.wheel(palette.rect.center, 50)
     for _ in range(5):

@@ -61,7 +61,7 @@ def test_one_click_or_key_is_one_notch_of_speed(player):
 
 
 def test_the_slider_runs_from_one_step_a_second_to_flat_out(player):
-    track = player.game.gui["Speed"].rect
+    track = player.game.router.gui["Speed"].rect
     player.drag(track.center, (track.right + 50, track.centery))
     assert player.simulation.speed == FLAT_OUT
     player.drag(track.midleft)
@@ -131,7 +131,7 @@ def test_ctrl_q_and_cmd_q_quit_even_from_a_dialog(player, modifier):
 
 
 def test_a_stopped_and_untouched_window_paints_nothing(player, monkeypatch):
-    monkeypatch.setattr("wator.controller.painter.AWAKE_SECONDS", 0)
+    monkeypatch.setattr("wator.controller.painter.INPUT_SECONDS", 0)
     player.move((5, 5))
     player.game.screen.surface.fill("magenta")
     for _ in range(10):

@@ -8,6 +8,8 @@ from wator import DarterFish, Direction, Shark, Tuna
 from wator.model.ocean import ROCK
 from wator.widgets.field import is_typing
 
+CTRL = pygame.KMOD_CTRL
+
 
 def test_a_click_places_the_chosen_species_with_the_chosen_heading(tank):
     tank.choose("Shark")
@@ -76,7 +78,7 @@ def test_the_preview_shows_the_cells_that_a_larger_brush_paints(tank):
 def test_using_a_control_never_paints(tank):
     middle = tank.camera.area.center
     for name in ("Speed", "Brush size", "Palette", "seed", "Turn"):
-        tank.drag(tank.game.gui[name].rect.center, middle, tank.camera.area.topleft)
+        tank.drag(tank.game.router.gui[name].rect.center, middle, tank.camera.area.topleft)
     tank.key(pygame.K_F1)
     tank.drag(middle)
     tank.click("Close")
@@ -166,8 +168,8 @@ def test_follow_takes_a_near_fish_across_the_seam_or_says_that_there_is_none(tan
 @pytest.mark.parametrize(
     ("key", "mod"),
     [
-        (pygame.K_z, pygame.KMOD_LCTRL | pygame.KMOD_LSHIFT),
-        (pygame.K_z, pygame.KMOD_LGUI | pygame.KMOD_LSHIFT),
+        (pygame.K_n, pygame.KMOD_LCTRL | pygame.KMOD_LSHIFT),
+        (pygame.K_n, pygame.KMOD_LGUI | pygame.KMOD_LSHIFT),
         (pygame.K_n, pygame.KMOD_LALT),
         (pygame.K_SPACE, pygame.KMOD_LALT),
         (pygame.K_TAB, pygame.KMOD_LALT),
@@ -179,7 +181,7 @@ def test_the_shortcuts_of_other_programs_do_nothing(tank, key, mod):
     tank.key(key, mod)
     assert tank.ocean() == painted
     assert not tank.simulation.running
-    assert not is_typing(tank.game.gui)
+    assert not is_typing(tank.game.router.gui)
 
 
 def test_switching_the_walls_keeps_the_zoom_and_the_place(open_game):
@@ -191,3 +193,38 @@ def test_switching_the_walls_keeps_the_zoom_and_the_place(open_game):
     for _ in range(2):
         player.key(pygame.K_w)
         assert (player.camera.scale, player.camera.cell_at(middle)) == before
+
+
+@pytest.mark.parametrize("key", [(pygame.K_y, CTRL), (pygame.K_z, CTRL | pygame.KMOD_SHIFT), None])
+def test_two_keys_and_a_button_redo(tank, key):
+    tank.click_cell(1, 1)
+    tank.key(pygame.K_RIGHT, times=3)
+    run = tank.ocean()
+    tank.click("Undo")
+    assert tank.frame.population == 0
+    tank.key(*key) if key else tank.click("Redo")
+    assert tank.ocean() == run
+
+
+def test_undo_in_the_middle_of_a_drag_and_after_it_takes_one_stroke_each(tank):
+    tank.click_cell(0, 0)
+    first_stroke = tank.ocean()
+    tank.post(pygame.MOUSEBUTTONDOWN, pos=tank.pixel_of(5, 0), button=pygame.BUTTON_LEFT)
+    tank.move(tank.pixel_of(5, 3))
+    tank.key(pygame.K_z, CTRL)
+    assert tank.ocean() == first_stroke
+    tank.move(tank.pixel_of(5, 6))
+    tank.move(tank.pixel_of(5, 9))
+    tank.post(pygame.MOUSEBUTTONUP, pos=tank.pixel_of(5, 9), button=pygame.BUTTON_LEFT)
+    assert tank.frame.population == 8
+    tank.key(pygame.K_z, CTRL)
+    assert tank.ocean() == first_stroke
+
+
+def test_a_double_click_on_a_notice_paints_nothing_behind_it(tank):
+    tank.game.notices.tell("A notice over the water")
+    tank.settle()
+    pixel = tank.game.notices.places[0].box.move(0, -1).midbottom
+    assert tank.camera.area.collidepoint(pixel)
+    tank.double_click(pixel)
+    assert (tank.notices, tank.frame.population) == ("", 0)

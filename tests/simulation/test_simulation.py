@@ -1,52 +1,16 @@
 import threading
-import time
 
+import pygame
 import pytest
 
-from wator import Direction, Ocean, Shark, Tuna
+from wator import OceanView, Tuna
 from wator.model.ocean import ROCK
 from wator.model.settings import Settings
 from wator.simulation.edits import Configure, StrokeSegment
 from wator.simulation.frame import Area, Focus
-from wator.simulation.simulation import FLAT_OUT, Simulation
+from wator.simulation.simulation import FLAT_OUT
 
-SMALL = Settings.of({"size": "8x9", "seed": 2, "plain": True})
-FRAME = 1 / 60
-
-
-@pytest.fixture
-def simulate():
-    made = []
-
-    def simulate(settings=SMALL, *others, **options):
-        made.append(Simulation(settings, *others, **options))
-        return made[-1]
-
-    yield simulate
-    for simulation in made:
-        simulation.close()
-
-
-def until(simulation, condition, seconds=FRAME):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        simulation.tick(seconds)
-        time.sleep(0.001)
-
-
-def settled(simulation):
-    """The ocean, once every order so far has been carried out."""
-    until(simulation, lambda: simulation.is_settled, seconds=0)
-    copy = simulation.read(Ocean.copy).result()
-    until(simulation, lambda: simulation.is_settled, seconds=0)
-    return copy
-
-
-def stepped(steps, settings=SMALL):
-    ocean = settings.build()
-    ocean.step(steps)
-    return ocean
+from .waiting import FRAME, SMALL, settled, stepped, until
 
 
 @pytest.mark.parametrize("plain", [True, False])
@@ -123,44 +87,6 @@ def test_rewind_crosses_edits_and_changed_settings(simulate):
         assert settled(simulation) == seen[step]
 
 
-def test_undo_takes_back_one_stroke_at_a_time_but_none_from_an_abandoned_future(simulate):
-    simulation = simulate()
-    simulation.edit(StrokeSegment(ROCK, (0, 0), (0, 3)))
-    simulation.edit(StrokeSegment(ROCK, (0, 3), (3, 3)), joins_last=True)
-    simulation.step()
-    simulation.step()
-    simulation.edit(StrokeSegment(Shark, (7, 0), (7, 8)))
-    simulation.step_back()
-    before = settled(simulation)
-    simulation.edit(StrokeSegment(Tuna, (5, 0), (5, 8)))
-    simulation.undo()
-    assert settled(simulation) == before
-    simulation.undo()
-    assert settled(simulation) == SMALL.build()
-    assert (simulation.can_undo, simulation.history.last) == (False, 0)
-
-
-def test_with_rewind_off_undo_puts_the_cells_back(simulate):
-    simulation = simulate(budget=0)
-    simulation.edit(StrokeSegment(Shark, (0, 0), (7, 8), 3, Direction.WEST))
-    simulation.edit(StrokeSegment(ROCK, (7, 0), (0, 8), 3), joins_last=True)
-    simulation.undo()
-    assert simulation.rewind_start is None
-    assert settled(simulation) == SMALL.build()
-
-
-def test_the_last_ocean_can_be_brought_back_however_large_it_is(simulate, monkeypatch):
-    monkeypatch.setattr("wator.simulation.undo.UNDO_BYTES", 1000)
-    simulation = simulate()
-    simulation.edit(StrokeSegment(ROCK, (0, 0), (0, 3)))
-    painted = settled(simulation)
-    simulation.new(SMALL)
-    simulation.edit(StrokeSegment(ROCK, (5, 5), (5, 5)))
-    simulation.undo()
-    simulation.undo()
-    assert settled(simulation) == painted
-
-
 def test_paint_shows_at_once_while_the_worker_is_busy(simulate):
     simulation, release = simulate(), threading.Event()
     simulation.read(lambda ocean: release.wait(60))
@@ -184,14 +110,14 @@ def test_edits_go_on_while_a_species_compiles(simulate, monkeypatch):
     until(simulation, lambda: simulation.frame.steps > 0)
 
 
-def test_an_ocean_that_cannot_be_built_is_an_event_and_the_old_one_stays(simulate):
+def test_an_ocean_that_cannot_be_built_is_a_message_and_the_old_one_stays(simulate):
     simulation = simulate()
     simulation.step()
     simulation.new(Settings.of({"size": 3, "rocks": [(1, 1), (1, 1)]}))
     assert settled(simulation) == stepped(1)
-    [event] = simulation.take_events()
-    assert event.is_trouble
-    assert "filled twice" in event.text
+    [message] = simulation.take_messages()
+    assert message.is_error
+    assert "filled twice" in message.text
 
 
 def test_a_frame_of_a_large_ocean_has_the_details_in_focus_across_the_seam(simulate):
@@ -204,3 +130,25 @@ def test_a_frame_of_a_large_ocean_has_the_details_in_focus_across_the_seam(simul
     assert near.sum() > 5
     assert seen.age.tolist() == ocean.details((rows[near], cols[near])).age.tolist()
     assert simulation.frame.details.age.size == 36
+
+
+def test_a_fault_of_our_own_is_raised_in_the_game_loop_and_is_no_message(simulate, monkeypatch):
+    simulation = simulate()
+    monkeypatch.setattr(Configure, "apply", lambda edit, ocean: int("our fault"))
+    simulation.edit(Configure(Tuna, {"gestation": 2}))
+    with pytest.raises(ValueError, match="our fault"):
+        settled(simulation)
+    assert not simulation.take_messages()
+
+
+def test_the_game_tells_an_ocean_view_as_an_ocean_does(simulate):
+    simulation, ocean = simulate(), SMALL.build()
+    pictures = []
+    for subject in (simulation, ocean):
+        subject.attach(view := OceanView())
+        subject.step()
+        settled(simulation)
+        view.paint(surface := pygame.Surface((300, 200)))
+        pictures.append(pygame.image.tobytes(surface, "RGB"))
+    assert pictures[0] == pictures[1]
+    assert any(pictures[0])

@@ -74,7 +74,7 @@ def test_thinning_keeps_the_recent_past_nearer_at_hand_than_the_old(
     assert timeline.start == 0
 
 
-def test_a_scout_makes_the_next_steps_back_short_and_changes_nothing(monkeypatch):
+def test_a_prefetch_makes_the_next_steps_back_short_and_changes_nothing(monkeypatch):
     clock, record = [0.0], Ocean.record
 
     def timed(ocean, steps):

@@ -2,39 +2,28 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from wator.controller.dialogs.gallery import Gallery, pace_of
-from wator.controller.dialogs.help import Help
+from wator.controller.dialogs.dialog import Dialogs
+from wator.controller.dialogs.gallery import Gallery, speed_for
 from wator.controller.dialogs.rule import Rule
+from wator.controller.documents.exports import Exports
+from wator.controller.documents.fish_files import FishFiles
+from wator.controller.documents.ocean_files import OceanFiles
+from wator.controller.form import Form
+from wator.controller.tools.brush import Brush
+from wator.controller.tools.follower import Follower
+from wator.controller.views import Views
 from wator.model.ocean import ROCK, WATER
 from wator.simulation.edits import Toggle
+from wator.simulation.simulation import Simulation
+from wator.view.style import Pixel
 from wator.widgets.buttons import Command
+from wator.widgets.slider import SliderValue
 
-if TYPE_CHECKING:
-    from wator.controller.game import Game
-
-Commands = dict[str, Command]
+Action = Callable[[], object]
 
 
-def commands_of(game: "Game") -> Commands:
-    """By name."""
-    return {command.name: command for _, group in groups_of(game) for command in group}
-
-
-def groups_of(game: "Game") -> list[tuple[str, list[Command]]]:
-    return [
-        ("Time", _time(game)),
-        ("Painting", _painting(game)),
-        ("Looking", _looking(game)),
-        ("Files", _files(game)),
-        ("Ocean", _ocean(game)),
-    ]
-
-
-def _time(game: "Game") -> list[Command]:
-    sim = game.simulation
-
+def time(sim: Simulation, speed: SliderValue[float], new: Action) -> list[Command]:
     def can_step_back() -> bool:
         return sim.rewind_start is not None and sim.frame.steps > sim.rewind_start
 
@@ -43,22 +32,20 @@ def _time(game: "Game") -> list[Command]:
         Command("Stop", sim.stop, "Pause", "Space", is_possible=lambda: sim.running),
         Command("Step", sim.step, "Take one step", "Right"),
         Command("Back", sim.step_back, "Step back", "Left", is_possible=can_step_back),
-        Command("Faster", lambda: game.speed.move(1), "Go faster", "+"),
-        Command("Slower", lambda: game.speed.move(-1), "Go slower", "-"),
-        Command("New", game.new, "Build a new ocean from the fields", "N"),
+        Command("Faster", lambda: speed.move(1), "Go faster", "+"),
+        Command("Slower", lambda: speed.move(-1), "Go slower", "-"),
+        Command("New", new, "Build a new ocean from the fields", "N"),
     ]
 
 
-def _painting(game: "Game") -> list[Command]:
-    brush, sim = game.brush, game.simulation
-
+def painting(sim: Simulation, brush: Brush) -> list[Command]:
     def material(name: str, paint: int, tip: str, key: str) -> Command:
         def switch() -> None:
             brush.choose(brush.species if brush.paint == paint else paint)
 
         return Command(name, switch, tip, key, is_on=lambda: brush.paint == paint)
 
-    undo_tip = "Undo a stroke, setting, New or Open"
+    undo_tip, redo_tip = "Undo a stroke, setting, New or Open", "Redo (also Ctrl+Shift+Z)"
     return [
         material("Rock", ROCK, "Paint rocks, or fish again", "K"),
         material("Eraser", WATER, "Erase, as the right button does", "E"),
@@ -66,58 +53,59 @@ def _painting(game: "Game") -> list[Command]:
         Command("Larger", lambda: brush.size.move(1), "Make the brush larger", "]"),
         Command("Smaller", lambda: brush.size.move(-1), "Make the brush smaller", "["),
         Command("Undo", sim.undo, undo_tip, "Ctrl+Z", is_possible=lambda: sim.can_undo),
+        Command("Redo", sim.redo, redo_tip, "Ctrl+Y", is_possible=lambda: sim.can_redo),
     ]
 
 
-def _looking(game: "Game") -> list[Command]:
-    views, view, follower = game.views, game.views.view, game.follower
+def looking(views: Views, follower: Follower, pointer: Callable[[], Pixel | None]) -> list[Command]:
+    view, camera = views.view, views.camera
 
-    def zoom(notches: int) -> Callable[[], None]:
-        return lambda: game.panner.zoom(notches, game.pointer)
+    def zoom(notches: int) -> Action:
+        return lambda: camera.zoom(notches, pointer() or camera.area.center)
 
     def follow() -> None:
-        follower.switch(game.pointer)
+        follower.switch(pointer())
 
-    def show_help() -> None:
-        game.dialogs.show(Help(groups_of(game)))
-
-    follow_tip = "Follow a fish, and see its choices"
-    effects_tip = "Gliding, bites and births"
+    follow_tip, effects_tip = "Follow a fish, and see its choices", "Gliding, bites and births"
     return [
-        Command("Fit", views.camera.fit, "Fit the ocean to the window", "F"),
+        Command("Fit", camera.fit, "Fit the ocean to the window", "F"),
         Command("Zoom in", zoom(1), "Zoom in", "Up"),
         Command("Zoom out", zoom(-1), "Zoom out", "Down"),
         Command("Follow", follow, follow_tip, "T", is_on=lambda: follower.is_on),
+        Command("Let go", follower.stop, "Stop following", "Escape"),
         Command("Grid", views.switch_grid, "Grid lines", "G", is_on=lambda: view.grid),
         Command("Effects", views.switch_effects, effects_tip, "X", is_on=lambda: view.effects),
-        Command("Rule", lambda: game.dialogs.show(Rule(game.brush.species)), _RULE_TIP, "I"),
+    ]
+
+
+def reading(dialogs: Dialogs, brush: Brush, show_help: Action) -> list[Command]:
+    rule_tip = "Read the chosen species' whole rule"
+    return [
+        Command("Rule", lambda: dialogs.show(Rule(brush.species)), rule_tip, "I"),
         Command("Help", show_help, "Show or hide the help", "F1"),
     ]
 
 
-_RULE_TIP = "Read the chosen species' whole rule"
-
-
-def _files(game: "Game") -> list[Command]:
+def gallery(dialogs: Dialogs, oceans: OceanFiles, speed: SliderValue[float]) -> list[Command]:
     def open_scenario(path: Path) -> None:
-        game.speed.set(pace_of(path))
-        game.documents.open(path)
+        speed.set(speed_for(path))
+        oceans.open(path)
 
-    def show_gallery() -> None:
-        game.dialogs.show(Gallery(open_scenario))
+    tip = "Pick a ready-made ocean"
+    return [Command("Gallery", lambda: dialogs.show(Gallery(open_scenario)), tip, "Ctrl+G")]
 
+
+def files(oceans: OceanFiles, exports: Exports, fish: FishFiles, close: Action) -> list[Command]:
     return [
-        Command("Gallery", show_gallery, "Pick a ready-made ocean", "Ctrl+G"),
-        Command("Open", game.documents.ask_to_open, "Open a .wator, .toml or .dat", "Ctrl+O"),
-        Command("Save", game.documents.ask_to_save, "Save a snapshot or a scenario", "Ctrl+S"),
-        Command("Export", game.exports.ask, "Export a CSV, a PNG or a GIF", "Ctrl+E"),
-        Command("Load fish", game.fish_files.ask_to_load, "Load your species from a .py", "Ctrl+L"),
-        Command("Quit", game.quit, "Quit", "Ctrl+Q"),
+        Command("Open", oceans.ask_to_open, "Open a .wator, .toml or .dat", "Ctrl+O"),
+        Command("Save", oceans.ask_to_save, "Save a snapshot or a scenario", "Ctrl+S"),
+        Command("Export", exports.ask, "Export a CSV, a PNG or a GIF", "Ctrl+E"),
+        Command("Load fish", fish.ask_to_load, "Load your species from a .py", "Ctrl+L"),
+        Command("Quit", close, "Quit", "Ctrl+Q"),
     ]
 
 
-def _ocean(game: "Game") -> list[Command]:
-    sim, form = game.simulation, game.form
+def ocean(sim: Simulation, form: Form) -> list[Command]:
     return [
         Command(
             "Walls",

@@ -1,10 +1,9 @@
-"""What the fields say, and the settings that this makes. The schema does all of the judging."""
+"""What the fields say, and the settings that this makes. The schema does all of the checking."""
 
 from typing import Any
 
-from wator.controller.catalog import Catalog
 from wator.model.settings import Settings, SettingsError
-from wator.model.species import default_life
+from wator.model.species import default_life, find_species
 from wator.simulation.edits import Configure
 from wator.simulation.frame import Frame
 from wator.simulation.simulation import Simulation
@@ -15,11 +14,11 @@ def path_to(species: str, setting: str) -> str:
 
 
 class Form:
-    """Three layers: the ocean's recipe, what has changed in it since, and what has been typed."""
+    """What is typed goes before what has changed in the ocean, and that before how it began."""
 
-    def __init__(self, simulation: Simulation, catalog: Catalog) -> None:
-        self._simulation, self._catalog = simulation, catalog
-        self._recipe = self._draft = self._heard = simulation.settings
+    def __init__(self, simulation: Simulation) -> None:
+        self._simulation = simulation
+        self._base = self._draft = self._seen = simulation.settings
         self._living: dict[str, Any] = {}
         self._typed: dict[str, Any] = {}
         self.reasons: dict[str, str] = {}
@@ -28,19 +27,19 @@ class Form:
 
     @property
     def has_layout(self) -> bool:
-        return self._recipe.has_layout
+        return self._base.has_layout
 
     @property
     def is_in_reading_order(self) -> bool:
-        return bool(self._typed.get("order", self._recipe.order) == "reading")
+        return bool(self._typed.get("order", self._base.order) == "reading")
 
-    def update(self, frame: Frame) -> None:
+    def update(self, _: object, /) -> None:
         """Follow the ocean, which an undo, a rewind or an opened file may have changed."""
-        if self._simulation.settings is not self._heard:
-            self._heard = self._simulation.settings
-            if self._heard is not self._recipe:
-                self._start_from(self._heard)
-        living = _living_settings(frame)
+        if self._simulation.settings is not self._seen:
+            self._seen = self._simulation.settings
+            if self._seen is not self._base:
+                self._start_from(self._seen)
+        living = _living_settings(self._simulation.frame)
         for path, value in living.items() - self._living.items():
             if path not in self.reasons:
                 self._typed.pop(path, value)
@@ -50,9 +49,9 @@ class Form:
         if name in self._typed:
             return str(self._typed[name])
         if name == "size":
-            return _size_of(self._recipe)
+            return _size_of(self._base)
         if name == "seed":
-            return "" if self._recipe.seed is None else str(self._recipe.seed)
+            return "" if self._base.seed is None else str(self._base.seed)
         value = self._living[name] if name in self._living else self._value_in(self._draft, name)
         if value is None:
             return "never"
@@ -66,16 +65,16 @@ class Form:
         self.reasons.pop(name, None)
 
     def commit(self, name: str) -> None:
-        """Judge the fields. A good life setting also goes to the living ocean."""
-        if name == "size" and self.text_of(name).strip() != _size_of(self._recipe):
+        """Check the fields. A good life setting also goes to the living ocean."""
+        if name == "size" and self.text_of(name).strip() != _size_of(self._base):
             self.keeps_layout = False
-        self._judged()
+        self._checked()
         is_life = name.startswith("species.") and not name.endswith(".count")
         if is_life and name in self._typed and name not in self.reasons and self._applies(name):
             _, species, setting = name.split(".")
             value = self._value_in(Settings().changed({name: self._typed[name]}), name)
-            if value != self._living.get(name, self._value_in(self._recipe, name)):
-                self._simulation.edit(Configure(self._catalog[species], {setting: value}))
+            if value != self._living.get(name, self._value_in(self._base, name)):
+                self._simulation.edit(Configure(find_species(species), {setting: value}))
             else:
                 del self._typed[name]
 
@@ -84,61 +83,59 @@ class Form:
 
     def switch_layout(self) -> None:
         self.keeps_layout = not self.keeps_layout
-        self._judged()
+        self._checked()
 
     def new(self) -> None:
         """Build from the fields as they stand, unless one of them is bad."""
-        if settings := self._judged():
+        if settings := self._checked():
             self._start_from(settings)
             self._simulation.new(settings)
 
-    def _start_from(self, recipe: Settings) -> None:
-        self._recipe = self._draft = recipe
+    def _start_from(self, settings: Settings) -> None:
+        self._base = self._draft = settings
         self._typed, self.reasons, self.keeps_layout = {}, {}, True
 
-    def _judged(self) -> Settings | None:
+    def _checked(self) -> Settings | None:
         changed = {
             path: value
             for path, value in self._living.items()
-            if value != self._value_in(self._recipe, path)
+            if value != self._value_in(self._base, path)
         }
         changes = {
             path: value for path, value in (changed | self._typed).items() if self._applies(path)
         }
         try:
-            recipe = self._recipe.changed({"species": self._stocks()})
-            self._draft = (recipe if self.keeps_layout else recipe.without_layout()).changed(
-                changes
-            )
+            base = self._base.changed({"species": self._species_settings()})
+            self._draft = (base if self.keeps_layout else base.without_layout()).changed(changes)
         except SettingsError as error:
             self.reasons = error.reasons
             return None
         self.reasons = {}
         return self._draft
 
-    def _stocks(self) -> dict[str, Any]:
+    def _species_settings(self) -> dict[str, Any]:
         return {
             name: {
                 setting: value
-                for setting, value in stock.model_dump(exclude_unset=True).items()
+                for setting, value in given.model_dump(exclude_unset=True).items()
                 if self._applies(path_to(name, setting))
             }
-            for name, stock in self._recipe.species.items()
+            for name, given in self._base.species.items()
         }
 
     def _applies(self, path: str) -> bool:
-        """A reloaded class may have left a branch of the tree, and with it lost a setting."""
+        """A reloaded class may have another parent, and so have lost a setting."""
         match path.split("."):
-            case ["species", name, setting] if name in self._catalog:
-                return setting in ("count", *default_life(self._catalog[name]))
+            case ["species", name, setting]:
+                return setting in ("count", *default_life(find_species(name)))
         return True
 
     def _value_in(self, settings: Settings, path: str) -> Any:
         match path.split("."):
             case ["species", name, "count"]:
-                return settings.count_of(self._catalog[name])
-            case ["species", name, setting] if name in self._catalog:
-                return settings.life_of(self._catalog[name]).get(setting)
+                return settings.count_of(find_species(name))
+            case ["species", name, setting]:
+                return settings.life_of(find_species(name)).get(setting)
         return getattr(settings, path, None)
 
 

@@ -5,21 +5,27 @@ from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 
-from wator.controller.catalog import Catalog
-from wator.controller.commands import commands_of
-from wator.controller.dialogs.chooser import Places
+from wator.controller import commands
 from wator.controller.dialogs.dialog import Dialogs
+from wator.controller.dialogs.help import Help
 from wator.controller.documents.autosave import Autosave, usual_folder
 from wator.controller.documents.exports import Exports
+from wator.controller.documents.file_dialogs import FileDialogs
 from wator.controller.documents.fish_files import FishFiles
-from wator.controller.documents.ocean_files import Documents
+from wator.controller.documents.ocean_files import OceanFiles
 from wator.controller.form import Form
 from wator.controller.frame_clock import FrameClock
 from wator.controller.jobs import Jobs
-from wator.controller.notices import OCEAN_TROUBLE, TROUBLE_SECONDS, Notices
+from wator.controller.notices import ERROR_SECONDS, OCEAN_ERROR, Notices
 from wator.controller.painter import Painter
-from wator.controller.panels.playback import SPEEDS
+from wator.controller.panels.brush import BrushPanel
+from wator.controller.panels.menu import MenuPanel
+from wator.controller.panels.ocean import OceanPanel
+from wator.controller.panels.palette import PalettePanel
+from wator.controller.panels.panel import Panel
+from wator.controller.panels.playback import SPEEDS, PlaybackPanel
 from wator.controller.panels.sidebar import Sidebar
+from wator.controller.panels.species import SpeciesPanel
 from wator.controller.regions import Regions
 from wator.controller.router import Router
 from wator.controller.screen import Screen
@@ -32,8 +38,8 @@ from wator.controller.views import Views
 from wator.model.ocean import Ocean
 from wator.model.settings import Settings
 from wator.simulation.simulation import DEFAULT_SPEED, Simulation
-from wator.view.style import Pixel, Size
-from wator.widgets.gui import Gui
+from wator.view.style import Size
+from wator.widgets.buttons import Command, Commands
 from wator.widgets.keys import Keys
 from wator.widgets.slider import SliderValue
 
@@ -53,13 +59,13 @@ def play(
         if centered:
             game.views.show_fish()
         for notice in notices:
-            game.notices.tell(notice, seconds=TROUBLE_SECONDS)
+            game.notices.tell(notice, seconds=ERROR_SECONDS)
         while game.is_open:
             game.play_frame()
 
 
 class Game:
-    """The parts of the window, wired together."""
+    """Makes the parts of the window, hands each what it needs, and runs them frame by frame."""
 
     def __init__(
         self,
@@ -69,32 +75,72 @@ class Game:
         autosave_folder: Path | None = None,
     ) -> None:
         sys.setswitchinterval(THREAD_SWITCH_SECONDS)
-        self.simulation = simulation
-        self.screen = Screen(size)
-        self.clock = FrameClock()
+        self.is_open = True
+        self.simulation, self.screen, self.clock = simulation, Screen(size), FrameClock()
         regions = Regions.of(self.screen.surface.size)
         self.views, self.dialogs = Views(simulation, regions), Dialogs(regions)
-        self.catalog = Catalog()
-        self.form, self.speed = Form(simulation, self.catalog), SliderValue(SPEEDS, DEFAULT_SPEED)
+        self.form, self.speed = Form(simulation), SliderValue(SPEEDS, DEFAULT_SPEED)
         self.notices, self.jobs = Notices(), Jobs()
+        self._make_tools()
+        self._make_documents(fish_files, autosave_folder or usual_folder())
 
-        self.brush = Brush(simulation, self.views.camera, self.catalog)
-        self.panner = Panner(self.views.camera)
-        self.follower = Follower(simulation, self.views.camera, self.brush)
-        self.scrubber = Scrubber(simulation, self.views)
-        self.mouse = Mouse([self.notices, self.panner, self.follower, self.brush, self.scrubber])
+        self._groups = self._command_groups()
+        named = {command.name: command for group in self._groups.values() for command in group}
+        self.keys = Keys(named.values())
+        self.sidebar = Sidebar(self._panels(named), self.form, regions)
+        self.router = Router(
+            self.dialogs,
+            self.notices,
+            self.sidebar,
+            self.views,
+            self.mouse,
+            self.keys,
+            named["Quit"],
+            self.oceans.drop,
+        )
+        self._painter = Painter(
+            self.screen, simulation, self.views, self.sidebar, self.dialogs, self.notices
+        )
+        self.oceans.offer_last_ocean()
 
-        self.autosave = Autosave(self, autosave_folder or usual_folder())
-        self.places = Places(Path.cwd(), {"Home": Path.home(), "Autosaves": self.autosave.folder})
-        self.documents, self.exports = Documents(self), Exports(self)
-        self.fish_files = FishFiles(self, fish_files)
+    def _make_tools(self) -> None:
+        camera = self.views.camera
+        self.brush = Brush(self.simulation, camera)
+        self.follower = Follower(self.simulation, camera, self.brush)
+        self.scrubber = Scrubber(self.simulation, self.views)
+        self.mouse = Mouse([self.notices, Panner(camera), self.follower, self.brush, self.scrubber])
 
-        self.commands = commands_of(self)
-        self.keys = Keys(self.commands.values())
-        self.sidebar = Sidebar(self, regions)
-        self.is_open = True
-        self._router, self._painter = Router(self), Painter(self)
-        self.autosave.offer()
+    def _make_documents(self, fish_files: Iterable[Path], autosaves: Path) -> None:
+        simulation, views, brush = self.simulation, self.views, self.brush
+        dialogs, jobs, notices = FileDialogs(self.dialogs, autosaves), self.jobs, self.notices
+        self.autosave = Autosave(simulation, autosaves, jobs, notices)
+        self.exports = Exports(simulation, views, dialogs, jobs, notices)
+        self.fish_files = FishFiles(simulation, brush, dialogs, jobs, notices, fish_files)
+        self.oceans = OceanFiles(
+            simulation, views, brush, self.autosave, self.fish_files, dialogs, jobs, notices
+        )
+
+    def _command_groups(self) -> dict[str, list[Command]]:
+        """By their heading in the help."""
+        return {
+            "Time": commands.time(self.simulation, self.speed, self.new),
+            "Painting": commands.painting(self.simulation, self.brush),
+            "Looking": commands.looking(self.views, self.follower, lambda: self.router.pointer)
+            + commands.reading(self.dialogs, self.brush, self.show_help),
+            "Files": commands.gallery(self.dialogs, self.oceans, self.speed)
+            + commands.files(self.oceans, self.exports, self.fish_files, self.quit),
+            "Ocean": commands.ocean(self.simulation, self.form),
+        }
+
+    def _panels(self, named: Commands) -> list[Panel]:
+        return [
+            PlaybackPanel(named, self.simulation, self.speed),
+            OceanPanel(named, self.form, self.simulation),
+            PalettePanel(self.brush, self.simulation),
+            BrushPanel(named, self.brush),
+            SpeciesPanel(named, self.form, self.brush),
+            MenuPanel(named),
+        ]
 
     def close(self) -> None:
         """The window goes at once. Then the ocean is kept, whatever ended the game."""
@@ -106,22 +152,12 @@ class Game:
         self.jobs.finish(CLOSING_SECONDS)
         self.simulation.close()
 
-    @property
-    def gui(self) -> Gui:
-        """The controls that have the keyboard and the mouse."""
-        return self.dialogs.gui if self.dialogs else self.sidebar.gui
-
-    @property
-    def pointer(self) -> Pixel | None:
-        """Where the mouse is, if it is over the ocean with nothing in between."""
-        pixel = self.sidebar.gui.mouse_position
-        is_hidden = self.dialogs or self.notices.covers(pixel)
-        return pixel if self.views.regions.ocean.collidepoint(pixel) and not is_hidden else None
-
     def new(self) -> None:
-        self.autosave.keep_apart()
-        self.notices.withdraw(OCEAN_TROUBLE)
+        self.notices.withdraw(OCEAN_ERROR)
         self.form.new()
+
+    def show_help(self) -> None:
+        self.dialogs.show(Help(self._groups))
 
     def quit(self) -> None:
         self.is_open = False
@@ -131,8 +167,8 @@ class Game:
         self._painter.show()
         self._follow_resize()
         for event in self.screen.events():
-            self._painter.wake()
-            self._router.route(event)
+            self._painter.note_input()
+            self.router.route(event)
         self._update_parts()
         self._advance(seconds)
         self._painter.paint_if_needed(seconds)
@@ -144,8 +180,8 @@ class Game:
                 part.arrange(regions)
 
     def _update_parts(self) -> None:
-        if self.simulation.is_settled:
-            self.keys.repeat()
+        if self.simulation.is_settled and self.keys.repeat():
+            self._painter.note_input()
         self.jobs.deliver()
         self.fish_files.watch()
         self.autosave.watch()
@@ -155,16 +191,14 @@ class Game:
     def _advance(self, seconds: float) -> None:
         self._point()
         self.simulation.speed = self.speed.value
-        self.simulation.is_handled = self._painter.is_awake
+        self.simulation.has_input = self._painter.has_input
         self.simulation.tick(seconds)
         self._point()  # again, since the ocean may now be another
         self.notices.update(self.simulation)
 
     def _point(self) -> None:
         """A drag that is not the brush's shows no preview, and no drag shows the card."""
-        pointer, holder = self.pointer, self.mouse.holder
-        has_preview = pointer and holder in (None, self.brush)
-        preview = (
-            self.brush.preview(pointer, holder is self.brush) if pointer and has_preview else None
-        )
-        self.views.point(None if holder else pointer, preview)
+        pointer, tool = self.router.pointer, self.mouse.dragging
+        has_preview = tool in (None, self.brush)
+        preview = self.brush.preview(pointer, tool is not None) if pointer and has_preview else None
+        self.views.point(None if tool else pointer, preview)

@@ -5,13 +5,14 @@ from concurrent.futures import Future, wait
 from threading import Thread
 from typing import Any, NamedTuple, TypeVar
 
-from wator.simulation.worker import lower_priority
+from wator.errors import UserError
+from wator.simulation.worker import NO_MEMORY, lower_priority
 
 Result = TypeVar("Result")
 
 
 def in_background(job: Callable[[], Result]) -> Future[Result]:
-    """On a daemon thread, where an executor's would keep a stuck job alive past the window."""
+    """On a daemon thread, since a thread pool would keep a stuck job alive past the window."""
     future: Future[Result] = Future()
 
     def work() -> None:
@@ -50,18 +51,18 @@ class Jobs:
         """A job that writes a file must finish, even if the window closes first."""
         self._pending[future] = _Job(then, otherwise, must_finish)
 
-    def deliver(self) -> bool:
-        """Call back for each job that has ended, and say whether any had."""
-        ended = [future for future in self._pending if future.done()]
-        for future in ended:
+    def deliver(self) -> None:
+        """Call back for each job that has ended. A fault of our own is raised here."""
+        for future in [future for future in self._pending if future.done()]:
             job = self._pending.pop(future)
             try:
                 result = future.result()
-            except (ValueError, OSError, MemoryError) as error:
-                job.otherwise(str(error) or "There is not enough memory for that.")
+            except (UserError, OSError) as error:
+                job.otherwise(str(error))
+            except MemoryError:
+                job.otherwise(NO_MEMORY)
             else:
                 job.then(result)
-        return bool(ended)
 
     def finish(self, seconds: float) -> None:
         wait([future for future, job in self._pending.items() if job.must_finish], seconds)

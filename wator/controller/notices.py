@@ -1,4 +1,4 @@
-"""Messages that float over the ocean for a while. A click sends one away."""
+"""Messages that show over the ocean for a while. A click sends one away."""
 
 import logging
 import math
@@ -14,6 +14,7 @@ from wator.controller.regions import Regions
 from wator.controller.tools.tool import Tool
 from wator.simulation.simulation import Simulation
 from wator.view import style
+from wator.view.style import Pixel
 from wator.widgets.buttons import Command
 from wator.widgets.pen import LINE, Pen, icon, width_of, wrapped
 from wator.widgets.space import Space
@@ -24,16 +25,16 @@ WIDTH = 400
 PADDING = 7
 CLOSE_WIDTH = 12
 NEWS_SECONDS = 4.0
-TROUBLE_SECONDS = 15.0
+ERROR_SECONDS = 15.0
 SECONDS_PER_LETTER = 0.05
 UNTIL_CLICKED = math.inf
-OCEAN_TROUBLE = "trouble"  # the topic of what the ocean could not do, such as run a faulty class
+OCEAN_ERROR = "ocean error"  # the topic of what the ocean could not do, such as run a faulty class
 
 
 @dataclass(frozen=True)
 class Notice:
     text: str
-    is_trouble: bool
+    is_error: bool
     topic: object  # a newer notice on the same topic takes this one's place
     until: float
     offer: Command | None = None
@@ -49,12 +50,12 @@ class Place(NamedTuple):
 
 
 class Notices(Tool):
-    """Also hears the "wator" logger, from any thread."""
+    """Also shows what goes to the "wator" logger, from any thread."""
 
     def __init__(self) -> None:
         self.shown: list[Notice] = []
         self.places: list[Place] = []
-        self._logged = _Inbox(logging.WARNING)
+        self._logged = _LogHandler(logging.WARNING)
         logging.getLogger("wator").addHandler(self._logged)
 
     def tell(
@@ -68,28 +69,31 @@ class Notices(Tool):
         until = monotonic() + seconds + SECONDS_PER_LETTER * len(text)
         self._show(Notice(text, False, topic or text, until, offer, step))
 
-    def warn(self, text: str, topic: object = None, seconds: float = TROUBLE_SECONDS) -> None:
+    def warn(self, text: str, topic: object = None, seconds: float = ERROR_SECONDS) -> None:
         self._show(Notice(text, True, topic or text, monotonic() + seconds))
 
     def withdraw(self, topic: object) -> None:
         self.shown = [notice for notice in self.shown if notice.topic != topic]
 
     def update(self, simulation: Simulation) -> None:
-        """Take in what has happened, and drop what is old. Trouble is over once the ocean runs."""
+        """Take in what has happened, and drop what is old. An error is over once the ocean runs."""
         if simulation.rate:
-            self.withdraw(OCEAN_TROUBLE)
-        for event in simulation.take_events():
-            if event.is_trouble:
-                self.warn(event.text, OCEAN_TROUBLE, UNTIL_CLICKED)
+            self.withdraw(OCEAN_ERROR)
+        for message in simulation.take_messages():
+            if message.is_error:
+                self.warn(message.text, OCEAN_ERROR, UNTIL_CLICKED)
             else:
-                self.tell(event.text, step=event.step)
+                self.tell(message.text, step=message.step)
         while self._logged.messages:
             self.tell(self._logged.messages.popleft(), seconds=2 * NEWS_SECONDS)
         now, step = monotonic(), simulation.frame.steps
         self.shown = [each for each in self.shown if each.until > now and each.step <= step]
 
-    def covers(self, pixel: tuple[int, int]) -> bool:
-        return any(box.collidepoint(pixel) for _, box, _ in self.places)
+    def topic_at(self, pixel: Pixel) -> object:
+        """That of the notice which covers a pixel, or None."""
+        return next(
+            (each.notice.topic for each in self.places if each.box.collidepoint(pixel)), None
+        )
 
     def press(self, event: Event) -> bool:
         for notice, box, button in self.places:
@@ -98,7 +102,7 @@ class Notices(Tool):
                     notice.offer.run()
                 else:
                     self.withdraw(notice.topic)
-        return self.covers(event.pos)
+        return self.topic_at(event.pos) is not None
 
     def paint(self, pen: Pen, regions: Regions) -> None:
         space = Space(regions.ocean, regions.unit).inset(2 * PADDING)
@@ -114,7 +118,7 @@ class Notices(Tool):
         self.shown.append(notice)
 
 
-class _Inbox(logging.Handler):
+class _LogHandler(logging.Handler):
     def __init__(self, level: int) -> None:
         super().__init__(level)
         self.messages: deque[str] = deque(maxlen=MOST_SHOWN)
@@ -125,7 +129,7 @@ class _Inbox(logging.Handler):
 
 def _paint_notice(pen: Pen, notice: Notice, space: Space) -> Place:
     """Paint it at the top of the space."""
-    unit, color = pen.unit, style.DANGER if notice.is_trouble else style.AQUA
+    unit, color = pen.unit, style.DANGER if notice.is_error else style.AQUA
     lines = wrapped(notice.text, WIDTH * unit, unit)
     offer_width = width_of(notice.offer.name, 1, True) + 2 * PADDING if notice.offer else 0
     extras = (offer_width + (PADDING if notice.offer else 0) + CLOSE_WIDTH + 3 * PADDING) * unit

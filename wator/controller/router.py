@@ -1,58 +1,101 @@
 """Which part of the window gets an event. Each event goes one way, so no control also paints."""
 
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pygame
 from pygame import Event
 
+from wator.controller.dialogs.dialog import Dialogs
+from wator.controller.notices import Notices
+from wator.controller.panels.sidebar import Sidebar
+from wator.controller.tools.tool import Mouse
+from wator.controller.views import Views
+from wator.view.style import Pixel
+from wator.widgets.buttons import Command
+from wator.widgets.double_click import DoubleClick
 from wator.widgets.field import focus_next, is_typing, stop_typing
-from wator.widgets.gui import NOWHERE
-from wator.widgets.keys import name_of
-
-if TYPE_CHECKING:
-    from wator.controller.game import Game
+from wator.widgets.gui import NOWHERE, Gui
+from wator.widgets.keys import Keys, name_of
 
 KEYS_WHILE_TYPING = ("F1", "Ctrl+S", "Ctrl+O", "Ctrl+E", "Ctrl+L", "Ctrl+G")
 
 
+@dataclass
 class Router:
-    def __init__(self, game: "Game") -> None:
-        self._game = game
+    dialogs: Dialogs
+    notices: Notices
+    sidebar: Sidebar
+    views: Views
+    mouse: Mouse
+    keys: Keys
+    quit: Command
+    drop: Callable[[Path], object]
+    _double_click: DoubleClick = field(default_factory=DoubleClick)
+    _last_clicked: object = None  # the dialog or notice that was in front, if any
+
+    @property
+    def gui(self) -> Gui:
+        """The controls that have the keyboard and the mouse."""
+        return self.dialogs.gui if self.dialogs else self.sidebar.gui
+
+    @property
+    def pointer(self) -> Pixel | None:
+        """Where the mouse is, if it is over the ocean with nothing in between."""
+        pixel = self.sidebar.gui.mouse_position
+        is_in_sight = self.views.regions.ocean.collidepoint(pixel) and not self._in_front_at(pixel)
+        return pixel if is_in_sight else None
 
     def route(self, event: Event) -> None:
-        game, key = self._game, name_of(event) if event.type == pygame.KEYDOWN else ""
-        if event.type in (pygame.QUIT, pygame.WINDOWCLOSE) or key == game.commands["Quit"].keys:
-            game.quit()
+        key = name_of(event) if event.type == pygame.KEYDOWN else ""
+        if key:
+            self._double_click = DoubleClick()
+        if event.type in (pygame.QUIT, pygame.WINDOWCLOSE) or key == self.quit.keys:
+            self.quit.run()
         elif event.type == pygame.DROPFILE:
-            game.documents.drop(Path(event.file))
+            self.drop(Path(event.file))
         elif event.type == pygame.WINDOWLEAVE:
-            game.gui.leave()
-        elif game.dialogs:
+            self.gui.leave()
+        elif event.type == pygame.MOUSEBUTTONDOWN and self._has_lost_its_target(event.pos):
+            pass
+        elif self.dialogs:
             self._end_any_drag()
-            game.dialogs.handle(event)
+            self.dialogs.handle(event)
         elif key:
             self._route_key(event, key)
         else:
-            game.sidebar.gui.handle(event)
-            game.mouse.handle(event)
-            if event.type == pygame.MOUSEWHEEL and game.pointer:
-                game.panner.zoom(event.y, game.pointer)
+            self.sidebar.gui.handle(event)
+            self.mouse.handle(event)
+            if event.type == pygame.MOUSEWHEEL and self.pointer:
+                self.views.camera.zoom(event.y, self.pointer)
+
+    def _in_front_at(self, pixel: Pixel) -> object:
+        return self.dialogs.top if self.dialogs else self.notices.topic_at(pixel)
+
+    def _has_lost_its_target(self, pixel: Pixel) -> bool:
+        """The first half of a double click may open or close something. The second is then void."""
+        is_second, target = (
+            self._double_click.is_second(pixel, self.gui.unit),
+            self._in_front_at(pixel),
+        )
+        if is_second and target != self._last_clicked:
+            return True
+        self._last_clicked = target
+        return False
 
     def _route_key(self, event: Event, key: str) -> None:
-        gui = self._game.sidebar.gui
+        gui = self.sidebar.gui
         if key == "Tab":
             focus_next(gui, backward=bool(event.mod & pygame.KMOD_SHIFT))
         elif is_typing(gui) and key not in KEYS_WHILE_TYPING:
             gui.handle(event)
-        elif key == "Escape":
-            self._game.follower.stop()
         else:
             stop_typing(gui)
-            self._game.keys.press(event)
+            self.keys.press(event)
 
     def _end_any_drag(self) -> None:
         """A dialog may open in mid-drag, and then takes the event that would have ended it."""
-        self._game.mouse.let_go()
+        self.mouse.let_go()
         release = Event(pygame.MOUSEBUTTONUP, pos=NOWHERE, button=pygame.BUTTON_LEFT)
-        self._game.sidebar.gui.handle(release)
+        self.sidebar.gui.handle(release)

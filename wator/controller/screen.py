@@ -71,7 +71,7 @@ def _start_display() -> None:
     os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
     advice = "`wator run` works without one"
     if sys.platform == "linux" and not any(map(os.environ.get, DISPLAY_VARIABLES)):
-        raise UserError(f"there is no display for the window; {advice}")  # before Wayland grumbles
+        raise UserError(f"there is no display for the window; {advice}")  # before Wayland warns
     try:
         pygame.display.init()
     except pygame.error as error:

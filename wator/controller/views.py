@@ -7,7 +7,6 @@ from pygame import Surface
 
 from wator.controller.regions import Regions
 from wator.model.ocean import ROCK, WATER
-from wator.simulation.frame import Focus, Frame
 from wator.simulation.simulation import Simulation
 from wator.view.charts import PopulationChart
 from wator.view.hud import paint_hud
@@ -53,8 +52,8 @@ class Views:
         self.regions = regions
         self.camera.resize(regions.ocean, regions.unit)
 
-    def update(self, frame: Frame) -> None:
-        simulation = self._simulation
+    def update(self, _: object, /) -> None:
+        simulation, frame = self._simulation, self._simulation.frame
         if frame.steps != self._shown_step:
             self._glide_began = monotonic()
             self._glide_seconds = self._glide_time() if frame.steps == self._shown_step + 1 else 0
@@ -70,7 +69,7 @@ class Views:
     def point(self, pointer: Pixel | None, preview: BrushPreview | None) -> None:
         """Say where the mouse is, and ask the model for the details that this puts in sight."""
         self.view.pointer, self.view.preview = pointer, preview
-        self._simulation.look(Focus(self.camera.focus(), pointer and self.camera.cell_at(pointer)))
+        self._simulation.look(self.view.focus)
 
     def switch_grid(self) -> None:
         self.view.grid = not self.view.grid
@@ -92,7 +91,7 @@ class Views:
         paint_phase_plot(surface, regions.phase, unit, history, frame.steps)
 
     def picture(self) -> Surface:
-        """All of the views, without what the mouse adds."""
+        """All of them, without what the mouse adds."""
         self.view.pointer = self.view.preview = None
         surface = Surface(self.regions.phase.bottomright, depth=32)
         self.paint(surface)

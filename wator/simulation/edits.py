@@ -22,7 +22,7 @@ class Edit(Protocol):
 
 
 class UndoableEdit(Edit, Protocol):
-    def inverse(self, ocean: Ocean) -> Edit:
+    def inverse(self, ocean: Ocean) -> "UndoableEdit":
         """The edit that would bring back what this one is about to change."""
 
 
@@ -57,9 +57,7 @@ class StrokeSegment:
         ocean.paint(self.what, *self.cells(ocean.rows, ocean.cols, ocean.wrap), self.direction)
 
     def inverse(self, ocean: Ocean) -> "Patch":
-        cells = self.cells(ocean.rows, ocean.cols, ocean.wrap)
-        names = {ocean.kind_of(species): species.__name__ for species in ocean.species}
-        return Patch(cells, ocean.kinds[cells], ocean.details(cells), names)
+        return Patch.of(ocean, self.cells(ocean.rows, ocean.cols, ocean.wrap))
 
     def _swept(self) -> Cells:
         """The shape is convex, so it is enough to find where each of its rows begins and ends."""
@@ -86,6 +84,14 @@ class Patch:
     kinds: NDArray[np.uint8]
     details: Details
     names: Mapping[int, str]  # by name, since a species may have been reloaded meanwhile
+
+    @classmethod
+    def of(cls, ocean: Ocean, cells: Cells) -> "Patch":
+        names = {ocean.kind_of(species): species.__name__ for species in ocean.species}
+        return cls(cells, ocean.kinds[cells], ocean.details(cells), names)
+
+    def inverse(self, ocean: Ocean) -> "Patch":
+        return Patch.of(ocean, self.cells)
 
     @property
     def nbytes(self) -> int:
@@ -122,7 +128,7 @@ class Configure:
 
 @dataclass(frozen=True, slots=True)
 class Toggle:
-    """One of the ocean's two switches, thrown the other way."""
+    """One of the ocean's two switches, set the other way."""
 
     name: Literal["wrap", "moves_only"]
 

@@ -1,6 +1,7 @@
 """Each species' count at every step, in bounded memory."""
 
 from collections.abc import Mapping
+from copy import deepcopy
 from typing import NamedTuple
 
 import numpy as np
@@ -49,7 +50,6 @@ class History:
     def __init__(self, start: int = 0, recent_steps: int = RECENT_STEPS) -> None:
         self.start = self.first = start
         self.last = start - 1
-        self.version = 0  # grows with each change, so that a chart knows when to redraw
         self._species: dict[str, type[Fish]] = {}  # by name, which a reloaded class keeps
         self._recent = _Ring(recent_steps)
         self._overview = _Ring(OVERVIEW_STEPS)
@@ -67,7 +67,9 @@ class History:
         self.first = max(min(self.first, step), self.last - self._recent.size + 1)
         self._recent.write(steps, values)
         self._add_to_overview(steps - self.start, values)
-        self.version += 1
+
+    def copy_from(self, other: "History") -> None:
+        vars(self).update(deepcopy(vars(other)))
 
     def table(self, last: int) -> Populations:
         """Every step from `first` to this one."""

@@ -1,160 +1,276 @@
-"""One ocean's life in the window: its timeline, its counts, and the fish that is followed."""
+"""The one owner of the run: the ocean, its timeline, and undo. It lives on the worker's thread."""
 
-from collections import deque
-from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from time import perf_counter
 
-import numpy as np
-from numpy.typing import ArrayLike
-
+from wator.errors import UserError
 from wator.model.fish import Fish
-from wator.model.ocean import ROCK, WATER, Ocean
+from wator.model.ocean import Ocean
 from wator.model.settings import Settings
-from wator.model.species import SpeciesError
-from wator.simulation.edits import Edit
+from wator.simulation import stepping
+from wator.simulation.edits import Reload, UndoableEdit
 from wator.simulation.frame import Cell, Focus, Frame
-from wator.simulation.history import History
-from wator.simulation.timeline import KEYFRAME_BYTES, Counts, Timeline
+from wator.simulation.recorder import Recorder
+from wator.simulation.report import Message, Report, State
+from wator.simulation.runs import Runs
+from wator.simulation.timeline import Timeline
+from wator.simulation.tracking import Tracker
+from wator.simulation.undo import Checkpoint, CheckpointStack, Holds
+from wator.simulation.warmup import Warmup
 
-TRAIL_STEPS = 48
-SEARCH_REACH = 2  # a click this near to a fish picks it, since it may just have swum on
-
-
-class Tally(NamedTuple):
-    """Counts on their way to a history, which only the game loop's thread may touch."""
-
-    history: History
-    step: int
-    counts: Mapping[type[Fish], ArrayLike]
-
-
-class Event(NamedTuple):
-    """Something to tell the player."""
-
-    text: str
-    is_trouble: bool = False
-    step: int = 0  # from which it is true
-
-
-class Log(NamedTuple):
-    """What has happened since the game loop last heard."""
-
-    tallies: list[Tally]
-    events: list[Event]
+QUIET_REPLAY_SECONDS = 0.15  # a replay that takes longer is shown, and can be interrupted
 
 
 class Session:
-    """An ocean from the New or Open that made it. Only the worker's thread uses this."""
+    """Every request is quick. Steps and long replays are done by `work`, a slice at a time."""
 
-    def __init__(self, settings: Settings, ocean: Ocean, log: Log, budget: int = KEYFRAME_BYTES):
-        self.settings = settings
-        self.ocean = ocean
-        self.history = History(ocean.steps)
-        self.timeline = Timeline(ocean, budget)
-        self.is_edited = False
-        self._log = log
-        self._trail: deque[tuple[int, Cell]] = deque(maxlen=TRAIL_STEPS)
-        self.tally(ocean.steps, ocean.counts())
+    def __init__(self, settings: Settings, ocean: Ocean, budget: int, wake: Callable[[], None]):
+        self.state = State.STOPPED
+        self._steps_due = 0.0  # while RUNNING or STEPPING
+        self._goal = 0  # while REPLAYING
+        self._settings, self._budget = settings, budget
+        self._timeline = Timeline(ocean, budget)
+        self._undo, self._redo = CheckpointStack(), CheckpointStack(keeps_longest_run=True)
+        self._recorder, self._tracker, self._runs = Recorder(ocean), Tracker(), Runs()
+        self._warmup = Warmup(wake)
+        self._newest_classes: dict[str, type[Fish]] = {}
+        self._messages: list[Message] = []
+        self._focus = Focus()
+        self._frame: Frame | None = None  # None when the ocean has changed since the last
 
     @property
-    def is_empty(self) -> bool:
-        return not any(self.ocean.counts().values())
+    def ocean(self) -> Ocean:
+        return self._timeline.ocean
 
-    @property
-    def is_untouched(self) -> bool:
-        return not self.is_edited and self.timeline.end == self.history.start
+    # Time.
 
-    def frame(self, focus: Focus) -> Frame:
-        trail = tuple(cell for step, cell in self._trail if step <= self.ocean.steps)
-        return Frame.of(self.ocean, focus, trail if self.ocean.followed else ())
+    def start(self) -> None:
+        self.state, self._steps_due = State.RUNNING, 1.0
 
-    def tally(self, step: int, counts: Mapping[type[Fish], ArrayLike]) -> None:
-        self._log.tallies.append(Tally(self.history, step, counts))
+    def stop(self) -> None:
+        self.state, self._steps_due = State.STOPPED, 0.0
 
-    def edit(self, edit: Edit) -> None:
-        self.timeline.edit(edit)
-        self.is_edited = True
-        self.tally(self.ocean.steps, self.ocean.counts())
+    def pass_time(self, seconds: float, speed: float, has_input: bool) -> None:
+        if self.state is State.RUNNING:
+            most = stepping.most_steps_due(self._timeline, speed)
+            self._steps_due = min(self._steps_due + speed * seconds, most)
+            if self._settings.threads is None:
+                self.ocean.threads = stepping.threads_for(self.ocean, speed, has_input)
 
-    def newer(self, classes: Iterable[type[Fish]]) -> list[type[Fish]]:
-        """Those of these classes that have an older version in the ocean."""
-        present = {species.__name__: species for species in self.ocean.species}
-        return [each for each in classes if present.get(each.__name__, each) is not each]
+    def step(self) -> None:
+        """One step on: along the kept future after a rewind, else a new one."""
+        if self.state is State.REPLAYING or self.ocean.steps < self._timeline.end:
+            self.go_to(self._position + 1)
+            return
+        waiting = self._steps_due if self.state is State.STEPPING else 0
+        self.state, self._steps_due = State.STEPPING, waiting + 1
+        if self.has_work():
+            self.work()
 
-    def advance(self, most: int) -> int:
-        """Take up to `most` steps, as many as fit in a slice of time, and say how many."""
-        first, before = self.ocean.steps, self.ocean.counts()
-        followed = self.ocean.followed
-        counts = self._counted_steps(1 if followed else min(most, self.timeline.batch))
-        self.tally(first + 1, counts)
-        self._announce_extinctions(first, before, counts)
-        if followed:
-            self._extend_trail()
-        return self.ocean.steps - first
+    def step_back(self) -> None:
+        self.go_to(self._position - 1)
+        self._timeline.start_prefetch()
+
+    def go_to(self, step: int) -> None:
+        """Head for the kept step that is nearest to this one."""
+        self.stop()
+        if self._timeline.start is None:
+            raise UserError("Rewind is off: an ocean this large leaves no room to keep its past.")
+        self._goal = min(max(step, self._timeline.start), self._timeline.end)
+        self.state, deadline = State.REPLAYING, perf_counter() + QUIET_REPLAY_SECONDS
+        self._replay()
+        while self.state is State.REPLAYING and perf_counter() < deadline:
+            self._replay()
+
+    # Changes, and taking them back.
+
+    def replace(self, settings: Settings, ocean: Ocean | None) -> None:
+        """Go on with this ocean, or else with one built from the settings."""
+        self.stop()
+        timeline = Timeline(settings.build() if ocean is None else ocean, self._budget)
+        self._begin_undo(self._checkpoint(kept_until=None))
+        self._settings, self._timeline, self._frame = settings, timeline, None
+        self._recorder.begin(self.ocean)
+        self._tracker.follow(self.ocean, None)
+
+    def edit(self, edit: UndoableEdit, stroke: object) -> None:
+        """Edits in a row with the same `stroke`, other than None, are undone together."""
+        began_undo = self._begin_new_future()
+        is_joined = stroke is not None and self._undo and self._undo[-1].stroke is stroke
+        is_new = not (began_undo or is_joined)
+        checkpoint = self._checkpoint(self.ocean.steps) if is_new else self._undo[-1]
+        inverses = [edit.inverse(self.ocean)] if self._timeline.start is None else []
+        self._timeline.edit(edit)
+        self._recorder.note(self.ocean)
+        checkpoint.stroke = stroke
+        checkpoint.inverses += inverses
+        if is_new:
+            self._begin_undo(checkpoint)
+        self.warm_up()
+
+    def reload(self, classes: Iterable[type[Fish]]) -> None:
+        """New versions of classes. If the ocean has an older one, this starts a new future."""
+        newest = {species.__name__: species for species in classes}
+        self._newest_classes |= newest
+        if self._newer(newest):
+            self._begin_new_future()
+            self.warm_up()
+
+    def undo(self) -> None:
+        self._go_back(self._undo, self._redo, "undo")
+
+    def redo(self) -> None:
+        self._go_back(self._redo, self._undo, "redo")
+
+    # Looking.
 
     def follow(self, cell: Cell | None) -> None:
-        """Follow the fish at or next to a cell. With none there, follow nobody."""
-        self._trail.clear()
-        self.ocean.unfollow()
-        if cell is None:
+        self._tracker.follow(self.ocean, cell)
+        self._frame = None
+        if cell and not self.ocean.followed:
+            self._messages.append(Message("There is no fish there to follow."))
+
+    def look(self, focus: Focus) -> None:
+        self._focus = focus
+        if self._frame is not None:
+            self._frame = self._frame.refocused(self.ocean, focus)
+
+    def oceans_to_keep(self) -> dict[int, Ocean]:
+        """For the autosave. An untouched ocean is left out: it would hide the last real one."""
+        return self._runs.take_copies(None if self._timeline.is_untouched else self.ocean)
+
+    # For the worker's loop.
+
+    def warm_up(self) -> None:
+        self._warmup.is_ready(self.ocean)
+
+    def fail(self, reason: str) -> None:
+        self.stop()
+        self._frame = None
+        self._messages.append(Message(reason, is_error=True))
+
+    def has_work(self) -> bool:
+        can_step = self._steps_due >= 1 and self._warmup.is_ready(self.ocean)
+        return can_step or self.state is State.REPLAYING
+
+    def work(self) -> None:
+        if self.state is State.REPLAYING:
+            self._replay()
             return
-        if found := self._nearest_fish(cell):
-            self.ocean.follow(*found)
-            self._extend_trail()
+        if any(self.ocean.counts().values()):
+            self._begin_new_future()
+            if self._warmup.is_ready(self.ocean):
+                self._take_steps()
+        if not any(self.ocean.counts().values()):
+            self.stop()
+            advice = "The ocean is empty. Paint some fish, or type a count and press New."
+            self._messages.append(Message(advice, step=self.ocean.steps))
+
+    def use_spare_time(self) -> bool:
+        """Do a little work that nobody is waiting for, and say whether there is more."""
+        return self._timeline.prefetch()
+
+    @property
+    def has_changed(self) -> bool:
+        return self._frame is None
+
+    def report(self) -> Report:
+        ocean = self.ocean
+        self._frame = self._frame or Frame.of(ocean, self._focus, self._tracker.trail(ocean))
+        messages, self._messages = self._messages, []
+        return Report(
+            state=self.state,
+            is_compiling=self._steps_due >= 1 and not self._warmup.is_ready(ocean),
+            frame=self._frame,
+            settings=self._settings,
+            history=self._recorder.latest.history,
+            history_changes=self._recorder.take_changes(),
+            messages=messages,
+            rewind_start=self._timeline.start,
+            edited_steps=tuple(self._timeline.edited_steps),
+            can_undo=bool(self._undo),
+            can_redo=bool(self._redo),
+        )
+
+    @property
+    def _position(self) -> int:
+        return self._goal if self.state is State.REPLAYING else self.ocean.steps
+
+    def _replay(self) -> None:
+        self._frame = None
+        if self._timeline.approach(self._goal):
+            self.stop()
+        self._tracker.find_again(self.ocean)
+
+    def _take_steps(self) -> None:
+        ocean = self.ocean
+        first, before, followed = ocean.steps, ocean.counts(), ocean.followed
+        most = 1 if followed else min(int(self._steps_due), self._timeline.batch)
+        counts = stepping.take_steps(self._timeline, most)
+        self._recorder.note_steps(ocean, first, counts)
+        self._messages += stepping.extinctions(first, before, counts)
+        if followed:
+            self._tracker.note(ocean)
+        if followed and not ocean.followed:
+            words = f"The fish you followed died at step {ocean.steps:,}."
+            self._messages.append(Message(words, step=ocean.steps))
+        self._steps_due -= ocean.steps - first
+        if self.state is State.STEPPING and self._steps_due < 1:
+            self.stop()
+
+    def _begin_new_future(self) -> bool:
+        """Get ready to change the ocean. True if an old future had to go on the undo stack."""
+        if self.state is State.REPLAYING:
+            self.stop()
+        self._frame = None
+        if was_rewound := self.ocean.steps < self._timeline.end:
+            self._begin_undo(self._checkpoint(self.ocean.steps))
+            self._timeline.forget_future()
+            self._recorder.note(self.ocean)
+        for species in self._newer(self._newest_classes):
+            self._timeline.edit(Reload(species))
+            self._recorder.note(self.ocean)
+        return was_rewound
+
+    def _newer(self, classes: dict[str, type[Fish]]) -> list[type[Fish]]:
+        """Those of these classes that have an older version in the ocean."""
+        pairs = ((old, classes.get(old.__name__, old)) for old in self.ocean.species)
+        return [new for old, new in pairs if new is not old]
+
+    def _begin_undo(self, checkpoint: Checkpoint) -> None:
+        """Doing something new ends redo, as in any program, except that it never loses a run."""
+        self._undo.push(checkpoint)
+        self._redo.keep_only_runs()
+
+    def _checkpoint(self, kept_until: int | None) -> Checkpoint:
+        """The present, of which the timeline is about to keep the steps up to one, or nothing."""
+        holds = Holds.leaving(self._timeline, kept_until)
+        bookmark = self._timeline.bookmark(self._position, with_copies=holds is Holds.RUN)
+        number = self._runs.leave(bookmark.oceans[-1]) if holds is Holds.RUN else None
+        return Checkpoint(holds, self._settings, bookmark, self._recorder.latest, number)
+
+    def _go_back(self, stack: CheckpointStack, other: CheckpointStack, verb: str) -> None:
+        """Go to the top checkpoint of one stack, and put the present on the other."""
+        if not stack:
+            self._messages.append(Message(f"There is nothing to {verb}."))
+            return
+        kept_until = self._timeline.last_step_shared_with(stack[-1].bookmark)
+        present, wanted = self._checkpoint(kept_until), stack.pop()
+        self.stop()
+        self._settings, self._frame = wanted.settings, None
+        self._runs.present = wanted.run_number or self._runs.present
+        self._timeline.resume(wanted.bookmark)
+        if kept_until is None:
+            self._tracker.follow(self.ocean, None)
+        elif present.holds is Holds.RUN and other is self._redo:
+            self._messages.append(Message("Redo (Ctrl+Y) brings the run back."))
+        if kept_until is None or self._timeline.start is not None:
+            self._recorder.resume(wanted.record)
+        for inverse in reversed(wanted.inverses):
+            present.inverses.append(inverse.inverse(self.ocean))
+            self._timeline.edit(inverse)
+        other.push(present)
+        if self._timeline.start is None:
+            self._recorder.note(self.ocean)
         else:
-            self._log.events.append(Event("There is no fish there to follow."))
-
-    def find_followed_again(self) -> None:
-        """A keyframe remembers whom we followed then; the trail knows whom we follow now."""
-        self.ocean.unfollow()
-        cell = dict(self._trail).get(self.ocean.steps)
-        if cell is not None and self.ocean[cell] is not None:
-            self.ocean.follow(*cell)
-
-    def _counted_steps(self, steps: int) -> Counts:
-        """A batch ends early at a student's mistake, or with the last fish."""
-        first = self.ocean.steps
-        try:
-            counts = self.timeline.advance(steps)
-        except SpeciesError:
-            if self.ocean.steps == first:
-                raise
-            return self._again(first, self.ocean.steps - first)
-        lived = np.count_nonzero(sum(counts.values(), np.zeros(steps, np.int64)))
-        return self._again(first, int(lived) + 1) if lived + 1 < steps else counts
-
-    def _again(self, first: int, steps: int) -> Counts:
-        self.timeline.go_to(first)
-        self.ocean.unfollow()
-        return self.timeline.advance(steps)
-
-    def _announce_extinctions(
-        self, first: int, before: Mapping[type[Fish], int], counts: Counts
-    ) -> None:
-        for species, run in counts.items():
-            if before[species] and not run[-1]:
-                step = first + 1 + int(np.count_nonzero(run))
-                self._announce(f"{species.__name__} died out", step)
-
-    def _announce(self, what: str, step: int) -> None:
-        self._log.events.append(Event(f"{what} at step {step:,}.", step=step))
-
-    def _extend_trail(self) -> None:
-        while self._trail and self._trail[-1][0] >= self.ocean.steps:
-            self._trail.pop()
-        if self.ocean.followed:
-            self._trail.append((self.ocean.steps, self.ocean.followed))
-        else:
-            self._announce("The fish you followed died", self.ocean.steps)
-
-    def _nearest_fish(self, cell: Cell) -> Cell | None:
-        reach = range(-SEARCH_REACH, SEARCH_REACH + 1)
-        offsets = sorted((down**2 + across**2, down, across) for down in reach for across in reach)
-        for _, down, across in offsets:
-            row, col = cell[0] + down, cell[1] + across
-            if self.ocean.wrap:
-                row, col = row % self.ocean.rows, col % self.ocean.cols
-            inside = 0 <= row < self.ocean.rows and 0 <= col < self.ocean.cols
-            if inside and self.ocean.kinds[row, col] not in (WATER, ROCK):
-                return row, col
-        return None
+            self.go_to(wanted.bookmark.step)

@@ -5,8 +5,8 @@ from bisect import bisect_right, insort
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
-from itertools import pairwise
-from operator import attrgetter
+from itertools import pairwise, takewhile
+from operator import attrgetter, eq
 from time import perf_counter
 from typing import NamedTuple
 
@@ -25,7 +25,7 @@ KEYFRAME_SECONDS = 0.015  # the work between two fresh keyframes, and so the wai
 COPY_SHARE = 0.08  # at most this much of the time goes into copying
 SLICE_SECONDS = 0.02  # the most work between two looks at what the player wants
 MAX_BATCH = 2_000
-PREFETCH_REACH = 6  # gaps: how far behind the present a scout is sent
+PREFETCH_REACH = 6  # gaps: how far behind the present a prefetch looks
 PREFETCH_KEYFRAMES = 24  # with room for fewer, its keyframes would only push each other out
 
 Counts = dict[type[Fish], NDArray[np.int64]]
@@ -48,16 +48,40 @@ class Keyframe(NamedTuple):
         return self.ocean.nbytes + sum(map(len, self.shared.values()))
 
 
+class Bookmark(NamedTuple):
+    """A whole timeline, and a step on it. Any timeline can become this one again."""
+
+    step: int
+    first_step: int
+    end: int
+    edits: tuple[Edit, ...]
+    edited_steps: tuple[int, ...]
+    forgotten: int
+    keyframes: tuple[Keyframe, ...]  # the first, and perhaps some that save replaying
+    live_ocean: Ocean | None  # in their place, where rewind is off
+
+    @property
+    def oceans(self) -> list[Ocean]:
+        """Those that it keeps in memory, earliest first."""
+        kept = [keyframe.ocean for keyframe in self.keyframes]
+        return kept if self.live_ocean is None else [self.live_ocean]
+
+
 _MOMENT = attrgetter("moment")
+
+
+def _in_order(keyframes: list[Keyframe]) -> list[Keyframe]:
+    """One for each moment: the first that is given."""
+    return sorted({each.moment: each for each in reversed(keyframes)}.values(), key=_MOMENT)
 
 
 class Timeline:
     """An ocean with its past, and after a rewind with its future too."""
 
     def __init__(self, ocean: Ocean, budget: int = KEYFRAME_BYTES) -> None:
-        self.ocean = self._present = ocean  # they differ only in a scout
-        self._scout: tuple[Timeline, int] | None = None  # and the step that it is heading for
-        self.end = ocean.steps
+        self.ocean = self._present = ocean  # they differ only in a prefetch
+        self._prefetch: tuple[Timeline, int] | None = None  # and the step that it is heading for
+        self.end = self._first_step = ocean.steps
         self._budget = budget
         self._variables = SharedVariables()
         self._shared = self._variables.read(ocean.species)  # as the last step or edit left them
@@ -67,7 +91,9 @@ class Timeline:
         self._forgotten = 0  # edits that have been dropped from the front of the log
         self._edits_done = 0
         self._unsaved_seconds = 0.0
-        self._copy_seconds = math.inf  # the quickest copy, since a slow one is only a hiccup
+        self._copy_seconds = (
+            math.inf
+        )  # the quickest copy, since a slow one may only have been interrupted
         self._step_seconds = SLICE_SECONDS
         self._add_keyframe()
 
@@ -90,14 +116,16 @@ class Timeline:
         fit = int(SLICE_SECONDS / self._step_seconds) if self._keyframes else 1
         return min(max(fit, 1), MAX_BATCH)
 
-    def reaches(self, moment: Moment) -> bool:
-        return bool(self._keyframes) and self._keyframes[0].moment <= moment
+    @property
+    def is_untouched(self) -> bool:
+        """Whether it has no steps and no edits."""
+        return self.end == self._first_step and not self._log and not self._forgotten
 
     def edit(self, edit: Edit) -> None:
         """Change the ocean, which starts a new future."""
         with self._counted_work():
             edit.apply(self.ocean)
-            self.cut(self.now)
+            self.forget_future()
             self._log.append(edit)
             self.edited_steps.append(self.ocean.steps)
             self._edits_done += 1
@@ -107,7 +135,7 @@ class Timeline:
 
     def advance(self, steps: int) -> Counts:
         """Step on into a new future, and return the counts after each step."""
-        self.cut(self.now)
+        self.forget_future()
         try:
             return self._stepped(steps)
         finally:
@@ -136,28 +164,69 @@ class Timeline:
         widest = 2 * KEYFRAME_SECONDS / self._step_seconds
         near = self.ocean.steps - PREFETCH_REACH * widest
         goals = [end - 1 for start, end in pairwise(steps) if end - start > widest and end > near]
-        if goals and not self._scout and self._budget >= PREFETCH_KEYFRAMES * self.ocean.nbytes:
-            scout = copy(self)  # so it shares the keyframes and the log
-            scout.ocean = self.ocean.copy()
-            self._scout = scout, goals[-1]
+        if goals and not self._prefetch and self._budget >= PREFETCH_KEYFRAMES * self.ocean.nbytes:
+            twin = copy(self)  # so it shares the keyframes and the log
+            twin.ocean = self.ocean.copy()
+            self._prefetch = twin, goals[-1]
 
     def prefetch(self) -> bool:
-        """Let the scout replay a little, leaving keyframes behind it. False if there is none."""
-        if not self._scout:
+        """Replay a little on a copy, which adds keyframes. False if there is no more to do."""
+        if not self._prefetch:
             return False
-        scout, goal = self._scout
-        if scout.approach(goal, most=self.batch // 4 + 1):
-            self._scout = None
+        twin, goal = self._prefetch
+        if twin.approach(goal, most=self.batch // 4 + 1):
+            self._prefetch = None
         self._variables.write(self._shared)
-        return self._scout is not None
+        return self._prefetch is not None
 
-    def cut(self, moment: Moment) -> None:
-        """Forget all that came after a moment. If the ocean is past it, it goes back."""
-        self.end, self._scout = moment.step, None
-        self._drop_edits(slice(moment.edits - self._forgotten, None))
-        del self._keyframes[bisect_right(self._keyframes, moment, key=_MOMENT) :]
-        if self.now > moment:
-            self._restore(self._keyframes[-1])
+    def forget_future(self) -> None:
+        self.end, self._prefetch = self.ocean.steps, None
+        self._drop_edits(slice(self._edits_done - self._forgotten, None))
+        del self._keyframes[bisect_right(self._keyframes, self.now, key=_MOMENT) :]
+
+    def bookmark(self, step: int, with_copies: bool) -> Bookmark:
+        """Without copies it takes almost no memory, but may take a long replay to resume."""
+        keyframes = self._keyframes[:1]
+        if keyframes and with_copies:
+            present = self._keyframe_before(self.now)
+            if present.moment != self.now:
+                present = self._new_keyframe()
+            keyframes = _in_order(
+                [*keyframes, present, max(present, self._keyframes[-1], key=_MOMENT)]
+            )
+        edits = tuple(self._log), tuple(self.edited_steps), self._forgotten
+        live_ocean = None if keyframes else self.ocean
+        return Bookmark(step, self._first_step, self.end, *edits, tuple(keyframes), live_ocean)
+
+    def last_step_shared_with(self, bookmark: Bookmark) -> int | None:
+        fork = self._fork_with(bookmark)
+        return fork and fork.step
+
+    def resume(self, bookmark: Bookmark) -> None:
+        """Become the bookmark's timeline. `approach` can then reach the bookmark's step."""
+        fork, self._prefetch = self._fork_with(bookmark), None
+        if fork and bookmark.live_ocean is not None:
+            return  # with rewind off, an ocean has only its present
+
+        def is_shared(moment: Moment) -> bool:
+            return fork is not None and moment.step <= fork.step and moment.edits <= fork.edits
+
+        shared = [each for each in self._keyframes if is_shared(each.moment)]
+        self._keyframes = _in_order([*shared, *bookmark.keyframes])
+        self._log, self.edited_steps = list(bookmark.edits), list(bookmark.edited_steps)
+        self._forgotten, self.end = bookmark.forgotten, bookmark.end
+        self._first_step = bookmark.first_step
+        last_edit = self._forgotten + len(self._log)
+        if fork is None:
+            self._copy_seconds, self._step_seconds = math.inf, SLICE_SECONDS
+        if bookmark.live_ocean is not None:
+            self.ocean = self._present = bookmark.live_ocean
+            self.end, self._edits_done = self.ocean.steps, last_edit
+        elif not is_shared(self.now):
+            nearest = self._keyframe_before(Moment(bookmark.step, last_edit))
+            if fork is None:  # a bookmark may hold the ocean that we had, so it must not change
+                self.ocean = self._present = nearest.ocean.copy()
+            self._restore(nearest)
 
     def _keyframe_before(self, moment: Moment) -> Keyframe:
         return self._keyframes[bisect_right(self._keyframes, moment, key=_MOMENT) - 1]
@@ -167,6 +236,18 @@ class Timeline:
         self._edits_done, self._shared = keyframe.moment.edits, keyframe.shared
         self._variables.write(self._shared)
         self._unsaved_seconds = 0.0
+
+    def _fork_with(self, bookmark: Bookmark) -> Moment | None:
+        """The last moment that both have in common, or None if they have different oceans."""
+        if bookmark.live_ocean is not None:
+            return self.now if bookmark.live_ocean is self.ocean else None
+        if not self._keyframes or self._keyframes[0] is not bookmark.keyframes[0]:
+            return None
+        ours = zip(self.edited_steps, map(id, self._log), strict=True)
+        theirs = zip(bookmark.edited_steps, map(id, bookmark.edits), strict=True)
+        same = sum(takewhile(bool, map(eq, ours, theirs)))  # how many edits both begin with
+        next_edits = *self.edited_steps[same : same + 1], *bookmark.edited_steps[same : same + 1]
+        return Moment(min(self.end, bookmark.end, *next_edits), self._forgotten + same)
 
     def _drop_edits(self, which: slice) -> None:
         del self._log[which], self.edited_steps[which]
@@ -194,7 +275,9 @@ class Timeline:
     def _counted_work(self) -> Iterator[None]:
         """Keyframes are spaced by the time that it would take to replay what lies between."""
         began = perf_counter()
-        self._variables.write(self._shared)  # a scout, or a look at a followed fish, changes them
+        self._variables.write(
+            self._shared
+        )  # a prefetch, or a look at a followed fish, changes them
         yield
         self._shared = self._variables.read(self.ocean.species)
         self._unsaved_seconds += perf_counter() - began
@@ -209,9 +292,11 @@ class Timeline:
             del self._keyframes[min(range(1, len(self._keyframes)), key=self._worth)]
         if self._has_room():
             began = perf_counter()
-            keyframe = Keyframe(self.now, self.ocean.copy(), self._shared)
-            insort(self._keyframes, keyframe, key=_MOMENT)
+            insort(self._keyframes, self._new_keyframe(), key=_MOMENT)
             self._copy_seconds = min(self._copy_seconds, perf_counter() - began)
+
+    def _new_keyframe(self) -> Keyframe:
+        return Keyframe(self.now, self.ocean.copy(), self._shared)
 
     def _has_room(self) -> bool:
         needed = Keyframe(self.now, self.ocean, self._shared).nbytes

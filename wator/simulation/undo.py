@@ -1,117 +1,78 @@
-"""What Ctrl+Z can take back: strokes and changed settings, and whole oceans that were replaced."""
+"""Undo and redo: two stacks of checkpoints, each of which is a whole session to go back to."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 
-from wator.model.fish import Fish
-from wator.simulation.edits import Edit, Patch, UndoableEdit
-from wator.simulation.session import Session
-from wator.simulation.timeline import Moment, Timeline
+from wator.model.settings import Settings
+from wator.simulation.edits import Patch, UndoableEdit
+from wator.simulation.recorder import Record
+from wator.simulation.timeline import Bookmark, Timeline
 
+SHORTEST_RUN = 20  # steps; fewer are quickly taken again
 UNDO_BYTES = 40_000_000
 MAX_UNDOS = 200
-SESSION_BYTES = 2_000_000  # allowed for the history of an ocean that was put aside
+HISTORY_BYTES = 2_000_000  # allowed for each history that a checkpoint keeps
+LOGGED_EDIT_BYTES = 16  # two pointers
+
+
+class Holds(Enum):
+    """What would be lost with a checkpoint."""
+
+    EDIT = auto()  # only the way back over a stroke, a setting or a few steps
+    RUN = auto()  # many steps, or a painted ocean, that the session has left
+    UNTOUCHED_OCEAN = auto()  # which is easy to make again
+
+    @classmethod
+    def leaving(cls, timeline: Timeline, kept_until: int | None) -> "Holds":
+        """For a timeline that is about to keep its steps only up to one, or to keep nothing."""
+        if kept_until is not None and timeline.end - kept_until < SHORTEST_RUN:
+            return cls.EDIT
+        return cls.UNTOUCHED_OCEAN if timeline.is_untouched else cls.RUN
 
 
 @dataclass(eq=False)
-class Change:
-    """A stroke or a changed setting. It is undone by rewinding to just before it.
-
-    Where the timeline no longer reaches that far, its inverses put the cells back instead.
-    """
-
-    session: Session
-    timeline: Timeline | None
-    moment: Moment
-    counts: dict[type[Fish], int]
-    inverses: list[Edit] = field(default_factory=list)
-    nbytes: int = 0
-
-    def undo(self) -> int:
-        """Take it back, and return the step to go to."""
-        if self.timeline and self.timeline.reaches(self.moment):
-            self.timeline.cut(self.moment)
-            self.session.tally(self.moment.step, self.counts)
-            return self.moment.step
-        for inverse in reversed(self.inverses):
-            self.session.edit(inverse)
-        return self.session.ocean.steps
+class Checkpoint:
+    holds: Holds
+    settings: Settings
+    bookmark: Bookmark
+    record: Record
+    run_number: int | None = None  # under which the autosave keeps a RUN
+    stroke: object = None  # the edits of one drag share a checkpoint
+    inverses: list[UndoableEdit] = field(default_factory=list)  # only where rewind is off
 
 
-@dataclass(eq=False)
-class Replacement:
-    """An ocean that New or Open put aside."""
+class CheckpointStack(list[Checkpoint]):
+    """The newest checkpoints, in bounded memory. Any of them can be dropped without the others."""
 
-    session: Session
+    def __init__(self, keeps_longest_run: bool = False) -> None:
+        """The top checkpoint stays at any size, and so does the newest run, or the longest."""
+        self._keeps_longest_run = keeps_longest_run
 
-    @property
-    def nbytes(self) -> int:
-        return self.session.ocean.nbytes + SESSION_BYTES
-
-
-class UndoStack:
-    """The newest entries, in bounded memory."""
-
-    def __init__(self) -> None:
-        self._entries: list[Change | Replacement] = []
-
-    def __bool__(self) -> bool:
-        return bool(self._entries)
-
-    def pop(self) -> Change | Replacement:
-        return self._entries.pop()
-
-    def edit(self, session: Session, edit: UndoableEdit, joins_last: bool) -> None:
-        """Make an edit in a way that can be undone, alone or with the one before."""
-        ocean, timeline = session.ocean, session.timeline
-        change = Change(session, timeline, timeline.now, ocean.counts())
-        inverse = edit.inverse(ocean)
-        session.edit(edit)
-        self.forget_after(timeline, change.moment)
-        if joins_last and self._entries and isinstance(last := self._entries[-1], Change):
-            change = last
-        else:
-            self._entries.append(change)
-        change.inverses.append(inverse)
-        change.nbytes += inverse.nbytes if isinstance(inverse, Patch) else 0
-        self._trim()
-
-    def put_aside(self, session: Session) -> None:
-        """Keep a replaced ocean. Its keyframes go, since the new ocean needs their memory."""
-        self.forget_after(session.timeline, session.timeline.now)
-        for entry in self._entries:
-            if isinstance(entry, Change):
-                entry.timeline = None
-        session.timeline = Timeline(session.ocean, budget=0)
-        self._entries.append(Replacement(session))
-        self._trim()
-
-    def forget_after(self, timeline: Timeline, moment: Moment) -> None:
-        """Changes in a future that has been given up need no undoing."""
-        while self._entries and isinstance(last := self._entries[-1], Change):
-            if last.timeline is not timeline or last.moment.edits < moment.edits:
-                break
-            self._entries.pop()
-
-    def _trim(self) -> None:
-        while older := self._older_entries():
-            is_small = sum(entry.nbytes for entry in older) <= UNDO_BYTES
-            if is_small and len(self._entries) <= MAX_UNDOS:
+    def push(self, checkpoint: Checkpoint) -> None:
+        self.append(checkpoint)
+        runs = [each for each in self if each.holds is Holds.RUN]
+        if self._keeps_longest_run:
+            runs.sort(key=lambda each: each.bookmark.end)
+        safe = [checkpoint, *runs[-1:]]
+        while others := [each for each in self if each not in safe]:
+            if len(self) <= MAX_UNDOS and _nbytes(self) - _nbytes(safe) <= UNDO_BYTES:
                 return
-            dropped = min(older, key=_worth)
-            self._entries.remove(dropped)
-            if isinstance(dropped, Replacement):
-                self._entries = [
-                    each for each in self._entries if each.session is not dropped.session
-                ]
+            untouched = (each for each in others if each.holds is Holds.UNTOUCHED_OCEAN)
+            self.remove(next(untouched, others[0]))
 
-    def _older_entries(self) -> list[Change | Replacement]:
-        """All but the newest entry and the newest replaced ocean, which stay at any size."""
-        oceans = [entry for entry in self._entries if isinstance(entry, Replacement)]
-        return [entry for entry in self._entries[:-1] if entry not in oceans[-1:]]
+    def keep_only_runs(self) -> None:
+        self[:] = [each for each in self if each.holds is Holds.RUN]
 
 
-def _worth(entry: Change | Replacement) -> int:
-    """Untouched oceans are dropped first, then the oldest changes, and painted oceans last."""
-    if isinstance(entry, Change):
-        return 1
-    return 2 if entry.session.is_edited else 0
+def _nbytes(checkpoints: Sequence[Checkpoint]) -> int:
+    """What several checkpoints share is counted once."""
+    oceans = {id(ocean): ocean for each in checkpoints for ocean in each.bookmark.oceans}
+    histories = {each.record.history for each in checkpoints}
+    inverses = (edit for each in checkpoints for edit in each.inverses)
+    return (
+        sum(ocean.nbytes for ocean in oceans.values())
+        + sum(edit.nbytes for edit in inverses if isinstance(edit, Patch))
+        + sum(len(each.bookmark.edits) for each in checkpoints) * LOGGED_EDIT_BYTES
+        + len(histories) * HISTORY_BYTES
+    )

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from threading import Thread
 
+from wator.errors import UserError
 from wator.model.engine import prepare
 from wator.model.fish import Fish
 from wator.model.ocean import Ocean
@@ -28,7 +29,7 @@ class Warmup:
 
     def _compile(self, species: list[type[Fish]]) -> None:
         try:
-            with suppress(ValueError):  # the first step meets the same mistake, and reports it
+            with suppress(UserError):  # the first step meets the same mistake, and reports it
                 prepare(species)
         finally:
             self._ready.update(species)

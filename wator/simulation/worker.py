@@ -1,4 +1,4 @@
-"""The thread on which the executor works, and the two queues that join it to the game loop."""
+"""The thread on which the session works, and the two queues that join it to the game loop."""
 
 import os
 import sys
@@ -6,39 +6,44 @@ from collections.abc import Callable
 from queue import Empty, SimpleQueue
 from threading import Thread
 
+from wator.errors import UserError
 from wator.model.ocean import Ocean
 from wator.model.settings import Settings
-from wator.simulation.executor import Executor, Report
+from wator.simulation.report import Report
+from wator.simulation.session import Session
 
-NICENESS = 5  # a third of the usual share; much less, and other programs would starve the ocean
+NICENESS = (
+    5  # a third of the usual share; much less, and other programs would leave the ocean no time
+)
+NO_MEMORY = "There is not enough memory for that."
 
-Order = Callable[[Executor], object]
+Request = Callable[[Session], object]
 
 
 def lower_priority() -> None:
-    """Let the game loop go before this thread, and before those that it starts."""
+    """Put this thread, and those that it starts, behind the game loop."""
     if sys.platform == "linux":  # elsewhere it would slow the whole process
         os.nice(NICENESS)
 
 
 class Worker:
-    """Carries out orders in turn. A daemon, so that no fish can keep the window from closing."""
+    """Carries out requests in turn. A daemon, so that no fish can keep the window from closing."""
 
     def __init__(self, settings: Settings, ocean: Ocean, budget: int) -> None:
-        self.sent = 0  # orders so far
+        self.sent = 0  # requests so far
         self.done = 0  # and how many of them the reports that were taken cover
-        self._orders: SimpleQueue[Order | None] = SimpleQueue()  # None only wakes the thread
+        self._requests: SimpleQueue[Request | None] = SimpleQueue()  # None only wakes the thread
         self._reports: SimpleQueue[tuple[int, Report] | BaseException] = SimpleQueue()
-        self._executor = Executor(settings, ocean, budget, wake=lambda: self._orders.put(None))
+        self._session = Session(settings, ocean, budget, wake=lambda: self._requests.put(None))
         self._is_closed = False
-        self._obeyed = 0
-        self._report(self._executor)
+        self._requests_done = 0
+        self._report(self._session)
         Thread(target=self._work, name="ocean", daemon=True).start()
 
-    def send(self, order: Order) -> int:
-        """Queue an order, and return its number."""
+    def send(self, request: Request) -> int:
+        """Queue a request, and return its number."""
         self.sent += 1
-        self._orders.put(order)
+        self._requests.put(request)
         return self.sent
 
     def take_report(self, seconds: float = 0) -> Report | None:
@@ -54,40 +59,40 @@ class Worker:
 
     def close(self) -> None:
         self._is_closed = True
-        self._orders.put(None)
+        self._requests.put(None)
 
     def _work(self) -> None:
         lower_priority()
         while not self._is_closed:
-            self._obey_orders()
-            if self._executor.has_chore():
-                if self._executor.has_news:
+            self._do_requests()
+            if self._session.has_work():
+                if self._session.has_changed:
                     self._attempt(self._report)  # an edit should not wait for a long step
-                self._attempt(Executor.do_chore)
+                self._attempt(Session.work)
             self._attempt(self._report)
             self._attempt(self._use_spare_time)
 
-    def _use_spare_time(self, executor: Executor) -> None:
-        while self._orders.empty() and not executor.has_chore() and executor.use_spare_time():
+    def _use_spare_time(self, session: Session) -> None:
+        while self._requests.empty() and not session.has_work() and session.use_spare_time():
             pass
 
-    def _obey_orders(self) -> None:
+    def _do_requests(self) -> None:
         """Those that are waiting now. With nothing else to do, sleep until there is one."""
-        for _ in range(max(self._orders.qsize(), 0 if self._executor.has_chore() else 1)):
-            if order := self._orders.get():
-                self._attempt(order)
-                self._obeyed += 1
+        for _ in range(max(self._requests.qsize(), 0 if self._session.has_work() else 1)):
+            if request := self._requests.get():
+                self._attempt(request)
+                self._requests_done += 1
 
-    def _report(self, executor: Executor) -> None:
-        self._reports.put((self._obeyed, executor.report()))
+    def _report(self, session: Session) -> None:
+        self._reports.put((self._requests_done, session.report()))
 
-    def _attempt(self, order: Order) -> None:
+    def _attempt(self, request: Request) -> None:
         try:
-            order(self._executor)
-        except ValueError as error:
-            self._executor.fail(str(error))
+            request(self._session)
+        except UserError as error:
+            self._session.fail(str(error))
         except MemoryError:
-            self._executor.fail("There is not enough memory for that.")
+            self._session.fail(NO_MEMORY)
         except BaseException as error:
-            self._executor.halt()
+            self._session.stop()
             self._reports.put(error)

@@ -1,6 +1,6 @@
 """Buttons and switches."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -32,6 +32,9 @@ class Command:
     @property
     def tooltip(self) -> str:
         return f"{self.tip}  [{self.keys}]" if self.keys else self.tip
+
+
+Commands = Mapping[str, Command]  # by name
 
 
 class Button(Control):

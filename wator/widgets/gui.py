@@ -39,6 +39,7 @@ class Control:
 
     def kill(self) -> None:
         self.gui.controls.remove(self)
+        self.gui.ui_group.lostsprites.clear()  # pygame_gui only ever adds to this list
 
 
 class Graphic(Control):
@@ -73,7 +74,7 @@ class Gui(UIManager):
         self.controls.clear()
         self.window_resolution = size
         self.clear_and_reset()  # type: ignore[no-untyped-call]
-        self.ui_group.lostsprites.clear()  # pygame_gui only ever adds to this list
+        self.ui_group.lostsprites.clear()
         return self
 
     def label(self, rect: Rect, words: str, color: Color = style.DIM, tip: str = "") -> Graphic:
@@ -93,7 +94,7 @@ class Gui(UIManager):
         self.mouse_position = NOWHERE
 
     def paint(self, pen: Pen, seconds: float) -> None:
-        for control in self.controls.copy():
+        for control in self.controls:
             control.sync()
         self.update(seconds)
         self.draw_ui(pen.surface)

@@ -10,6 +10,7 @@ from wator.widgets.buttons import Command
 
 COMMAND_KEY = pygame.KMOD_CTRL | pygame.KMOD_GUI  # Cmd on a Mac
 REPEATING = ("Left", "Right", "+", "-", "[", "]")
+SYNONYMS = {"Ctrl+Shift+Z": "Ctrl+Y"}
 FIRST_REPEAT_SECONDS, REPEAT_SECONDS = 0.35, 0.05
 
 _NAMES = {
@@ -22,7 +23,7 @@ _SYMBOLS = ("+", "-", "[", "]")  # these go by what is typed, since layouts put 
 
 
 def name_of(event: Event) -> str:
-    """A key as the help writes it: "N", "Ctrl+Z". Alt+Tab is not Tab, nor Ctrl+Shift+Z undo."""
+    """A key as the help writes it: "N", "Ctrl+Z". Alt+Tab is not Tab, nor Ctrl+Shift+S Ctrl+S."""
     if (typed := getattr(event, "unicode", "")) in _SYMBOLS:
         return str(typed)
     name = _NAMES.get(event.key) or pygame.key.name(event.key).title()
@@ -41,16 +42,20 @@ class Keys:
 
     def press(self, event: Event) -> None:
         name = name_of(event)
+        name = SYNONYMS.get(name, name)
         self._held = (event.key, name) if name in REPEATING else None
         self._repeat_at = monotonic() + FIRST_REPEAT_SECONDS
         self._run(name)
 
-    def repeat(self) -> None:
+    def repeat(self) -> bool:
+        """Run a held key's command if it is time, and say whether it was."""
         if self._held and not pygame.key.get_pressed()[self._held[0]]:
             self._held = None
-        if self._held and monotonic() > self._repeat_at:
-            self._repeat_at = monotonic() + REPEAT_SECONDS
-            self._run(self._held[1])
+        if not self._held or monotonic() < self._repeat_at:
+            return False
+        self._repeat_at = monotonic() + REPEAT_SECONDS
+        self._run(self._held[1])
+        return True
 
     def _run(self, name: str) -> None:
         """Where two commands share a key, it does the first one that is possible."""

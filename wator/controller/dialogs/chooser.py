@@ -2,11 +2,9 @@
 
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
-from math import dist
 from pathlib import Path
-from time import monotonic
 from typing import NamedTuple
 
 import pygame
@@ -18,29 +16,29 @@ from wator.errors import UserError
 from wator.files import check_writable
 from wator.view import style
 from wator.widgets.buttons import Button, Command
+from wator.widgets.double_click import DoubleClick
 from wator.widgets.field import Field
-from wator.widgets.gui import NOWHERE, Graphic, Gui
+from wator.widgets.gui import Graphic, Gui
 from wator.widgets.listing import Listing
 from wator.widgets.pen import LINE, Pen, icon, width_of
 from wator.widgets.space import Space
 
 ROW, LIST_ROW, LIST_ROWS, ICON_WIDTH, PADDING = 24, 20, 12, 22, 8
-DOUBLE_CLICK_SECONDS = 0.5
 NAME = "file name"
 
 
 class Entry(NamedTuple):
     is_file: bool  # first, so that folders sort before files
-    folded: str
+    lowercase: str
     name: str
 
 
 @dataclass
-class Places:
+class Folders:
     """The folder that the last chooser ended in, and the shortcuts that they all offer."""
 
-    folder: Path
-    shortcuts: Mapping[str, Path] = field(default_factory=dict)
+    last: Path
+    shortcuts: Mapping[str, Path]
 
 
 class Chooser(Dialog):
@@ -53,18 +51,18 @@ class Chooser(Dialog):
         title: str,
         verb: str,
         kinds: Mapping[str, str],
-        places: Places,
+        folders: Folders,
         then: Callable[[Path], object],
     ) -> None:
         """`kinds` says what each ending means."""
         self.title, self._verb, self._kinds = title, verb, kinds
-        self._places, self._then = places, then
+        self._folders, self._then = folders, then
         self.name = ""
         self.reasons: dict[str, str] = {}
         self.entries: list[Entry] = []
         self._list: _Files | None = None
-        self.folder = places.folder
-        self.enter(places.folder)
+        self.folder = folders.last
+        self.enter(folders.last)
 
     def text_of(self, name: str) -> str:
         return self.name
@@ -79,7 +77,7 @@ class Chooser(Dialog):
         """Nothing happens until Enter."""
 
     def build(self, gui: Gui, space: Space) -> None:
-        self._add_places(gui, space.top(ROW, 6))
+        self._add_folders(gui, space.top(ROW, 6))
         self._list = _Files(gui, space.top(LIST_ROW * LIST_ROWS, 6).rect, self)
         _NameField(gui, space.top(ROW, 3).rect, self, NAME).focus()
         Graphic(gui, space.top(LINE, 3).rect, self._paint_note)
@@ -107,7 +105,7 @@ class Chooser(Dialog):
                 self.enter(path)
             else:
                 self._choose(path)
-        except (OSError, ValueError) as error:
+        except (OSError, UserError) as error:
             self.reasons = {NAME: str(error)}
 
     def _choose(self, path: Path) -> None:
@@ -116,18 +114,18 @@ class Chooser(Dialog):
         self._finish(path)
 
     def _finish(self, path: Path) -> None:
-        self._places.folder = path.parent
+        self._folders.last = path.parent
         self.close()
         self._then(path)
 
     def _is_shown(self, entry: Entry) -> bool:
-        is_wanted = not entry.is_file or entry.folded.endswith(tuple(self._kinds))
+        is_wanted = not entry.is_file or entry.lowercase.endswith(tuple(self._kinds))
         return is_wanted and not entry.name.startswith((".", "__pycache__"))
 
-    def _add_places(self, gui: Gui, line: Space) -> None:
+    def _add_folders(self, gui: Gui, line: Space) -> None:
         up = Command("Up", lambda: self.enter(self.folder.parent), "Go to the folder above")
         Button(gui, line.left(ROW, PADDING), up, "north", named=False)
-        for name, folder in reversed(list(self._places.shortcuts.items())):
+        for name, folder in reversed(list(self._folders.shortcuts.items())):
             enter, exists = partial(self.enter, folder), partial(os.path.isdir, folder)
             command = Command(name, enter, str(folder), is_possible=exists)
             Button(gui, line.right(width_of(name, 1) + 2 * PADDING), command)
@@ -159,12 +157,12 @@ class Saver(Chooser):
         self,
         title: str,
         kinds: Mapping[str, str],
-        places: Places,
+        folders: Folders,
         then: Callable[[Path], object],
         dialogs: Dialogs,
         stem: str,
     ) -> None:
-        super().__init__(title, title, kinds, places, then)
+        super().__init__(title, title, kinds, folders, then)
         self._dialogs = dialogs
         self._chosen_ending = next(iter(kinds))
         self.name = stem
@@ -220,16 +218,13 @@ class _Files(Listing[Entry]):
     def __init__(self, gui: Gui, rect: Rect, chooser: Chooser) -> None:
         super().__init__(gui, rect, "Files", lambda: chooser.entries, LIST_ROW, columns=2)
         self._chooser = chooser
-        self._last_click = 0.0, NOWHERE
+        self._double_click = DoubleClick()
 
     def is_chosen(self, item: Entry) -> bool:
         return item.is_file and item.name == self._chooser.name
 
     def pick(self, item: Entry) -> None:
-        pixel, (last_time, last_pixel) = self.gui.mouse_position, self._last_click
-        is_near = dist(pixel, last_pixel) < PADDING * self.gui.unit
-        self._last_click = monotonic(), pixel
-        if is_near and monotonic() - last_time < DOUBLE_CLICK_SECONDS:
+        if self._double_click.is_second(self.gui.mouse_position, self.gui.unit):
             if self.is_chosen(item):  # or else the first click has just entered a folder
                 self._chooser.accept()
         elif item.is_file:

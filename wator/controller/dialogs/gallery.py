@@ -29,7 +29,7 @@ def scenarios() -> list[Path]:
     return sorted((ASSETS / "gallery").glob("*.toml"))
 
 
-def pace_of(scenario: Path) -> float:
+def speed_for(scenario: Path) -> float:
     """Single fish are watched slowly. The patterns of a large ocean need speed to show."""
     settings = read_settings(scenario)
     return DEFAULT_SPEED if settings.rows * settings.cols <= MOST_SPRITES else PATTERN_SPEED

@@ -30,9 +30,9 @@ class Help(Dialog):
     title = "How to play"
     closing_keys = ("Escape", "Return", "F1")
 
-    def __init__(self, groups: list[tuple[str, list[Command]]]) -> None:
+    def __init__(self, groups: dict[str, list[Command]]) -> None:
         self.groups: dict[str, Rows] = {"Mouse": MOUSE} | {
-            name: _rows_of(commands) for name, commands in groups
+            name: _rows_of(commands) for name, commands in groups.items()
         }
         heights = [sum(map(self._height_of, column)) for column in COLUMNS]
         self.size = WIDTH, HEADING + max(heights)
@@ -61,11 +61,11 @@ def _rows_of(commands: list[Command]) -> Rows:
     return [(key, " / ".join(words)) for key, words in tips.items() if key]
 
 
-def _paint_group(pen: Pen, space: Space, name: str, rows: Rows, cap_width: int) -> None:
+def _paint_group(pen: Pen, space: Space, name: str, rows: Rows, key_width: int) -> None:
     pen.line(name.upper(), space.top(HEADING, 0).rect, style.AQUA, bold=True)
     for key, words in rows:
         line = space.top(ROW - 2, 2)
-        cap = line.left(cap_width, 2 * KEY_PADDING)
-        pen.box(cap, style.PANEL_LIGHT, style.EDGE)
-        pen.line(key, cap, style.ACCENT, "center")
+        box = line.left(key_width, 2 * KEY_PADDING)
+        pen.box(box, style.PANEL_LIGHT, style.EDGE)
+        pen.line(key, box, style.ACCENT, "center")
         pen.line(words, line.rect)

@@ -1,20 +1,19 @@
 """The populations as CSV, the view as PNG, and a run as GIF."""
 
 from collections.abc import Callable
-from concurrent.futures import Future
+from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Event
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
-from wator.controller.dialogs.chooser import Saver
-from wator.controller.jobs import in_background
-from wator.controller.notices import NEWS_SECONDS, TROUBLE_SECONDS, UNTIL_CLICKED
+from wator.controller.documents.file_dialogs import FileDialogs
+from wator.controller.jobs import Jobs, in_background
+from wator.controller.notices import ERROR_SECONDS, NEWS_SECONDS, UNTIL_CLICKED, Notices
+from wator.controller.views import Views
 from wator.files import atomic_write, write_counts
 from wator.model.ocean import Ocean
+from wator.simulation.simulation import Simulation
 from wator.widgets.buttons import Command
-
-if TYPE_CHECKING:
-    from wator.controller.game import Game
 
 GIF_STEPS = 200
 KINDS = {
@@ -24,15 +23,17 @@ KINDS = {
 }
 
 
+@dataclass
 class Exports:
-    def __init__(self, game: "Game") -> None:
-        self._game = game
-        self._enough = Event()  # tells a recording to end with what it has
+    simulation: Simulation
+    views: Views
+    dialogs: FileDialogs
+    jobs: Jobs
+    notices: Notices
+    _enough: Event = field(default_factory=Event)  # tells a recording to end with what it has
 
     def ask(self) -> None:
-        game = self._game
-        stem = game.documents.stem
-        game.dialogs.show(Saver("Export", KINDS, game.places, self.export, game.dialogs, stem))
+        self.dialogs.ask_to_write("Export", KINDS, self.export)
 
     def export(self, path: Path) -> None:
         {".csv": self._table, ".png": self._view, ".gif": self._run}[path.suffix.lower()](path)
@@ -41,10 +42,10 @@ class Exports:
         self._enough.set()
 
     def _table(self, path: Path) -> None:
-        history, shown = self._game.simulation.history, self._game.simulation.frame.steps
+        history, shown = self.simulation.history, self.simulation.frame.steps
         if shown < history.first:
             words = f"The counts reach back only to step {history.first:,}. Go forward to export."
-            self._game.notices.warn(words, path)
+            self.notices.warn(words, path)
             return
         table = history.table(shown)
         counts = {species.__name__: run for species, run in table.counts.items() if run.any()}
@@ -58,7 +59,7 @@ class Exports:
     def _view(self, path: Path) -> None:
         from wator.view.pictures import write_surface_png  # Pillow is slow to import
 
-        picture = self._game.views.picture()
+        picture = self.views.picture()
         self._write(path, lambda file: write_surface_png(file, picture))
 
     def _run(self, path: Path) -> None:
@@ -66,7 +67,7 @@ class Exports:
 
         self.end_recording()
         enough = self._enough = Event()
-        copy: Future[Ocean] = self._game.simulation.read(Ocean.copy)
+        copy = self.simulation.read(Ocean.copy)
 
         def record(file: BinaryIO) -> None:
             ocean = copy.result()
@@ -77,7 +78,7 @@ class Exports:
                     recorder.add(ocean)
 
         stop = Command("Enough", enough.set)
-        self._game.notices.tell(f"Recording {path.name}…", path, UNTIL_CLICKED, stop)
+        self.notices.tell(f"Recording {path.name}…", path, UNTIL_CLICKED, stop)
         self._write(path, record)
 
     def _write(self, path: Path, write: Callable[[BinaryIO], object], caveat: str = "") -> None:
@@ -85,11 +86,10 @@ class Exports:
             with atomic_write(path) as file:
                 write(file)
 
-        notices = self._game.notices
-        seconds = TROUBLE_SECONDS if caveat else NEWS_SECONDS
-        self._game.jobs.when_done(
+        seconds = ERROR_SECONDS if caveat else NEWS_SECONDS
+        self.jobs.when_done(
             in_background(job),
-            lambda _: notices.tell(f"Exported {path}.{caveat}", path, seconds),
-            lambda reason: notices.warn(reason, path),
+            lambda _: self.notices.tell(f"Exported {path}.{caveat}", path, seconds),
+            lambda reason: self.notices.warn(reason, path),
             must_finish=True,
         )

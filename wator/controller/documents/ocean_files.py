@@ -1,89 +1,114 @@
 """Opening and saving oceans."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from wator.controller.dialogs.chooser import Chooser, Saver
-from wator.controller.documents import autosave
-from wator.controller.jobs import in_background
-from wator.controller.notices import OCEAN_TROUBLE, UNTIL_CLICKED
-from wator.files import open_file, save
+from wator.controller.documents.autosave import Autosave
+from wator.controller.documents.file_dialogs import FileDialogs
+from wator.controller.documents.fish_files import FishFiles
+from wator.controller.jobs import Jobs, in_background
+from wator.controller.notices import OCEAN_ERROR, UNTIL_CLICKED, Notices
+from wator.controller.tools.brush import Brush
+from wator.controller.views import Views
+from wator.files import Opened, open_file, save
 from wator.model.ocean import Ocean
-from wator.model.settings import Settings
-
-if TYPE_CHECKING:
-    from wator.controller.game import Game
+from wator.simulation.simulation import Simulation
+from wator.widgets.buttons import Command
 
 SAVED_KINDS = {
     ".wator": "A snapshot: this exact moment, to go on from",
     ".toml": "A scenario: the layout and settings as text, to edit or hand out",
 }
 OPENED_KINDS = SAVED_KINDS | {".dat": "An ocean of the Marine Biology case study"}
-TOPIC = "document"
+TOPIC, OFFER_TOPIC = "ocean file", "last ocean"
+OFFER_SECONDS = 30.0
 
 
-class Documents:
-    def __init__(self, game: "Game") -> None:
-        self._game = game
-        self.stem = "ocean"  # the name that Save and Export suggest
+@dataclass
+class OceanFiles:
+    simulation: Simulation
+    views: Views
+    brush: Brush
+    autosave: Autosave
+    fish_files: FishFiles
+    dialogs: FileDialogs
+    jobs: Jobs
+    notices: Notices
 
     def ask_to_open(self) -> None:
-        self._game.dialogs.show(Chooser("Open", "Open", OPENED_KINDS, self._game.places, self.open))
+        self.dialogs.ask_to_read("Open", "Open", OPENED_KINDS, self.open)
 
     def ask_to_save(self) -> None:
-        game = self._game
-        game.dialogs.show(
-            Saver("Save", SAVED_KINDS, game.places, self.save, game.dialogs, self.stem)
-        )
+        self.dialogs.ask_to_write("Save", SAVED_KINDS, self.save)
+
+    def offer_last_ocean(self) -> None:
+        """Once tried, the offer stays up: the player may have to mend a species, and try again."""
+
+        def show(seconds: float) -> None:
+            offer = Command("Bring it back", bring_back)
+            self.notices.tell("Your last ocean is still here.", OFFER_TOPIC, seconds, offer)
+
+        def bring_back() -> None:
+            show(UNTIL_CLICKED)
+            self.open(kept[-1])
+
+        if kept := self.autosave.kept():
+            show(OFFER_SECONDS)
 
     def drop(self, path: Path) -> None:
         if path.suffix.lower() == ".py":
-            self._game.fish_files.ask_to_run(path)
+            self.dialogs.ask_to_run(
+                f"You dropped {path.name}.", partial(self.fish_files.load, path)
+            )
         else:
             self.open(path)
 
     def open(self, path: Path) -> None:
         """The present ocean stays until the new one is whole, and Ctrl+Z brings it back."""
-        game, launched = self._game, self._game.simulation.settings
-
-        def read() -> tuple[Settings, Ocean, bool]:
-            opened = open_file(path).changed({"plain": launched.plain, "threads": launched.threads})
-            return opened.settings, opened.build(), opened.centered
-
-        game.notices.tell(f"Opening {path.name}…", TOPIC, UNTIL_CLICKED)
-        game.jobs.when_done(in_background(read), lambda got: self._show(path, *got), self._fail)
+        files = self.autosave.fish_files_needed_by(path)
+        steps: Callable[[], None] = partial(self._read, path)
+        for file in files:
+            steps = partial(self.fish_files.load, file, then=steps)
+        if files:
+            listed = " and ".join(map(str, files))
+            self.dialogs.ask_to_run(f"This ocean has your own fish in it, from {listed}.", steps)
+        else:
+            steps()
 
     def save(self, path: Path) -> None:
         def saved(_: None) -> None:
-            self.stem = path.stem
-            self._game.notices.tell(f"Saved {path}", TOPIC)
+            self.dialogs.stem = path.stem
+            self.notices.tell(f"Saved {path}", TOPIC)
 
-        self._game.notices.tell(f"Saving {path.name}…", TOPIC, UNTIL_CLICKED)
-        writing = self._game.simulation.read(lambda ocean: save(ocean, path))
-        self._game.jobs.when_done(writing, saved, self._fail, must_finish=True)
+        self.notices.tell(f"Saving {path.name}…", TOPIC, UNTIL_CLICKED)
+        writing = self.simulation.read(lambda ocean: save(ocean, path))
+        self.jobs.when_done(writing, saved, self._fail, must_finish=True)
 
-    def _show(self, path: Path, settings: Settings, ocean: Ocean, centered: bool) -> None:
-        game = self._game
-        self._offer_its_fish(ocean)
-        game.notices.withdraw(autosave.TOPIC)
-        game.notices.withdraw(OCEAN_TROUBLE)
-        game.autosave.keep_apart()
-        game.views.camera.fit()
-        game.views.opens_on_fish = centered
-        game.simulation.new(settings, ocean)
-        game.simulation.warm_up()
-        about = (
-            f"{settings.title}\n{settings.caption}".strip()
-            if settings.caption
-            else f"Opened {path.name}."
-        )
-        game.notices.tell(about, TOPIC)
+    def _read(self, path: Path) -> None:
+        launched = self.simulation.settings
 
-    def _offer_its_fish(self, ocean: Ocean) -> None:
-        """Put one of its species in the brush, unless the brush holds one already."""
-        living = [species for species in self._game.catalog.values() if ocean.count(species)]
-        if living and self._game.brush.species not in living:
-            self._game.brush.choose(living[0])
+        def read() -> tuple[Opened, Ocean]:
+            opened = open_file(path).changed({"plain": launched.plain, "threads": launched.threads})
+            return opened, opened.build()
+
+        self.notices.tell(f"Opening {path.name}…", TOPIC, UNTIL_CLICKED)
+        self.jobs.when_done(in_background(read), lambda got: self._show(path, *got), self._fail)
+
+    def _show(self, path: Path, opened: Opened, ocean: Ocean) -> None:
+        living = [species for species, count in ocean.counts().items() if count]
+        if living and self.brush.species not in living:
+            self.brush.choose(living[0])
+        self.views.camera.fit()
+        self.views.opens_on_fish = opened.centered
+        self.simulation.new(opened.settings, ocean)
+        self.simulation.warm_up()
+        self.notices.withdraw(OFFER_TOPIC)
+        self.notices.withdraw(OCEAN_ERROR)
+        title, caption = opened.settings.title, opened.settings.caption
+        about = f"{title}\n{caption}".strip() if caption else f"Opened {path.name}."
+        self.notices.tell(about, TOPIC)
 
     def _fail(self, reason: str) -> None:
-        self._game.notices.warn(reason, TOPIC)
+        self.notices.warn(reason, TOPIC)

@@ -1,1 +1,1 @@
-"""The sidebar. Each panel takes its slice of the space, and fills it with controls."""
+"""The sidebar and its panels."""

@@ -1,35 +1,49 @@
 """Every species, with its picture and its live count. A click gives it to the brush."""
 
+from dataclasses import dataclass
 from math import ceil
-from typing import TYPE_CHECKING
 
 from pygame import Rect
 
+from wator.controller.panels.panel import Panel
+from wator.controller.tools.brush import Brush
 from wator.model.fish import Fish
-from wator.model.species import summary_of
+from wator.model.species import all_species, summary_of
+from wator.simulation.simulation import Simulation
 from wator.view import sprites, style, text
 from wator.widgets.gui import Gui
 from wator.widgets.listing import Listing
 from wator.widgets.pen import Pen, width_of
 from wator.widgets.space import Space
 
-if TYPE_CHECKING:
-    from wator.controller.game import Game
-
 COLUMNS = 2
 MOST_ROWS = 9  # every built-in species, and the first few of a student's
-ICON = 18
+ICON, TIGHTER, BELOW = 18, 2, 6  # units: its rows are tighter than others, with a gap below
 
 
-class Palette(Listing[type[Fish]]):
-    def __init__(self, game: "Game", gui: Gui, space: Space, row: int, spare: int) -> None:
-        """Takes as many rows as leave `spare` units of the space."""
-        species = list(game.catalog.values())
-        rows = min(ceil(len(species) / COLUMNS), MOST_ROWS, (space.height - spare) // row)
-        super().__init__(
-            gui, space.top(rows * row, 6).rect, "Palette", lambda: species, row, COLUMNS
-        )
-        self._brush, self._simulation = game.brush, game.simulation
+@dataclass
+class PalettePanel(Panel):
+    brush: Brush
+    simulation: Simulation
+    heading = "PAINT"
+
+    def contents(self) -> list[type[Fish]]:
+        return all_species()
+
+    def height(self, row: int, room: int) -> int:
+        pitch = row - TIGHTER
+        rows = min(ceil(len(self.contents()) / COLUMNS), MOST_ROWS, (room - BELOW) // pitch)
+        return max(rows, 1) * pitch + BELOW
+
+    def build(self, gui: Gui, space: Space, row: int) -> None:
+        _Palette(gui, space.top(space.height - BELOW).rect, row - TIGHTER, self)
+
+
+class _Palette(Listing[type[Fish]]):
+    def __init__(self, gui: Gui, rect: Rect, row: int, panel: PalettePanel) -> None:
+        species = panel.contents()
+        super().__init__(gui, rect, "Palette", lambda: species, row, COLUMNS)
+        self._brush, self._simulation = panel.brush, panel.simulation
         self._revealed = ""
 
     def pick(self, item: type[Fish]) -> None:

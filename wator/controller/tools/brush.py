@@ -1,14 +1,15 @@
 """Painting fish and rocks, and erasing them."""
 
+from typing import NamedTuple
+
 import pygame
 from pygame import Event
 
-from wator.controller.catalog import Catalog
 from wator.controller.tools.tool import Tool
 from wator.model.direction import Direction
 from wator.model.fish import Fish, Tuna
 from wator.model.ocean import WATER
-from wator.model.species import is_built_in
+from wator.model.species import all_species, find_species, is_built_in
 from wator.simulation.edits import Paint, StrokeSegment, footprint
 from wator.simulation.simulation import Simulation
 from wator.view.camera import Camera
@@ -19,23 +20,29 @@ from wator.widgets.slider import SliderValue
 SIZES = (1, 3, 5, 9, 15, 25, 45, 75, 125)
 
 
+class Stroke(NamedTuple):
+    """One drag. Its segments are undone together."""
+
+    paint: Paint
+
+
 class Brush(Tool):
     """The left button paints what is chosen, and the right button erases."""
 
-    def __init__(self, simulation: Simulation, camera: Camera, catalog: Catalog) -> None:
-        self._simulation, self._camera, self._catalog = simulation, camera, catalog
-        students = [name for name, species in catalog.items() if not is_built_in(species)]
+    def __init__(self, simulation: Simulation, camera: Camera) -> None:
+        self._simulation, self._camera = simulation, camera
+        students = [species.__name__ for species in all_species() if not is_built_in(species)]
         self._species_name = [*students, Tuna.__name__][0]  # a name outlives a reload of its class
         self.material: int | None = None  # ROCK or WATER, when it is not painting fish
         self.is_active = True  # or else a click picks a fish to follow
         self.size = SliderValue(SIZES, 1)
         self.direction = Direction.EAST
-        self._stroke: Paint = WATER
+        self._stroke = Stroke(WATER)
         self._last_pixel: Pixel = (0, 0)
 
     @property
     def species(self) -> type[Fish]:
-        return self._catalog[self._species_name]
+        return find_species(self._species_name)
 
     @property
     def paint(self) -> Paint | None:
@@ -55,7 +62,7 @@ class Brush(Tool):
 
     def preview(self, pixel: Pixel, is_held: bool) -> BrushPreview | None:
         """What a click would paint there, or what the stroke is painting."""
-        cell, paint = self._camera.cell_at(pixel), self._stroke if is_held else self.paint
+        cell, paint = self._camera.cell_at(pixel), self._stroke.paint if is_held else self.paint
         if cell is None or paint is None:
             return None
         return BrushPreview(cell, footprint(self.size.value), paint, self._heading_of(paint))
@@ -64,8 +71,8 @@ class Brush(Tool):
         paint = {pygame.BUTTON_LEFT: self.paint, pygame.BUTTON_RIGHT: WATER}.get(event.button)
         if paint is None or self._camera.cell_at(event.pos) is None:
             return False
-        self._stroke, self._last_pixel = paint, event.pos
-        self._segment(event.pos, joins_last=False)
+        self._stroke, self._last_pixel = Stroke(paint), event.pos
+        self._paint_to(event.pos)
         return True
 
     def drag(self, pixel: Pixel) -> None:
@@ -74,15 +81,14 @@ class Brush(Tool):
         if inside:
             self._last_pixel, end = inside
             if self._camera.cell_at(end) != self._camera.cell_at(self._last_pixel):
-                self._segment(end, joins_last=True)
+                self._paint_to(end)
         self._last_pixel = pixel
 
-    def _segment(self, pixel: Pixel, joins_last: bool) -> None:
+    def _paint_to(self, pixel: Pixel) -> None:
         start, end = map(self._camera.unwrapped_cell_at, (self._last_pixel, pixel))
-        segment = StrokeSegment(
-            self._stroke, start, end, self.size.value, self._heading_of(self._stroke)
-        )
-        self._simulation.edit(segment, joins_last=joins_last)
+        paint = self._stroke.paint
+        segment = StrokeSegment(paint, start, end, self.size.value, self._heading_of(paint))
+        self._simulation.edit(segment, stroke=self._stroke)
 
     def _heading_of(self, paint: Paint) -> Direction | None:
         return None if isinstance(paint, int) else self.direction

@@ -11,12 +11,12 @@ from wator.view.camera import Camera
 from wator.view.style import Pixel
 
 CLOSE_UP = 24  # units to a cell, when the camera was too far off to show fish
-CALM_SHARE = 0.5  # the fish may roam this much of the view before the camera drifts after it
-DRIFT = 0.12  # the share of the way that it makes up in a frame
+FREE_SHARE = 0.5  # the fish may move within this much of the view before the camera follows
+CATCH_UP = 0.12  # the share of the way that it makes up in a frame
 
 
 class Follower(Tool):
-    """While the brush is put down, a click follows the fish under it."""
+    """While the brush is not active, a click follows the fish under it."""
 
     def __init__(self, simulation: Simulation, camera: Camera, brush: Brush) -> None:
         self._simulation, self._camera, self._brush = simulation, camera, brush
@@ -53,8 +53,8 @@ class Follower(Tool):
         if not camera.viewport.colliderect(fish):
             camera.look_at(*cell)
             return
-        wanted = fish.clamp(camera.viewport.scale_by(CALM_SHARE))
-        share = DRIFT if is_running else 1
+        wanted = fish.clamp(camera.viewport.scale_by(FREE_SHARE))
+        share = CATCH_UP if is_running else 1
         camera.pan(round((wanted.x - fish.x) * share), round((wanted.y - fish.y) * share))
 
     def _follow(self, pixel: Pixel) -> bool:

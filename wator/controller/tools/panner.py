@@ -26,7 +26,3 @@ class Panner(Tool):
     def drag(self, pixel: Pixel) -> None:
         self._camera.pan(pixel[0] - self._last_pixel[0], pixel[1] - self._last_pixel[1])
         self._last_pixel = pixel
-
-    def zoom(self, notches: int, pixel: Pixel | None) -> None:
-        """About the pointer if it is over the water, else about the middle."""
-        self._camera.zoom(notches, pixel or self._camera.area.center)

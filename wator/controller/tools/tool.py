@@ -28,19 +28,19 @@ class Mouse:
     def __init__(self, tools: Sequence[Tool]) -> None:
         self._tools = tools
         self._button = 0
-        self.holder: Tool | None = None
+        self.dragging: Tool | None = None
 
     def handle(self, event: Event) -> None:
         if event.type == pygame.MOUSEBUTTONDOWN and event.button in BUTTONS:
             self.let_go()
             self._button = event.button
-            self.holder = next((tool for tool in self._tools if tool.press(event)), None)
+            self.dragging = next((tool for tool in self._tools if tool.press(event)), None)
         elif event.type == pygame.MOUSEBUTTONUP and event.button == self._button:
             self.let_go()
-        elif event.type == pygame.MOUSEMOTION and self.holder:
-            self.holder.drag(event.pos)
+        elif event.type == pygame.MOUSEMOTION and self.dragging:
+            self.dragging.drag(event.pos)
 
     def let_go(self) -> None:
-        if self.holder:
-            self.holder.release()
-        self.holder = None
+        if self.dragging:
+            self.dragging.release()
+        self.dragging = None
