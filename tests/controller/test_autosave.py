@@ -82,6 +82,18 @@ def test_a_run_that_was_undone_is_not_written_over(open_game):
     assert kept_oceans(open_game) == [run, other]
 
 
+@pytest.mark.parametrize("goes_on", [False, True])
+def test_a_long_rewind_is_not_written_over_the_end_of_its_run(open_game, goes_on):
+    player = open_game(moves_only=True)
+    player.key(pygame.K_RIGHT, times=30)
+    run = player.ocean()
+    player.drag((player.game.views.chart.x_of(2), player.game.views.regions.chart.centery))
+    if goes_on:
+        player.click_cell(0, 0)
+    shown = player.ocean()
+    assert kept_oceans(open_game) == [run, shown]
+
+
 def test_only_the_last_few_runs_are_kept(open_game, monkeypatch):
     monkeypatch.setattr("wator.controller.documents.autosave.KEPT", 2)
     player = open_game(moves_only=True)

@@ -202,7 +202,10 @@ def test_two_keys_and_a_button_redo(tank, key):
     run = tank.ocean()
     tank.click("Undo")
     assert tank.frame.population == 0
-    tank.key(*key) if key else tank.click("Redo")
+    if key:
+        tank.key(*key)
+    else:
+        tank.click("Redo")
     assert tank.ocean() == run
 
 

@@ -11,8 +11,8 @@ from wator.model.ocean import ROCK, WATER
 from wator.view import art, sprites, style, text
 
 
-def facing_east(species, cell, beat=0):
-    return sprites.poses(species, cell)[Direction.EAST * len(sprites.FLICKS) + beat]
+def facing_east(species, cell, flick=0):
+    return sprites.poses(species, cell)[Direction.EAST * len(sprites.FLICKS) + flick]
 
 
 def ink(picture):
@@ -31,7 +31,7 @@ def test_a_shark_is_clearly_larger_than_a_tuna_which_keeps_to_its_cell(cell):
 @pytest.mark.parametrize("cell", [6, 7, 13, 29, 100])
 @pytest.mark.parametrize("species", [Tuna, Shark])
 def test_sprites_swim_and_are_never_blurred(species, cell):
-    stroke = [pygame.surfarray.array3d(facing_east(species, cell, beat)) for beat in range(4)]
+    stroke = [pygame.surfarray.array3d(facing_east(species, cell, flick)) for flick in range(4)]
     assert len({pixels.tobytes() for pixels in stroke}) == 3
     assert len(np.unique(np.reshape(stroke, (-1, 3)), axis=0)) <= 8
 

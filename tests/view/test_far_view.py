@@ -15,7 +15,7 @@ from .oceans import crowded, ocean_with
 TUNA, SHARK = color_of(Tuna), color_of(Shark)
 
 
-def ocean_with_striped_shoal(side):
+def ocean_with_striped_patch(side):
     """Columns of sharks and of tuna by turns, in the top left corner."""
     ocean = Ocean(768, seed=1, plain=True)
     rows, cols = np.indices((side, side)).reshape(2, -1)
@@ -37,7 +37,7 @@ def test_further_out_each_cell_is_a_block_of_its_color(screen):
 
 
 def test_several_cells_to_a_pixel_show_their_blend(screen):
-    shown = screen(ocean_with_striped_shoal(768))
+    shown = screen(ocean_with_striped_patch(768))
     area = shown.camera.area
     pixels = shown.pixels()[area.left : area.right, area.top : area.bottom]
     assert np.abs(pixels - np.add(TUNA, SHARK) / 2).max() <= 3
@@ -63,8 +63,8 @@ def test_a_thin_ocean_with_too_many_fish_for_dots_is_not_lost_in_the_blend(scree
     assert 0.2 < (reds > 110).mean() < 0.3  # 40,000 fish in 384 × 384 pixels, some sharing one
 
 
-def test_a_mixed_shoal_in_an_empty_ocean_keeps_its_blend(screen):
-    shown = screen(ocean_with_striped_shoal(40))
+def test_a_mixed_patch_in_an_empty_ocean_keeps_its_blend(screen):
+    shown = screen(ocean_with_striped_patch(40))
     color = shown.pixels()[shown.camera.rect_of(20, 20).topleft]
     assert np.abs(color - np.add(TUNA, SHARK) / 2).max() <= 3
 

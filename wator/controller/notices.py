@@ -83,7 +83,7 @@ class Notices(Tool):
             if message.is_error:
                 self.warn(message.text, OCEAN_ERROR, UNTIL_CLICKED)
             else:
-                self.tell(message.text, step=message.step)
+                self.tell(message.text, message.topic, step=message.step)
         while self._logged.messages:
             self.tell(self._logged.messages.popleft(), seconds=2 * NEWS_SECONDS)
         now, step = monotonic(), simulation.frame.steps

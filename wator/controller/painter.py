@@ -65,7 +65,7 @@ class Painter:
             self._simulation.warm_up()  # only now, so that it cannot delay the first frame
 
     def show(self) -> None:
-        """Pictures that are shown as a frame begins come evenly, however long each took to paint."""
+        """Pictures shown at the start of a frame come evenly, however long each took to paint."""
         if self._is_waiting:
             self._is_waiting = False
             self._screen.show()

@@ -11,7 +11,7 @@ from wator.model.ocean import Ocean
 from wator.simulation.history import History
 
 
-class Record(NamedTuple):
+class Recorded(NamedTuple):
     """A history up to a step, and the counts at that step."""
 
     history: History
@@ -27,20 +27,20 @@ class Recorder:
         self.begin(ocean)
 
     def begin(self, ocean: Ocean) -> None:
-        self.latest = Record(History(ocean.steps), ocean.steps, {})
+        self.latest = Recorded(History(ocean.steps), ocean.steps, {})
         self.note(ocean)
 
     def note(self, ocean: Ocean) -> None:
         """End the history with the ocean as it is now."""
-        self.resume(Record(self.latest.history, ocean.steps, ocean.counts()))
+        self.resume(Recorded(self.latest.history, ocean.steps, ocean.counts()))
 
     def note_steps(self, ocean: Ocean, first: int, counts: Mapping[type[Fish], ArrayLike]) -> None:
         """Add the counts after each of the steps that the ocean has taken since `first`."""
         history = self.latest.history
         self._changes.append(partial(history.record, first + 1, counts))
-        self.latest = Record(history, ocean.steps, ocean.counts())
+        self.latest = Recorded(history, ocean.steps, ocean.counts())
 
-    def resume(self, record: Record) -> None:
+    def resume(self, record: Recorded) -> None:
         history = record.history
         if history is not self.latest.history or record.step != self.latest.step:
             history = History(history.start)

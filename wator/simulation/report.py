@@ -24,6 +24,7 @@ class Message(NamedTuple):
     text: str
     is_error: bool = False
     step: int = 0  # from which it is true
+    topic: str = ""  # a newer message on the same topic takes its place
 
 
 class Report(NamedTuple):

@@ -1,29 +1,33 @@
-"""Tells one run from the next, so that the autosave never writes a new run over an old one."""
+"""Numbers the runs, so that the autosave writes neither a new run nor a rewind over an old one."""
 
 from itertools import count
 
 from wator.model.ocean import Ocean
 
-MOST_WAITING = 10  # oceans that were left, and that the autosave has not yet asked for
+REWOUND = 0  # in place of a run's number, for an ocean that is far behind the end of its run
+MOST_WAITING = 10  # oceans that the autosave has not yet asked for
 
 
 class Runs:
     def __init__(self) -> None:
-        self._numbers = count(1)
+        self._numbers = count(REWOUND + 1)
         self.present = next(self._numbers)
-        self._left: dict[int, Ocean] = {}
+        self._waiting: dict[int, Ocean] = {}
 
-    def leave(self, last_ocean: Ocean) -> int:
-        """Begin another run, and return the number of the one that ended with this ocean."""
+    def note_end(self, ocean: Ocean) -> None:
+        """Keep how the present run ends, since the session is about to go elsewhere."""
+        self._waiting = dict([*self._waiting.items(), (self.present, ocean)][-MOST_WAITING:])
+
+    def leave(self) -> int:
+        """Begin another run, and return the number of the old one."""
         number, self.present = self.present, next(self._numbers)
-        self._left[number] = last_ocean
-        self._left = dict(list(self._left.items())[-MOST_WAITING:])
         return number
 
-    def take_copies(self, present: Ocean | None) -> dict[int, Ocean]:
-        """By run: the oceans that were left since the last call, and then the present one."""
-        oceans, self._left = self._left, {}
-        if present is not None:
-            oceans.pop(self.present, None)
-            oceans[self.present] = present
+    def take_copies(self, shown: Ocean | None, is_rewound: bool) -> dict[int, Ocean]:
+        """By number: the ends that were noted since the last call, and last the ocean shown."""
+        oceans, self._waiting = self._waiting, {}
+        if shown is not None:
+            number = REWOUND if is_rewound else self.present
+            oceans.pop(number, None)
+            oceans[number] = shown
         return {number: ocean.copy() for number, ocean in oceans.items()}

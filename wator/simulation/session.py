@@ -15,7 +15,7 @@ from wator.simulation.report import Message, Report, State
 from wator.simulation.runs import Runs
 from wator.simulation.timeline import Timeline
 from wator.simulation.tracking import Tracker
-from wator.simulation.undo import Checkpoint, CheckpointStack, Holds
+from wator.simulation.undo import SHORTEST_RUN, Checkpoint, CheckpointStack, Holds
 from wator.simulation.warmup import Warmup
 
 QUIET_REPLAY_SECONDS = 0.15  # a replay that takes longer is shown, and can be interrupted
@@ -77,6 +77,8 @@ class Session:
         if self._timeline.start is None:
             raise UserError("Rewind is off: an ocean this large leaves no room to keep its past.")
         self._goal = min(max(step, self._timeline.start), self._timeline.end)
+        if self._is_far_back(self._goal) and not self._is_far_back(self.ocean.steps):
+            self._runs.note_end(self.ocean.copy())
         self.state, deadline = State.REPLAYING, perf_counter() + QUIET_REPLAY_SECONDS
         self._replay()
         while self.state is State.REPLAYING and perf_counter() < deadline:
@@ -117,10 +119,10 @@ class Session:
             self.warm_up()
 
     def undo(self) -> None:
-        self._go_back(self._undo, self._redo, "undo")
+        self._go_back(self._undo, self._redo, "undo", "Redo (Ctrl+Y)")
 
     def redo(self) -> None:
-        self._go_back(self._redo, self._undo, "redo")
+        self._go_back(self._redo, self._undo, "redo", "Undo (Ctrl+Z)")
 
     # Looking.
 
@@ -137,7 +139,8 @@ class Session:
 
     def oceans_to_keep(self) -> dict[int, Ocean]:
         """For the autosave. An untouched ocean is left out: it would hide the last real one."""
-        return self._runs.take_copies(None if self._timeline.is_untouched else self.ocean)
+        shown = None if self._timeline.is_untouched else self.ocean
+        return self._runs.take_copies(shown, self._is_far_back(self.ocean.steps))
 
     # For the worker's loop.
 
@@ -196,6 +199,9 @@ class Session:
     def _position(self) -> int:
         return self._goal if self.state is State.REPLAYING else self.ocean.steps
 
+    def _is_far_back(self, step: int) -> bool:
+        return self._timeline.end - step >= SHORTEST_RUN
+
     def _replay(self) -> None:
         self._frame = None
         if self._timeline.approach(self._goal):
@@ -246,11 +252,13 @@ class Session:
         """The present, of which the timeline is about to keep the steps up to one, or nothing."""
         holds = Holds.leaving(self._timeline, kept_until)
         bookmark = self._timeline.bookmark(self._position, with_copies=holds is Holds.RUN)
-        number = self._runs.leave(bookmark.oceans[-1]) if holds is Holds.RUN else None
+        if holds is Holds.RUN and not self._is_far_back(self.ocean.steps):
+            self._runs.note_end(bookmark.oceans[-1])
+        number = self._runs.leave() if holds is Holds.RUN else None
         return Checkpoint(holds, self._settings, bookmark, self._recorder.latest, number)
 
-    def _go_back(self, stack: CheckpointStack, other: CheckpointStack, verb: str) -> None:
-        """Go to the top checkpoint of one stack, and put the present on the other."""
+    def _go_back(self, stack: CheckpointStack, other: CheckpointStack, verb: str, way: str) -> None:
+        """Go to one stack's top checkpoint. The present goes on the other, as the `way` back."""
         if not stack:
             self._messages.append(Message(f"There is nothing to {verb}."))
             return
@@ -262,8 +270,10 @@ class Session:
         self._timeline.resume(wanted.bookmark)
         if kept_until is None:
             self._tracker.follow(self.ocean, None)
-        elif present.holds is Holds.RUN and other is self._redo:
-            self._messages.append(Message("Redo (Ctrl+Y) brings the run back."))
+        if wanted.holds is Holds.RUN:
+            self._messages.append(Message("The run is back.", topic="undo"))
+        elif present.holds is Holds.RUN:
+            self._messages.append(Message(f"{way} brings the run back.", topic="undo"))
         if kept_until is None or self._timeline.start is not None:
             self._recorder.resume(wanted.record)
         for inverse in reversed(wanted.inverses):

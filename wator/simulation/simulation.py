@@ -43,9 +43,7 @@ class Simulation:
         self._observers: list[Observer] = []
         self._messages: list[Message] = []
         self._focus = Focus()
-        self._last_state_change = (
-            0  # the number of the last request that started or stopped the ocean
-        )
+        self._last_state_change = 0  # the number of the last request to start or stop
         self._awaited: deque[tuple[int, float]] = deque()  # the player's requests, and when given
         self._pending_segments: deque[tuple[int, StrokeSegment]] = deque()
         self._arrivals: deque[tuple[float, int]] = deque()  # when which step was first seen

@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from wator.model.settings import Settings
 from wator.simulation.edits import Patch, UndoableEdit
-from wator.simulation.recorder import Record
+from wator.simulation.recorder import Recorded
 from wator.simulation.timeline import Bookmark, Timeline
 
 SHORTEST_RUN = 20  # steps; fewer are quickly taken again
@@ -36,7 +36,7 @@ class Checkpoint:
     holds: Holds
     settings: Settings
     bookmark: Bookmark
-    record: Record
+    record: Recorded
     run_number: int | None = None  # under which the autosave keeps a RUN
     stroke: object = None  # the edits of one drag share a checkpoint
     inverses: list[UndoableEdit] = field(default_factory=list)  # only where rewind is off

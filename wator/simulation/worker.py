@@ -12,9 +12,7 @@ from wator.model.settings import Settings
 from wator.simulation.report import Report
 from wator.simulation.session import Session
 
-NICENESS = (
-    5  # a third of the usual share; much less, and other programs would leave the ocean no time
-)
+NICENESS = 5  # a third of the usual share; with much less, other programs could stall the ocean
 NO_MEMORY = "There is not enough memory for that."
 
 Request = Callable[[Session], object]

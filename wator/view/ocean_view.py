@@ -10,9 +10,9 @@ from wator.view.camera import Camera
 from wator.view.layers.backdrop import Backdrop
 from wator.view.layers.blend import Blend
 from wator.view.layers.blocks import Blocks
+from wator.view.layers.boundary import Boundary
 from wator.view.layers.brush import BrushOutline
 from wator.view.layers.card import FollowedCard, HoverCard
-from wator.view.layers.edges import Edges
 from wator.view.layers.fish import FishSprites
 from wator.view.layers.follow import FollowedMarker, TrailAndChoices
 from wator.view.layers.grid_lines import GridLines, Seam
@@ -39,7 +39,7 @@ class OceanView:
         self._ocean: Ocean | None = None  # when it observes one directly
         self._filled = self.camera.viewport  # the last viewport that nobody asked for
         self._revision = 0
-        self._behind: list[ViewLayer] = [Backdrop(), Edges()]
+        self._behind: list[ViewLayer] = [Backdrop(), Boundary()]
         self._close: list[ViewLayer] = [
             GridLines(),
             Seam(),

@@ -28,7 +28,7 @@ def write_png(file: IO[bytes], ocean: Ocean) -> None:
 
 
 def write_surface_png(file: IO[bytes], surface: Surface) -> None:
-    _image(surface).save(file, "PNG", compress_level=1)  # a huge ocean is too noisy to pack area
+    _image(surface).save(file, "PNG", compress_level=1)  # a huge ocean is too noisy to pack well
 
 
 def picture_of(ocean: Ocean, side: int) -> Surface:

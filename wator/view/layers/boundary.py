@@ -11,7 +11,7 @@ _RIM = (style.mix(style.EDGE, style.AQUA, 0.35), style.PANEL_LIGHT, style.PANEL)
 _CELL_TO_BRICK = 24  # close up, the wall grows with the fish
 
 
-class Edges:
+class Boundary:
     def __init__(self) -> None:
         self._bricks: Latest[Surface] = Latest()
 
