@@ -91,9 +91,7 @@ class Timeline:
         self._forgotten = 0  # edits that have been dropped from the front of the log
         self._edits_done = 0
         self._unsaved_seconds = 0.0
-        self._copy_seconds = (
-            math.inf
-        )  # the quickest copy, since a slow one may only have been interrupted
+        self._copy_seconds = math.inf  # the quickest copy, since a slow one was only interrupted
         self._step_seconds = SLICE_SECONDS
         self._add_keyframe()
 
@@ -275,9 +273,7 @@ class Timeline:
     def _counted_work(self) -> Iterator[None]:
         """Keyframes are spaced by the time that it would take to replay what lies between."""
         began = perf_counter()
-        self._variables.write(
-            self._shared
-        )  # a prefetch, or a look at a followed fish, changes them
+        self._variables.write(self._shared)  # a prefetch, or a look at a fish, changes them
         yield
         self._shared = self._variables.read(self.ocean.species)
         self._unsaved_seconds += perf_counter() - began
