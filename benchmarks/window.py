@@ -20,13 +20,13 @@ import driver
 import psutil
 import pygame
 from driver import keystroke, play, running_game, seconds_to_show, until
+from wator.model.engine import prepare
 
 from wator import Shark, Tuna
 from wator.assets import ASSETS
 from wator.controller.frame_clock import FrameClock
 from wator.controller.game import Game
 from wator.files import read_settings
-from wator.model.engine import prepare
 from wator.model.ocean import ROCK
 from wator.model.settings import Settings
 from wator.model.species import find_species, load_species

@@ -12,8 +12,10 @@ if TYPE_CHECKING:
     from wator.files import save as save
     from wator.model.direction import Direction as Direction
     from wator.model.fish import *  # noqa: F403
+    from wator.model.layer import Layer as Layer
     from wator.model.location import Location as Location
     from wator.model.ocean import Ocean as Ocean
+    from wator.model.setting import Setting as Setting
     from wator.model.settings import Settings as Settings
     from wator.model.species import SpeciesError as SpeciesError
     from wator.model.species import load_species as load_species
@@ -21,6 +23,8 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "Direction": "wator.model.direction",
+    "Layer": "wator.model.layer",
+    "Setting": "wator.model.setting",
     "Location": "wator.model.location",
     "Ocean": "wator.model.ocean",
     "OceanView": "wator.view.ocean_view",

@@ -14,6 +14,7 @@ from typing import Any
 from wator.errors import UserError
 from wator.model.fish import Fish, Shark, Tuna
 from wator.model.ocean import Ocean
+from wator.model.species.programs import is_plain
 from wator.model.text import groups_in, picture_of, words_of
 
 RUNS = 400
@@ -86,6 +87,12 @@ def _crowded(species: type[Fish], rows: int, cols: int, **options: Any) -> Ocean
     return ocean
 
 
+def compiles(species: type[Fish], steps: int = 20) -> bool:
+    """Does a species swim among tuna and sharks with no need for plain Python?"""
+    _crowded(species, 9, 12).step(steps)
+    return not is_plain(species)
+
+
 def check_contract(species: type[Fish], steps: int = 20) -> None:
     """Fails unless a species swims in any ocean, loses no fish, and compiles to the same rule."""
     for rows, cols in ((1, 1), (2, 2), (3, 5), (9, 12)):
@@ -97,6 +104,6 @@ def check_contract(species: type[Fish], steps: int = 20) -> None:
             for ocean in (fast, plain, watched):
                 ocean.step(steps)
             if fast != plain:
-                raise AssertionError(f"{where} does not repeat: does it change a shared variable?")
-            if Counter(map(type, watched)) != Counter(counts):
+                raise AssertionError(f"{where} does not do the same compiled and plain")
+            if sum(1 for _ in watched) != sum(counts.values()):
                 raise AssertionError(f"{where} gains or loses fish with moves only")

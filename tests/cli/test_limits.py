@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 
 from wator import Ocean
-from wator.model.state import describe
 
 MEMORY_BYTES, CPU_SECONDS = 400 * 2**20, 20  # a 10,000 by 10,000 ocean would not fit
 CAPPED = f"""
@@ -24,7 +23,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's r
 
 
 def snapshot(megabytes_of_zeros=0, **changes):
-    header = json.dumps(describe(Ocean(4))[0] | changes).encode() + b"\n"
+    header = json.dumps(Ocean(4).to_state()[0] | changes).encode() + b"\n"
     zeros = gzip.compress(bytes(2**20)) * megabytes_of_zeros
     return b"wator snapshot 1\n" + gzip.compress(header) + zeros
 
@@ -52,7 +51,7 @@ REFUSALS = {
     "run --size 10000 --tuna-gestation 1001": "at most 1,000",
     "run --size 10000 --shark-starvation 1001": "at most 1,000",
     f"run --size 10000 --fish many.py {MANY}": "at most 200",
-    "run --plain --fish far.py --add Far=1": "at most 3 cells",
+    "run --plain --fish far.py --add Far=1": "at most 12 rows",
     "run wide.wator": "at most 10,000",
     "run hollow.wator": "cut short",
     "run bomb.wator": "more than its header says",

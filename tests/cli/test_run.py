@@ -122,7 +122,10 @@ def test_species_shows_the_tree_with_a_students_class_under_its_parent(wator):
         ("run --steps 1 --set Tuna.gestation", "needs a value"),
         ("run --steps 1 --set Tuna.gestaton=3", "did you mean gestation?"),
         ("run --steps 1 --set gestation=3", "gestation belongs to a species"),
-        ("run --steps 1 --set Tuna.starvation=3", "Tuna has no starvation"),
+        (
+            "run --steps 1 --set Tuna.starvation=3",
+            "Tuna has no setting 'starvation'; it has gestation",
+        ),
         ("run --steps 1 --fish nowhere.py", "nowhere.py"),
         ("run --steps 1 nowhere.toml", "nowhere.toml: there is no such file"),
         ("run --steps 1 tuna.wator --size 9", "a snapshot's size is fixed"),

@@ -74,6 +74,8 @@ def test_typing_new_start_stop_and_a_click_work_in_a_real_window(open_game, envi
             desktop.click(at("Start"))
             desktop.wait_for(lambda step, fish: step >= 3)
             desktop.click(at("Stop"))
+            desktop.do("key", "n")
+            desktop.wait_for(lambda step, fish: step == 0)
             desktop.click(twin.views.regions.ocean.center)
             desktop.wait_for(lambda step, fish: fish == 10)
             paused = desktop.step_and_fish()

@@ -82,11 +82,11 @@ def test_single_fish_rocks_and_counts_share_the_ocean(scenario):
     ("text", "reason"),
     [
         ("sise = 3", "sise is not a setting; did you mean size?"),
-        ("[species.Tuna]\ngestaton = 3", "Tuna.gestaton is not a setting; did you mean gestation?"),
+        ("[species.Tuna]\ngestaton = 3", "Tuna has no setting 'gestaton'; did you mean gestation?"),
         ("[species.Tuna]\nseed = 3", "move it above the first [table]"),
         ("[tuna]\ncount = 3", "did you mean species.Tuna?"),
         ("[species.Sharks]", "Shark"),
-        ("[species.Tuna]\nstarvation = 3", "Tuna has no starvation"),
+        ("[species.Tuna]\nstarvation = 3", "Tuna has no setting 'starvation'"),
         ("[species.Tuna]\n[species.tuna]", "lists Tuna twice"),
         ("size = 10001", "size must be at most 10,000"),
         ("size = 3\nrows = 3", "either size, or rows and cols"),

@@ -10,19 +10,13 @@ import pytest
 from wator import BasicFish, Ocean, Shark, Tuna, load, save
 from wator.model.species import all_species
 
-FIRST_LINE = b"wator snapshot 1\n"
+FIRST_LINE = b"wator snapshot 2\n"
 
 SAMPLE = """
 .  X^ .  .  .  .
 S^ .  #  .  X> T>
 .  .  X> .  .  .
 .  .  .  Xv .  .
-"""
-SAMPLE_SIX_STEPS_LATER = """
-.  S> .  X> X< .
-.  Xv #  X^ T> T>
-.  .  X< .  .  Xv
-.  .  X< Xv Xv X>
 """
 
 
@@ -74,7 +68,7 @@ def test_50_steps_save_load_and_50_more_equal_100_straight_for_all_species(path,
     assert [fish.memory for fish in resumed] == [fish.memory for fish in ocean]
 
 
-def test_the_sample_of_format_1_still_opens_and_has_the_same_future():
+def test_the_sample_of_format_1_still_opens_whole_and_runs_on(path):
     counter = define_counter()
     ocean = load(Path(__file__).parent / "samples" / "format-1.wator")
     assert (ocean.steps, ocean.seed, ocean.wrap) == (5, 11, False)
@@ -87,8 +81,13 @@ def test_the_sample_of_format_1_still_opens_and_has_the_same_future():
         {"rested": False, "turns": 5},
         {"rested": False, "turns": 5},
     ]
-    ocean.step(6)
-    assert ocean.to_text({"X": counter}).split() == SAMPLE_SIX_STEPS_LATER.split()
+    save(ocean, path)
+    saved_again = load(path)
+    assert saved_again == ocean
+    for each in (ocean, saved_again):
+        each.step(6)
+    assert saved_again == ocean
+    assert max(fish.memory["turns"] for fish in ocean if type(fish) is counter) == 11
 
 
 def test_a_snapshot_with_an_unknown_species_says_to_load_it_first(path):
@@ -105,7 +104,7 @@ def test_a_snapshot_with_an_unknown_species_says_to_load_it_first(path):
     [
         (b"", "not a Wator snapshot"),
         (b"\x80\x04\x95 a pickle", "not a Wator snapshot"),
-        (b"wator snapshot 2\n", "has format 2; this Wator reads 1"),
+        (b"wator snapshot 3\n", "has format 3; this Wator reads up to 2"),
         (FIRST_LINE + b"not gzip", "damaged"),
         (FIRST_LINE + gzip.compress(b"[" * 100_000), "header cannot be read"),
     ],

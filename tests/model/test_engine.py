@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from wator import DarterFish, FastFish, Ocean, Shark, Tuna
-from wator.model.engine import prepare
 from wator.model.species import all_species, default_life
+from wator.testing import compiles
 
 SPECIES = all_species()
 WAITS = st.none() | st.integers(1, 6)
@@ -20,7 +20,7 @@ LIVES["death_chance"] = LIVES["breed_chance"]
 
 
 def test_every_built_in_species_compiles():
-    assert prepare(SPECIES) == SPECIES
+    assert all(map(compiles, SPECIES))
     assert len(SPECIES) == 15
 
 
@@ -103,7 +103,7 @@ def test_the_order_in_which_species_were_added_does_not_matter():
 def test_a_seed_gives_this_very_ocean_on_any_machine():
     ocean = large_ocean()
     ocean.step(20)
-    assert list(ocean.counts().values()) == [1954, 20970, 1179, 2377]
+    assert list(ocean.counts().values()) == [1871, 21202, 1145, 2277]
 
 
 SCRIPT = """
@@ -111,7 +111,7 @@ import sys, wator
 ocean = wator.Ocean(20, seed=1)
 ocean.populate(wator.Tuna, 30)
 ocean.step(12)
-print(ocean.count(wator.Tuna), "numba" in sys.modules, "pygame" in sys.modules)
+print(ocean.count(wator.Tuna), "pygame" in sys.modules)
 """
 
 
@@ -124,13 +124,13 @@ def run_script(cache):
 
 def test_machine_code_is_kept_and_a_damaged_or_unwritable_cache_is_no_harm(tmp_path):
     expected = run_script(tmp_path)
-    assert expected.endswith(b"False False\n")
+    assert expected.endswith(b"False\n")
     kept = {file: file.stat().st_mtime_ns for file in tmp_path.iterdir()}
-    assert len(kept) == 2
+    assert len(kept) == 3
     assert run_script(tmp_path) == expected
     assert {file: file.stat().st_mtime_ns for file in tmp_path.iterdir()} == kept
 
-    cut, altered = kept
+    cut, altered, _ = kept
     cut.write_bytes(cut.read_bytes()[:100])
     altered.write_bytes(altered.read_bytes()[:200] + b"damage" + altered.read_bytes()[206:])
     assert run_script(tmp_path) == expected

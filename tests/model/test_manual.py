@@ -6,9 +6,8 @@ import sys
 from pathlib import Path
 
 from wator import Shark, load_species
-from wator.model.engine import prepare
 from wator.model.species import all_species
-from wator.testing import check_contract, check_step
+from wator.testing import check_contract, check_step, compiles
 
 ROOT = Path(__file__).parents[2]
 
@@ -22,11 +21,12 @@ def examples(name):
 
 
 def test_the_tutorial_goes_from_an_empty_file_to_a_tested_fish(tmp_path):
-    first, shy, tired, tests = examples("docs/writing-a-fish.md")
-    for source in (first, tired, shy):
+    first, shy, *others, tests = examples("docs/writing-a-fish.md")
+    for source in (first, *others, shy):
         (tmp_path / "my_fish.py").write_text(source)
         species = load_species(tmp_path / "my_fish.py")
-        assert prepare(species) == species
+        check_contract(*species)
+        assert compiles(*species)
     check_step("TiredDarter> . . . . . . . .", ". . . . . . TiredDarter> . .", steps=4)
     (tmp_path / "test_my_fish.py").write_text(tests)
     done = subprocess.run([sys.executable, "-m", "pytest"], cwd=tmp_path, capture_output=True)
@@ -38,7 +38,7 @@ def test_the_readmes_fish_is_ten_lines_that_compile(tmp_path):
     (tmp_path / "my_fish.py").write_text(source)
     (species,) = load_species(tmp_path / "my_fish.py")
     check_contract(species)
-    assert prepare([species]) == [species]
+    assert compiles(species)
     assert len(source.splitlines()) <= 10
 
 

@@ -130,11 +130,20 @@ def test_a_followed_fish_is_tracked_across_the_seam_past_its_young_until_it_dies
     assert ocean.followed is None
 
 
-@pytest.mark.parametrize(("wrap", "cells"), [(True, [(0, 2), (2, 0), (0, 1)]), (False, [(0, 1)])])
-def test_candidates_are_what_find_move_locs_offers(wrap, cells):
-    ocean = Ocean.from_text("B^ . .\n. . .\n. . .", wrap=wrap)
+@pytest.mark.parametrize(
+    ("picture", "wrap", "chances"),
+    [
+        ("B^ . .\n. . .\n. . .", True, {(0, 2): 1 / 3, (2, 0): 1 / 3, (0, 1): 1 / 3}),
+        ("B^ . .\n. . .\n. . .", False, {(0, 1): 1}),
+        ("Sl^ .", False, {(0, 0): 0.8, (0, 1): 0.2}),
+        ("TD> . .\n. . .", False, {(0, 0): 0.05, (0, 2): 0.9, (1, 0): 0.05}),
+        ("S^ T^", False, {(0, 0): 0.75, (0, 1): 0.25}),
+    ],
+)
+def test_outcomes_are_where_a_turn_may_end_with_their_chances(picture, wrap, chances):
+    ocean = Ocean.from_text(picture, wrap=wrap)
     before = ocean.copy()
-    assert ocean.candidates(0, 0) == cells
+    assert ocean.outcomes(0, 0) == pytest.approx(chances)
     assert ocean == before
 
 

@@ -5,7 +5,6 @@ import sys
 import pytest
 
 from wator import Ocean, Tuna, load_species
-from wator.model.species import shared
 from wator.simulation import timeline as timeline_module
 from wator.simulation.edits import StrokeSegment
 from wator.simulation.timeline import Timeline
@@ -77,15 +76,3 @@ def test_every_step_comes_back(tide, monkeypatch, change, number, keyframes):
         timeline.prefetch()
     timeline.advance(6)
     assert ocean == seen[39]
-
-
-def test_a_variable_that_grows_too_large_is_left_alone_with_a_notice(tide, monkeypatch, caplog):
-    monkeypatch.setattr(shared, "LARGEST_BYTES", 500)
-    ocean = Ocean(3, seed=1, plain=True)
-    species = tide("scent.extend(range(100))", "0")
-    ocean.place(species, 0, 0)
-    timeline = Timeline(ocean)
-    timeline.advance(5)
-    timeline.go_to(0)
-    assert len(sys.modules[species.__module__].scent) == 501
-    assert caplog.text.count("`scent` holds over") == 1

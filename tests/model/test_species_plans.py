@@ -10,17 +10,11 @@ import numpy as np
 import pytest
 
 import wator
-from wator.model.engine import prepare
 from wator.model.species import all_species
 from wator.testing import check_chances, check_contract, check_step, outcomes
 
 ARROWS = "^>v<"
 SPECIES = all_species()
-
-
-@pytest.fixture(scope="module", autouse=True)
-def compiled_together():
-    prepare(SPECIES)
 
 
 def rotated(picture):

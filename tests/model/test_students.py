@@ -9,10 +9,9 @@ import pytest
 
 import wator
 from wator import BasicFish, Ocean, Shark, SpeciesError, Tuna, load_species
-from wator.model.engine import prepare
 from wator.model.fish.registry import registry
 from wator.model.species import all_species, color_of, find_species
-from wator.testing import check_contract, check_step
+from wator.testing import check_contract, check_step, compiles
 
 BEGINNERS = Path(__file__).with_name("beginners.py")
 
@@ -23,14 +22,10 @@ def ocean_of(species, **options):
     return ocean
 
 
-def test_twenty_beginners_species_all_work_and_eighteen_compile(caplog):
+def test_twenty_beginners_species_all_work_and_compile(caplog):
     species = load_species(BEGINNERS)
-    compiled = prepare(species)
-    assert len(species) == 20
-    assert {each.__name__ for each in species if each not in compiled} == {"Chatty", "Compass"}
-    line = BEGINNERS.read_text().split("print(")[0].count("\n") + 1
-    assert f"beginners.py, line {line}: `print(" in caplog.text
-    assert "Chatty runs as plain Python, over a thousand times slower" in caplog.text
+    assert len(species) == len(list(filter(compiles, species))) == 20
+    assert not caplog.text
     for each in species:
         check_contract(each)
     assert len({color_of(each) for each in all_species()}) == 35
@@ -78,7 +73,7 @@ def act(self):
 def test_everyday_python_compiles_to_what_it_means(written):
     species = written(IDIOMS)
     check_contract(species)
-    assert prepare([species]) == [species]
+    assert compiles(species)
 
 
 MAYBES = """
@@ -102,7 +97,7 @@ def next_location(self):
 def test_none_and_north_mean_the_same_compiled(written):
     species = written(MAYBES, "Shark")
     check_contract(species)
-    assert prepare([species]) == [species]
+    assert compiles(species)
 
 
 @pytest.mark.parametrize(
@@ -134,17 +129,28 @@ def test_a_helper_in_another_file_can_use_the_fishs_memory(written, tmp_path):
     assert {fish.tired for fish in ocean} == {2}
 
 
-def test_random_is_refused_in_a_helpers_file_too(written, tmp_path):
-    (tmp_path / "coins.py").write_text("import random\ndef toss():\n    return random.random()\n")
-    with pytest.raises(SpeciesError, match=r"coins.py, line 3: `random`"):
+def test_the_clock_is_refused_in_a_helpers_file_too(written, tmp_path):
+    (tmp_path / "coins.py").write_text("import time\ndef toss():\n    return time.time()\n")
+    with pytest.raises(SpeciesError, match=r"coins.py, line 3: `time`"):
         written("def act(self): coins.toss()", after="import coins")
 
 
 NOTICED = {
-    "line 2: nothing uses nextLocation. Did you mean next_location?": "def nextLocation(self): 1",
+    "line 3: nothing calls nextLocation. Did you mean next_location?": "def nextLocation(self): 1",
+    "line 3: nothing calls Act. Did you mean act?": "def Act(self): 1",
+    "line 3: nothing calls generate_child. Did you mean born(": "def generate_child(self, loc): 1",
+    "line 3: nothing calls _init_. Did you mean __init__?": "def _init_(self): 1",
     "line 2: nothing uses colour. Did you mean color?": "colour = 'red'",
-    "line 3: `self.turn_left` is a method (are its parentheses": "def act(self): self.turn_left",
-    "line 4: `Mine.turns` is shared by all fish": "turns = 0\ndef act(self): Mine.turns += 1",
+    "line 2: nothing uses image. Did you mean color": "image = 'nemo.png'",
+    "line 3: `self.turn_left` does nothing without its paren": "def act(self): self.turn_left",
+    "line 3: a direction never equals 'north': write Direction.NORTH": (
+        "def breed(self): return self.direction == 'north'"
+    ),
+    "line 4: `Mine.turns += 1` changes something that all fish share, so Mine runs as plain": (
+        "turns = 0\ndef act(self): Mine.turns += 1"
+    ),
+    "line 2: Mine tried to eat a fish that is not in its diet. To let it, list that species in the"
+    " class body, as in `eats": "def act(self): self.eat(self.ahead())",
 }
 
 
@@ -152,6 +158,12 @@ NOTICED = {
 def test_a_likely_slip_gets_a_notice(written, caplog, notice):
     ocean_of(written(NOTICED[notice])).step()
     assert f"mine.py, {notice}" in caplog.text
+    assert len(caplog.records) == 1
+
+
+def test_a_method_that_is_not_indented_gets_a_notice(written, caplog):
+    written("color = 'red'", after="def act(self): pass")
+    assert "line 4: nothing calls act. Did you mean to indent it into Mine?" in caplog.text
 
 
 def test_a_snapshot_of_homework_does_not_open_as_the_built_in(tmp_path):
@@ -258,8 +270,9 @@ def test_a_turn_that_outgrows_compiled_code_goes_on_as_plain_python(written, cap
     ocean = Ocean.from_text("Mine^")
     ocean.step(5)
     assert ocean[0, 0].big == 5 * 10**27 % 1000003
-    assert prepare([species]) == []
-    assert "mine.py, line 2: a turn needs more than compiled code allows" in caplog.text
+    assert not compiles(species)
+    assert "mine.py, line 5: `self.age * 1000000000 * " in caplog.text
+    assert "needs a number that is too large" in caplog.text
 
 
 def test_a_cannibal_eats_its_kind_but_with_moves_only_nothing_is_eaten(written):

@@ -3,9 +3,10 @@ import threading
 import pygame
 import pytest
 
-from wator import OceanView, Tuna
+from wator import Ocean, OceanView, Tuna
 from wator.model.ocean import ROCK
 from wator.model.settings import Settings
+from wator.model.species import programs
 from wator.simulation.edits import Configure, StrokeSegment
 from wator.simulation.frame import Area, Focus
 from wator.simulation.simulation import FLAT_OUT
@@ -99,7 +100,10 @@ def test_paint_shows_at_once_while_the_worker_is_busy(simulate):
 
 def test_edits_go_on_while_a_species_compiles(simulate, monkeypatch):
     release = threading.Event()
-    monkeypatch.setattr("wator.simulation.warmup.prepare", lambda species: release.wait(60))
+    monkeypatch.setattr("wator.simulation.warmup.FEW_FISH", 0)
+    monkeypatch.setattr(
+        Ocean, "compiling_left", lambda _: None if release.is_set() else release.wait
+    )
     simulation = simulate(SMALL.changed({"plain": False}))
     simulation.start()
     until(simulation, lambda: simulation.activity == "compiling")
@@ -108,6 +112,25 @@ def test_edits_go_on_while_a_species_compiles(simulate, monkeypatch):
     assert simulation.frame.steps == 0
     release.set()
     until(simulation, lambda: simulation.frame.steps > 0)
+
+
+def test_a_small_ocean_steps_as_plain_python_while_it_compiles(simulate, monkeypatch):
+    class Newcomer(Tuna):
+        pass
+
+    release, compile_all = threading.Event(), programs.compile_all
+    monkeypatch.setattr(programs, "compile_all", lambda cs: release.wait(60) and compile_all(cs))
+    settings = SMALL.changed({"plain": False, "species.Newcomer.count": 9})
+    simulation = simulate(settings)
+    simulation.speed = 60
+    simulation.start()
+    until(simulation, lambda: simulation.frame.steps > 2)
+    release.set()
+    until(simulation, lambda: not simulation.read(Ocean.compiling_left).result())
+    later = simulation.frame.steps + 2
+    until(simulation, lambda: simulation.frame.steps > later)
+    simulation.stop()
+    assert settled(simulation) == stepped(simulation.frame.steps, settings)
 
 
 def test_an_ocean_that_cannot_be_built_is_a_message_and_the_old_one_stays(simulate):

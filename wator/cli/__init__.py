@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from wator.cli.options import parse
-
-BUILD_SPECIES = "--build-species"  # how the frozen app, which has no `python -m`, runs its compiler
+from wator.errors import UserError
 
 # Exit statuses. The last two are what a shell reports for SIGINT and SIGPIPE.
 DONE, FAILED, BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 130, 141
@@ -16,9 +15,6 @@ DONE, FAILED, BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 130, 141
 def main(arguments: Sequence[str] | None = None) -> int:
     """Runs one command, and returns its exit status."""
     arguments = sys.argv[1:] if arguments is None else list(arguments)
-    if len(arguments) == 2 and arguments[0] == BUILD_SPECIES:
-        import_module("wator.model.engine.build").main(arguments[1])
-        return DONE
     notices = logging.StreamHandler()
     logging.getLogger("wator").addHandler(notices)
     try:
@@ -35,7 +31,7 @@ def _status_of(arguments: Sequence[str]) -> int:
         return _ending(INTERRUPTED, "interrupted")
     except BrokenPipeError:
         return PIPE_CLOSED
-    except ValueError as error:
+    except UserError as error:
         return _ending(BAD_INPUT, error)
     except OSError as error:
         return _ending(FAILED, error.strerror or error)

@@ -16,6 +16,7 @@ from wator.cli.start import start_from
 from wator.files import SAVABLE, atomic_write, check_writable, count_lines, header_line, save
 from wator.model.limits import Steps, checked
 from wator.model.ocean import Ocean
+from wator.model.species import with_offspring
 
 CHUNK_SECONDS = 0.05  # long enough to hide Python's overhead, short enough for rows to flow
 MAX_CHUNK_STEPS = 2**15
@@ -46,7 +47,8 @@ def _write_table(
     write: Callable[[bytes], None], ocean: Ocean, steps: int, stride: int, film: Callable[[], None]
 ) -> None:
     """Writes the start and each step, and films the start, every `stride` steps and the end."""
-    kinds = [kind for kind in ocean.species if ocean.count(kind)]
+    possible = with_offspring(kind for kind in ocean.species if ocean.count(kind))
+    kinds = [kind for kind in ocean.species if kind.__name__ in possible]
     write(header_line(kind.__name__ for kind in kinds))
     write(count_lines([ocean.steps], [[ocean.count(kind)] for kind in kinds]))
     film()

@@ -1,9 +1,11 @@
 """What a sweep runs, in which order and with which seeds, and the table that comes of it."""
 
 import math
+import re
 import secrets
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, closing, contextmanager
+from enum import Enum
 from itertools import islice, product
 from typing import Annotated, Any
 
@@ -21,7 +23,7 @@ from wator.model.fish import Fish
 from wator.model.limits import Count, Steps, Threads, checked
 from wator.model.ocean import Ocean
 from wator.model.settings import Settings, path_of
-from wator.model.species import all_species, find_species
+from wator.model.species import all_species, find_species, with_offspring
 
 MAX_COMBINATIONS = 20_000
 MAX_RUNS = 10_000_000
@@ -92,7 +94,7 @@ class Sweep:
     @property
     def varied(self) -> list[str]:
         """The names of the varied settings, such as "Shark.starvation"."""
-        return [path.removeprefix("species.") for path in self._paths]
+        return [re.sub(r"^(species|layers)\.", "", path) for path in self._paths]
 
     @property
     def columns(self) -> list[str]:
@@ -150,12 +152,13 @@ class Sweep:
             yield self._combinations[index // self.runs], first + index
 
     def _species_present(self) -> list[type[Fish]]:
-        """Those with a fish at the start of any run, in tree order."""
+        """Those that start in any run, and those that they may bring about, in tree order."""
         scattered = {
             kind for each in self._combinations for kind in each.kinds if each.count_of(kind)
         }
         placed = {kind for kind, count in self._first_ocean().counts().items() if count}
-        return [kind for kind in all_species() if kind in scattered | placed]
+        possible = with_offspring(scattered | placed)
+        return [kind for kind in all_species() if kind.__name__ in possible]
 
     def _check_work(self) -> None:
         cells = sum(settings.rows * settings.cols for settings in self._combinations)
@@ -164,9 +167,11 @@ class Sweep:
             raise UserError(f"a sweep is at most {limit}; this one is {work:.0e}")
 
     def _check_varied_species(self) -> None:
-        for setting in self.varied:
+        if not self.species:
+            raise UserError("no fish start in this sweep: give a species a count")
+        for setting, path in zip(self.varied, self._paths, strict=True):
             name = setting.rpartition(".")[0]
-            if name and find_species(name) not in self.species:
+            if path.startswith("species.") and find_species(name) not in self.species:
                 raise UserError(f"varying {setting} would change nothing: there is no {name} here")
 
 
@@ -175,7 +180,7 @@ def _axes(vary: Iterable[tuple[str, Iterable[Any]]]) -> dict[str, list[Any]]:
     axes: dict[str, list[Any]] = {}
     for setting, values in vary:
         path = path_of(setting)
-        if not (path.startswith("species.") or path in OCEAN_SETTINGS):
+        if not (path.startswith(("species.", "layers.")) or path in OCEAN_SETTINGS):
             choice = f"{', '.join(OCEAN_SETTINGS)}, or a species' setting, such as Tuna.gestation"
             raise UserError(f"{setting} cannot be varied; choose {choice}")
         if path in axes:
@@ -198,8 +203,10 @@ def _value_at(settings: Settings, path: str) -> object:
     """A setting as it was understood, in a form that --set takes back."""
     match path.split("."):
         case ["species", name, setting]:
-            value = getattr(settings.species[name], setting)
-            return "never" if value is None else value
+            value = settings.species[name].model_dump()[setting]
+            return "never" if value is None else value.name if isinstance(value, Enum) else value
+        case ["layers", name, setting]:
+            return settings.layers[name][setting]
         case ["size"] if settings.rows == settings.cols:
             return settings.rows
         case ["size"]:

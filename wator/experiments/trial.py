@@ -45,13 +45,14 @@ class Trial(NamedTuple):
 
     def _outcomes(self, ocean: Ocean, kinds: list[type[Fish]]) -> list[Outcome]:
         totals = {kind: ocean.count(kind) for kind in kinds}
-        extinct = {kind: None if totals[kind] else ocean.steps for kind in kinds}
+        last_seen = {kind: ocean.steps if totals[kind] else ocean.steps - 1 for kind in kinds}
         for done in range(0, self.steps, CHUNK_STEPS):
             first = ocean.steps + 1
             for kind, counts in ocean.record(min(CHUNK_STEPS, self.steps - done)).items():
-                if kind in totals and extinct[kind] is None:
+                if kind in totals and counts.any():
                     totals[kind] += int(counts.sum())
-                    extinct[kind] = None if counts[-1] else first + int(np.argmin(counts))
+                    last_seen[kind] = first + int(np.flatnonzero(counts)[-1])
+        extinct = {kind: None if ocean.count(kind) else last_seen[kind] + 1 for kind in kinds}
         means = {kind: round(totals[kind] / (self.steps + 1), MEAN_DIGITS) for kind in kinds}
         return [Outcome(ocean.count(kind), means[kind], extinct[kind]) for kind in kinds]
 

@@ -16,6 +16,7 @@ from wator.model.species import all_species, find_species
 UNBOUNDED_SIDE = 1024
 CASE_STUDY_LIFE = {"gestation": None, "breed_chance": 1 / 7, "death_chance": 1 / 5}
 COMPASS = ("north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest")
+FISH_LINE = "a line holds a species, a row, a column and a direction, as in: Fish 5 5 North"
 EIGHTH_TURN, QUARTER_TURN = 45, 90
 
 
@@ -41,6 +42,12 @@ class _Words:
         except ValueError:
             raise UserError(f"{what} must be a whole number, not {word!r:.40}") from None
 
+    def is_number_next(self) -> bool:
+        """It takes that word, so it is only for wording an error."""
+        line, word = self.line, next(self._words, "")
+        self.line = line
+        return word.lstrip("-").isdigit()
+
     def _split(self, text: str) -> Iterator[str]:
         for number, line in enumerate(text.split("\n"), start=1):
             for word in line.split():
@@ -49,7 +56,7 @@ class _Words:
 
 
 def parse(text: str) -> Opened:
-    """The recipe for a .dat file's ocean: reading order, and the case study's life cycle."""
+    """The settings for a .dat file's ocean: reading order, and the case study's life cycle."""
     words = _Words(text)
     try:
         sea = _read_sea(words)
@@ -80,7 +87,7 @@ def _read_sea(words: _Words) -> dict[str, Any]:
 def _read_fish(words: _Words, rows: int, cols: int, wrap: bool) -> list[SingleFish]:
     fish: dict[tuple[int, int], SingleFish] = {}
     for word in words:
-        species = _species_name(word)
+        species = _species_name(word, words)
         row, col = words.take_number("the row"), words.take_number("the column")
         if wrap:
             row, col = row % rows, col % cols
@@ -93,9 +100,14 @@ def _read_fish(words: _Words, rows: int, cols: int, wrap: bool) -> list[SingleFi
     return list(fish.values())
 
 
-def _species_name(word: str) -> str:
+def _species_name(word: str, words: _Words) -> str:
     name = word.rpartition(".")[2]  # without its Java package
-    return find_species("BasicFish" if name.lower() == "fish" else name).__name__
+    try:
+        return find_species("BasicFish" if name.lower() == "fish" else name).__name__
+    except UserError:
+        if name.isidentifier() and words.is_number_next():
+            raise
+    raise UserError(f"{word!r:.40} does not belong: {FISH_LINE}")
 
 
 def _direction(word: str) -> Direction:

@@ -50,7 +50,7 @@ def _naming(path: FilePath) -> Iterator[None]:
         raise UserError(f"expected the name of a file, not {path!r:.40}")
     try:
         yield
-    except ValueError as error:
+    except UserError as error:
         raise UserError(f"{path}: {error}") from None
     except OSError as error:
         raise DiskError(f"{path}: {error.strerror or error}") from None

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from wator.errors import UserError
-from wator.model import state
 from wator.model.ocean import Ocean
 from wator.model.settings import Settings
 from wator.model.species import find_species
@@ -13,7 +12,7 @@ from wator.model.species import find_species
 
 @dataclass(frozen=True)
 class Opened:
-    """A starting point: a recipe, or a snapshot's ocean together with settings that describe it."""
+    """A starting point: settings, or a snapshot's ocean together with settings that describe it."""
 
     settings: Settings
     ocean: Ocean | None = None
@@ -30,7 +29,8 @@ class Opened:
         """A new ocean, ready to step."""
         if self.ocean is None:
             return self.settings.build()
-        ocean = _copy_for(self.settings, self.ocean)
+        settings = self.settings
+        ocean = self.ocean.copy(seed=settings.seed, order=settings.order, plain=settings.plain)
         self.settings.configure(ocean)
         for kind in self.settings.kinds:
             if added := self.settings.count_of(kind) - ocean.count(kind):
@@ -44,13 +44,3 @@ def _check_changeable(snapshot: Ocean, path: str) -> None:
             raise UserError(f"a snapshot's size is fixed, at {snapshot.rows}x{snapshot.cols}")
         case ["species", name, "count"] if count := snapshot.count(find_species(name)):
             raise UserError(f"the snapshot's count of {name} is fixed, at {count:,}")
-
-
-def _copy_for(settings: Settings, snapshot: Ocean) -> Ocean:
-    """A copy, with those settings that a living ocean cannot change."""
-    fixed = ("seed", "order", "plain")
-    if all(getattr(settings, name) in (None, getattr(snapshot, name)) for name in fixed):
-        return snapshot.copy()
-    header, arrays = state.describe(snapshot)
-    header |= settings.model_dump(include={"seed", "order"}, exclude_none=True)
-    return state.rebuild(header, arrays, plain=settings.plain)

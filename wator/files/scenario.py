@@ -3,15 +3,21 @@
 import logging
 import re
 import tomllib
+import unicodedata
+from enum import Enum
 from typing import Any, BinaryIO
 
 import numpy as np
 import tomli_w
 
 from wator.errors import UserError
+from wator.model.fish import Fish
 from wator.model.limits import MAX_TEXT_BYTES, Count, checked
 from wator.model.ocean import ROCK, Ocean
 from wator.model.settings import Settings
+from wator.model.species import is_built_in, settings_of
+from wator.model.species.codecs import text_of
+from wator.model.species_table import BUILT_IN_CODES
 
 FORMAT = 1
 SMALL_PICTURE_CELLS = 256 * 256  # up to here, a picture is the easiest form to read and edit
@@ -30,8 +36,8 @@ def parse(text: str) -> Settings:
         raise UserError(TOO_DEEP)
     try:
         fields = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        raise UserError(f"this is not valid TOML: {error}") from None
+    except ValueError as error:
+        raise UserError(f"this is not valid TOML: {error}{_about_the_line(text, error)}") from None
     except RecursionError:
         raise UserError(TOO_DEEP) from None
     if "format" not in fields:
@@ -39,6 +45,17 @@ def parse(text: str) -> Settings:
     if (version := checked("format", Count, fields.pop("format"))) != FORMAT:
         raise UserError(f"the scenario has format {version}; this Wator reads {FORMAT}")
     return Settings.of(fields)
+
+
+def _about_the_line(text: str, error: Exception) -> str:
+    """Shows it, and names a character in it that looks like another."""
+    found = re.search(r"at line (\d+)", str(error))
+    line = text.split("\n")[int(found[1]) - 1] if found else text.rstrip().rpartition("\n")[2]
+    for character in line.partition("#")[0]:
+        if not character.isascii() and not character.isalnum():
+            name = unicodedata.name(character, "control character").lower()
+            return f". It has a {name} (U+{ord(character):04X}); type it again: {line!a:.80}"
+    return f". The line is: {line!r:.80}"
 
 
 def write(file: BinaryIO, ocean: Ocean) -> None:
@@ -51,19 +68,36 @@ def write(file: BinaryIO, ocean: Ocean) -> None:
         "seed": ocean.seed,
         "moves_only": ocean.moves_only,
         **_layout(ocean),
-        "species": {kind.__name__: _stock(ocean.life(kind)) for kind in ocean.species},
+        "species": {kind.__name__: _species_table(ocean, kind) for kind in ocean.species},
+        **(
+            {"layers": {each.name: ocean.life(each) for each in ocean.layers}}
+            if ocean.layers
+            else {}
+        ),
     }
     text = tomli_w.dumps(fields, multiline_strings=True).encode()
     _check_size(len(text))
     file.write(text)
-    if ocean.steps or ocean.details(np.nonzero(ocean.kinds)).age.any():
+    is_painted = any(
+        (ocean.layer(each)[ocean.kinds != ROCK] != ocean.life(each)["start"]).any()
+        for each in ocean.layers
+    )
+    if ocean.steps or is_painted or ocean.details(np.nonzero(ocean.kinds)).age.any():
         logging.getLogger("wator").warning(
-            "A scenario keeps the layout, but no ages, hunger or memory. A .wator file keeps all."
+            "A scenario keeps the layout, but no ages, hunger or memory, nor what a layer holds."
+            " A .wator file keeps all."
         )
 
 
-def _stock(life: dict[str, Any]) -> dict[str, Any]:
-    return {"count": 0} | {name: "never" if n is None else n for name, n in life.items()}
+def _species_table(ocean: Ocean, species: type[Fish]) -> dict[str, Any]:
+    def as_written(name: str, value: Any) -> Any:
+        if value is None:
+            return "never" if name in settings_of(species) else "none"
+        return text_of(value) if isinstance(value, Enum) else value
+
+    is_needed = not is_built_in(species) and species.__name__ in BUILT_IN_CODES
+    life = {name: as_written(name, value) for name, value in ocean.life(species).items()}
+    return {"count": 0} | ({"own": True} if is_needed else {}) | life
 
 
 def _layout(ocean: Ocean) -> dict[str, Any]:

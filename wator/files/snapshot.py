@@ -7,6 +7,7 @@ bytes then lie together, so that zlib's fastest strategy also gives the smallest
 
 import gzip
 import json
+import logging
 import math
 import zlib
 from collections.abc import Iterator
@@ -20,16 +21,17 @@ from wator.model import state
 from wator.model.ocean import Ocean
 
 MAGIC = b"wator snapshot "
-FORMAT = 1
+FORMAT = 2  # format 1 is the same, with fewer keys in its header
 MAX_FORMAT_DIGITS = 8
-MAX_HEADER_BYTES = 2**20
+MAX_HEADER_BYTES = 2 * 2**20
 BLOCK_BYTES = 2**20
 GZIP_WINDOW = 16 + zlib.MAX_WBITS  # how zlib is asked for gzip's wrapper, which has a CRC
 
 
 def write(file: BinaryIO, ocean: Ocean) -> None:
     """Writes the exact state of an ocean."""
-    header, arrays = state.describe(ocean)
+    header, arrays = ocean.to_state()
+    _make_shared_variables_fit(header)
     packer = zlib.compressobj(zlib.Z_BEST_SPEED, wbits=GZIP_WINDOW, strategy=zlib.Z_RLE)
     file.write(b"%s%d\n" % (MAGIC, FORMAT))
     file.write(packer.compress(json.dumps(header).encode() + b"\n"))
@@ -38,6 +40,22 @@ def write(file: BinaryIO, ocean: Ocean) -> None:
         for plane in _planes(array.astype(array.dtype.newbyteorder("<"), copy=False)):
             file.write(packer.compress(np.ascontiguousarray(plane).data))
     file.write(packer.flush())
+
+
+def _make_shared_variables_fit(header: dict[str, Any]) -> None:
+    """Names each one that is left out."""
+    room = MAX_HEADER_BYTES // 2
+    for shared in (species["shared"] for species in header["species"]):
+        for label, text in shared.items():
+            if text is not None and (size := len(json.dumps(text))) <= room:
+                room -= size
+                continue
+            shared[label], cause = None, "not plain data" if text is None else "too large"
+            logging.getLogger("wator").warning(
+                "`%s` is %s, so it is not saved, and will start afresh.", label, cause
+            )
+    if len(json.dumps(header)) >= MAX_HEADER_BYTES:
+        raise UserError("the fish remember more text than a snapshot can hold")
 
 
 def read(file: BinaryIO) -> Ocean:
@@ -54,7 +72,7 @@ def read(file: BinaryIO) -> Ocean:
         raise UserError("the snapshot is damaged: it is cut short") from None
     except (gzip.BadGzipFile, zlib.error) as error:
         raise UserError(f"the snapshot is damaged: {error}") from None
-    return state.rebuild(header, arrays)
+    return Ocean.from_state(header, arrays)
 
 
 def _check_format(file: BinaryIO) -> None:
@@ -63,8 +81,8 @@ def _check_format(file: BinaryIO) -> None:
     version = file.readline(MAX_FORMAT_DIGITS).strip()
     if not version.isdigit():
         raise UserError("the snapshot is damaged: it has no format number")
-    if int(version) != FORMAT:
-        raise UserError(f"the snapshot has format {int(version)}; this Wator reads {FORMAT}")
+    if not 1 <= int(version) <= FORMAT:
+        raise UserError(f"the snapshot has format {int(version)}; this Wator reads up to {FORMAT}")
 
 
 def _read_header(stream: gzip.GzipFile) -> dict[str, Any]:

@@ -14,6 +14,15 @@ class Direction(IntEnum):
     def __bool__(self) -> bool:
         return True  # north too, though its number is 0
 
+    def __repr__(self) -> str:
+        return f"Direction.{self.name}"
+
+    def __str__(self) -> str:
+        return self.name
+
+    def __format__(self, style: str) -> str:
+        return format(int(self) if style[-1:].isalpha() and style[-1] != "s" else self.name, style)
+
     def left(self) -> "Direction":
         """A quarter turn counterclockwise."""
         return Direction((self + 3) & 3)

@@ -3,11 +3,13 @@
 import inspect
 import logging
 from collections.abc import Iterator
+from difflib import get_close_matches
 from pathlib import PurePath
 from traceback import walk_tb
 from types import FunctionType
 from typing import Any
 
+from wator.engine.watchdog import Endless
 from wator.errors import UserError
 
 notices = logging.getLogger("wator")
@@ -19,17 +21,13 @@ SUSPECTS = ("next_location", "find_move_locs", "ok_to_move")
 class SpeciesError(UserError):
     """A species cannot be loaded, or has failed in its turn."""
 
-
-class Endless(BaseException):
-    """Not an Exception, so that a student's `except Exception` lets it through."""
-
-    def __str__(self) -> str:
-        return "this seems to loop forever"
+    cell: tuple[int, int] | None = None  # where the turn of the fish that failed began
+    wanted: tuple[int, int] | None = None  # the taken cell that it tried to move into
 
 
 def is_built_in(thing: type | FunctionType) -> bool:
     """Is this class or function Wator's own?"""
-    return (thing.__module__ or "").startswith("wator.model.")
+    return (thing.__module__ or "").startswith(("wator.model.", "wator.engine."))
 
 
 def place(filename: str, line: int | None) -> str:
@@ -65,6 +63,10 @@ def functions_of(owner: type) -> Iterator[FunctionType]:
 
 def cause_of(error: BaseException) -> str:
     """The message, with the kind of error unless it is one that Wator words in full."""
+    if isinstance(error, AttributeError) and error.name and error.obj is not None:
+        names = [name for name in dir(error.obj) if name[0] != "_" and name != error.name]
+        for meant in get_close_matches(error.name, names, n=1, cutoff=0.5):
+            return f"AttributeError: {error}. Did you mean {meant}?"
     return (
         str(error)
         if type(error) in (ValueError, UserError, Endless)

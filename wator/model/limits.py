@@ -4,14 +4,14 @@ import re
 from functools import cache
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError
+from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError
 
+from wator.engine.engine import MAX_THREADS as MAX_THREADS
 from wator.errors import UserError
 
 MAX_SIDE = 10_000
 MAX_WAIT = 1_000
 MAX_SPECIES = 200
-MAX_THREADS = 256
 MAX_SEED = 2**63 - 1  # the largest whole number that TOML holds
 MAX_TEXT_BYTES = 64 * 2**20
 
@@ -25,7 +25,7 @@ def _as_whole_number(value: object) -> object:
     return value
 
 
-def _as_chance(value: object) -> object:
+def _as_decimal(value: object) -> object:
     """Reads 1/7 as typed."""
     if isinstance(value, bool):
         raise UserError(f"must be a number, not {value}")
@@ -37,30 +37,16 @@ def _never_as_none(value: object) -> object:
     return None if isinstance(value, str) and value.strip().lower() == "never" else value
 
 
-_NUMBER = BeforeValidator(_as_whole_number)
+WHOLE, DECIMAL = BeforeValidator(_as_whole_number), BeforeValidator(_as_decimal)
+NEVER_AS_NONE = BeforeValidator(_never_as_none)
 
-Side = Annotated[int, Field(ge=1, le=MAX_SIDE), _NUMBER]
-Count = Annotated[int, Field(ge=0, le=MAX_SIDE**2), _NUMBER]
-Steps = Annotated[int, Field(ge=0, le=2**62), _NUMBER]
-RecordedSteps = Annotated[int, Field(ge=0, le=10**8), _NUMBER]
-Seed = Annotated[int, Field(ge=0, le=MAX_SEED), _NUMBER]
-Threads = Annotated[int, Field(ge=1, le=MAX_THREADS), _NUMBER]
-Chance = Annotated[float, Field(ge=0, le=1), BeforeValidator(_as_chance)]
-Wait = Annotated[
-    Annotated[int, Field(ge=1, le=MAX_WAIT), _NUMBER] | None, BeforeValidator(_never_as_none)
-]
+Side = Annotated[int, Field(ge=1, le=MAX_SIDE), WHOLE]
+Count = Annotated[int, Field(ge=0, le=MAX_SIDE**2), WHOLE]
+Steps = Annotated[int, Field(ge=0, le=2**62), WHOLE]
+RecordedSteps = Annotated[int, Field(ge=0, le=10**8), WHOLE]
+Seed = Annotated[int, Field(ge=0, le=MAX_SEED), WHOLE]
+Threads = Annotated[int, Field(ge=1, le=MAX_THREADS), WHOLE]
 Order = Literal["fair", "reading"]
-
-
-class Life(BaseModel):
-    """How one species breeds and dies. Only the settings that were given count."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
-
-    gestation: Wait = None
-    starvation: Wait = None
-    breed_chance: Chance = 0
-    death_chance: Chance = 0
 
 
 def explain(error: ValidationError, name: str = "") -> str:

@@ -1,54 +1,77 @@
 """A cell near a fish, as the fish sees it: an offset from where its turn began."""
 
+from typing import Any
+
+from wator.engine.offsets import CODES, HOME, code_for, cols_of, rows_of
+from wator.engine.primitives import Numbered, Numbering, current_record
 from wator.model.direction import Direction
 
-REACH = 3
-CODES = 64  # three bits for the rows and three for the columns
-TOO_FAR = CODES
-STEPS = {
-    Direction.NORTH: (-1, 0),
-    Direction.EAST: (0, 1),
-    Direction.SOUTH: (1, 0),
-    Direction.WEST: (0, -1),
-}
 
-
-def code_for(rows: int, cols: int) -> int:
-    """The small number that stands for an offset. No offset is 0."""
-    return (rows & 7) << 3 | cols & 7
-
-
-def rows_of(code: int) -> int:
-    """How far south an offset goes."""
-    return (code >> 3 ^ 4) - 4
-
-
-def cols_of(code: int) -> int:
-    """How far east an offset goes."""
-    return (code & 7 ^ 4) - 4
-
-
-class Location:
+class Location(Numbered):
     """Fish get locations from `self.ahead()` and its kin, and may compare them with ==."""
 
-    __slots__ = ("_code",)
+    __slots__ = ()
 
-    def __init__(self, code: int) -> None:
-        self._code = code
+    def __init__(self, *_: object) -> None:
+        raise TypeError("get a location from the fish, as in self.ahead() or self.offset(1, 2)")
 
     def __hash__(self) -> int:
         return self._code  # so that a set of locations has the same order in every run
 
     def __repr__(self) -> str:
-        return f"Location(south={rows_of(self._code)}, east={cols_of(self._code)})"
+        if current_record() is None:
+            return f"<{rows_of(self._code)} south and {cols_of(self._code)} east of a fish>"
+        return f"({self.row}, {self.col})"
+
+    def __reduce__(self) -> tuple[object, tuple[int]]:
+        return location_at, (self._code,)
+
+    @property
+    def row(self) -> int:
+        """Its row in the ocean. Beyond a wall, that may be -1."""
+        fish = acting_fish()
+        row: int = fish._home // fish._stride + rows_of(self._code)
+        return row % fish._rows if fish._wrap else row
+
+    @property
+    def col(self) -> int:
+        fish = acting_fish()
+        col: int = fish._home % fish._stride + cols_of(self._code)
+        return col % fish._cols if fish._wrap else col
 
 
-LOCATIONS = tuple(Location(code) for code in range(CODES))
+def acting_fish() -> Any:
+    """The fish whose turn it is."""
+    if (fish := current_record()) is None:
+        raise ValueError("this works only during a fish's turn")
+    return fish
 
 
-def _next_code(code: int, direction: Direction) -> int:
-    rows, cols = rows_of(code) + STEPS[direction][0], cols_of(code) + STEPS[direction][1]
-    return code_for(rows, cols) if max(abs(rows), abs(cols)) <= REACH else TOO_FAR
+def _new_location(code: int) -> Location:
+    location = object.__new__(Location)
+    location._code = code
+    return location
+
+
+LOCATIONS = Numbering(map(_new_location, range(CODES)))
+START = LOCATIONS[HOME]
+
+
+def location_at(code: int) -> Location:
+    return LOCATIONS[code]
+
+
+def code_of(there: Location) -> int:
+    if type(there) is Location:
+        return there._code
+    hint = "use self.ahead(), self.neighbor(...) or self.offset(...)"
+    if there is None or callable(there):
+        hint = (
+            "are its parentheses missing?"
+            if there
+            else "is a `return` missing, or was nothing found?"
+        )
+    raise TypeError(f"expected a location but got {getattr(there, '__name__', there)!r}: {hint}")
 
 
 def heading(rows: int, cols: int, standing: Direction) -> Direction:
@@ -61,7 +84,7 @@ def heading(rows: int, cols: int, standing: Direction) -> Direction:
 
 
 # Tables, since one look-up is faster than the arithmetic.
-NEXT_CODE = bytes(_next_code(code, way) for code in range(CODES) for way in Direction)
-HEADING = bytes(
+CODE_STEPS = tuple(code_for(*step) - HOME for step in ((-1, 0), (0, 1), (1, 0), (0, -1)))
+HEADINGS = bytes(
     heading(rows_of(code), cols_of(code), way) for way in Direction for code in range(CODES)
 )

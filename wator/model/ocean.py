@@ -1,51 +1,46 @@
 """The ocean: the Observable that everything else looks at, edits and steps."""
 
-import os
 import secrets
-import sys
-from copy import deepcopy
-from typing import Any, Protocol
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, Protocol, Self, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
+from wator.engine.engine import usable_cores
+from wator.engine.grid import DIRECTION_MASK, KINDS, ROCK, WATER, Details, packed, unpacked
 from wator.errors import UserError
-from wator.model import placement, text
+from wator.model import placement, state, text
 from wator.model.direction import Direction
-from wator.model.engine.engine import Engine
-from wator.model.engine.grid import ROCK, WATER, Details, Grid
-from wator.model.engine.memory import memory_of
-from wator.model.engine.primitives import key_of
-from wator.model.engine.wiring import Setup
 from wator.model.fish import Fish
-from wator.model.limits import (
-    MAX_THREADS,
-    Count,
-    Order,
-    RecordedSteps,
-    Seed,
-    Side,
-    Steps,
-    Threads,
-    checked,
-)
-from wator.model.readout import Readout
-from wator.model.species import is_built_in
-from wator.model.species_table import SpeciesTable, checked_life
+from wator.model.fish.senses import key_of
+from wator.model.inhabitants import EVERYWHERE, Inhabitants
+from wator.model.layer import Layer, checked_layer_settings, layer_named
+from wator.model.limits import Count, Order, RecordedSteps, Seed, Side, Steps, Threads, checked
+from wator.model.outcomes import outcomes_of
+from wator.model.species import check_species, programs
+from wator.model.species.traits import checked_settings
+from wator.model.stepping import Stepping
 from wator.model.tracking import Cell, cell_after_step
+from wator.model.wiring import Setup
 
 __all__ = ["ROCK", "WATER", "Details", "Observer", "Ocean"]
 
 RANDOM_SEEDS = 10**9  # short enough to read out and type
 
+Subject = TypeVar("Subject", contravariant=True)
 
-class Observer(Protocol):
-    def update(self, ocean: "Ocean", /) -> None:
+
+class Observer(Protocol[Subject]):
+    def update(self, ocean: Subject, /) -> None:
         """Called after each `step` call and each edit."""
 
 
-class Ocean(Readout):
+class Ocean:
     """A grid of water, rocks and fish. Use it from one thread at a time."""
+
+    waits_for_compiler = True  # if not, what has not been compiled yet runs as plain Python
 
     def __init__(
         self,
@@ -60,8 +55,7 @@ class Ocean(Readout):
     ) -> None:
         rows = checked("rows", Side, rows)
         cols = checked("cols", Side, rows if cols is None else cols)
-        self._setup = Setup(
-            members=(),
+        setup = Setup(
             wrap=checked("wrap", bool, wrap),
             reading=checked("order", Order, order) == "reading",
             moves_only=False,
@@ -69,103 +63,228 @@ class Ocean(Readout):
             threads=_checked_threads(threads),
             plain=checked("plain", bool, plain),
         )
-        self._grid, self._species_table = Grid(rows, cols), SpeciesTable()
-        self._engine: Engine | None = None
+        self._begin(Inhabitants(rows, cols, setup))
+
+    def _begin(self, inside: Inhabitants) -> Self:
+        self._inside = inside
+        self._stepping: tuple[int, Stepping] | None = None  # and the version that it is for
         self._followed: Cell | None = None
-        self._observers: list[Observer] = []
+        self._observers: list[Observer[Ocean]] = []
+        return self
+
+    def __repr__(self) -> str:
+        fish = self._inside.grid.counts.sum()
+        return f"<Ocean {self.rows}x{self.cols}, step {self.steps}, {fish} fish>"
 
     # How it is set up.
 
     @property
+    def rows(self) -> int:
+        return self._inside.grid.rows
+
+    @property
+    def cols(self) -> int:
+        return self._inside.grid.cols
+
+    @property
+    def order(self) -> Order:
+        return "reading" if self._inside.setup.reading else "fair"
+
+    @property
+    def seed(self) -> int:
+        return self._inside.setup.seed
+
+    @property
+    def plain(self) -> bool:
+        return self._inside.setup.plain
+
+    @property
+    def steps(self) -> int:
+        return self._inside.grid.steps
+
+    @property
+    def nbytes(self) -> int:
+        arrays = self._inside.grid.arrays.values()
+        return sum(array.nbytes for array in arrays) + self._inside.shared.nbytes
+
+    @property
     def wrap(self) -> bool:
-        return self._setup.wrap
+        return self._inside.setup.wrap
 
     @wrap.setter
     def wrap(self, value: bool) -> None:
-        self._set_up(wrap=checked("wrap", bool, value))
+        self._inside.set_up(wrap=checked("wrap", bool, value))
         self._notify()
 
     @property
     def moves_only(self) -> bool:
         """While set, nothing breeds, starves or is eaten."""
-        return self._setup.moves_only
+        return self._inside.setup.moves_only
 
     @moves_only.setter
     def moves_only(self, value: bool) -> None:
-        self._set_up(moves_only=checked("moves_only", bool, value))
+        self._inside.set_up(moves_only=checked("moves_only", bool, value))
         self._notify()
 
     @property
     def threads(self) -> int:
-        return self._setup.threads
+        return self._inside.setup.threads
 
     @threads.setter
     def threads(self, value: int | None) -> None:
-        self._set_up(threads=_checked_threads(value))
+        self._inside.set_up(threads=_checked_threads(value))
 
-    def _set_up(self, **changes: Any) -> None:
-        if self._setup._replace(**changes) != self._setup:
-            self._setup, self._engine = self._setup._replace(**changes), None
+    # Its species and layers.
 
-    # Its species.
+    @property
+    def species(self) -> tuple[type[Fish], ...]:
+        """All that were ever placed or configured here, in the order of the class tree."""
+        return self._inside.table.species()
 
-    def configure(self, species: type[Fish], **settings: Any) -> None:
-        """Sets gestation and the like, for this exact species in this ocean. None is never."""
-        self._check(species)
-        life, name = checked_life(species, settings), species.__name__
-        self._admit(species)
-        self._species_table.configured[name] = self._species_table.configured.get(name, {}) | life
-        self._engine = None
+    @property
+    def layers(self) -> tuple[Layer, ...]:
+        return tuple(self._inside.table.layers.values())
+
+    def layer(self, layer: Layer | str) -> NDArray[np.float64]:
+        """A layer's live numbers, rows × columns, to read or to fill."""
+        return self._inside.layer(self._admitted(layer))
+
+    def life(self, what: type[Fish] | Layer) -> dict[str, Any]:
+        """A species' or a layer's settings here."""
+        if isinstance(what, Layer):
+            return self._inside.table.layer_settings(self._admitted(what))
+        self._check(what)
+        return self._inside.table.life(what)
+
+    def configure(self, what: type[Fish] | Layer, /, **settings: Any) -> None:
+        """Sets gestation and the like, for this exact species or layer in this ocean."""
+        if isinstance(what, Layer):
+            proper = checked_layer_settings(what.name, settings)
+            self._inside.configure_layer(self._admitted(what), proper)
+        else:
+            self._check(what)
+            self._inside.configure(what, checked_settings(self._inside.heir_of(what), settings))
         self._notify()
 
     def replace_species(self, species: type[Fish]) -> None:
         """Hands the fish of the species with this class's name over to this class."""
         self._check(species)
-        if species.__name__ in self._species_table.classes:
-            self._enroll(species)
+        if self._inside.table.find(species.__name__):
+            self._inside.admit(species, even_if_built_in=True)
             self._notify()
 
-    def _heir_of(self, species: type[Fish]) -> type[Fish]:
-        """The class itself, unless it is a built-in that a student's class has replaced here."""
-        enrolled = self._species_table.classes.get(species.__name__, species)
-        return enrolled if is_built_in(species) else species
+    def count(self, species: type[Fish]) -> int:
+        """How many fish of this exact species there are."""
+        self._check(species)
+        return int(self._inside.grid.counts[self._inside.table.kinds.get(species.__name__, WATER)])
 
-    def _admit(self, species: type[Fish]) -> type[Fish]:
-        species = self._heir_of(species)
-        if self._species_table.classes.get(species.__name__) is not species:
-            self._enroll(species)
-        if not self.count(species):
-            self._engine = None  # it knows only the species that had fish
-        return species
+    def counts(self) -> dict[type[Fish], int]:
+        return {species: self.count(species) for species in self.species}
 
-    def _enroll(self, species: type[Fish]) -> None:
-        name = species.__name__
-        old, old_kind = (
-            self._species_table.classes.get(name),
-            self._species_table.kinds.get(name, WATER),
+    def kind_of(self, species: type[Fish]) -> int:
+        if species.__name__ not in self._inside.table.kinds:
+            raise UserError(f"there has been no {species.__name__} in this ocean")
+        return self._inside.table.kinds[species.__name__]
+
+    def _check(self, species: Any) -> None:
+        if not species or self._inside.table.find(getattr(species, "__name__", "")) is not species:
+            check_species(species)
+
+    def _admitted(self, layer: Layer | str) -> str:
+        name = layer.name if isinstance(layer, Layer) else layer
+        if name not in self._inside.table.layers:
+            layer = layer if isinstance(layer, Layer) else layer_named(name)
+            self._inside.admit_layer(layer)
+            return layer.name
+        return name
+
+    # Looking at its cells.
+
+    def _cell(self, row: Any, col: Any) -> Cell:
+        for name, value, size in (("row", row, self.rows), ("col", col, self.cols)):
+            is_whole = isinstance(value, int | np.integer) and not isinstance(value, bool)
+            if not (is_whole and 0 <= value < size):
+                raise UserError(
+                    f"{name} must be a whole number from 0 to {size - 1}, not {value!r:.40}"
+                )
+        return int(row), int(col)
+
+    def __getitem__(self, cell: Cell) -> Fish | None:
+        """A copy of the fish in a cell, or None for water and for rock."""
+        if not (isinstance(cell, tuple) and len(cell) == 2):
+            raise UserError(f"a cell is a row and a column, as in ocean[3, 4], not {cell!r:.40}")
+        (row, col), inside = self._cell(*cell), self._inside
+        if (kind := inside.grid.kinds.item(row, col)) in (WATER, ROCK):
+            return None
+        traits = inside.table.traits_of(kind)
+        return placement.copy_of_fish(
+            inside.grid, row, col, traits, inside.table.life(traits.species)
         )
-        self._species_table.enroll(species)
-        self._grid.widen_memory(len(memory_of(species).slots))
-        if old:
-            placement.convert(self._grid, old, old_kind, species, self.kind_of(species))
-        self._engine = None
+
+    def __iter__(self) -> Iterator[Fish]:
+        """Every fish, in reading order."""
+        grid, table = self._inside.grid, self._inside.table
+        about = {
+            table.kinds[name]: (each, table.life(each.species))
+            for name, each in table.traits.items()
+        }
+        for row, kinds in enumerate(grid.kinds):
+            for col in np.flatnonzero((kinds != WATER) & (kinds != ROCK)).tolist():
+                if kinds.item(col) in about:  # unless the caller has changed the cell
+                    yield placement.copy_of_fish(grid, row, col, *about[kinds.item(col)])
+
+    def is_rock(self, row: int, col: int) -> bool:
+        return bool(self._inside.grid.kinds[self._cell(row, col)] == ROCK)
+
+    @property
+    def kinds(self) -> NDArray[np.uint8]:
+        """The live cells, read only: WATER, ROCK, or `kind_of` a species."""
+        view = self._inside.grid.kinds
+        view.flags.writeable = False
+        return view
+
+    def details(self, index: Any) -> Details:
+        """Headings, ages and more, for any NumPy index. Cells with no fish give zeros."""
+        kinds = self.kinds[index]
+        return unpacked(self._inside.grid.states[index] * ((kinds != WATER) & (kinds != ROCK)))
+
+    @property
+    def codes(self) -> dict[type[Fish], int]:
+        """Each species' number in `to_array`, which never changes once it has been shown."""
+        codes = self._inside.table.shown_codes()
+        return {species: codes[species.__name__] for species in self.species}
+
+    def to_array(self) -> NDArray[np.uint8]:
+        """0 for water, 255 for rock, and each fish's number in `codes`."""
+        changes = {self.kind_of(species): code for species, code in self.codes.items()}
+        return state.translated(self.kinds, changes)
+
+    def outcomes(self, row: int, col: int) -> dict[Cell, float]:
+        """Where the fish in this cell would end a turn taken now, with each cell's chance."""
+        return (
+            outcomes_of(self._inside, self._ready().wiring, self._cell(row, col))
+            if self[row, col] is not None
+            else {}
+        )
 
     # Edits.
 
     def populate(self, species: type[Fish], count: int) -> None:
         """Adds fish in random empty cells, with random headings and ages."""
         self._check(species)
-        count = checked("count", Count, count)
-        dice = placement.luck(self.seed, self.steps, key_of(species), int(self._grid.counts.sum()))
-        batches = placement.random_empty_cells(self._grid, count, dice)
-        species = self._admit(species)
-        ages, memory = self.life(species)["gestation"] or 1, placement.checked_memory(species, {})
-        for cells in batches:
-            direction, age = (
-                dice.randint(n, size=len(cells[0]), dtype=np.uint32) for n in (4, ages)
-            )
-            states = placement.new_states(direction, age, 0)
-            placement.put_fish(self._grid, cells, species, self.kind_of(species), states, memory)
+        count, inside = checked("count", Count, count), self._inside
+        dice = placement.randomness(
+            self.seed, self.steps, key_of(species), int(inside.grid.counts.sum())
+        )
+        batches = placement.random_empty_cells(inside.grid, count, dice)
+        with inside.all_or_nothing(inside.heir_of(species), EVERYWHERE):
+            traits = inside.admit(species)
+            ages = self.life(traits.species)["gestation"] or 1
+            for cells in batches:
+                direction, age = (
+                    dice.randint(n, size=len(cells[0]), dtype=np.uint32) for n in (4, ages)
+                )
+                inside.add_fish(traits, cells, packed(direction, self.steps, 0, 0, 0, age), {})
         self._notify()
 
     def place(
@@ -198,21 +317,21 @@ class Ocean(Readout):
         memory: dict[str, Any] | None = None,
     ) -> None:
         """Fills many cells with a species, ROCK or WATER. Each number may be an array."""
-        brush = placement.Brush(self._grid, rows, cols)
+        inside, species = self._inside, cast(Any, what)
+        selection = placement.Selection(inside.grid, rows, cols)
         if isinstance(what, int) and what in (WATER, ROCK):
-            placement.set_kinds(self._grid, brush.cells, what)
+            placement.set_kinds(inside.grid, selection.cells, what)
         else:
-            species: Any = what
             self._check(species)
             if direction is None:
-                direction = brush.random_directions(self.seed, self.steps)
-            states = brush.states(direction, age, hunger)
-            given = {name: brush.each(values) for name, values in (memory or {}).items()}
-            remembered = placement.checked_memory(self._heir_of(species), given)
-            species = self._admit(species)
-            kind = self.kind_of(species)
-            placement.put_fish(self._grid, brush.cells, species, kind, states, remembered)
-        if self._followed and brush.covers(*self._followed):
+                direction = selection.random_directions(self.seed, self.steps)
+            states = selection.states(direction, age, hunger)
+            with inside.all_or_nothing(inside.heir_of(species), selection.cells):
+                traits = inside.admit(species)
+                stored = placement.stored_form(traits, memory or {})
+                given = {name: selection.each(values) for name, values in stored.items()}
+                inside.add_fish(traits, selection.cells, states, given)
+        if self._followed and selection.covers(*self._followed):
             self._followed = None
         self._notify()
 
@@ -220,48 +339,55 @@ class Ocean(Readout):
 
     def prepare(self) -> None:
         """Compiles what the next step needs, if that is not done yet."""
-        self._ready_engine()
+        self._ready().compile()
 
-    def _ready_engine(self) -> Engine:
-        if self._engine is None:
-            self._engine = Engine(
-                self._grid, self._setup._replace(members=self._species_table.members())
+    def compiling_left(self) -> Callable[[], None] | None:
+        """What `prepare` would do, as a job for any thread. None if there is nothing."""
+        classes = self._ready().uncompiled()
+        return partial(programs.compile_all, classes) if classes else None
+
+    def _ready(self) -> Stepping:
+        inside = self._inside
+        if self._stepping and not self._stepping[1].is_current():
+            inside.version += 1
+        if not self._stepping or self._stepping[0] != inside.version:
+            for species in self.species:  # a script may have changed a class
+                inside.admit(species)
+            self._stepping = (
+                inside.version,
+                Stepping(inside.grid, inside.table, inside.setup, inside.shared),
             )
-        return self._engine
+        return self._stepping[1]
 
     def step(self, steps: int = 1) -> None:
         """Gives every fish a turn, so many times."""
         left = checked("steps", Steps, steps)
         try:
             while left:
-                left -= self._advance(left)
+                left -= self._advance(self._ready(), left)
         finally:
             self._notify()
 
     def record(self, steps: int) -> dict[type[Fish], NDArray[np.int64]]:
         """Steps, and returns each species' count after every one of those steps."""
         steps, done = checked("steps", RecordedSteps, steps), 0
-        table = {
-            species: np.zeros(steps, np.int64) for species in self._species_table.classes.values()
-        }
+        table = {species: np.zeros(steps, np.int64) for species in self.species}
         try:
             while done < steps:
-                taken, engine = self._advance(steps - done), self._ready_engine()
-                for member, counts in zip(engine.members, engine.counts_after(taken), strict=True):
-                    table[member.species][done : done + taken] = counts
+                taken = self._advance(stepping := self._ready(), steps - done)
+                for traits, counts in zip(
+                    stepping.members, stepping.counts_after(taken), strict=True
+                ):
+                    table[traits.species][done : done + taken] = counts
                 done += taken
         finally:
             self._notify()
-        return {species: table[species] for species in self.species}
+        return table
 
-    def _advance(self, steps: int) -> int:
-        engine = self._ready_engine()
-        if self._followed is None:
-            return engine.advance(steps)
-        kind = self._grid.kinds.item(self._followed)
-        engine.advance(1)
-        self._followed = cell_after_step(self._grid, self._followed, kind)
-        return 1
+    def _advance(self, stepping: Stepping, steps: int) -> int:
+        taken = stepping.advance(1 if self._followed else steps, self.waits_for_compiler)
+        self._followed = self._followed and cell_after_step(self._inside.grid, self._followed)
+        return taken
 
     # Following one fish.
 
@@ -301,37 +427,80 @@ class Ocean(Readout):
             drawn.paint(group.species or ROCK, group.rows, group.cols, group.direction)
         self.restore(drawn)
 
+    def legend(self) -> dict[str, type[Fish]]:
+        """The word that `to_text` has for each species here."""
+        return text.legend_for(self.species)
+
+    def to_text(self, legend: text.Legend | None = None) -> str:
+        words = np.full((KINDS, len(text.ARROWS)), text.WATER_MARK, object)
+        words[ROCK] = text.ROCK_MARK
+        for word, species in text.legend_for(self.species, legend).items():
+            words[self.kind_of(species)] = [word + arrow for arrow in text.ARROWS]
+        return text.picture_of(
+            words[self.kinds, self._inside.grid.states & DIRECTION_MASK].tolist()
+        )
+
     # Copies and observers.
 
-    def copy(self) -> "Ocean":
-        """An ocean with the same state and the same future, and no observers."""
+    def copy(
+        self, *, seed: int | None = None, order: str | None = None, plain: bool | None = None
+    ) -> "Ocean":
+        """The same ocean, with no observers. With another seed or order, it has another future."""
         twin = object.__new__(type(self))
-        vars(twin).update(vars(self), _engine=None, _observers=[])
-        twin._grid, twin._species_table = deepcopy(self._grid), self._species_table.copy()
+        vars(twin).update(vars(self), _inside=self._inside.copy(), _stepping=None, _observers=[])
+        twin._inside.set_up(
+            seed=checked("seed", Seed, self.seed if seed is None else seed),
+            reading=checked("order", Order, order or self.order) == "reading",
+            plain=checked("plain", bool, self.plain if plain is None else plain),
+        )
         return twin
 
     __copy__ = copy
 
-    def __getstate__(self) -> dict[str, Any]:
-        """For `pickle` and `deepcopy`. An engine points at one grid, in one process."""
-        return vars(self) | {"_engine": None}
+    def __deepcopy__(self, _: object) -> "Ocean":
+        return self.copy()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        known = {each.__name__: each for each in self.species}, self._inside.table.layers
+        return type(self).from_state, (*self.to_state(), self.threads, self.plain, *known)
+
+    def to_state(self) -> tuple[dict[str, Any], state.Arrays]:
+        """Its exact state as plain data: a header that is ready for JSON, and arrays."""
+        return state.describe(self._inside)
+
+    @classmethod
+    def from_state(
+        cls,
+        header: object,
+        arrays: state.Arrays,
+        threads: int | None = None,
+        plain: bool = False,
+        *known: Any,
+    ) -> "Ocean":
+        return object.__new__(cls)._begin(
+            state.rebuild(header, arrays, _checked_threads(threads), plain, *known)
+        )
 
     def restore(self, other: "Ocean") -> None:
         """Becomes a copy of another ocean, and keeps its own observers."""
-        vars(self).update(vars(other.copy()), _observers=self._observers)
+        codes = self._inside.table.codes
+        self._inside, self._stepping, self._followed = other._inside.copy(), None, other._followed
+        self._inside.table.codes = codes or self._inside.table.codes
         self._notify()
 
     def __eq__(self, other: object) -> bool:
-        from wator.model.state import same_state  # which is built on this class
+        return (
+            state.are_same(self._inside, other._inside)
+            if isinstance(other, Ocean)
+            else NotImplemented
+        )
 
-        return same_state(self, other) if isinstance(other, Ocean) else NotImplemented
-
-    def attach(self, observer: Observer) -> None:
+    def attach(self, observer: Observer["Ocean"]) -> None:
         if not callable(getattr(observer, "update", None)):
             raise UserError("an observer needs a method update(ocean)")
         self._observers.append(observer)
 
-    def detach(self, observer: Observer) -> None:
+    def detach(self, observer: Observer["Ocean"]) -> None:
         self._observers.remove(observer)
 
     def _notify(self) -> None:
@@ -340,7 +509,4 @@ class Ocean(Readout):
 
 
 def _checked_threads(threads: int | None) -> int:
-    if threads is None:
-        cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
-        return min(cores or 1, MAX_THREADS)
-    return int(checked("threads", Threads, threads))
+    return usable_cores() if threads is None else int(checked("threads", Threads, threads))

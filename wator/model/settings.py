@@ -1,13 +1,16 @@
-"""The recipe for an ocean: the one schema behind the panel, the options and the scenario files."""
+"""The settings for a new ocean: one schema for the panel, the options and the scenario files."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from difflib import get_close_matches
+from functools import partial
+from itertools import islice
 from typing import Annotated, Any, Self
 
 from pydantic import (
     BaseModel,
     BeforeValidator,
+    ConfigDict,
     ValidationError,
     field_validator,
     model_validator,
@@ -15,10 +18,14 @@ from pydantic import (
 
 from wator.errors import UserError
 from wator.model.fish import Fish
+from wator.model.fish.registry import known_classes
+from wator.model.layer import checked_layer_settings, known_layers, layer_named
 from wator.model.layout import Layout, SingleFish, picture_size
-from wator.model.limits import MAX_SPECIES, Count, Life, Order, Seed, Side, Threads, explain
+from wator.model.limits import MAX_SPECIES, Count, Order, Seed, Side, Threads, explain
 from wator.model.ocean import Ocean
 from wator.model.species import all_species, default_life, find_species
+from wator.model.species.catalog import BUILT_IN, find_own_species
+from wator.model.species.traits import checked_settings, setting_named, settings_of
 
 DEFAULT_SIDE = 64
 DEFAULT_DENSITY = {"Tuna": 0.30, "Shark": 0.05}
@@ -36,14 +43,17 @@ class SettingsError(UserError):
         return next(iter(self.reasons.values()))
 
 
-class Stock(Life):
-    """How many of one species to scatter, and how it lives. No count means its default density."""
+class SpeciesSettings(BaseModel):
+    """How many of one species to scatter, and then any of the settings that its class declares."""
 
-    count: Count | None = None
+    model_config = ConfigDict(extra="allow", frozen=True, defer_build=True)
+
+    count: Count | None = None  # None means its default density
+    own: bool = False  # it must be the user's class, even if a built-in has the name
 
     def life(self) -> dict[str, Any]:
-        """Only the life settings that were given."""
-        return self.model_dump(exclude_unset=True, exclude={"count"})
+        """Only the settings that were given."""
+        return dict(self.model_extra or {})
 
 
 def _blank_as_none(value: object) -> object:
@@ -63,7 +73,8 @@ class Settings(Layout):
     threads: Threads | None = None
     plain: bool = False
     moves_only: bool = False
-    species: dict[str, Stock] = {name: Stock() for name in DEFAULT_DENSITY}  # noqa: RUF012
+    species: dict[str, SpeciesSettings] = {name: SpeciesSettings() for name in DEFAULT_DENSITY}  # noqa: RUF012
+    layers: dict[str, dict[str, Any]] = {}  # noqa: RUF012
 
     @classmethod
     def of(cls, fields: Mapping[str, Any]) -> Self:
@@ -75,27 +86,34 @@ class Settings(Layout):
 
     @classmethod
     def describing(cls, ocean: Ocean) -> Self:
-        """A recipe for an ocean like this one: its size, seed, counts and life, with no layout."""
-        stocks = {
+        """Settings for an ocean like this one: its size, seed, counts and life, but no layout."""
+        listed = {
             kind.__name__: {"count": ocean.count(kind), **ocean.life(kind)}
             for kind in ocean.species
         }
+        layers = {layer.name: ocean.life(layer) for layer in ocean.layers}
         shared = ("rows", "cols", "wrap", "order", "seed", "plain", "moves_only")
-        return cls.of({name: getattr(ocean, name) for name in shared} | {"species": stocks})
+        return cls.of(
+            {name: getattr(ocean, name) for name in shared} | {"species": listed, "layers": layers}
+        )
 
     def changed(self, changes: Mapping[str, Any]) -> Self:
         """A copy with changes by path, such as {"size": "14x32", "species.Tuna.count": "200"}."""
         fields = {name: getattr(self, name) for name in self.model_fields_set}
         fields["species"] = {
-            name: stock.model_dump(exclude_unset=True) for name, stock in self.species.items()
+            name: given.model_dump(exclude_unset=True) for name, given in self.species.items()
         }
+        fields["layers"] = {name: dict(settings) for name, settings in self.layers.items()}
         if "size" in changes:
             fields = {name: value for name, value in fields.items() if name not in _SIZE_OF}
         for path, value in changes.items():
             if path.startswith("species."):
                 _, name, setting = path.split(".", maxsplit=2)
-                stock = fields["species"].setdefault(find_species(name).__name__, {"count": 0})
-                stock[setting] = value
+                given = fields["species"].setdefault(find_species(name).__name__, {"count": 0})
+                given[setting] = value
+            elif path.startswith("layers."):
+                _, name, setting = path.split(".", maxsplit=2)
+                fields["layers"].setdefault(name, {})[setting] = value
             else:
                 fields[path] = value
         return self.of(fields)
@@ -111,15 +129,15 @@ class Settings(Layout):
 
     def count_of(self, kind: type[Fish]) -> int:
         """How many are scattered. Beside a layout, only the counts that were given are."""
-        stock = self.species.get(kind.__name__, Stock(count=0))
-        if stock.count is not None:
-            return stock.count
+        given = self.species.get(kind.__name__, SpeciesSettings(count=0))
+        if given.count is not None:
+            return given.count
         density = 0 if self.has_layout else DEFAULT_DENSITY.get(kind.__name__, 0)
         return round(density * self.rows * self.cols)
 
     def life_of(self, kind: type[Fish]) -> dict[str, Any]:
         """Every life setting that applies to this species, given or default."""
-        return default_life(kind) | self.species.get(kind.__name__, Stock()).life()
+        return default_life(kind) | self.species.get(kind.__name__, SpeciesSettings()).life()
 
     def build(self) -> Ocean:
         """A new ocean at step 0. The order in which the species were listed makes no difference."""
@@ -143,23 +161,48 @@ class Settings(Layout):
         ocean.wrap, ocean.moves_only, ocean.threads = self.wrap, self.moves_only, self.threads
         for kind in self.kinds:
             ocean.configure(kind, **self.species[kind.__name__].life())
+        for name, settings in self.layers.items():
+            ocean.configure(layer_named(name), **settings)
 
     @field_validator("species")
     @classmethod
-    def _by_proper_name(cls, stocks: dict[str, Stock]) -> dict[str, Stock]:
-        if len(stocks) > MAX_SPECIES:
-            raise UserError(f"lists {len(stocks):,}, and one ocean holds at most {MAX_SPECIES}")
-        proper: dict[str, Stock] = {}
-        for name, stock in stocks.items():
+    def _by_proper_name(cls, listed: dict[str, SpeciesSettings]) -> dict[str, SpeciesSettings]:
+        if len(listed) > MAX_SPECIES:
+            raise UserError(f"lists {len(listed):,}, and one ocean holds at most {MAX_SPECIES}")
+        proper: dict[str, SpeciesSettings] = {}
+        reasons: dict[str, str] = {}
+        for name, given in listed.items():
             try:
-                kind = find_species(name)
-            except ValueError as error:
-                raise SettingsError({f"species.{name}": str(error)}) from None
+                kind = (find_own_species if given.own else find_species)(name)
+                life = _each_checked(
+                    f"species.{kind.__name__}", given.life(), partial(checked_settings, kind)
+                )
+            except UserError as error:
+                reasons |= getattr(error, "reasons", {f"species.{name}": str(error)})
+                continue
             if kind.__name__ in proper:
                 raise UserError(f"lists {kind.__name__} twice")
-            _check_life_applies(kind, stock)
-            proper[kind.__name__] = stock
+            own_fields = given.model_dump(
+                exclude_unset=True, include=set(SpeciesSettings.model_fields)
+            )
+            proper[kind.__name__] = SpeciesSettings(**own_fields, **life)
+        if reasons:
+            raise SettingsError(reasons)
         return proper
+
+    @field_validator("layers")
+    @classmethod
+    def _known_layers(cls, listed: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
+        try:
+            names = {name: layer_named(name).name for name in listed}
+        except UserError as error:
+            raise SettingsError({"layers": str(error)}) from None
+        return {
+            name: _each_checked(
+                f"layers.{name}", listed[written], partial(checked_layer_settings, name)
+            )
+            for written, name in names.items()
+        }
 
     @model_validator(mode="after")
     def _has_room(self) -> Self:
@@ -179,8 +222,14 @@ class Settings(Layout):
 
 def path_of(setting: str) -> str:
     """The path of a setting as people name it: "tuna.gestation" is "species.Tuna.gestation"."""
-    species, dot, name = setting.rpartition(".")
-    return f"species.{find_species(species).__name__}.{name.lower()}" if dot else name.lower()
+    owner, dot, name = setting.rpartition(".")
+    if not dot:
+        return name.lower()
+    is_species = owner in known_classes() or owner.lower() not in map(str.lower, known_layers)
+    if not is_species:
+        return f"layers.{layer_named(owner).name}.{name.lower()}"
+    species = find_species(owner)
+    return f"species.{species.__name__}.{setting_named(species, name) or name.lower()}"
 
 
 _SIZE_OF = {"rows": "size", "cols": "size"}
@@ -199,15 +248,25 @@ def _with_size_spelled_out(fields: Mapping[str, Any]) -> dict[str, Any]:
     return spelled | {"rows": sides[0], "cols": sides[-1]}
 
 
-def _check_life_applies(kind: type[Fish], stock: Stock) -> None:
-    name, applies = kind.__name__, default_life(kind)
-    reasons = {
-        f"species.{name}.{setting}": f"{name} has no {setting}; it has {', '.join(applies)}"
-        for setting in stock.life()
-        if setting not in applies
-    }
+def _each_checked(path: str, given: Mapping[str, Any], check: Callable[..., Any]) -> dict[str, Any]:
+    """So that a panel can mark every bad field at once."""
+    proper, reasons = dict[str, Any](), {}
+    for key, value in islice(given.items(), MAX_REASONS * MAX_REASONS):
+        try:
+            proper |= check({key: value})
+        except UserError as error:
+            is_misplaced = "has no setting" in str(error) and key.lower() in (
+                "size",
+                *Settings.model_fields,
+            )
+            reasons[f"{path}.{key}"] = (
+                f"{key} is not a setting here; move it above the first [table]"
+                if is_misplaced
+                else str(error)
+            )
     if reasons:
         raise SettingsError(reasons)
+    return proper
 
 
 def _reasons(error: ValidationError, renamed: Mapping[str, str]) -> dict[str, str]:
@@ -229,12 +288,14 @@ def _reasons(error: ValidationError, renamed: Mapping[str, str]) -> dict[str, st
 
 
 def _suggestion(place: tuple[int | str, ...]) -> str:
-    tables: dict[int | str, type[BaseModel]] = {"species": Stock, "fish": SingleFish}
-    known = list(tables[place[0]].model_fields) if place[1:] else ["size", *Settings.model_fields]
+    known = list(SingleFish.model_fields) if place[1:] else ["size", *Settings.model_fields]
     key = str(place[-1]).lower()
     if place[1:] and key in ("size", *Settings.model_fields) and key not in known:
         return " here; move it above the first [table]"
-    if not place[1:] and key in Stock.model_fields:
+    if not place[1:] and key in (
+        "count",
+        *(name for each in BUILT_IN for name in settings_of(each)),
+    ):
         return f" here; {key} belongs to a species, such as Shark"
     if not place[1:] and (
         names := [c.__name__ for c in all_species() if c.__name__.lower() == key]

@@ -1,14 +1,20 @@
-"""The species of one ocean: the byte that stands for each, and how each is configured."""
+"""The species and layers of one ocean: the byte for each, and how each is configured."""
 
+from copy import copy
 from functools import lru_cache
-from typing import Any
+from typing import Any, Self
 
+from wator.engine.grid import ROCK, WATER
 from wator.errors import UserError
-from wator.model.engine.grid import ROCK, WATER
-from wator.model.engine.wiring import Member
 from wator.model.fish import Fish
-from wator.model.limits import MAX_SPECIES, Life, checked
-from wator.model.species import default_life, in_tree_order
+from wator.model.fish.body import UNSET
+from wator.model.layer import MAX_LAYERS, SETTINGS, Layer
+from wator.model.limits import MAX_SPECIES
+from wator.model.species import color_of, default_life, eats_fish, in_tree_order
+from wator.model.species.catalog import BUILT_IN
+from wator.model.species.traits import NO_START, Traits, start_of
+
+BUILT_IN_CODES = {species.__name__: code for code, species in enumerate(BUILT_IN, start=1)}
 
 
 @lru_cache(maxsize=16)
@@ -17,52 +23,85 @@ def _in_order(*species: type[Fish]) -> tuple[type[Fish], ...]:
 
 
 class SpeciesTable:
-    """Species go by name, so a class that is defined again takes over from the old one."""
+    """All go by name, so a class that is defined again takes over from the old one."""
 
     def __init__(self) -> None:
-        self.classes: dict[str, type[Fish]] = {}
+        self.traits: dict[str, Traits] = {}
         self.kinds: dict[str, int] = {}
+        self.predators: dict[str, bool] = {}
         self.configured: dict[str, dict[str, Any]] = {}
+        self.codes: dict[str, int] = {}  # of the user's own species, once they have been shown
+        self.layers: dict[str, Layer] = {}  # in the order of the grid's
+        self.layers_configured: dict[str, dict[str, float]] = {}
 
-    def copy(self) -> "SpeciesTable":
-        twin = SpeciesTable()
-        twin.classes, twin.kinds = dict(self.classes), dict(self.kinds)
-        twin.configured = dict(self.configured)
+    def copy(self) -> Self:
+        twin = copy(self)
+        vars(twin).update({name: dict(table) for name, table in vars(self).items()})
         return twin
 
+    def find(self, name: str) -> type[Fish] | None:
+        return self.traits[name].species if name in self.traits else None
+
     def species(self) -> tuple[type[Fish], ...]:
-        return _in_order(*self.classes.values())
+        return _in_order(*(traits.species for traits in self.traits.values()))
 
-    def species_of(self, kind: int) -> type[Fish]:
-        return next(self.classes[name] for name, own in self.kinds.items() if own == kind)
-
-    def members(self) -> list[Member]:
-        return [Member(c, self.kinds[name], self.life(c)) for name, c in self.classes.items()]
+    def traits_of(self, kind: int) -> Traits:
+        return next(self.traits[name] for name, own in self.kinds.items() if own == kind)
 
     def life(self, species: type[Fish]) -> dict[str, Any]:
+        """Its settings, and the starting memories that it was given."""
         name = species.__name__
-        defaults = default_life(self.classes.get(name, species))
-        return {
-            key: self.configured.get(name, {}).get(key, value) for key, value in defaults.items()
+        defaults, traits = default_life(self.find(name) or species), self.traits.get(name)
+        known = {*defaults, *(traits.memory if traits else ())}
+        return defaults | {
+            key: value for key, value in self.configured.get(name, {}).items() if key in known
         }
 
-    def enroll(self, species: type[Fish]) -> None:
+    def starting_memory(self, traits: Traits) -> dict[str, float]:
+        """As it is stored."""
+        species, life = traits.species, self.life(traits.species)
+        life.setdefault("color", vars(species).get("color") or color_of(species))
+        starts = {name: life.get(name, start_of(species, name)) for name in traits.memory}
+        try:
+            return {
+                name: UNSET if start is NO_START else traits.memory[name].encode(start)
+                for name, start in starts.items()
+            }
+        except ValueError as error:
+            raise UserError(f"{species.__name__}.{error}") from None
+
+    def layer_settings(self, name: str) -> dict[str, float]:
+        layer = self.layers[name]
+        defaults = {
+            key: each.checked(f"{name}.{key}", getattr(layer, key))
+            for key, each in SETTINGS.items()
+        }
+        return defaults | self.layers_configured.get(name, {})
+
+    def enroll(self, traits: Traits) -> None:
         """Adds a species, or puts it in the place of the one with its name."""
-        name, old = species.__name__, self.classes.get(species.__name__)
-        if old is None and len(self.classes) >= MAX_SPECIES:
+        species, name = traits.species, traits.species.__name__
+        if name not in self.traits and len(self.traits) >= MAX_SPECIES:
             raise UserError(f"one ocean holds at most {MAX_SPECIES} species")
-        if old is None or old.is_predator != species.is_predator:
+        self.traits[name] = traits
+        if name not in self.kinds or not self.is_in_place(name):
             self.kinds.pop(name, None)
-            # Prey count up and predators down, so that one comparison tells them apart.
-            kinds = range(WATER + 1, ROCK)[:: -1 if species.is_predator else 1]
+            kinds = range(WATER + 1, ROCK)[:: -1 if eats_fish(species) else 1]
             self.kinds[name] = next(kind for kind in kinds if kind not in self.kinds.values())
-        self.classes[name] = species
+            self.predators[name] = eats_fish(species)
 
+    def is_in_place(self, name: str) -> bool:
+        """Prey count up and predators down, so that a range of kinds tells them apart."""
+        return self.predators[name] == eats_fish(self.traits[name].species)
 
-def checked_life(species: type[Fish], settings: dict[str, Any]) -> dict[str, Any]:
-    """The settings as proper values, or a ValueError that names the bad one."""
-    own = default_life(species)
-    for name in settings.keys() - own.keys():
-        raise UserError(f"{species.__name__} has no setting {name!r}; it has {', '.join(own)}")
-    life = checked(species.__name__, Life, settings)
-    return {name: getattr(life, name) for name in settings}
+    def add_layer(self, layer: Layer) -> None:
+        if layer.name not in self.layers and len(self.layers) >= MAX_LAYERS:
+            raise UserError(f"one ocean holds at most {MAX_LAYERS} layers")
+        self.layers[layer.name] = layer
+
+    def shown_codes(self) -> dict[str, int]:
+        """Each species' number in `to_array`. New ones get the next numbers, in order of name."""
+        for name in sorted(self.kinds.keys() - BUILT_IN_CODES.keys() - self.codes.keys()):
+            free = range(len(BUILT_IN_CODES) + 1, ROCK)
+            self.codes[name] = next(code for code in free if code not in self.codes.values())
+        return {name: BUILT_IN_CODES.get(name) or self.codes[name] for name in self.kinds}

@@ -1,25 +1,33 @@
 """An ocean's exact state as plain data, and back again, with every value checked on the way in.
 
 The header is ready for JSON. The arrays are `cells` (0 water, 255 rock, or 1 + a species' place in
-the header), then one entry for each fish in reading order in each of `Details`' arrays, and one for
-each fish of a species in `memory/<species>/<name>`.
+the header), one entry for each fish in reading order in each of `Details`' arrays, one for each
+fish of a species in `memory/<species>/<name>`, and one for each cell in `layers/<name>`.
 """
 
-from typing import Annotated, Any
+from collections.abc import Mapping
+from enum import Enum
+from typing import Annotated, Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field
 
+from wator.engine.grid import DIRECTION_MASK, KINDS, ROCK, WATER, packed, unpacked
+from wator.engine.offsets import REACH, move_for
 from wator.errors import UserError
-from wator.model import placement
-from wator.model.engine.grid import DIRECTION_MASK, KINDS, ROCK, WATER, packed, unpacked
-from wator.model.engine.memory import memory_of
-from wator.model.limits import MAX_SPECIES, MAX_WAIT, Count, Life, Order, Seed, Side, Steps, checked
-from wator.model.location import REACH, code_for
-from wator.model.ocean import Ocean
-from wator.model.species import find_species, is_built_in
-from wator.model.species.catalog import LOAD_FIRST
+from wator.model.errors import notices
+from wator.model.fish import Fish
+from wator.model.inhabitants import Inhabitants
+from wator.model.layer import MAX_LAYERS, Layer, checked_layer_settings, known_layers
+from wator.model.limits import MAX_SPECIES, MAX_WAIT, Count, Order, Seed, Side, Steps, checked
+from wator.model.species import check_species, find_species, is_built_in
+from wator.model.species.catalog import find_own_species
+from wator.model.species.codecs import text_of
+from wator.model.species.recoding import Memories, symbol_for
+from wator.model.species.traits import BIRTH, checked_settings
+from wator.model.species_table import BUILT_IN_CODES
+from wator.model.wiring import Setup
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -33,19 +41,31 @@ DETAILS = {
 }
 
 
-class _SpeciesHeader(BaseModel):
+class _Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", defer_build=True)
+
+
+class _SpeciesHeader(_Strict):
+    """Format 1 has no more than the first five."""
 
     name: str
     own: bool = False  # a student's class, even if it has a built-in's name
     count: Count
-    life: Life
+    life: dict[str, Any]
     memory: list[str]
+    kinds: dict[str, str] = {}  # how each memory is stored
+    symbols: dict[str, list[str]] = {}  # what each holds besides numbers
+    shared: dict[str, str | None] = {}  # the variables that its fish have changed
+    code: Annotated[int, Field(gt=WATER, lt=ROCK)] | None = None  # its number in `to_array`
 
 
-class _Header(BaseModel):
-    model_config = ConfigDict(extra="forbid", defer_build=True)
+class _LayerHeader(_Strict):
+    name: str
+    color: tuple[int, int, int]
+    settings: dict[str, Any]
 
+
+class _Header(_Strict):
     rows: Side
     cols: Side
     wrap: bool
@@ -54,47 +74,113 @@ class _Header(BaseModel):
     seed: Seed
     steps: Steps
     species: Annotated[list[_SpeciesHeader], Field(max_length=MAX_SPECIES)]
+    layers: Annotated[list[_LayerHeader], Field(max_length=MAX_LAYERS)] = []
 
 
-def _translated(cells: NDArray[np.uint8], changes: dict[int, int]) -> NDArray[np.uint8]:
+def translated(cells: NDArray[np.uint8], changes: dict[int, int]) -> NDArray[np.uint8]:
     table = bytes(changes.get(kind, kind) for kind in range(KINDS))
-    return np.frombuffer(cells.tobytes().translate(table), np.uint8).reshape(cells.shape)
+    return np.frombuffer(bytearray(cells.tobytes()).translate(table), np.uint8).reshape(cells.shape)
 
 
 def _fish_in(kinds: NDArray[np.uint8]) -> NDArray[np.intp]:
     return np.flatnonzero((kinds != WATER) & (kinds != ROCK))
 
 
-def describe(ocean: Ocean) -> tuple[dict[str, Any], Arrays]:
-    grid, species = ocean._grid, ocean.species
-    shared = ("rows", "cols", "wrap", "order", "moves_only", "seed", "steps")
-    header = {name: getattr(ocean, name) for name in shared}
-    header["species"] = [
-        {
-            "name": c.__name__,
-            "own": not is_built_in(c),
-            "count": ocean.count(c),
-            "life": ocean.life(c),
-            "memory": sorted(memory_of(c).starts),
-        }
-        for c in species
-    ]
-    bands = [grid.states[band].ravel()[_fish_in(grid.kinds[band])] for band in grid.bands()]
-    arrays: Arrays = {
-        "cells": _translated(grid.kinds, {ocean.kind_of(c): i + 1 for i, c in enumerate(species)}),
-        **dict(
-            zip(DETAILS, map(np.concatenate, zip(*map(unpacked, bands), strict=True)), strict=True)
-        ),
+def describe(inside: Inhabitants) -> tuple[dict[str, Any], Arrays]:
+    setup, grid = inside.setup, inside.grid
+    header: dict[str, Any] = {
+        "rows": grid.rows,
+        "cols": grid.cols,
+        "wrap": setup.wrap,
+        "order": "reading" if setup.reading else "fair",
+        "moves_only": setup.moves_only,
+        "seed": setup.seed,
+        "species": [_species_header(inside, species) for species in inside.table.species()],
     }
-    for c in (c for c in species if memory_of(c).starts):
-        cells: Any = np.nonzero(grid.kinds == ocean.kind_of(c))
-        for name, values in sorted(placement.read_memory(grid, cells, c).items()):
-            arrays[f"memory/{c.__name__}/{name}"] = values.astype(np.float64)
+    arrays: Arrays = {}
+    for name in grid.arrays:
+        arrays |= _SAVERS[name](inside, header)
     return header, arrays
 
 
-def same_state(one: Ocean, other: Ocean) -> bool:
+def _species_header(inside: Inhabitants, species: type[Fish]) -> dict[str, Any]:
+    life = inside.table.life(species)
+    return {
+        "name": species.__name__,
+        "own": not is_built_in(species),
+        "life": {
+            key: {"symbol": text_of(value)} if isinstance(value, Enum) else value
+            for key, value in life.items()
+        },
+        "shared": inside.shared.as_text(species),
+        "code": inside.table.codes.get(species.__name__),
+    }
+
+
+# Each of these adds one of the grid's arrays to the header, or returns it as arrays to save.
+
+
+def _save_clock(inside: Inhabitants, header: dict[str, Any]) -> Arrays:
+    header["steps"] = inside.grid.steps
+    return {}
+
+
+def _save_counts(inside: Inhabitants, header: dict[str, Any]) -> Arrays:
+    for saved in header["species"]:
+        saved["count"] = int(inside.grid.counts[inside.table.kinds[saved["name"]]])
+    return {}
+
+
+def _save_kinds(inside: Inhabitants, header: dict[str, Any]) -> Arrays:
+    places = {
+        inside.table.kinds[saved["name"]]: n for n, saved in enumerate(header["species"], start=1)
+    }
+    return {"cells": translated(inside.grid.kinds, places)}
+
+
+def _save_states(inside: Inhabitants, header: dict[str, Any]) -> Arrays:
+    grid = inside.grid
+    bands = [
+        unpacked(grid.states[band].ravel()[_fish_in(grid.kinds[band])]) for band in grid.bands()
+    ]
+    return dict(zip(DETAILS, map(np.concatenate, zip(*bands, strict=True)), strict=True))
+
+
+def _save_memory(inside: Inhabitants, header: dict[str, Any]) -> Arrays:
+    arrays: Arrays = {}
+    for saved in header["species"]:
+        name, traits = saved["name"], inside.table.traits[saved["name"]]
+        memories = inside.memories(inside.cells_of(name), traits) if traits.memory else {}
+        saved["memory"] = sorted(memories)
+        saved["kinds"] = {key: each.kind for key, each in memories.items()}
+        saved["symbols"] = {key: each.symbols for key, each in memories.items() if each.symbols}
+        arrays |= {f"memory/{name}/{key}": each.stored for key, each in memories.items()}
+    return arrays
+
+
+def _save_layers(inside: Inhabitants, header: dict[str, Any]) -> Arrays:
+    table, names = inside.table, sorted(inside.table.layers)
+    header["layers"] = [
+        {"name": n, "color": table.layers[n].color, "settings": table.layer_settings(n)}
+        for n in names
+    ]
+    return {f"layers/{name}": inside.layer(name) for name in names}
+
+
+_SAVERS = {
+    "clock": _save_clock,
+    "counts": _save_counts,
+    "kinds": _save_kinds,
+    "states": _save_states,
+    "memory": _save_memory,
+    "layers": _save_layers,
+}
+
+
+def are_same(one: Inhabitants, other: Inhabitants) -> bool:
     (header, arrays), (other_header, other_arrays) = describe(one), describe(other)
+    for saved in (*header["species"], *other_header["species"]):
+        del saved["code"]  # it tells only of what has been looked at
     return header == other_header and all(
         np.array_equal(arrays[n], other_arrays[n]) for n in arrays
     )
@@ -104,29 +190,30 @@ def _checked_header(header: object) -> _Header:
     parsed: _Header = checked("", _Header, header)
     if sum(species.count for species in parsed.species) > parsed.rows * parsed.cols:
         raise UserError("there are more fish than cells")
-    if len({find_species(species.name) for species in parsed.species}) < len(parsed.species):
+    if len(
+        {species.name.lower() if not species.own else species.name for species in parsed.species}
+    ) < len(parsed.species):
         raise UserError("a species is listed twice")
-    for saved in parsed.species:
-        if saved.own and is_built_in(find_species(saved.name)):
-            raise UserError(f"its {saved.name} is not the built-in one: {LOAD_FIRST}")
-        for name in set(saved.memory) - memory_of(find_species(saved.name)).starts.keys():
-            way_out = "load the species as it was when this was saved"
-            raise UserError(f"{saved.name} no longer remembers {name!r:.40}: {way_out}")
     return parsed
 
 
 def expected_arrays(header: object) -> dict[str, tuple[tuple[int, ...], np.dtype[Any]]]:
     """The shape and type of each array that goes with a header, before any is read."""
     parsed = _checked_header(header)
-    fish = sum(species.count for species in parsed.species)
+    fish, shape, floats = (
+        sum(each.count for each in parsed.species),
+        (parsed.rows, parsed.cols),
+        np.dtype(np.float64),
+    )
     return {
-        "cells": ((parsed.rows, parsed.cols), np.dtype(np.uint8)),
+        "cells": (shape, np.dtype(np.uint8)),
         **{name: ((fish,), np.dtype(kind)) for name, (kind, _, _) in DETAILS.items()},
         **{
-            f"memory/{species.name}/{name}": ((species.count,), np.dtype(np.float64))
-            for species in parsed.species
-            for name in species.memory
+            f"memory/{each.name}/{name}": ((each.count,), floats)
+            for each in parsed.species
+            for name in each.memory
         },
+        **{f"layers/{layer.name}": (shape, floats) for layer in parsed.layers},
     }
 
 
@@ -134,48 +221,122 @@ def _check_arrays(header: object, arrays: Arrays) -> None:
     for name, (shape, kind) in expected_arrays(header).items():
         if name not in arrays or (arrays[name].shape, arrays[name].dtype) != (shape, kind):
             raise UserError(f"{name} is missing, or has the wrong size")
+        if kind == np.float64 and np.isnan(arrays[name]).any():
+            raise UserError(f"{name} holds something that is no number")
     for name, (_, low, high) in DETAILS.items():
         if arrays[name].size and not low <= arrays[name].min() <= arrays[name].max() <= high:
             raise UserError(f"a fish's {name} is not from {low} to {high:,}")
 
 
-def _fill_cells(ocean: Ocean, saved: list[_SpeciesHeader], arrays: Arrays) -> None:
-    grid, cells = ocean._grid, arrays["cells"]
+def rebuild(
+    header: object,
+    arrays: Arrays,
+    threads: int,
+    plain: bool,
+    classes: Mapping[str, type[Fish]] = {},
+    layers: Mapping[str, Layer] = {},
+) -> Inhabitants:
+    """Species and layers are found by name, unless they are given."""
+    _check_arrays(header, arrays)
+    parsed = _checked_header(header)
+    setup = Setup(
+        parsed.wrap, parsed.order == "reading", parsed.moves_only, parsed.seed, threads, plain
+    )
+    inside = Inhabitants(parsed.rows, parsed.cols, setup)
+    inside.grid.arrays["clock"][0] = parsed.steps
+    found = [classes.get(saved.name) or _species_for(saved) for saved in parsed.species]
+    for saved, species in zip(parsed.species, found, strict=True):
+        if species:
+            _admit(inside, saved, species)
+    kinds = [inside.table.kinds[species.__name__] if species else WATER for species in found]
+    _fill_cells(inside, [saved.count for saved in parsed.species], kinds, arrays)
+    for each in parsed.layers:
+        inside.admit_layer(
+            inside.table.layers.get(each.name)
+            or layers.get(each.name)
+            or known_layers.get(each.name)
+            or Layer(each.name, color=each.color)
+        )
+        inside.configure_layer(each.name, checked_layer_settings(each.name, each.settings))
+        inside.layer(each.name)[:] = arrays[f"layers/{each.name}"]
+    for saved, species in zip(parsed.species, found, strict=True):
+        if species and saved.count:
+            _fill_memory(inside, saved, species, arrays)
+    return inside
+
+
+def _species_for(saved: _SpeciesHeader) -> type[Fish] | None:
+    try:
+        species = (find_own_species if saved.own else find_species)(saved.name)
+    except UserError:
+        if saved.count:
+            raise
+        notices.warning(
+            "%s has no living fish here and is not loaded, so it is left out.", saved.name
+        )
+        return None
+    check_species(species)
+    return species
+
+
+def _admit(inside: Inhabitants, saved: _SpeciesHeader, species: type[Fish]) -> None:
+    traits, name = inside.admit(species), species.__name__
+    for key, value in saved.life.items():
+        try:
+            given = symbol_for(value["symbol"], traits) if isinstance(value, dict) else value
+            inside.configure(species, checked_settings(species, {key: given}))
+        except (UserError, KeyError, AttributeError) as error:
+            if not saved.own:
+                raise UserError(str(error)) from None
+            notices.warning(
+                "%s.%s starts afresh, as the class no longer takes what was saved.", name, key
+            )
+    if saved.code and saved.code not in inside.table.codes.values() and name not in BUILT_IN_CODES:
+        inside.table.codes[name] = saved.code
+    texts = {label: text for label, text in saved.shared.items() if text is not None}
+    for label in sorted(
+        inside.shared.take_text(species, texts) | saved.shared.keys() - texts.keys()
+    ):
+        notices.warning("`%s`, which the fish of %s share, starts afresh.", label, name)
+
+
+def _fill_cells(inside: Inhabitants, counts: list[int], kinds: list[int], arrays: Arrays) -> None:
+    grid, cells = inside.grid, arrays["cells"]
     found = sum(np.bincount(cells[band].ravel(), minlength=KINDS) for band in grid.bands())
-    counts = [species.count for species in saved]
     if np.asarray(found)[1:ROCK].tolist() != counts + [0] * (ROCK - 1 - len(counts)):
         raise UserError("the cells do not match the counts of the species")
-    kinds = [ocean.kind_of(find_species(species.name)) for species in saved]
-    grid.kinds[:] = _translated(cells, dict(enumerate(kinds, start=1)))
-    grid.counts[kinds] = counts
+    grid.kinds[:] = translated(cells, dict(enumerate(kinds, start=1)))
+    np.add.at(grid.counts, np.array(kinds, int), np.array(counts, int))
     done = 0
     for band in grid.bands():
         fish = _fish_in(cells[band])
         direction, age, hunger, down, across = (
             arrays[name][done : done + len(fish)].astype(np.uint32) for name in DETAILS
         )
-        states = np.zeros(cells[band].size, np.uint32)
-        move: Any = down, across
-        states[fish] = packed(direction, code_for(*move), 0, hunger, age)
+        states, move = np.zeros(cells[band].size, np.uint32), cast(Any, (down, across))
+        states[fish] = packed(direction, grid.steps, 0, move_for(*move), hunger, age)
         grid.states[band] = states.reshape(-1, grid.cols)
         done += len(fish)
 
 
-def rebuild(
-    header: object, arrays: Arrays, *, threads: int | None = None, plain: bool = False
-) -> Ocean:
-    _check_arrays(header, arrays)
-    parsed = _checked_header(header)
-    shared = parsed.model_dump(include={"rows", "cols", "wrap", "order", "seed"})
-    ocean = Ocean(**shared, threads=threads, plain=plain)
-    ocean.moves_only, ocean._grid.clock[0] = parsed.moves_only, parsed.steps
-    for saved in parsed.species:
-        ocean.configure(find_species(saved.name), **saved.life.model_dump(exclude_unset=True))
-    _fill_cells(ocean, parsed.species, arrays)
-    for saved in parsed.species:
-        species = find_species(saved.name)
-        given = {name: arrays[f"memory/{saved.name}/{name}"] for name in saved.memory}
-        if memory := placement.checked_memory(species, given):
-            cells: Any = np.nonzero(ocean.kinds == ocean.kind_of(species))
-            placement.write_memory(ocean._grid, cells, species, memory)
-    return ocean
+def _fill_memory(
+    inside: Inhabitants, saved: _SpeciesHeader, species: type[Fish], arrays: Arrays
+) -> None:
+    name, traits = species.__name__, inside.table.traits[species.__name__]
+    old = {
+        key: Memories(
+            arrays[f"memory/{saved.name}/{key}"], saved.kinds.get(key), saved.symbols.get(key, [])
+        )
+        for key in saved.memory
+    }
+    if not (old or traits.memory):
+        return
+    lost = inside.hand_over(inside.cells_of(name), traits, old)
+    for key in sorted(lost - traits.memory.keys()):
+        notices.warning("%s no longer remembers %s, so that is left out.", name, _shown(key))
+    for key in sorted(traits.memory.keys() - (old.keys() - lost)):
+        notices.warning("%s's memory %s starts afresh.", name, _shown(key))
+
+
+def _shown(key: str) -> str:
+    return "lifetime" if key == BIRTH else key

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from wator.errors import UserError
 from wator.model.direction import Direction
 from wator.model.fish import Fish
+from wator.model.fish.registry import known_classes
 from wator.model.species import find_species
 from wator.model.species.catalog import BUILT_IN
 
@@ -41,8 +42,12 @@ class Group(NamedTuple):
 
 def legend_for(species: Iterable[type[Fish]], given: Legend | None = None) -> dict[str, type[Fish]]:
     """The word for each species: from `given`, or a built-in's letters, or else its name."""
-    words = {name: word for word, name in LETTERS.items() if word not in (given or {})}
-    words |= {c.__name__: word for word, c in (given or {}).items()}
+    species, given = list(species), given or {}
+    taken = {*given, *known_classes(), *(c.__name__ for c in species)}
+    words = {name: word for word, name in LETTERS.items() if word not in taken}
+    words |= {name: name.swapcase() for name in given} | {
+        c.__name__: word for word, c in given.items()
+    }
     return {words.get(c.__name__, c.__name__): c for c in species}
 
 
@@ -60,7 +65,10 @@ def words_of(picture: str) -> list[list[str]]:
 
 
 def _species_for(word: str, legend: Legend) -> type[Fish]:
-    return legend[word] if word in legend else find_species(LETTERS.get(word, word))
+    """A class that is called S goes before the letter for a shark."""
+    if word in legend:
+        return legend[word]
+    return find_species(word if word in known_classes() else LETTERS.get(word, word))
 
 
 def _meaning(word: str, legend: Legend) -> tuple[type[Fish] | None, Direction | None]:

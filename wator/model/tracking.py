@@ -2,20 +2,21 @@
 
 import numpy as np
 
-from wator.model.engine.grid import Grid, unpacked
-from wator.model.location import REACH
+from wator.engine.grid import ROCK, WATER, Grid, unpacked
+from wator.engine.offsets import REACH
 
 Cell = tuple[int, int]
 
 _ROWS, _COLS = np.mgrid[-REACH : REACH + 1, -REACH : REACH + 1].reshape(2, -1)
 
 
-def cell_after_step(grid: Grid, before: Cell, kind: int) -> Cell | None:
+def cell_after_step(grid: Grid, before: Cell) -> Cell | None:
     """Where the fish that began the last step in `before` is now. None if it died."""
     rows, cols = (before[0] + _ROWS) % grid.rows, (before[1] + _COLS) % grid.cols
     fish = unpacked(grid.states[rows, cols])
     came_from_there = (fish.moved_rows == _ROWS) & (fish.moved_cols == _COLS)
     newborn = (fish.age == 0) & (_ROWS == 0) & (_COLS == 0)
-    for index in np.flatnonzero((grid.kinds[rows, cols] == kind) & came_from_there & ~newborn):
+    is_fish = ~np.isin(grid.kinds[rows, cols], (WATER, ROCK))
+    for index in np.flatnonzero(is_fish & came_from_there & ~newborn):
         return int(rows[index]), int(cols[index])
     return None

@@ -75,7 +75,7 @@ class Frame:
             counts=ocean.counts(),
             life={species: ocean.life(species) for species in ocean.species},
             followed=_fish_info(ocean, followed),
-            candidates=tuple(ocean.candidates(*followed)) if followed else (),
+            candidates=tuple(ocean.outcomes(*followed)) if followed else (),
             trail=trail,
             **_in_focus(ocean, focus or Focus()),
         )

@@ -40,7 +40,7 @@ class Simulation:
         self.changes = 0  # grows whenever the ocean has changed in any way
         self.edits = 0  # grows with each edit, New, Open, undo and redo that is asked for
         self._worker = Worker(settings, settings.build() if ocean is None else ocean, budget)
-        self._observers: list[Observer] = []
+        self._observers: list[Observer[Frame]] = []
         self._messages: list[Message] = []
         self._focus = Focus()
         self._last_state_change = 0  # the number of the last request to start or stop
@@ -104,7 +104,7 @@ class Simulation:
         (began, first), (ended, last) = self._arrivals[0], self._arrivals[-1]
         return (last - first) / (ended - began)
 
-    def attach(self, observer: Observer) -> None:
+    def attach(self, observer: Observer[Frame]) -> None:
         """As `Ocean.attach`. The worker has the ocean, so `update` gets a Frame in its place."""
         self._observers.append(observer)
         self._notify([observer])
@@ -239,9 +239,9 @@ class Simulation:
             self._shown, self.frame = (frame, segments), _with_segments(frame, segments)
             self._notify(self._observers)
 
-    def _notify(self, observers: list[Observer]) -> None:
+    def _notify(self, observers: list[Observer[Frame]]) -> None:
         for observer in observers:
-            observer.update(cast(Ocean, self.frame))
+            observer.update(self.frame)
 
     def _time_arrival(self, step: int) -> None:
         now = perf_counter()

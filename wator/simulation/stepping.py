@@ -1,12 +1,11 @@
 """New steps: how many are due, on how many cores, and what the player should hear of them."""
 
-import os
 from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from wator.engine.engine import usable_cores
 from wator.model.fish import Fish
-from wator.model.limits import MAX_THREADS
 from wator.model.ocean import Ocean
 from wator.model.species import SpeciesError
 from wator.simulation.report import Message
@@ -23,9 +22,9 @@ def most_steps_due(timeline: Timeline, speed: float) -> float:
 
 def threads_for(ocean: Ocean, speed: float, has_input: bool) -> int | None:
     """Leave the game loop a core while the player is busy, or if the others can keep up."""
-    spare = max((os.cpu_count() or 1) - 1, 1)
+    spare = max(usable_cores() - 1, 1)
     is_easy = speed * ocean.rows * ocean.cols <= spare * CELLS_A_CORE
-    return min(spare, MAX_THREADS) if is_easy or has_input else None
+    return spare if is_easy or has_input else None
 
 
 def take_steps(timeline: Timeline, steps: int) -> Counts:

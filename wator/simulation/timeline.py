@@ -15,7 +15,6 @@ from numpy.typing import NDArray
 
 from wator.model.fish import Fish
 from wator.model.ocean import Ocean
-from wator.model.species.shared import SharedVariables, Values
 from wator.simulation.edits import Edit
 
 KEYFRAME_BYTES = 200_000_000  # the edits and the undo stack get the rest of 256 MB
@@ -41,11 +40,10 @@ class Moment(NamedTuple):
 class Keyframe(NamedTuple):
     moment: Moment
     ocean: Ocean
-    shared: Values
 
     @property
     def nbytes(self) -> int:
-        return self.ocean.nbytes + sum(map(len, self.shared.values()))
+        return self.ocean.nbytes
 
 
 class Bookmark(NamedTuple):
@@ -83,8 +81,6 @@ class Timeline:
         self._prefetch: tuple[Timeline, int] | None = None  # and the step that it is heading for
         self.end = self._first_step = ocean.steps
         self._budget = budget
-        self._variables = SharedVariables()
-        self._shared = self._variables.read(ocean.species)  # as the last step or edit left them
         self._keyframes: list[Keyframe] = []
         self._log: list[Edit] = []
         self.edited_steps: list[int] = []  # the step at which each of those was made
@@ -174,7 +170,6 @@ class Timeline:
         twin, goal = self._prefetch
         if twin.approach(goal, most=self.batch // 4 + 1):
             self._prefetch = None
-        self._variables.write(self._shared)
         return self._prefetch is not None
 
     def forget_future(self) -> None:
@@ -231,8 +226,7 @@ class Timeline:
 
     def _restore(self, keyframe: Keyframe) -> None:
         self.ocean.restore(keyframe.ocean)
-        self._edits_done, self._shared = keyframe.moment.edits, keyframe.shared
-        self._variables.write(self._shared)
+        self._edits_done = keyframe.moment.edits
         self._unsaved_seconds = 0.0
 
     def _fork_with(self, bookmark: Bookmark) -> Moment | None:
@@ -273,9 +267,7 @@ class Timeline:
     def _counted_work(self) -> Iterator[None]:
         """Keyframes are spaced by the time that it would take to replay what lies between."""
         began = perf_counter()
-        self._variables.write(self._shared)  # a prefetch, or a look at a fish, changes them
         yield
-        self._shared = self._variables.read(self.ocean.species)
         self._unsaved_seconds += perf_counter() - began
         if self._unsaved_seconds >= max(KEYFRAME_SECONDS, self._copy_seconds / COPY_SHARE):
             self._add_keyframe()
@@ -292,10 +284,10 @@ class Timeline:
             self._copy_seconds = min(self._copy_seconds, perf_counter() - began)
 
     def _new_keyframe(self) -> Keyframe:
-        return Keyframe(self.now, self.ocean.copy(), self._shared)
+        return Keyframe(self.now, self.ocean.copy())
 
     def _has_room(self) -> bool:
-        needed = Keyframe(self.now, self.ocean, self._shared).nbytes
+        needed = self.ocean.nbytes
         return self.nbytes + needed <= self._budget and len(self._keyframes) < MAX_KEYFRAMES
 
     def _worth(self, index: int) -> float:

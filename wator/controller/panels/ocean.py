@@ -7,7 +7,8 @@ from pygame import Rect
 from wator.controller.form import Form, path_to
 from wator.controller.panels.panel import Panel
 from wator.model.fish import Fish, Shark, Tuna
-from wator.model.species import default_life, find_species
+from wator.model.species import find_species
+from wator.model.species import settings_of as declared_settings
 from wator.simulation.simulation import Simulation
 from wator.view import sprites, style
 from wator.widgets.buttons import Commands, Switch
@@ -19,14 +20,6 @@ from wator.widgets.space import GAP, Space
 NAME_WIDTH, SIZE_WIDTH, LABEL_WIDTH, ICON = 96, 96, 32, 24
 SWITCHES = ("Walls", "Moves only", "In order", "Layout")
 
-_AT_ONCE = "Enter applies it to the living ocean."
-TIPS = {
-    "count": "How many New scatters",
-    "gestation": f"Steps from one birth to the next, or never. {_AT_ONCE}",
-    "starvation": f"Steps that it lives without eating, or never. {_AT_ONCE}",
-    "breed_chance": f"Chance, from 0 to 1, of filling every empty neighbor in a step. {_AT_ONCE}",
-    "death_chance": f"Chance, from 0 to 1, of dying in a step. {_AT_ONCE}",
-}
 SIZE_TIP = "Cells across, such as 200; or rows x columns, such as 14x32"
 SEED_TIP = "The same seed gives the same ocean. Leave it empty for a fresh one, which shows here."
 
@@ -59,7 +52,7 @@ class OceanPanel(Panel):
         width = ICON + min(longest, NAME_WIDTH) + 3 * GAP
         line = space.top(LINE, gap=1)
         line.left(width)
-        add_headings(gui, line.columns(len(settings)), settings)
+        add_headings(gui, line.columns(len(settings)), Shark)
         for species in pair:
             line = space.top(row)
             add_name(gui, line.left(width), species, _name_of(species), style.TEXT)
@@ -81,17 +74,34 @@ class OceanPanel(Panel):
 
 
 def settings_of(species: type[Fish]) -> list[str]:
-    return ["count", *default_life(species)]
+    return ["count", *declared_settings(species)]
 
 
-def add_headings(gui: Gui, places: list[Rect], settings: list[str]) -> None:
-    for place, setting in zip(places, settings, strict=False):
-        gui.label(place, setting.replace("_", " "), tip=TIPS[setting])
+def _tip(species: type[Fish], name: str) -> str:
+    if name == "count":
+        return "How many New scatters"
+    setting = declared_settings(species)[name]
+    limits = (
+        f", from {setting.low:,} to {setting.high:,}"
+        if None not in (setting.low, setting.high)
+        else ""
+    )
+    about = (
+        (setting.help or "A number of the whole species")
+        + limits
+        + ", or never" * setting.may_be_never
+    )
+    return f"{about}. Enter applies it to the living ocean."
+
+
+def add_headings(gui: Gui, places: list[Rect], species: type[Fish]) -> None:
+    for place, setting in zip(places, settings_of(species), strict=False):
+        gui.label(place, setting.replace("_", " "), tip=_tip(species, setting))
 
 
 def add_fields(gui: Gui, places: list[Rect], form: Form, species: type[Fish]) -> None:
     for place, setting in zip(places, settings_of(species), strict=False):
-        Field(gui, place, form, path_to(species.__name__, setting), TIPS[setting])
+        Field(gui, place, form, path_to(species.__name__, setting), _tip(species, setting))
 
 
 def add_name(gui: Gui, place: Rect, species: type[Fish], name: str, color: style.Color) -> None:

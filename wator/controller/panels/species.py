@@ -41,7 +41,7 @@ class SpeciesPanel(Panel):
         add_name(gui, title.rect, species, species.__name__, color)
         settings = settings_of(species)
         columns = max(len(settings), LEAST_COLUMNS)
-        add_headings(gui, space.top(LINE, gap=1).columns(columns), settings)
+        add_headings(gui, space.top(LINE, gap=1).columns(columns), species)
         add_fields(gui, space.top(row, gap=5).columns(columns), self.form, species)
         Graphic(gui, space.top(space.height - GAP).rect, self._paint_rule)
 

@@ -3,6 +3,7 @@
 from wator.model.direction import Direction
 from wator.model.fish.fish import Fish
 from wator.model.location import Location
+from wator.model.setting import Setting
 
 
 class BasicFish(Fish):
@@ -18,8 +19,10 @@ class BasicFish(Fish):
     """
 
     color = "#55d648"
-    breed_chance: float = 0.0
-    death_chance: float = 0.0
+    breed_chance = Setting(
+        0.0, low=0, high=1, is_life=True, help="Chance of filling every empty neighbor"
+    )
+    death_chance = Setting(0.0, low=0, high=1, is_life=True, help="Chance of dying in a step")
 
     def take_turn(self) -> None:
         super().take_turn()
@@ -29,15 +32,14 @@ class BasicFish(Fish):
     def breed(self) -> bool:
         if not self.chance(self.breed_chance):
             return False
-        nursery = self.empty_neighbors()
-        for there in nursery:
+        cells = self.empty_neighbors()
+        for there in cells:
             if self.is_empty(there):  # on a tiny torus, two neighbors can be one cell
                 self.spawn(there, self.newborn_direction())
-        return len(nursery) > 0
+        return len(cells) > 0
 
     def find_move_locs(self) -> list[Location]:
-        cells = [self.left(), self.ahead(), self.right()]
-        return [there for there in cells if self.is_empty(there)]
+        return [there for there in self.empty_neighbors() if there != self.behind()]
 
     def ok_to_move(self, there: Location) -> bool:
         return self.is_empty(there)

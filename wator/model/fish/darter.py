@@ -15,12 +15,11 @@ class DarterFish(BasicFish):
     color = "#ffe92e"
 
     def find_move_locs(self) -> list[Location]:
-        one, two = self.ahead(), self.ahead(2)
-        farthest = two if self.is_empty(two) else one
-        cells = []
-        if self.is_empty(one):
-            cells.append(farthest)
-        return cells
+        if not self.is_empty(self.ahead()):
+            return []
+        if self.is_empty(self.ahead(2)):
+            return [self.ahead(2)]
+        return [self.ahead()]
 
     def move(self, there: Location) -> None:
         if there == self.location:

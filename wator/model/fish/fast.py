@@ -21,9 +21,8 @@ class FastFish(BasicFish):
         cells = []
         for direction in Direction:
             near, far = self.neighbor(direction), self.neighbor(direction, 2)
-            near_is_empty, far_is_empty = self.is_empty(near), self.is_empty(far)
-            if near_is_empty:
+            if self.is_empty(near):
                 cells.append(near)
-            if near_is_empty and far_is_empty:
-                cells.append(far)
+                if self.is_empty(far):
+                    cells.append(far)
         return cells

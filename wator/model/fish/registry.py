@@ -7,8 +7,8 @@ from contextvars import ContextVar
 from types import FrameType
 from typing import Any
 
+from wator.compiler.sources import note_source
 from wator.model.errors import is_built_in, notices, place
-from wator.model.sources import note_source
 
 registry: dict[str, Any] = {}
 _held_back: ContextVar[dict[str, Any] | None] = ContextVar("held back", default=None)
@@ -46,10 +46,20 @@ def register(classes: Iterable[Any]) -> None:
             held_back[species.__name__] = species
             continue
         replaced = registry.get(species.__name__)
+        where, name = place(*species._defined_at), species.__name__
         if replaced and is_built_in(replaced):
-            where = place(*species._defined_at)
-            notices.warning("%s: your %s replaces the built-in one.", where, species.__name__)
+            notices.warning("%s: your %s replaces the built-in one.", where, name)
+        elif replaced and _are_from_two_files(replaced, species):
+            other = replaced._defined_at[0]
+            notices.warning(
+                "%s: this %s replaces the one in %s. Rename one to use both.", where, name, other
+            )
         registry[species.__name__] = species
+
+
+def _are_from_two_files(*classes: Any) -> bool:
+    """A notebook's cells have names of their own too, but running one again is no slip."""
+    return len({c._defined_at[0] for c in classes if "__wator_loaded__" in c._scope}) > 1
 
 
 @contextmanager

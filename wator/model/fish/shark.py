@@ -2,6 +2,7 @@
 
 from wator.model.fish.fish import Fish
 from wator.model.location import Location
+from wator.model.setting import Setting
 
 
 class Shark(Fish):
@@ -17,11 +18,17 @@ class Shark(Fish):
     color = "#ff5340"
     is_predator = True
     gestation = 8
-    starvation: int = 7
+    starvation = Setting(
+        7,
+        low=1,
+        high=1000,
+        may_be_never=True,
+        is_life=True,
+        help="Steps that it lives without eating",
+    )
 
     def take_turn(self) -> None:
-        if self.hunger < self._hungriest:
-            self.hunger += 1
+        self.hunger += 1
         super().take_turn()
         if self.hunger >= self.starvation:
             self.die()
@@ -33,14 +40,10 @@ class Shark(Fish):
         self.eat(there)
         super().move(there)
 
-    def eat(self, there: Location) -> None:
-        """Eats any prey at `there`. A cannibal, whose `ok_to_move` allows it, eats sharks too."""
-        if self._take(there, self.is_prey(there) or self._is_cannibal_toward(there)):
-            self.hunger = 0
-
-    def _is_cannibal_toward(self, there: Location) -> bool:
-        # Only a student's shark (which is `_checked`) can be, so the others skip the question.
-        return self._checked and self.is_shark(there) and self.ok_to_move(there)
+    def ok_to_eat(self, there: Location) -> bool:
+        """Any prey. With no `eats`, one whose `ok_to_move` allows sharks eats them too."""
+        is_cannibal = self.eats is None and self.is_shark(there) and self.ok_to_move(there)
+        return self.is_prey(there) or is_cannibal
 
 
 class DewdneyShark(Shark):
@@ -52,8 +55,6 @@ class DewdneyShark(Shark):
     """
 
     color = "#ff9a1f"
-    _looks_first = True
 
     def find_move_locs(self) -> list[Location]:
-        prey, water = self.prey_neighbors(), self.empty_neighbors()
-        return prey or water
+        return self.prey_neighbors() or self.empty_neighbors()

@@ -27,7 +27,6 @@ class DewdneyTuna(Tuna):
     """
 
     color = "#3f80ff"
-    _looks_first = True
 
     def find_move_locs(self) -> list[Location]:
         return self.empty_neighbors()

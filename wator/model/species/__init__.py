@@ -4,7 +4,6 @@ from wator.model.errors import SpeciesError, is_built_in
 from wator.model.fish.registry import register as register_species
 from wator.model.species.catalog import (
     all_species,
-    default_life,
     find_species,
     in_tree_order,
     source_of,
@@ -14,6 +13,7 @@ from wator.model.species.checks import check_species
 from wator.model.species.colors import color_of
 from wator.model.species.helper_files import helpers_beside
 from wator.model.species.loader import load_species, read_species
+from wator.model.species.traits import default_life, eats_fish, settings_of, with_offspring
 
 __all__ = [
     "SpeciesError",
@@ -21,6 +21,7 @@ __all__ = [
     "check_species",
     "color_of",
     "default_life",
+    "eats_fish",
     "find_species",
     "helpers_beside",
     "in_tree_order",
@@ -28,6 +29,8 @@ __all__ = [
     "load_species",
     "read_species",
     "register_species",
+    "settings_of",
     "source_of",
     "summary_of",
+    "with_offspring",
 ]

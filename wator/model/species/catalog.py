@@ -5,12 +5,11 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Any
 
+from wator.compiler.sources import source_text
 from wator.errors import UserError
 from wator.model.errors import is_built_in
 from wator.model.fish import Fish
 from wator.model.fish.registry import known_classes
-from wator.model.limits import Life, checked
-from wator.model.sources import source_text
 
 LOAD_FIRST = "load that species first (--fish, or Load fish)"
 BUILT_IN = tuple(species for species in known_classes().values() if is_built_in(species))
@@ -44,23 +43,16 @@ def find_species(name: str) -> type[Fish]:
     raise UserError(f"unknown species {name!r:.80}{guess}: {LOAD_FIRST}")
 
 
+def find_own_species(name: str) -> type[Fish]:
+    """For a file that was saved with a student's class, which may have a built-in's name."""
+    if is_built_in(species := find_species(name)):
+        raise UserError(f"its {name} is not the built-in one: {LOAD_FIRST}")
+    return species
+
+
 def summary_of(species: type[Fish]) -> str:
     """The first line of its own docstring."""
     return inspect.cleandoc(species.__doc__ or "").partition("\n")[0]
-
-
-def default_life(species: type[Fish]) -> dict[str, Any]:
-    """The settings that apply to a species, each with the value in its class body."""
-    names = [
-        name
-        for name in Life.model_fields
-        if any(name in vars(parent) for parent in species.__mro__ if is_built_in(parent))
-    ]
-    values = {name: getattr(species, name) for name in names}
-    if is_built_in(species):
-        return values
-    life = checked(species.__name__, Life, values)
-    return {name: getattr(life, name) for name in names}
 
 
 def source_of(species: Any) -> tuple[str, str]:

@@ -3,17 +3,11 @@
 import ast
 import inspect
 from collections.abc import Iterator
-from contextlib import suppress
-from difflib import get_close_matches
 from functools import cache
 from types import FunctionType
-from typing import Any
 
+from wator.compiler.sources import definition_of
 from wator.errors import UserError
-from wator.model.engine.bytecode import mentions_of
-from wator.model.engine.compiler.translation import Refusal, definition_of
-from wator.model.engine.fields import fields_of
-from wator.model.engine.memory import memory_of
 from wator.model.errors import (
     SUSPECTS,
     SpeciesError,
@@ -21,22 +15,21 @@ from wator.model.errors import (
     functions_of,
     is_built_in,
     mistake_in,
-    notices,
     own_classes,
     own_members,
     place,
 )
 from wator.model.fish import Fish
-from wator.model.limits import Life
-from wator.model.species.catalog import default_life
+from wator.model.species.bytecode import assigned_in, mentions_by, mentions_of, words_in
+from wator.model.species.catalog import BUILT_IN
 from wator.model.species.colors import color_of
-from wator.model.species.replay import check_repeatable
-
-OFTEN_OVERRIDDEN = (*SUSPECTS, "color", *Life.model_fields)
+from wator.model.species.repeatable import check_repeatable
+from wator.model.species.slips import point_out_slips, refuse_changed_collections
+from wator.model.species.traits import code_of, default_life, diet_of, settings_of, traits_of
 
 
 def check_species(species: object) -> None:
-    """Raises a ValueError unless `species` is a class of fish that can swim."""
+    """Raises a UserError unless `species` is a class of fish that can swim."""
     if not (isinstance(species, type) and issubclass(species, Fish)):
         raise UserError(f"expected a species, such as Tuna, not {species!r:.80}")
     if inspect.isabstract(species):
@@ -53,14 +46,16 @@ def _check_students(species: type[Fish]) -> None:
     for owner in own_classes(species):
         for method in functions_of(owner):
             _check_method(species, parent, method)
-    _refuse_memory_of_a_type(species)
+    _refuse_misuse_of_names(species)
+    refuse_changed_collections(species)
     check_repeatable(species)
     color_of(species)
     try:
         default_life(species)
-    except ValueError as error:
+        diet_of(species)
+    except UserError as error:
         raise mistake_in(species, str(error)) from None
-    _point_out_misspellings(species, parent)
+    point_out_slips(species, parent)
 
 
 def _refuse_abstract(species: type[Fish]) -> None:
@@ -71,20 +66,35 @@ def _refuse_abstract(species: type[Fish]) -> None:
     raise mistake_in(species, f"{species.__name__} has no {missing} method: {way_out}")
 
 
+@cache
+def _relied_on() -> set[str]:
+    """The names that Wator's own fish use. A student's class is free to take any other."""
+    owners = {owner for species in BUILT_IN for owner in species.__mro__ if is_built_in(owner)}
+    mentions = [m for owner in owners for f in functions_of(owner) for m in mentions_by(f)]
+    return (words_in(iter(mentions)) | assigned_in(iter(mentions))) - {"born", "__init__"}
+
+
+def _is_private(name: str) -> bool:
+    return name in _relied_on() and name.startswith("_") and not name.startswith("__")
+
+
 def _clashes(species: type[Fish], parent: type) -> Iterator[str]:
     """Names in the student's classes that would break the fish that they extend."""
+    others_life = {
+        name for each in BUILT_IN for name in settings_of(each) if not hasattr(parent, name)
+    }
     for name, value in own_members(species):
         inherited = inspect.getattr_static(parent, name, None)
-        is_private = name.startswith("_") and not name.startswith("__")
-        spoils_method = inspect.isfunction(inherited) and (is_private or not callable(value))
+        is_spoiled = isinstance(inherited, property) or (
+            inspect.isfunction(inherited) and not callable(value)
+        )
         if name == "__doc__" and not isinstance(value, str | None):
             yield "a docstring must be text"
-        elif name in Life.model_fields:
-            if not hasattr(parent, name):
-                yield f"{name} has no effect on a {parent.__name__}: pick another name"
+        elif name in others_life and name not in code_of(species).words:
+            yield f"{name} has no effect on a {parent.__name__}: pick another name"
         elif name in ("hunger", "age") and value == 0:
             continue  # every fish starts so already
-        elif name in fields_of(parent) or isinstance(inherited, property) or spoils_method:
+        elif _is_private(name) or (name in _relied_on() and is_spoiled):
             yield f"every fish already has a {name}: pick another name"
 
 
@@ -98,47 +108,36 @@ def _check_method(species: type[Fish], parent: type, method: FunctionType) -> No
 
 def _complaint_about(method: FunctionType, inherited: object) -> str | None:
     name = method.__name__
-    if name == "__init__":
-        return "a fish has no __init__: give starting values in the class body, such as `steps = 0`"
-    if inspect.isfunction(inherited) and not name.startswith("__"):
+    if inspect.isfunction(inherited) and name in ("born", "__init__", *_relied_on()):
         parameters = inspect.signature(inherited).parameters.values()
         needed = [each.name for each in parameters if each.default is each.empty]
         try:
             inspect.signature(method).bind(*needed)
         except TypeError:
-            return f"every fish has a {name}({', '.join(needed)}): match that, or pick another name"
-    if name in SUSPECTS and _gives_nothing(method):
-        return f"{name} gives no answer: is a `return` missing?"
+            way_out = (
+                "it is given nothing else"
+                if name == "__init__"
+                else "match that, or pick another name"
+            )
+            return f"every fish has a {name}({', '.join(needed)}): {way_out}"
+    if name in SUSPECTS and isinstance(definition := definition_of(method), ast.FunctionDef):
+        endings = ast.Return | ast.Yield | ast.YieldFrom | ast.Raise | ast.While
+        if not any(isinstance(node, endings) for node in ast.walk(definition)):
+            return f"{name} gives no answer: is a `return` missing?"
     return None
 
 
-def _gives_nothing(method: FunctionType) -> bool:
-    with suppress(Refusal):  # with no source, there is no telling
-        endings = ast.Return | ast.Yield | ast.YieldFrom | ast.Raise | ast.While
-        return not any(isinstance(node, endings) for node in ast.walk(definition_of(method)))
-    return False
-
-
-def _refuse_memory_of_a_type(species: type[Fish]) -> None:
+def _refuse_misuse_of_names(species: type[Fish]) -> None:
     """A fish's type is the engine's own subclass, where each remembered name is a property."""
     steps = [each for each in mentions_of(species) if each.operation not in ("PRECALL", "COPY")]
     words = [each.name if isinstance(each.name, str) else each.operation for each in steps]
     for index, step in enumerate(steps):
-        before = words[max(index - 3, 0) : index]
+        before, where = words[max(index - 3, 0) : index], place(step.filename, step.line)
+        if "ATTR" not in step.operation and "METHOD" not in step.operation:
+            continue
+        if before[-1:] == ["self"] and _is_private(step.name):
+            raise SpeciesError(f"{where}: {step.name} is a part of Wator itself: pick another name")
         is_on_type = before == ["type", "self", "CALL"] or before[-2:] == ["self", "__class__"]
-        if is_on_type and "ATTR" in step.operation and step.name in memory_of(species).starts:
+        if is_on_type and step.name in traits_of(species).memory:
             ways = f"`self.{step.name}` for each fish's own, or `{species.__name__}.{step.name}`"
-            raise SpeciesError(f"{place(step.filename, step.line)}: write {ways} to share one")
-
-
-def _point_out_misspellings(species: Any, parent: type) -> None:
-    used = {
-        mention.name
-        for mention in mentions_of(species)
-        if mention.operation[:4] == "LOAD" and isinstance(mention.name, str)
-    }
-    for name, _ in own_members(species):
-        if name not in used and not hasattr(parent, name):
-            for meant in get_close_matches(name.lower(), OFTEN_OVERRIDDEN, n=1, cutoff=0.85):
-                where = place(*species._defined_at)
-                notices.warning("%s: nothing uses %s. Did you mean %s?", where, name, meant)
+            raise SpeciesError(f"{where}: write {ways} to share one")

@@ -1,16 +1,16 @@
 """Each species' color: the one in its class body, or one that no other species has."""
 
 from colorsys import hsv_to_rgb
+from contextlib import suppress
 from functools import cache
 
 import numpy as np
-from PIL import ImageColor
 
+from wator.errors import UserError
+from wator.model.color import WAYS, Color, checked_color
 from wator.model.errors import mistake_in
 from wator.model.fish import Fish
 from wator.model.fish.registry import known_classes
-
-Color = tuple[int, int, int]
 
 _WHEEL = np.array(
     [hsv_to_rgb(hue / 72, tint / 5, 255) for hue in range(72) for tint in (2, 3, 4, 5)]
@@ -28,14 +28,9 @@ def _written_color(species: type[Fish]) -> object:
 
 
 def _parsed(color: object) -> Color | None:
-    if isinstance(color, tuple | list):
-        fits = len(color) == 3 and all(type(part) is int and 0 <= part <= 255 for part in color)
-        return (color[0], color[1], color[2]) if fits else None
-    try:
-        red, green, blue = ImageColor.getrgb(str(color).replace(" ", ""))[:3]
-    except ValueError:
-        return None
-    return _parsed((red, green, blue))
+    with suppress(UserError):
+        return checked_color(color)
+    return None
 
 
 def _spare_color() -> Color:
@@ -56,5 +51,4 @@ def color_of(species: type[Fish]) -> Color:
         return _given[species.__name__]
     if color := _parsed(written):
         return color
-    ways = 'a name such as "orchid", or "#da70d6", or (218, 112, 214)'
-    raise mistake_in(species, f"{written!r} is not a color: use {ways}")
+    raise mistake_in(species, f"{written!r} is not a color: use {WAYS}")

@@ -14,8 +14,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from wator.compiler.sources import remember_source
 from wator.model.fish.registry import known_classes
-from wator.model.sources import remember_source
 
 _numbers = count()
 

@@ -10,16 +10,16 @@ from pathlib import Path
 from traceback import walk_tb
 from types import ModuleType
 
+from wator.engine.watchdog import Endless, watchdog
 from wator.errors import UserError
-from wator.model.engine.bytecode import mentions_in
-from wator.model.engine.watchdog import watchdog
-from wator.model.errors import Endless, SpeciesError, cause_of, place
+from wator.model.errors import SpeciesError, cause_of, place
 from wator.model.fish import Fish
 from wator.model.fish.registry import holding_back, register
 from wator.model.limits import MAX_TEXT_BYTES
+from wator.model.species.bytecode import mentions_in
 from wator.model.species.checks import check_species
 from wator.model.species.helper_files import HelperFolder, helper_folder
-from wator.model.species.replay import refuse_unrepeatable
+from wator.model.species.repeatable import refuse_unrepeatable
 
 PATIENCE_SECONDS = 10  # enough to import a large library
 
@@ -72,7 +72,9 @@ def _run(text: str, path: Path, folder: HelperFolder) -> None:
         raise SpeciesError(f"{where}: {cause_of(error)}") from error
     if random.getstate() != random_state:  # a constant was drawn at random
         code = compile(text, path, "exec", dont_inherit=True)
-        refuse_unrepeatable(mentions_in(code, vars(module).get), only="random")
+        mentions = list(mentions_in(code, vars(module).get))
+        if not any(each.value is random.seed for each in mentions):
+            refuse_unrepeatable(mentions, only="random")
 
 
 def _checked(defined: list[type[Fish]], filename: str) -> list[type[Fish]]:

@@ -1,85 +1,289 @@
-"""The globals and class variables that students' fish share, which a rewind must take back too."""
+"""The globals and class variables that fish share. Each ocean has its own values of them.
 
+They are put in place while that ocean steps, and stay there afterward for its user to read. A new
+ocean starts from the values as loaded, or as last assigned from outside any step.
+"""
+
+import ast
 import inspect
+import io
 import pickle
-import sys
-from collections.abc import Iterable
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from enum import Enum
 from functools import cache
 from pathlib import PurePath
-from typing import NamedTuple
+from types import CellType, FunctionType, ModuleType
+from typing import Any, NamedTuple
 
-from wator.model.engine.bytecode import functions_reached, mentions_of
-from wator.model.errors import is_built_in, notices, own_classes
+import numpy as np
 
-LARGEST_BYTES = 1_000_000  # a variable is copied at each step, and a growing log must not slow that
+from wator.model.errors import is_built_in, own_classes
+from wator.model.layer import Layer
+from wator.model.species.bytecode import functions_reached, mentions_by
+
+STORES = ("STORE_GLOBAL", "STORE_DEREF", "STORE_ATTR", "DELETE_GLOBAL", "DELETE_ATTR")
+UNCHANGING = (bool, int, float, complex, str, bytes, range, frozenset, type(None), Enum, Layer)
+
+in_place = threading.RLock()  # held while an ocean's values are
+_absent = object()
+_kept_whole: dict[int, Any] = {id(_absent): _absent}
 
 
-class Variable(NamedTuple):
-    owner: object  # a module or a class
-    name: str
+class Saved(NamedTuple):
+    value: Any  # the very object, so that other names for it stay true
+    contents: bytes
 
 
-Values = dict[Variable, bytes]  # pickled, so that they cannot change and their size is known
+class Variable:
+    """A name in a module or a class, or a variable of an outer function."""
+
+    def __init__(self, owner: Any, name: str) -> None:
+        self._owner, self.name = owner, name
+        self.label = f"{owner.__name__}.{name}" if isinstance(owner, type | FunctionType) else name
+        self.first = self.left = self.saved()  # as loaded; and as the last step left it
+        self.version = 0  # grows each time that it is changed from outside
+
+    def value(self) -> Any:
+        with suppress(ValueError):  # a cell may be empty
+            if isinstance(self._owner, CellType):
+                return self._owner.cell_contents
+            return (
+                self._owner.get(self.name, _absent)
+                if type(self._owner) is dict
+                else getattr(self._owner, self.name, _absent)
+            )
+        return _absent
+
+    def saved(self) -> Saved:
+        return _saved(self.value())
+
+    def notice_outside_change(self) -> None:
+        if (now := self.saved()).contents != self.left.contents:
+            self.first, self.left, self.version = now, now, self.version + 1
+
+    def put(self, saved: Saved) -> None:
+        if saved.contents == self.left.contents:
+            return
+        value = _refilled(saved.value, pickle.loads(saved.contents))
+        if type(self._owner) is dict:
+            self._owner.pop(self.name, None) if value is _absent else self._owner.update(
+                {self.name: value}
+            )
+        elif value is not _absent:
+            setattr(
+                self._owner,
+                "cell_contents" if isinstance(self._owner, CellType) else self.name,
+                value,
+            )
+        self.left = self.saved()
 
 
-class SharedVariables:
-    """Copies the variables of every species that it has been shown, and puts copies back."""
+def _whole(key: int) -> Any:
+    return _kept_whole[key]
+
+
+class _Copier(pickle.Pickler):
+    """Code, and things such as open files, stay the objects that they are."""
+
+    def reducer_override(self, value: Any) -> Any:
+        is_code = isinstance(value, type | FunctionType | ModuleType | Enum | Layer | io.IOBase)
+        if value is _whole or not (is_code or value is _absent):
+            return NotImplemented
+        _kept_whole[id(value)] = value
+        return _whole, (id(value),)
+
+
+def _saved(value: Any) -> Saved:
+    try:
+        _Copier(contents := io.BytesIO()).dump(value)
+    except Exception:  # such as a lock or a generator, which nothing could copy
+        _kept_whole[id(value)] = value
+        return Saved(value, pickle.dumps(_Whole(id(value))))
+    return Saved(value, contents.getvalue())
+
+
+class _Whole(int):
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _whole, (int(self),)
+
+
+def _refilled(original: Any, copy: Any) -> Any:
+    if original is copy or isinstance(original, (*UNCHANGING, tuple)):
+        return copy
+    if isinstance(original, list) or (
+        isinstance(original, np.ndarray)
+        and original.shape == copy.shape
+        and original.flags.writeable
+        and original.ndim
+    ):
+        original[:] = copy
+    elif isinstance(original, dict | set):
+        original.clear()
+        original.update(copy)
+    elif hasattr(original, "__dict__") and "__reduce__" not in vars(type(original)):
+        vars(original).clear()
+        vars(original).update(vars(copy))
+    else:
+        return copy
+    return original
+
+
+class SharedValues:
+    """One ocean's."""
 
     def __init__(self) -> None:
-        self._first: Values = {}  # each as it was when its species first came
-        self._given_up: set[Variable] = set()
+        self._values: dict[Variable, tuple[int, Saved]] = {}
 
-    def read(self, species: Iterable[type]) -> Values:
-        variables = [*self._first, *(each for one in species for each in _variables_of(one))]
-        values = {each: value for each in dict.fromkeys(variables) if (value := self._copy(each))}
-        for variable, value in values.items():
-            self._first.setdefault(variable, value)
-        return values
+    def copy(self) -> "SharedValues":
+        twin = SharedValues()
+        twin._values = dict(self._values)
+        return twin
 
-    def write(self, values: Values) -> None:
-        for variable, value in (self._first | values).items():
-            if self._copy(variable) not in (value, None):
-                setattr(*variable, pickle.loads(value))
+    @property
+    def nbytes(self) -> int:
+        return sum(len(saved.contents) for _, saved in self._values.values())
 
-    def _copy(self, variable: Variable) -> bytes | None:
-        if variable in self._given_up:
-            return None
-        try:
-            value = pickle.dumps(getattr(*variable))
-        except Exception:  # such as an open file, which no rewind could take back
-            return None
-        if len(value) <= LARGEST_BYTES:
-            return value
-        self._given_up.add(variable)
-        notices.warning("`%s` holds over 1 MB, so rewinding leaves it as it is.", variable.name)
-        return None
+    def _own(self, variable: Variable) -> Saved:
+        version, saved = self._values.get(variable, (None, variable.first))
+        return saved if version == variable.version else variable.first
+
+    @contextmanager
+    def installed(self, variables: Iterable[Variable]) -> Iterator[None]:
+        """Meanwhile the variables are this ocean's. It keeps their changes, barring an error."""
+        with in_place:
+            for variable in variables:
+                variable.notice_outside_change()
+            self.put_back(variables)
+            try:
+                yield
+                self._values |= {each: (each.version, each.saved()) for each in variables}
+            finally:
+                self.put_back(variables, changed=True)
+
+    def put_back(self, variables: Iterable[Variable], changed: bool = False) -> None:
+        for variable in variables:
+            if changed:
+                variable.left = variable.saved()
+            variable.put(self._own(variable))
+
+    def as_text(self, species: type) -> dict[str, str | None]:
+        """The values that its fish have changed, by label. None for what is not plain data."""
+        with in_place:
+            for variable in (variables := changeable_by(species)):
+                variable.notice_outside_change()
+            changed = [
+                each for each in variables if self._own(each).contents != each.first.contents
+            ]
+            return {
+                each.label: _literal(pickle.loads(self._own(each).contents)) for each in changed
+            }
+
+    def take_text(self, species: type, texts: dict[str, str]) -> set[str]:
+        """The reverse. Returns the labels that the species no longer has."""
+        variables = {each.label: each for each in changeable_by(species)}
+        with in_place:
+            for label in texts.keys() & variables.keys():
+                (variable := variables[label]).notice_outside_change()
+                value, first = ast.literal_eval(texts[label]), variable.first.value
+                holder = (
+                    first
+                    if type(first) is type(value)
+                    or (isinstance(first, dict) and type(value) is dict)
+                    else value
+                )
+                self._values[variable] = variable.version, Saved(holder, _saved(value).contents)
+        return texts.keys() - variables.keys()
+
+
+def _literal(value: Any) -> str | None:
+    """A Counter or a defaultdict is saved as the dict that it holds."""
+    value = dict(value) if isinstance(value, dict) else value
+    with suppress(ValueError, SyntaxError, RecursionError):
+        if ast.literal_eval(text := repr(value)) == value:
+            return text
+    return None
+
+
+_variables: dict[tuple[int, str], Variable] = {}
+
+
+def _variable(owner: Any, name: str) -> Variable:
+    with in_place:
+        if (id(owner), name) not in _variables:
+            _variables[id(owner), name] = Variable(owner, name)
+        return _variables[id(owner), name]
 
 
 @cache
-def _variables_of(species: type) -> list[Variable]:
-    """The data that a student's code names, in the student's own modules and classes."""
-    if is_built_in(species):
-        return []
-    mentions, functions = list(mentions_of(species)), functions_reached(species)
+def _named_by(species: type) -> dict[tuple[int, str], tuple[Any, bool]]:
+    """The data that a student's code names in their own files, and whether it may change."""
+    functions, found = functions_reached(species), {}
+    mentions = [each for function in functions for each in mentions_by(function)]
     folders = {PurePath(function.__code__.co_filename).parent for function in functions}
-    named = [mention.value for mention in mentions if _folder_of(mention.value) in folders]
-    modules = [sys.modules.get(function.__module__) for function in functions]
-    names = {mention.name for mention in mentions if isinstance(mention.name, str)}
-    return [
-        Variable(owner, name)
-        for owner in dict.fromkeys(filter(None, [*own_classes(species), *modules, *named]))
-        for name, value in vars(owner).items()
-        if name in names and _is_data(name, value)
-    ]
+    names = {each.name for each in mentions if isinstance(each.name, str)}
+    stored = {
+        m.name
+        for m in mentions
+        if m.operation in STORES and (m.owner is not None or m.operation != "STORE_ATTR")
+    }
+    named = [m.value for m in mentions if _folder_of(m.value) in folders and not _is_ours(m.value)]
+    owners = [*own_classes(species), *named, *(function.__globals__ for function in functions)]
+    places = [(vars(o) if inspect.ismodule(o) else o, name) for o in owners for name in names]
+    for owner, name in places:
+        value = (owner if type(owner) is dict else vars(owner)).get(name, _absent)
+        is_new_global = type(owner) is dict and any(
+            m[:2] == ("STORE_GLOBAL", name) for m in mentions
+        )
+        if not name.startswith("__") and (
+            is_new_global or (value is not _absent and _is_data(value))
+        ):
+            found[id(owner), name] = owner, name in stored or _is_mutable(value)
+    for function in functions:
+        for name, cell in zip(
+            function.__code__.co_freevars, function.__closure__ or (), strict=True
+        ):
+            with suppress(ValueError):
+                if _is_data(cell.cell_contents):
+                    found[id(cell), name] = cell, name in stored or _is_mutable(cell.cell_contents)
+        if _is_mutable(function.__defaults__):
+            found[id(function), "__defaults__"] = function, True
+    return found
+
+
+def changeable_by(species: type) -> list[Variable]:
+    named = _named_by(species).items()
+    return [_variable(owner, name) for (_, name), (owner, may_change) in named if may_change]
+
+
+def may_change_what_is_read(writer: type, reader: type) -> bool:
+    return any(
+        may_change and key in _named_by(reader)
+        for key, (_, may_change) in _named_by(writer).items()
+    )
+
+
+def _is_ours(value: Any) -> bool:
+    return isinstance(value, type) and (is_built_in(value) or issubclass(value, Enum))
 
 
 def _folder_of(value: object) -> PurePath | None:
     """Where a module or a class comes from."""
-    module = sys.modules.get(value.__module__) if inspect.isclass(value) else value
+    if inspect.isclass(value) and hasattr(value, "_defined_at"):
+        return PurePath(value._defined_at[0]).parent
+    module = inspect.getmodule(value) if inspect.isclass(value) else value
     file = vars(module).get("__file__") if inspect.ismodule(module) else None
     return PurePath(file).parent if file else None
 
 
-def _is_data(name: str, value: object) -> bool:
+def _is_data(value: object) -> bool:
+    """An ocean that a fish's code looks at is no variable of that ocean."""
     is_code = callable(value) or inspect.ismodule(value) or hasattr(value, "__get__")
-    return not is_code and not name.startswith("__")
+    return not is_code and not is_built_in(type(value))
+
+
+def _is_mutable(value: object) -> bool:
+    if isinstance(value, tuple):
+        return any(map(_is_mutable, value))
+    return _is_data(value) and not isinstance(value, UNCHANGING)

@@ -1,0 +1,5 @@
+"""Turns a method, with all that it calls, into machine code. It knows nothing of oceans.
+
+Machine code does what Python would, or it stops and hands the work over to plain Python. That goes
+for a construct that the compiler does not know, and for a value that it cannot hold.
+"""

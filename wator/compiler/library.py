@@ -1,0 +1,291 @@
+"""Python's built-in functions, written in Python for the compiler to take in with the user's code.
+
+An error here needs no message: it hands over to plain Python, which raises the real one.
+"""
+
+import math
+from collections.abc import Iterator
+from operator import index
+from typing import Any
+
+# From Python 3.12, `sum` keeps track of what rounding has lost. From 3.14 it does for ints too.
+COMPENSATED = tuple(kind for kind in (float, int, bool) if sum([1e16, kind(1), kind(1)]) > 1e16)
+
+
+def walk(items: Any) -> Iterator[Any]:
+    place = 0
+    while place < len(items):
+        place += 1
+        yield items[place - 1]
+
+
+def walk_range(start: int, stop: int, step: int) -> Iterator[int]:
+    while start < stop if step > 0 else start > stop:
+        start += step
+        yield start - step
+
+
+def _counted(items: Any, number: int) -> Iterator[tuple[int, Any]]:
+    for item in items:
+        number += 1
+        yield number - 1, item
+
+
+def _enumerate(iterable: Any, start: int = 0) -> Any:
+    return _counted(iter(iterable), index(start))
+
+
+def _zipped(first: Any, second: Any, strict: bool) -> Iterator[tuple[Any, Any]]:
+    count = 0
+    for item in first:
+        count += 1
+        if count > len(second):
+            if strict:
+                raise ValueError
+            return
+        yield item, second[count - 1]
+    if strict and count != len(second):
+        raise ValueError
+
+
+def _zip(first: Any, second: Any, /, *others: Any, strict: bool = False) -> Any:
+    if not isinstance(second, (list, tuple, range, str)):
+        raise TypeError
+    pairs = _zipped(iter(first), second, bool(strict))
+    return ((*a[0], *a[1:]) for a in _zip(pairs, *others, strict=strict)) if others else pairs
+
+
+def _reversed(items: Any, /) -> Any:
+    if not isinstance(items, (list, tuple, range, str)):
+        raise TypeError
+    return (items[place] for place in range(len(items) - 1, -1, -1))
+
+
+def _any(items: Any, /) -> bool:
+    for item in items:  # noqa: SIM110
+        if item:
+            return True
+    return False
+
+
+def _sum(items: Any, /, start: Any = 0) -> Any:
+    total, lost = start, 0.0
+    if type(start) not in (int, float):
+        raise TypeError
+    for item in items:
+        if type(item) not in (int, float, bool):
+            raise TypeError
+        before, total = total, total + item
+        if type(before) is float and type(item) in COMPENSATED:
+            large, small = (before, item) if abs(before) >= abs(item) else (item, before)
+            lost += (large - total) + small
+    return total + lost if lost and math.isfinite(lost) else total
+
+
+def _best(beats: Any, items: Any, key: Any, default: Any) -> Any:
+    is_first, best, top = True, default, None
+    if len(items) > 1 and default is not Ellipsis:
+        raise TypeError
+    for item in items if len(items) > 1 else items[0]:
+        score = item if key is None else key(item)
+        if is_first or beats(score, top):
+            is_first, best, top = False, item, score
+    if is_first and default is Ellipsis:
+        raise ValueError
+    return best
+
+
+def _min(*items: Any, key: Any = None, default: Any = Ellipsis) -> Any:
+    return _best(lambda a, b: a < b, items, key, default)
+
+
+def _max(*items: Any, key: Any = None, default: Any = Ellipsis) -> Any:
+    return _best(lambda a, b: a > b, items, key, default)
+
+
+def _same(a: Any, b: Any) -> Any:
+    """As lists compare their items. They take a NaN to equal itself, which no register can tell."""
+    if type(a) is float and a != a:
+        raise ValueError
+    return a == b
+
+
+def _sorted(items: Any, /, *, key: Any = None, reverse: bool = False) -> list[Any]:
+    pairs = [(item if key is None else key(item), item) for item in list(items)]
+    for end in range(len(pairs)):
+        place, pair = end, pairs[end]
+        if not _same(pair[0], pair[0]):
+            raise ValueError
+        while place and (
+            pairs[place - 1][0] < pair[0] if reverse else pair[0] < pairs[place - 1][0]
+        ):
+            pairs[place], place = pairs[place - 1], place - 1
+        pairs[place] = pair
+    return [item for _, item in pairs]
+
+
+def compare_items(sign: Any, a: Any, b: Any) -> Any:
+    for x, y in _zipped(a, b, False):
+        if not _same(x, y):
+            return sign(x, y)
+    return sign(len(a), len(b))
+
+
+def contains(items: Any, wanted: Any) -> bool:
+    return any(_same(item, wanted) for item in items)
+
+
+def _index(items: Any, wanted: Any, /) -> int:
+    for place, item in enumerate(items):
+        if _same(item, wanted):
+            return place
+    raise ValueError
+
+
+def _within(place: int, size: int, least: int = 0) -> int:
+    return max(least, min(index(place) + (size if place < 0 else 0), size + least))
+
+
+def sliced(items: Any, start: Any, stop: Any, step: Any) -> list[Any]:
+    size, step = len(items), 1 if step is None else step
+    least, first, last = (0, 0, size) if step > 0 else (-1, size - 1, -1)
+    start = first if start is None else _within(start, size, least)
+    stop = last if stop is None else _within(stop, size, least)
+    return [items[place] for place in range(start, stop, step)]
+
+
+def extend(items: list[Any], more: Any, /) -> None:
+    for item in list(more) if isinstance(more, list) else more:
+        items.append(item)
+
+
+def pop(items: list[Any], place: int = -1, /) -> Any:
+    item = items[place]
+    for each in range(place % len(items), len(items) - 1):
+        items[each] = items[each + 1]
+    del items[-1]
+    return item
+
+
+def _insert(items: list[Any], place: int, item: Any, /) -> None:
+    place = _within(place, len(items))
+    items.append(item)
+    for each in range(len(items) - 1, place, -1):
+        items[each], items[each - 1] = items[each - 1], item
+
+
+def _refill(items: list[Any], others: Any) -> None:
+    while items:
+        del items[-1]
+    items += others
+
+
+def _sort(items: list[Any], /, *, key: Any = None, reverse: bool = False) -> None:
+    before = items.copy()
+    items.clear()  # as Python does, while the keys are worked out
+    after = sorted(before, key=key, reverse=reverse)
+    if items:
+        raise ValueError
+    items += after
+
+
+def _remove(items: list[Any], item: Any, /) -> None:
+    items.pop(items.index(item))
+
+
+def look_up(table: Any, wanted: Any, default: Any = None, /) -> Any:
+    for key, value in table.items():
+        if _same(key, wanted):
+            return value
+    if default is KeyError:
+        raise KeyError
+    return default
+
+
+def power(base: Any, exponent: Any) -> Any:
+    if type(base) is float or type(exponent) is float or exponent < 0:
+        return math.pow(base, exponent)
+    result = 1
+    for _ in range(exponent):
+        result *= base
+    return result
+
+
+def float_divmod(a: float, b: float) -> tuple[float, float]:
+    rest = math.fmod(a, b)
+    times = (a - rest) / b
+    if rest and (b < 0) != (rest < 0):
+        rest, times = rest + b, times - 1
+    whole = float(math.floor(times))
+    whole += times - whole > 0.5
+    return whole if times else math.copysign(0, a / b), rest or math.copysign(0, b)
+
+
+def _product(items: Any, /, *, start: Any = 1) -> Any:
+    for item in items:
+        start = start * item
+    return start
+
+
+def _frexp(number: float, /) -> tuple[float, int]:
+    number, exponent = math.copysign(number, number), 0
+    while number and abs(number) < 0.5:
+        number, exponent = number * 2, exponent - 1
+    while abs(number) >= 1:
+        number, exponent = number / 2, exponent + 1
+    return number, exponent
+
+
+def _modf(number: float, /) -> tuple[float, float]:
+    rest = math.fmod(number, 1)
+    return rest, math.copysign(number - rest, number)
+
+
+def repeated(items: list[Any], times: int) -> list[Any]:
+    return [item for _ in range(times) for item in items]
+
+
+def member_of(kind: Any, value: Any) -> Any:
+    for member in kind:
+        if member is value or member.value == value:
+            return member
+    raise ValueError
+
+
+FUNCTIONS: dict[Any, Any] = {
+    all: lambda items, /: not any(not item for item in items),
+    any: _any,
+    divmod: lambda a, b, /: (a // b, a % b),
+    enumerate: _enumerate,
+    filter: lambda test, items, /: (x for x in items if (x if test is None else test(x))),
+    list: lambda items=(), /: [item for item in items],  # noqa: C416
+    map: lambda function, items, /: (function(item) for item in items),
+    max: _max,
+    min: _min,
+    pow: lambda base, exp: base**exp,
+    reversed: _reversed,
+    sorted: _sorted,
+    sum: _sum,
+    zip: _zip,
+    math.degrees: lambda angle, /: angle * (180 / math.pi),
+    math.frexp: _frexp,
+    math.isfinite: lambda number, /: math.fabs(number) < math.inf,
+    math.isinf: lambda number, /: math.fabs(number) == math.inf,
+    math.isnan: lambda number, /: not math.fabs(number) >= 0,
+    math.modf: _modf,
+    math.prod: _product,
+    math.radians: lambda angle, /: angle * (math.pi / 180),
+    dict.get: look_up,
+    list.clear: lambda items, /: _refill(items, ()),
+    list.copy: lambda items, /: list(items),
+    list.count: lambda items, wanted, /: sum(_same(item, wanted) for item in items),
+    list.extend: extend,
+    list.index: _index,
+    list.insert: _insert,
+    list.pop: pop,
+    list.remove: _remove,
+    list.reverse: lambda items, /: _refill(items, items[::-1]),
+    list.sort: _sort,
+    tuple.count: lambda items, wanted, /: sum(_same(item, wanted) for item in items),
+    tuple.index: _index,
+}

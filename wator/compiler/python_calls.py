@@ -1,0 +1,65 @@
+"""Calling one of Python's own C functions from machine code: slow, but exactly Python's answer."""
+
+from contextlib import AbstractContextManager
+from functools import partial
+from types import GeneratorType
+from typing import Any
+
+from wator.compiler.arithmetic import as_int
+from wator.compiler.objects import Objects
+from wator.compiler.values import Known, Scalar, Value, operand, type_of
+
+OBJECTS: dict[str, Any] = {}  # by the symbol under which machine code knows them
+
+_READERS = {float: ("double", "PyFloat_AsDouble"), int: ("i64", "PyLong_AsLongLong")}
+
+
+def _api(flow: Objects, result: str, name: str, *arguments: str) -> str:
+    """Calls a function of Python's C API, and returns the result's type and register."""
+    register, text = flow.name(), flow.call_text(result, name, *arguments)
+    flow.barrier(text if result == "void" else f"{register} = {text}")
+    return f"{result} {register}"
+
+
+def add_number(flow: Objects, target: str, value: Value) -> None:
+    """Appends a number, or a list of them, to a Python list."""
+    if type_of(value) is float:
+        item = _api(flow, "ptr", "PyFloat_FromDouble", f"double {operand(value)}")
+    elif type_of(value) in (list, tuple):
+        item = _api(flow, "ptr", "PyList_New", "i64 0")
+        flow.each(value, lambda part: flow.split(part, partial(add_number, flow, item)))
+    else:
+        item = _api(flow, "ptr", "PyLong_FromLongLong", f"i64 {operand(as_int(flow, value))}")
+    _api(flow, "i32", "PyList_Append", target, item)
+    _api(flow, "void", "Py_DecRef", item)
+
+
+def holding_python(flow: Objects) -> AbstractContextManager[None]:
+    """Meanwhile, the machine code holds Python's global lock."""
+    lock = _api(flow, "i32", "PyGILState_Ensure")
+    return flow.on_the_way_out(flow.call_text("void", "PyGILState_Release", lock))
+
+
+def ask_python(flow: Objects, function: partial[Any], result: type, *arguments: Value) -> Value:
+    symbol = f"python.{function.func.__name__}.{sorted(function.keywords.items())!r}".replace(
+        '"', ""
+    )
+    OBJECTS.setdefault(symbol, function)
+    flow.declare(f'@"{symbol}" = external global i8')
+    given = tuple(
+        flow.call(Known(list), x) if type_of(x) is GeneratorType else x for x in arguments
+    )
+    with holding_python(flow):
+        listed = _api(flow, "ptr", "PyList_New", "i64 0")
+        for argument in given:
+            add_number(flow, listed, argument)
+        packed = _api(flow, "ptr", "PyList_AsTuple", listed)
+        answer = _api(flow, "ptr", "PyObject_CallObject", f'ptr @"{symbol}"', packed)
+        form, reader = _READERS.get(result, _READERS[int])
+        number = _api(flow, form, reader, answer).split()[1]  # with no answer, this sets an error
+        error = _api(flow, "ptr", "PyErr_Occurred")
+        _api(flow, "void", "PyErr_Clear")
+        for reference in (listed, packed, answer):
+            _api(flow, "void", "Py_DecRef", reference)
+    flow.check(flow.emit(bool, f"icmp eq {error}, null"), "has no answer that fits", always=True)
+    return flow.truth(Scalar(int, number)) if result is bool else Scalar(result, number)

@@ -1,0 +1,258 @@
+"""Sets a stepper to work on one grid: as machine code on threads, or as plain Python."""
+
+import ctypes
+import os
+import sys
+from collections.abc import Callable, Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wator.engine import stepper
+from wator.engine.fields import PackedFields, plain_object
+from wator.engine.grid import KINDS, ROCK, WATER, Grid
+from wator.engine.primitives import running
+from wator.engine.stepper import Stepper
+from wator.engine.turn_order import TurnOrder
+from wator.engine.watchdog import watchdog
+
+MAX_THREADS = 256
+MOST_STEPS = 1024  # in one run, which Ctrl+C has to wait for
+TILE_SIDE = 64  # at most, and at least half of it: far more than two fish can see and reach
+WHOLE_CELLS = 2**16  # up to here, an ocean is one tile
+PATIENCE_SECONDS = 1  # for one plain turn
+
+_helpers = ThreadPoolExecutor(MAX_THREADS, "wator tiles")
+
+
+class Code(Protocol):
+    """A method as machine code."""
+
+    address: int
+
+    def __call__(self, fields: int, *numbers: int) -> int: ...
+
+
+class Member(NamedTuple):
+    """A species, as the engine knows it."""
+
+    kind: int
+    is_predator: bool
+    cls: Any  # whose `_take_turns(first, stop, dice, step)` gives a batch its turns
+    values: dict[str, Any]  # of its fields, but for `_turns` and `_tally`
+    code: Code | None
+
+
+class Failure(NamedTuple):
+    """A batch of turns that machine code could not finish."""
+
+    kind: int
+    batch: int
+    result: int
+
+
+class Engine:
+    """Good until the grid's arrays, its species or their settings change."""
+
+    def __init__(
+        self,
+        grid: Grid,
+        members: Sequence[Member],
+        codes: dict[type, Code],
+        *,
+        wrap: bool,
+        seed: int,
+        reading: bool,
+        threads: int,
+    ) -> None:
+        """`codes` has the Stepper's and the TurnOrder's, unless all is to run plain."""
+        self._members, self._codes = members, codes
+        self._progress = np.zeros(stepper.PROGRESS_SIZE, np.int64)
+        self._changes = np.zeros((MOST_STEPS, len(members)), np.int64)
+        self._grid, self._values = (
+            grid,
+            self._shared_values(grid, seed, reading) | grid.edges(wrap)._asdict(),
+        )
+        self.is_compiled = bool(codes) and all(member.code for member in members)
+        tiles = self._values["tiles_down"] * self._values["tiles_across"]
+        lanes = tiles // (self._values["phases_down"] * self._values["phases_across"])
+        self._kept: list[PackedFields] = []  # machine code points into these
+        self._tallies: list[NDArray[np.int64]] = []
+        self.threads = (1 if reading else min(threads, lanes)) * self.is_compiled
+        self._compiled_steppers = [self._compiled_stepper() for _ in range(self.threads)]
+        self._plain_stepper: Any = None
+        self._suspects: Collection[int] = ()
+        self._batches_begun = 0
+        self.plain_objects: list[Any] = []  # one for each species, once any has run plain
+        self.plain_fish: Any = None  # the last of them to take turns
+
+    def run(self, steps: int) -> Failure | None:
+        """After a failure or an error, the grid is in the middle of a step."""
+        if not self.is_compiled:
+            return self.run_plain(steps)
+        first, *others = self._compiled_steppers
+        work = self._codes[Stepper]
+        first_step = self._begin(steps)
+        helping = [_helpers.submit(work, other, first_step, steps) for other in others]
+        try:
+            work(first, first_step, steps)
+        finally:
+            for helper in helping:
+                if not helper.cancel():  # one that has not started has nothing left to do
+                    helper.result()
+        return self._failure()
+
+    def run_plain(self, steps: int, suspects: Collection[int] = ()) -> Failure | None:
+        """On one thread. A species that has machine code runs that, but for the suspect batches."""
+        self._plain_stepper, self._suspects = (
+            self._plain_stepper or self._new_plain_stepper(),
+            suspects,
+        )
+        with watchdog(self._where, PATIENCE_SECONDS):
+            self._plain_stepper.run(self._begin(steps), steps)
+        return self._failure()
+
+    def counts_after(self, steps: int) -> NDArray[np.int64]:
+        """For the last run: a row for each member, and a column for each step."""
+        sums = self._changes[:steps].cumsum(axis=0)
+        counts: NDArray[np.int64] = self._grid.counts[self._values["present"]] - sums[-1] + sums
+        return counts.T
+
+    def take_note(self) -> int:
+        """The highest number that a fish has left at the start of a tally in the last run."""
+        return max(int(tally.item(WATER)) for tally in self._tallies)
+
+    def _begin(self, steps: int) -> int:
+        for tally in self._tallies:  # a run that failed has left some
+            tally.fill(0)
+        self._progress.fill(0)
+        self._changes[:steps] = 0
+        return self._grid.steps
+
+    def _failure(self) -> Failure | None:
+        if not self._progress.item(stepper.FAILED):
+            return None
+        return Failure(*self._progress[stepper.FAILED_KIND : stepper.FAILED_RESULT + 1].tolist())
+
+    def _where(self) -> object:
+        """Something that changes for as long as turns go on ending."""
+        fish = self.plain_fish
+        return self._batches_begun, self._progress.item(stepper.DONE), getattr(fish, "_index", 0)
+
+    def _shared_values(self, grid: Grid, seed: int, reading: bool) -> dict[str, Any]:
+        if reading:
+            down, across = -(-grid.rows * grid.cols // WHOLE_CELLS), 1
+            passes = [(0, WATER + 1, ROCK - 1)]
+        else:
+            is_whole = grid.rows * grid.cols <= WHOLE_CELLS
+            down, across = (
+                1 if is_whole else _tiles_along(side) for side in (grid.rows, grid.cols)
+            )
+            groups = ([m.kind for m in self._members if m.is_predator == which] for which in (0, 1))
+            passes = [
+                (which, min(kinds), max(kinds)) for which, kinds in enumerate(groups) if kinds
+            ]
+        return grid.arrays | {
+            "rows": grid.rows,
+            "cols": grid.cols,
+            "stride": grid.stride,
+            "seed": seed,
+            "reading": reading,
+            "tiles_down": down,
+            "tiles_across": across,
+            "phases_down": 1 if reading else min(down, 2),
+            "phases_across": min(across, 2),
+            "passes": len(passes),
+            "pass_kinds": np.array(passes, np.int64),
+            "species": len(self._members),
+            "present": np.array([member.kind for member in self._members], np.int64),
+            "progress": self._progress,
+            "changes": self._changes,
+        }
+
+    def _thread_values(self) -> dict[str, Any]:
+        """The fields of one more thread's Stepper, TurnOrder and fish."""
+        values = self._values
+        cells = -(-values["rows"] // values["tiles_down"]) * -(
+            -values["cols"] // values["tiles_across"]
+        )
+        sizes = {"batches": 2 * cells, "places": KINDS, "present_kinds": KINDS}
+        own: dict[str, Any] = {name: np.zeros(size, np.uint32) for name, size in sizes.items()}
+        own |= {name: np.zeros(cells, np.int64) for name in ("turns", "listed")}
+        self._tallies.append(tally := np.zeros(KINDS, np.int64))
+        return values | own | {"tally": tally}
+
+    def _packed(self, cls: type, values: dict[str, Any]) -> int:
+        self._kept.append(PackedFields(cls, values))
+        return self._kept[-1].address
+
+    def _compiled_stepper(self) -> int:
+        values, (entries, fields) = self._thread_values(), np.zeros((2, KINDS), np.int64)
+        for member in self._members:
+            assert member.code
+            entries[member.kind] = member.code.address
+            fields[member.kind] = self._packed(member.cls, _fish_values(member, values))
+        arrange = {
+            "arrange": self._codes[TurnOrder].address,
+            "arrange_fields": self._packed(TurnOrder, values),
+        }
+        return self._packed(
+            Stepper, values | arrange | {"entries": entries, "fields": fields, "nap": _nap()}
+        )
+
+    def _new_plain_stepper(self) -> Any:
+        values = self._thread_values()
+        order = plain_object(TurnOrder, values)
+        own = {
+            "entries": {member.kind: self._entry(member, values) for member in self._members},
+            "fields": [0] * KINDS,
+            "arrange": self._codes.get(TurnOrder) or (lambda _, *numbers: order.arrange(*numbers)),
+            "arrange_fields": self._packed(TurnOrder, values),
+        }
+        return plain_object(Stepper, values | own)
+
+    def _entry(self, member: Member, thread: dict[str, Any]) -> Callable[..., int]:
+        values = _fish_values(member, thread)
+        fish, address = plain_object(member.cls, values), self._packed(member.cls, values)
+
+        self.plain_objects.append(fish)
+
+        def entry(_: int, first: int, stop: int, dice: int, step: int) -> int:
+            self._batches_begun += 1
+            if member.code and dice & stepper.BATCH_MASK not in self._suspects:
+                return member.code(address, first, stop, dice, step)
+            self.plain_fish, outer, running.record = fish, running.record, fish
+            try:
+                fish._take_turns(first, stop, dice, step)
+            finally:
+                running.record = outer
+            return 0
+
+        return entry
+
+
+def usable_cores() -> int:
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
+    return min(cores or 1, MAX_THREADS)
+
+
+def _fish_values(member: Member, thread: dict[str, Any]) -> dict[str, Any]:
+    return member.values | {"_turns": thread["turns"], "_tally": thread["tally"]}
+
+
+def _tiles_along(side: int) -> int:
+    """An even number, so that every other tile is still apart across the seam."""
+    return 1 if side <= TILE_SIDE else 2 * -(-side // (2 * TILE_SIDE))
+
+
+@cache
+def _nap() -> int | None:
+    """The address of the system's function for letting another thread run."""
+    if sys.platform == "win32":
+        nap = ctypes.windll.kernel32.SwitchToThread
+    else:
+        nap = ctypes.CDLL(None).sched_yield
+    return ctypes.cast(nap, ctypes.c_void_p).value

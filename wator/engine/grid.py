@@ -1,0 +1,167 @@
+"""The cells of an ocean, as flat arrays, and what the numbers in them mean."""
+
+from collections.abc import Iterator
+from copy import copy
+from functools import lru_cache
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wator.engine.offsets import CODES, MARGIN, SIGHT, cols_moved, rows_moved
+from wator.engine.primitives import CELLS_AT_ONCE
+
+# A cell's kind. Prey are numbered up from WATER and predators down from ROCK.
+WATER, ROCK, KINDS = 0, 255, 256
+
+# A fish's state, from the low bits up: direction, parity, flags, last move, hunger, age.
+# The parity is that of the step in which it has its next turn, so no fish acts twice.
+PARITY_SHIFT, FLAGS_SHIFT, MOVE_SHIFT, HUNGER_SHIFT, AGE_SHIFT = 2, 3, 6, 12, 22
+DIRECTION_MASK, FLAGS_MASK, MOVE_MASK, HUNGER_MASK = 3, 7, 63, 1023
+FLAGS = FLAGS_MASK.bit_length()
+
+BAND_CELLS = 2**16
+
+
+def packed(direction: Any, next_step: Any, flags: Any, move: Any, hunger: Any, age: Any) -> Any:
+    """A state from its parts, which may be numbers or arrays."""
+    low = direction | (next_step & 1) << PARITY_SHIFT | flags << FLAGS_SHIFT
+    return low | move << MOVE_SHIFT | hunger << HUNGER_SHIFT | age << AGE_SHIFT
+
+
+class Details(NamedTuple):
+    """The parts of some fish's states. `moved_*` is how far each swam in the last step."""
+
+    direction: NDArray[np.uint8]
+    age: NDArray[np.uint16]
+    hunger: NDArray[np.uint16]
+    moved_rows: NDArray[np.int8]
+    moved_cols: NDArray[np.int8]
+
+
+def unpacked(states: NDArray[np.uint32]) -> Details:
+    moves: Any = (states >> MOVE_SHIFT & MOVE_MASK).astype(np.int8)
+    moved: tuple[Any, Any] = rows_moved(moves), cols_moved(moves)
+    return Details(
+        (states & DIRECTION_MASK).astype(np.uint8),
+        (states >> AGE_SHIFT).astype(np.uint16),
+        (states >> HUNGER_SHIFT & HUNGER_MASK).astype(np.uint16),
+        *moved,
+    )
+
+
+class Grid:
+    """Rows × columns of cells, with rock below and to the right, where a look past a wall lands.
+
+    Only a cell that holds a fish has a meaningful state and memory.
+    """
+
+    def __init__(self, rows: int, cols: int) -> None:
+        self.rows, self.cols = rows, cols
+        self.stride = (cols // CELLS_AT_ONCE + 1) * CELLS_AT_ONCE
+        shape = rows + 1, self.stride
+        # All that changes as the ocean lives. Copying, rewinding and saving go by this list.
+        self.arrays: dict[str, NDArray[Any]] = {
+            "clock": np.zeros(1, np.int64),  # the steps so far
+            "counts": np.zeros(KINDS, np.int64),
+            "kinds": np.full(shape, ROCK, np.uint8),
+            "states": np.zeros(shape, np.uint32),
+            "memory": np.zeros((*shape, 0)),
+            "layers": np.zeros((0, *shape)),
+        }
+        self.kinds[:] = WATER
+
+    @property
+    def steps(self) -> int:
+        return int(self.arrays["clock"].item())
+
+    @property
+    def counts(self) -> NDArray[np.int64]:
+        return self.arrays["counts"]
+
+    @property
+    def kinds(self) -> NDArray[np.uint8]:
+        return self.arrays["kinds"][:-1, : self.cols]
+
+    @property
+    def states(self) -> NDArray[np.uint32]:
+        return self.arrays["states"][:-1, : self.cols]
+
+    @property
+    def memory(self) -> NDArray[np.float64]:
+        return self.arrays["memory"][:-1, : self.cols]
+
+    @property
+    def layers(self) -> NDArray[np.float64]:
+        return self.arrays["layers"][:, :-1, : self.cols]
+
+    def copy(self) -> Self:
+        twin = copy(self)
+        twin.arrays = {name: array.copy() for name, array in self.arrays.items()}
+        return twin
+
+    def fill_from(self, other: Self) -> None:
+        """Takes on the contents of a copy. Its own arrays stay where they are."""
+        for name, array in self.arrays.items():
+            array[...] = other.arrays[name]
+
+    def contents_of(self, cells: Any) -> list[NDArray[Any]]:
+        """A copy of all that some cells hold."""
+        return [array[cells].copy() for array in self._by_cell()]
+
+    def put_contents(self, cells: Any, contents: list[NDArray[Any]]) -> None:
+        """The memory may have been widened since, and layers added."""
+        for array, saved in zip(self._by_cell(), contents, strict=False):
+            array[..., : saved.shape[-1]][cells] = saved
+
+    def _by_cell(self) -> list[NDArray[Any]]:
+        return [self.kinds[..., None], self.states[..., None], self.memory, *self.layers[..., None]]
+
+    def edges(self, wrap: bool) -> "Edges":
+        return _edges_of(self.rows, self.cols, self.stride, wrap)
+
+    def bands(self) -> Iterator[slice]:
+        """The rows, a few at a time, so that work on a huge ocean needs no huge temporary."""
+        height = max(1, BAND_CELLS // self.cols)
+        return (slice(top, min(top + height, self.rows)) for top in range(0, self.rows, height))
+
+    def widen_memory(self, slots: int) -> None:
+        """Makes sure that every cell has room for `slots` numbers."""
+        if (more := slots - self.memory.shape[2]) > 0:
+            self.arrays["memory"] = np.pad(self.arrays["memory"], ((0, 0), (0, 0), (0, more)))
+
+    def add_layer(self) -> None:
+        self.arrays["layers"] = np.pad(self.arrays["layers"], ((0, 1), (0, 0), (0, 0)))
+
+
+def real_places(places: Any, size: int, wrap: bool) -> Any:
+    """For rows or columns that may lie beyond the edges, those that are really there."""
+    return places % size if wrap else np.where((places >= 0) & (places < size), places, size)
+
+
+class Edges(NamedTuple):
+    """How far each code leads in the flat arrays, so that no turn has to test for an edge.
+
+    Cells that lie alike toward the edges share a table: the one for (row, col) begins at
+    `offsets[row_tables[row] + col_tables[col]]`.
+    """
+
+    row_tables: NDArray[np.int32]
+    col_tables: NDArray[np.int32]
+    offsets: NDArray[np.int32]
+
+
+def _distances(size: int, wrap: bool) -> tuple[Any, Any]:
+    """For one axis: the distinct ways in which the offsets can lead, and which each place has."""
+    places, steps = np.arange(size), np.arange(-MARGIN, MARGIN).clip(-SIGHT, SIGHT)
+    alike = np.where((places >= SIGHT) & (places < size - SIGHT), SIGHT, places)
+    samples, which = np.unique(alike, return_inverse=True)
+    distances = real_places(samples[:, None] + steps, size, wrap) - samples[:, None]
+    return distances.astype(np.int32), which.astype(np.int32)
+
+
+@lru_cache(maxsize=8)
+def _edges_of(rows: int, cols: int, stride: int, wrap: bool) -> Edges:
+    (down, row_kinds), (across, col_kinds) = _distances(rows, wrap), _distances(cols, wrap)
+    offsets = down[:, None, :, None] * stride + across[None, :, None, :]
+    return Edges(row_kinds * len(across) * CODES, col_kinds * CODES, offsets.ravel())

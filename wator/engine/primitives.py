@@ -1,0 +1,120 @@
+"""The few operations that cannot be written in Python that is both plain and compilable.
+
+These are their plain forms. `compiler/machine_forms.py` has each one's machine form.
+"""
+
+import threading
+from collections.abc import Callable
+from functools import cache
+from typing import Annotated, Any, TypeVar
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Arrays: memoryviews when plain, and bare pointers when compiled.
+Bytes = Annotated[Any, "uint8"]
+Words = Annotated[Any, "uint32"]
+Ints = Annotated[Any, "int32"]
+Longs = Annotated[Any, "int64"]
+Floats = Annotated[Any, "float64"]
+
+CELLS_AT_ONCE = 64  # that `matching` looks at
+
+
+class Numbered:
+    """An object that is nothing but a small number, its place in a Numbering."""
+
+    __slots__ = ("_code",)
+    _code: int
+
+
+class Numbering(tuple[Any, ...]):
+    """Every object of one Numbered class. Their count is a power of two."""
+
+
+class Bundle:
+    """An object that is nothing but the few values named in `_parts`, which never change."""
+
+    _parts: tuple[str, ...]
+
+
+class _Running(threading.local):
+    record: Any = None
+
+
+running = _Running()
+
+
+def current_record() -> Any:
+    """The object whose method this thread was asked to run, or None."""
+    return running.record
+
+
+def bundle(cls: Any, *values: Any) -> Any:
+    made = object.__new__(cls)
+    vars(made).update(zip(cls._parts, values, strict=True))
+    return made
+
+
+def on_constants(function: Function) -> Function:
+    """Marks a function that the compiler calls itself, so that machine code has only its answer."""
+    function.on_constants = True  # type: ignore[attr-defined]
+    return function
+
+
+def are_guards_on() -> bool:
+    """False only in machine code that was made without its checks."""
+    return True
+
+
+def start_turn() -> None:
+    """Gives a compiled turn its allowance of lists and loops. A plain turn needs none."""
+
+
+def prefetch(array: Any, index: int) -> None:
+    """Tells the processor what will be needed soon."""
+
+
+def multiply_add(a: int, b: int, c: int) -> int:
+    """a * b + c, in 64 bits."""
+    return (a * b + c) & 0xFFFF_FFFF_FFFF_FFFF
+
+
+def high_bits(number: int, count: int) -> int:
+    """The top `count` of 64 bits."""
+    return number >> 64 - count
+
+
+def high_product(a: int, b: int) -> int:
+    """The top 64 of the 128 bits of a * b."""
+    return a * b >> 64
+
+
+def lowest_bit(bits: int) -> int:
+    """The place of the lowest bit that is set."""
+    return (bits & -bits).bit_length() - 1
+
+
+@cache
+def _digits(low: int, high: int) -> bytes:
+    return bytes(b"01"[low <= byte <= high] for byte in range(256))
+
+
+def matching(array: Bytes, start: int, count: int, low: int, high: int) -> int:
+    """A bit for each of up to 64 bytes: is it from `low` to `high`? All 64 must be there."""
+    return int(bytes(array[start : start + count]).translate(_digits(low, high))[::-1], 2)
+
+
+def fetch_add(numbers: Longs, index: int, amount: int) -> int:
+    """Adds to a number that threads share, and returns what it was."""
+    numbers[index] += amount
+    return int(numbers[index] - amount)
+
+
+def fetch(numbers: Longs, index: int) -> int:
+    """A number that threads share, with all that its last writer did before."""
+    return int(numbers[index])
+
+
+def call(function: Any, fields: int, *numbers: int) -> int:
+    """Calls an entry point with its object's packed `fields`. A negative result is a failure."""
+    return int(function(fields, *numbers))

@@ -1,0 +1,128 @@
+"""A step as a list of tasks, and how threads share them.
+
+A step is a pass for the prey and then one for the predators. A small ocean is one tile, whose fish
+are shuffled whole. A large one is cut into tiles, at new places in every pass, and takes them in up
+to four phases. The tiles of one phase never touch, so threads can take them in any order and the
+ocean comes out the same.
+"""
+
+from wator.engine.dice import below, mixed
+from wator.engine.fields import Record
+from wator.engine.primitives import Longs, Words, call, fetch, fetch_add
+
+# Places in `progress`, a cache line apart so that threads do not fight over one.
+TAKEN, DONE, FAILED, PROGRESS_SIZE = 0, 16, 32, 48
+FAILED_KIND, FAILED_DICE, FAILED_RESULT = range(FAILED + 1, FAILED + 4)
+SPINS_BEFORE_NAP = 2_000
+BATCH_MASK = 2**62 - 1  # of its dice, which tell a batch from all others
+
+# What a pass draws. A tile's own dice follow these.
+ROW_SHIFT, COL_SHIFT, TRANSPOSED, FIRST_TILE = range(4)
+
+
+class Stepper(Record):
+    """One thread's view of the work. It is compiled as the fish are, and runs plain as they do."""
+
+    # The ocean.
+    counts: Longs
+    clock: Longs
+    rows: int
+    cols: int
+    seed: int
+    reading: bool
+    tiles_down: int
+    tiles_across: int
+    phases_down: int  # 2 if only every other tile is taken at a time, or else 1
+    phases_across: int
+
+    # The species. `entries` and `fields` are indexed by kind.
+    passes: int
+    pass_kinds: Longs  # for each pass: a number for its dice, its lowest kind and its highest
+    species: int
+    present: Longs  # their kinds
+    entries: Longs
+    fields: Longs
+
+    # Shared between threads.
+    progress: Longs
+    changes: Longs  # of each species' count, in each step
+    nap: int
+
+    # This thread's own.
+    arrange: int
+    arrange_fields: int
+    batches: Words
+    tally: Longs  # changes of counts, by kind
+
+    def run(self, first_step: int, steps: int) -> None:
+        """Takes the next task until none is left. Each waits for all of the phase before it."""
+        tiles = self.tiles_down * self.tiles_across
+        lanes = tiles // (self.phases_down * self.phases_across)
+        tasks = steps * self.passes * tiles
+        while True:
+            ticket = fetch_add(self.progress, TAKEN, 1)
+            if ticket >= tasks or not self.wait_for(ticket - ticket % lanes):
+                return
+            step, task = ticket // (self.passes * tiles), ticket % tiles
+            if not self.do_tile(
+                first_step + step, ticket // tiles % self.passes, task // lanes, task % lanes
+            ):
+                return
+            self.hand_in_tally(step)
+            if fetch_add(self.progress, DONE, 1) + 1 == tasks:
+                self.clock[0] = first_step + steps
+
+    def wait_for(self, tasks: int) -> bool:
+        """Waits until so many tasks are done. False if a turn has failed."""
+        spins = 0
+        while fetch(self.progress, DONE) < tasks and not fetch(self.progress, FAILED):
+            spins += 1
+            if spins > SPINS_BEFORE_NAP:
+                call(self.nap, 0)
+        return not fetch(self.progress, FAILED)
+
+    def do_tile(self, step: int, which_pass: int, phase: int, lane: int) -> bool:
+        """Gives a turn to each waiting fish of one tile. False if a turn failed."""
+        about = self.pass_kinds[3 * which_pass :]
+        key = mixed(mixed(mixed(self.seed, 0), step), about[0])
+        if below(mixed(key, TRANSPOSED), 2):
+            down, across = phase % self.phases_down, phase // self.phases_down
+        else:
+            down, across = phase // self.phases_across, phase % self.phases_across
+        lanes_across = self.tiles_across // self.phases_across
+        down += lane // lanes_across * self.phases_down
+        across += lane % lanes_across * self.phases_across
+        top, height = self.span(self.rows, self.tiles_down, down, mixed(key, ROW_SHIFT))
+        left, width = self.span(self.cols, self.tiles_across, across, mixed(key, COL_SHIFT))
+        key = mixed(key, FIRST_TILE + down * self.tiles_across + across)
+        batches = call(
+            self.arrange, self.arrange_fields, top, left, height, width, about[1], about[2], key
+        )
+        first = 0
+        for batch in range(batches):
+            kind, stop = self.batches[2 * batch], self.batches[2 * batch + 1]
+            if not self.give_turns(kind, first, stop, mixed(key, batch), step):
+                return False
+            first = stop
+        return True
+
+    def span(self, size: int, tiles: int, tile: int, dice: int) -> tuple[int, int]:
+        """A tile's start and length on one axis. Fixed borders would show in the ocean."""
+        shift = below(dice, size) if tiles > 1 and not self.reading else 0
+        start, end = tile * size // tiles, (tile + 1) * size // tiles
+        return (start + shift) % size, end - start
+
+    def give_turns(self, kind: int, first: int, stop: int, dice: int, step: int) -> bool:
+        result = call(self.entries[kind], self.fields[kind], first, stop, dice, step)
+        if result < 0 and fetch_add(self.progress, FAILED, 1) == 0:
+            self.progress[FAILED_KIND], self.progress[FAILED_RESULT] = kind, result
+            self.progress[FAILED_DICE] = dice & BATCH_MASK
+        return result >= 0
+
+    def hand_in_tally(self, step: int) -> None:
+        for index in range(self.species):
+            kind = self.present[index]
+            if self.tally[kind]:
+                fetch_add(self.counts, kind, self.tally[kind])
+                fetch_add(self.changes, step * self.species + index, self.tally[kind])
+                self.tally[kind] = 0

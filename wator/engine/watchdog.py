@@ -1,0 +1,42 @@
+"""Breaks into plain Python code that has stopped getting anywhere."""
+
+import ctypes
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+GLANCE_SECONDS = 0.1
+
+
+class Endless(BaseException):
+    """Not an Exception, so that a student's `except Exception` lets it through."""
+
+    def __str__(self) -> str:
+        return "this seems to loop forever"
+
+
+@contextmanager
+def watchdog(progress: Callable[[], object], patience: float) -> Iterator[None]:
+    """Raises Endless in this thread when `progress()` stays the same for so many busy seconds."""
+    watched, finished = ctypes.c_ulong(threading.get_ident()), threading.Event()
+
+    def watch() -> None:
+        seen, stuck_for = progress(), 0.0
+        clock, used = time.perf_counter(), time.process_time()
+        while not finished.wait(GLANCE_SECONDS):
+            # One sum on huge numbers can hold this thread up for long, so the time is measured.
+            passed, busy = time.perf_counter() - clock, time.process_time() - used
+            clock, used = clock + passed, used + busy
+            is_busy = busy > passed / 4  # a breakpoint is no loop
+            stuck_for = stuck_for + is_busy * min(passed, busy) if progress() == seen else 0.0
+            seen = progress()
+            if stuck_for >= patience and not finished.is_set():
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(watched, ctypes.py_object(Endless))
+                stuck_for = 0.0
+
+    threading.Thread(target=watch, name="wator watchdog", daemon=True).start()
+    try:
+        yield
+    finally:
+        finished.set()

@@ -1,1 +1,0 @@
-"""Turns a Fish class into machine code: translate, then build with Numba, then keep it."""

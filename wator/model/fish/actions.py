@@ -1,0 +1,147 @@
+"""The words for what a fish does: turning, swimming, eating, breeding and dying."""
+
+from abc import abstractmethod
+from typing import Any
+
+from wator.engine import grid
+from wator.engine.grid import WATER
+from wator.engine.offsets import REACH, cols_moved, cols_of, move_for, rows_moved, rows_of
+from wator.engine.primitives import are_guards_on, on_constants
+from wator.model.direction import Direction
+from wator.model.fish.body import REFUSED_MEALS
+from wator.model.fish.chance import Chance
+from wator.model.fish.senses import as_direction
+from wator.model.location import START, Location
+
+TAKEN = "a fish cannot move into a taken cell: test it first with self.ok_to_move(there)"
+NOT_EATEN = (
+    "a fish cannot move onto another. To eat it, put a diet such as `eats = (Tuna,)` in the class"
+    " body, and call self.eat(there) first. Or else move only where self.is_empty(there)"
+)
+
+
+class Actions(Chance):
+    """These are all the ways to change the ocean, and they are local, so no rule can break it."""
+
+    @abstractmethod
+    def ok_to_move(self, there: Location) -> bool: ...
+
+    # Turning.
+
+    def turn_left(self) -> None:
+        """Turns a quarter turn to its left."""
+        self._direction = self._direction.left()
+
+    def turn_right(self) -> None:
+        """Turns a quarter turn to its right."""
+        self._direction = self._direction.right()
+
+    def reverse(self) -> None:
+        """Turns around."""
+        self._direction = self._direction.reverse()
+
+    def maybe_turn(self, left: float, right: float) -> None:
+        """Turns left with one chance, or right with the other, or keeps its heading."""
+        number = self.random()
+        if number < left:
+            self.turn_left()
+        elif number < left + right:
+            self.turn_right()
+
+    # Swimming.
+
+    def swim_to(self, there: Location, leave_newborn: bool = False) -> None:
+        """Goes to an empty cell, or stays in its own, and faces the way it went."""
+        self._check_acting(there)
+        self._direction = self.direction_to(there)
+        if are_guards_on():
+            leave_newborn = leave_newborn and self.is_empty(there) and not self._moves_only
+        facing = as_direction(self.newborn_direction()) if leave_newborn else self._direction
+        if are_guards_on() and not self.is_empty(there):
+            if self.is_elsewhere(there):
+                self._check_spared(there)
+            there, leave_newborn = self._location, False
+        self._go(there, self._cell_at(there), bool(leave_newborn), facing)
+
+    def _check_spared(self, there: Location) -> None:
+        """With "moves only", a predator that meant to eat just stays where it is."""
+        if not (self._moves_only and self._eats_fish and self.is_fish(there)):
+            self._wanted = there
+            raise ValueError(NOT_EATEN if self.is_fish(there) and self.ok_to_move(there) else TAKEN)
+
+    def swap(self, there: Location) -> None:
+        """Trades cells with the fish at `there`. Both have then had their turn."""
+        self._check_acting(there)
+        if not (self.is_fish(there) and self.is_elsewhere(there)):
+            self.swim_to(there)
+            return
+        cell, start, end = self._cell_at(there), self._location._code, there._code
+        rows, cols, state = (
+            rows_of(start) - rows_of(end),
+            cols_of(start) - cols_of(end),
+            self._states[cell],
+        )
+        if state == self._having_acted(state):  # then it has come part of the way by itself
+            move = state >> grid.MOVE_SHIFT & grid.MOVE_MASK
+            rows, cols = rows + rows_moved(move), cols + cols_moved(move)
+        self._direction = self.direction_to(there)
+        self._trade_places(
+            there, cell, move_for(rows, cols) if max(abs(rows), abs(cols)) <= REACH else 0
+        )
+
+    # Eating.
+
+    def ok_to_eat(self, there: Location) -> bool:
+        """May it eat the fish at `there`? Only a shark or a species with `eats` has any prey."""
+        return self._eats_fish and self.is_prey(there)
+
+    def eat(self, there: Location) -> bool:
+        """Eats the fish at `there` if that is `ok_to_eat`, and is no longer hungry. Did it?"""
+        self._check_acting(there)
+        is_other = not are_guards_on() or (self.is_fish(there) and self.is_elsewhere(there))
+        if self.ok_to_eat(there) and is_other and not self._moves_only:
+            self._remove(self._cell_at(there))
+            self._hunger = 0
+            return True
+        if are_guards_on() and is_other and not self._moves_only:
+            self._tally[REFUSED_MEALS] = self._kind
+        return False
+
+    # Breeding, changing and dying.
+
+    def newborn_direction(self) -> Direction:
+        """The way that the newborn which it leaves behind faces."""
+        return self._direction
+
+    def spawn(self, there: Location, direction: Direction, species: type | None = None) -> Any:
+        """Puts a newborn in an empty cell, and returns it. It is of `species`, or its own."""
+        self._check_acting(there)
+        if self._kind_at(there) != WATER:
+            raise ValueError("a newborn needs a cell that is_empty")
+        view = self._own_view if species is None else _view_of(self._cast, species)
+        self._fill(self._cell_at(there), view, as_direction(direction))
+        newborn = self._give_birth(view, there, self._cell_at(there))
+        if self._moves_only and self._kind_at(there) != WATER and self.is_elsewhere(there):
+            self._remove(self._cell_at(there))
+        return newborn
+
+    def become(self, species: type) -> None:
+        """Turns into another species when this turn ends, with its heading, age and memory."""
+        self._check_acting(START)
+        view = _view_of(self._cast, species)
+        self._next_life = None if view is self._own_view else view
+
+    def die(self) -> None:
+        """Leaves the ocean at the end of this turn."""
+        self._check_acting(START)
+        self._alive = self._moves_only
+
+
+@on_constants
+def _view_of(cast: tuple[Any, ...], species: Any) -> Any:
+    if not (isinstance(species, type) and issubclass(species, Actions)):
+        raise ValueError(f"expected a species, such as Tuna, not {species!r:.40}")
+    for view in cast:
+        if view.__name__ == species.__name__:
+            return view
+    raise ValueError(f"this ocean has no {species.__name__}: put one in, or name it in this class")

@@ -1,0 +1,295 @@
+"""A fish's tie to the grid.
+
+Fish are numbers in arrays, not objects. One object for each species stands in for every fish in
+turn: it takes on that fish's state, runs `take_turn`, and writes the state back.
+
+Machine code may read an array on the side of an `if` that is not taken. So every index here stays
+in range, whatever the conditions around it.
+"""
+
+import math
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar
+
+from wator.engine import grid
+from wator.engine.dice import below, mixed, rolled
+from wator.engine.fields import Record
+from wator.engine.grid import KINDS, ROCK, WATER, packed
+from wator.engine.offsets import MOVES, REACH, TOO_FAR
+from wator.engine.primitives import (
+    Bytes,
+    Floats,
+    Ints,
+    Longs,
+    Words,
+    bundle,
+    on_constants,
+    start_turn,
+)
+from wator.engine.turn_order import CELL_MASK, TABLE_SHIFT
+from wator.model.direction import Direction
+from wator.model.location import START, Location, code_of
+
+PREY, SHARK = 1, 2  # the bits in `_relations`
+UNSET = 2.0**400  # in a slot of memory that has no value yet
+REFUSED_MEALS = WATER  # the place in the tally that counts tries at a fish outside the diet
+OUT_OF_REACH = f"a fish moves, and changes things, at most {REACH} cells from where its turn began"
+
+
+class Body(Record, ABC):
+    """Reads and writes the grid for a fish. Its ocean fills in the annotated fields."""
+
+    # Filled in for each species; see `species/runner.py`.
+    _may_act: ClassVar[bool] = False  # only the fish whose turn it is
+    _slots: ClassVar[int]  # how many numbers it remembers
+    _eats_fish: ClassVar[bool]
+    _has_flags: ClassVar[bool]
+    _memory_names: ClassVar[tuple[str, ...]]
+    _starts_itself: ClassVar[bool]  # whether it has an __init__
+    _hears_of_birth: ClassVar[bool]  # whether it has a `born`
+    _set_after_init: ClassVar[tuple[int, ...]]  # slots that only __init__ gives a value
+    _birth_slot: ClassVar[int | None] = None
+    _own_view: ClassVar[Any]  # the class of one of its kind, as another fish sees it
+    _cast: ClassVar[tuple[Any, ...]]  # that of each species in the ocean
+    _layer_names: ClassVar[tuple[str, ...]]
+
+    # The ocean.
+    _kinds: Bytes
+    _states: Words
+    _memory: Floats
+    _memory_width: int
+    _layers: Floats
+    _layer_size: int
+    _rows: int
+    _cols: int
+    _stride: int
+    _wrap: bool
+    _moves_only: bool
+    _offsets: Ints  # of its `Edges`
+    _rings: Ints  # changes of code that lead to each other cell in sight, the nearest first
+    _ring_ends: Ints  # for each distance, how many of those lie within it
+
+    # Its species, by kind.
+    _relations: Bytes  # for each pair: is the second prey to the first, and is it a shark?
+    _family_keys: Longs  # of every class that some species is or extends; the last is 0
+    _families: Bytes  # for each of those classes, whether each kind is one
+    _cast_places: Bytes
+    _cast_kinds: Bytes  # by place in the cast
+    _start_flags: Bytes
+    _start_memory: Floats
+    _settings: Floats
+    _settings_width: int
+
+    # This species, on this thread.
+    _kind: int
+    _turns: Longs
+    _tally: Longs
+
+    @abstractmethod
+    def take_turn(self) -> None:
+        """All that happens to one fish in one step."""
+
+    # Turns. The engine calls these two.
+
+    def _take_turns(self, first: int, stop: int, dice: int, step: int) -> None:
+        """Gives a turn to each fish in `_turns[first:stop]` that has not had one in this step."""
+        self._dice, self._step, self._growth, self._index = dice | 1, step, 0, first
+        while self._index < stop:
+            if self._begin_turn(self._turns[self._index]):
+                self.take_turn()
+                self._end_turn(step + 1)
+            self._index += 1
+        self._tally[self._kind] += self._growth
+
+    def _start_lives(self, first: int, stop: int, dice: int, step: int) -> None:
+        """Runs __init__ for fish that have just been placed."""
+        self._step, self._growth, self._index = step, 0, first
+        while self._index < stop:
+            self._dice = mixed(dice, self._turns[self._index] & CELL_MASK) | 1
+            self._begin_turn(self._turns[self._index])
+            self._start_life()
+            self._end_turn(step)
+            self._index += 1
+
+    def _begin_turn(self, turn: int) -> bool:
+        """Takes on the state of a fish. Is it still waiting for its turn?"""
+        start_turn()
+        self._table = self._offsets[turn >> TABLE_SHIFT :]
+        self._home = self._cell = turn & CELL_MASK
+        self._location, self._move = START, 0
+        self._alive, self._next_life = True, None
+        state = self._states[self._cell]
+        self._direction = Direction(state & grid.DIRECTION_MASK)
+        self._flags = state >> grid.FLAGS_SHIFT & grid.FLAGS_MASK
+        self._hunger = state >> grid.HUNGER_SHIFT & grid.HUNGER_MASK
+        self._age = state >> grid.AGE_SHIFT
+        return bool(state & 1 << grid.PARITY_SHIFT == (self._step & 1) << grid.PARITY_SHIFT)
+
+    def _end_turn(self, next_step: int) -> None:
+        parts = self._flags, self._move, self._hunger, self._age
+        self._states[self._cell] = packed(self._direction, next_step, *parts)
+        if not self._alive:
+            self._kinds[self._cell] = WATER
+            self._growth -= 1
+        elif self._next_life is not None:
+            self._change_species(self._next_life)
+
+    def _draw(self, sides: int) -> int:
+        """A random whole number from 0 to sides - 1."""
+        return below(self._roll_dice(), sides)
+
+    def _roll_dice(self) -> int:
+        self._dice = rolled(self._dice)
+        return self._dice
+
+    # Cells.
+
+    def _cell_at(self, there: Location) -> int:
+        return self._home + self._table[code_of(there)]
+
+    def _kind_at(self, there: Location) -> int:
+        return self._kinds[self._cell_at(there)]
+
+    def _relation_to(self, there: Location) -> int:
+        return self._relations[self._kind * KINDS + self._kind_at(there)]
+
+    def _check_reach(self, there: Location) -> None:
+        if MOVES[code_of(there)] == TOO_FAR:
+            raise ValueError(OUT_OF_REACH)
+
+    def _check_acting(self, there: Location) -> None:
+        if not self._may_act:
+            raise ValueError("only the fish whose turn it is can move, eat, breed, change or die")
+        self._check_reach(there)
+
+    def _go(self, there: Location, new: int, breeding: bool, direction: Direction) -> None:
+        """Leaves water behind, or a newborn facing `direction`. Staying put is no special case."""
+        left, old, width = self._location, self._cell, self._memory_width
+        for slot in range(self._slots):
+            self._memory[new * width + slot] = self._memory[old * width + slot]
+        self._fill(old, self._own_view, direction, breeding)
+        self._kinds[new] = self._kind
+        self._cell, self._location, self._move = new, there, MOVES[there._code]
+        if breeding:
+            self._give_birth(self._own_view, left, old)
+
+    def _trade_places(self, there: Location, new: int, others_move: int) -> None:
+        old, width = self._cell, self._memory_width
+        for slot in range(width):
+            mine, theirs = old * width + slot, new * width + slot
+            self._memory[mine], self._memory[theirs] = self._memory[theirs], self._memory[mine]
+        self._kinds[old], self._kinds[new] = self._kinds[new], self._kind
+        unmoved = self._states[new] & ~(grid.MOVE_MASK << grid.MOVE_SHIFT)
+        self._states[old] = self._having_acted(unmoved | others_move << grid.MOVE_SHIFT)
+        self._cell, self._location, self._move = new, there, MOVES[there._code]
+
+    def _remove(self, cell: int) -> None:
+        self._tally[self._kinds[cell]] -= 1
+        self._kinds[cell] = WATER
+        self._states[cell] = self._having_acted(self._states[cell])
+
+    def _having_acted(self, state: int) -> int:
+        return state & ~(1 << grid.PARITY_SHIFT) | packed(0, self._step + 1, 0, 0, 0, 0)
+
+    # New fish.
+
+    def _kind_of(self, view: Any) -> int:
+        return (
+            self._kind if view is self._own_view else self._cast_kinds[_place_in(self._cast, view)]
+        )
+
+    def _fill(self, cell: int, view: Any, direction: Direction, with_fish: bool = True) -> None:
+        """Puts a new fish in a cell, or water. Giving water a state too saves a test."""
+        kind = self._kind_of(view)
+        flags = self._start_flags[kind] if view._has_flags else 0
+        self._kinds[cell] = kind if with_fish else WATER
+        self._states[cell] = packed(direction, self._step + 1, flags, 0, 0, 0)
+        if view is self._own_view:
+            self._growth += with_fish
+        else:
+            self._tally[kind] += with_fish
+
+    def _start_fish(self, view: Any, there: Location, cell: int) -> Any:
+        """Gives a new fish its species' starting values, and returns it."""
+        kind, width = self._kind_of(view), self._memory_width
+        for slot in range(view._slots):
+            self._memory[cell * width + slot] = self._start_memory[kind * width + slot]
+        if view._birth_slot is not None:
+            self._memory[cell * width + view._birth_slot] = self._step + 1
+        fish = bundle(view, self, there, cell, kind, self._index)
+        fish._start_life()
+        return fish
+
+    def _give_birth(self, view: Any, there: Location, cell: int) -> Any:
+        newborn = self._start_fish(view, there, cell)
+        if view._hears_of_birth:
+            newborn.born(self)
+        return newborn
+
+    def _start_life(self) -> None:
+        if self._starts_itself:
+            self.__init__()  # type: ignore[misc]
+        for slot in self._set_after_init:  # the ocean's own starting value, if it was given one
+            given = self._start_memory[self._kind * self._memory_width + slot]
+            if given != UNSET:
+                self._memory[self._cell * self._memory_width + slot] = given
+
+    def _change_species(self, view: Any) -> None:
+        kept = self._remembered(_shared_names(self._own_view, view))
+        cell, self._cell = self._cell, -1  # so that the new fish is not taken for this one
+        self._growth -= 1
+        self._fill(cell, view, self._direction)
+        fish = self._start_fish(view, self._location, cell)
+        self._states[cell] = packed(
+            self._direction, self._step + 1, fish._flags, self._move, fish._hunger, self._age
+        )
+        for name, value in kept:
+            setattr(fish, name, value)
+        self._cell = cell
+
+    def _remembered(self, names: tuple[str, ...]) -> tuple[tuple[str, Any], ...]:
+        return ((names[0], getattr(self, names[0])), *self._remembered(names[1:])) if names else ()
+
+    # Layers.
+
+    def _amount_at(self, name: str, there: Location) -> float:
+        cell = self._cell_at(there)
+        amount: float = self._layers[
+            _layer_place(self._layer_names, name) * self._layer_size + cell
+        ]
+        return 0.0 if self._kinds[cell] == ROCK else amount
+
+    def _set_amount_at(self, name: str, there: Location, amount: float) -> None:
+        self._check_change_at(there)
+        if not math.isfinite(amount):
+            raise ValueError(f"{name} holds numbers, and {amount} is none")
+        cell = self._cell_at(there)
+        if self._kinds[cell] != ROCK:
+            self._layers[_layer_place(self._layer_names, name) * self._layer_size + cell] = float(
+                amount
+            )
+
+    def _check_change(self) -> None:
+        """A fish may always change itself."""
+
+    def _check_change_at(self, there: Location) -> None:
+        if not self._may_act and there != START:
+            raise ValueError("a fish that is being placed can change only itself and its own cell")
+        self._check_reach(there)
+
+
+@on_constants
+def _place_in(cast: tuple[Any, ...], view: Any) -> int:
+    return cast.index(view)
+
+
+@on_constants
+def _shared_names(one: Any, other: Any) -> tuple[str, ...]:
+    return tuple(name for name in one._memory_names if name in other._memory_names)
+
+
+@on_constants
+def _layer_place(names: tuple[str, ...], name: str) -> int:
+    if name not in names:
+        raise ValueError(f"this ocean has no layer {name!r}: make the Layer at the top of the file")
+    return names.index(name)

@@ -1,0 +1,324 @@
+"""The words for what a fish knows: itself, the cells around it, and what is in them."""
+
+from operator import index
+from typing import Any, ClassVar
+from zlib import crc32
+
+from wator.engine.grid import DIRECTION_MASK, KINDS, ROCK, WATER
+from wator.engine.offsets import CODES, HOME, IN_SIGHT, SIGHT, code_for, cols_of, rows_of
+from wator.engine.primitives import Bundle, bundle, on_constants
+from wator.model.direction import Direction
+from wator.model.fish.body import PREY, SHARK, Body
+from wator.model.limits import MAX_WAIT
+from wator.model.location import CODE_STEPS, HEADINGS, LOCATIONS, START, Location, code_of, heading
+
+OUT_OF_SIGHT = f"a fish sees at most {SIGHT} rows and columns from where its turn began"
+
+
+class OceanFacts(Bundle):
+    """What a fish may know of its ocean."""
+
+    _parts = ("_fish",)
+    _fish: Any
+
+    @property
+    def rows(self) -> int:
+        return self._fish._rows
+
+    @property
+    def cols(self) -> int:
+        return self._fish._cols
+
+    @property
+    def steps(self) -> int:
+        """How many whole steps the ocean has taken."""
+        return self._fish._step
+
+
+class Senses(Body):
+    """None of these changes the ocean, and none looks further than SIGHT."""
+
+    is_predator: ClassVar[bool] = False  # True on the Shark branch
+    memory: dict[str, Any]  # on a copy that an ocean hands out: what it remembers, by name
+
+    def __repr__(self) -> str:
+        try:
+            return f"<{type(self).__name__} at ({self.row}, {self.col}) facing {self.direction}>"
+        except AttributeError:  # it was made by hand, and is in no ocean
+            return f"{type(self).__name__}()"
+
+    # The fish itself.
+
+    @property
+    def direction(self) -> Direction:
+        """The way that it faces. It may be assigned."""
+        return self._direction
+
+    @direction.setter
+    def direction(self, value: Direction) -> None:
+        self._direction = as_direction(value)
+
+    @property
+    def age(self) -> int:
+        """Steps toward its next birth. It stops at gestation, and may be assigned."""
+        return self._age
+
+    @age.setter
+    def age(self, value: int) -> None:
+        self._age = _steps_from(value, "age", MAX_WAIT)
+
+    @property
+    def hunger(self) -> int:
+        """Steps since it last ate, for a shark. It may be assigned."""
+        return self._hunger
+
+    @hunger.setter
+    def hunger(self, value: int) -> None:
+        self._hunger = _steps_from(value, "hunger", self._hunger if self._moves_only else MAX_WAIT)
+
+    @property
+    def lifetime(self) -> int:
+        """Steps since it was born or placed."""
+        if self._birth_slot is None:
+            raise AttributeError(f"{type(self).__name__} never uses lifetime, so it is not counted")
+        return self._now() - self._birth  # type: ignore[attr-defined]
+
+    def _now(self) -> int:
+        return self._step + self._may_act
+
+    @property
+    def ocean(self) -> OceanFacts:
+        """Has the ocean's `rows`, `cols` and `steps`."""
+        return bundle(OceanFacts, self)
+
+    # Where.
+
+    @property
+    def location(self) -> Location:
+        """The fish's own cell."""
+        return self._location
+
+    @location.setter
+    def location(self, there: Location) -> None:
+        raise ValueError("a fish cannot set its location: use self.move(there)")
+
+    @property
+    def row(self) -> int:
+        """Its row in the ocean, from 0 at the top."""
+        return self._cell // self._stride
+
+    @property
+    def col(self) -> int:
+        """Its column in the ocean, from 0 at the left."""
+        return self._cell % self._stride
+
+    def beyond(self, there: Location, direction: Direction) -> Location:
+        """The cell next to `there`, in a direction."""
+        return _seen(code_of(there) + CODE_STEPS[as_direction(direction)])
+
+    def neighbor(self, direction: Direction, distance: int = 1) -> Location:
+        """The cell so far away in a direction."""
+        if whole(distance) < 0:
+            raise ValueError("a distance cannot be negative")
+        there = self._location
+        for _ in range(distance):
+            there = self.beyond(there, direction)
+        return there
+
+    def offset(self, south: int, east: int) -> Location:
+        """The cell so many rows south and columns east. Negative is north and west."""
+        here = self._location._code
+        rows, cols = rows_of(here) + whole(south), cols_of(here) + whole(east)
+        if not (-SIGHT <= rows <= SIGHT and -SIGHT <= cols <= SIGHT):
+            raise ValueError(OUT_OF_SIGHT)
+        return LOCATIONS[code_for(rows, cols)]
+
+    def ahead(self, distance: int = 1) -> Location:
+        """The cell in front of it; `ahead(2)` is two away."""
+        return self.neighbor(self._direction, distance)
+
+    def behind(self, distance: int = 1) -> Location:
+        """The cell behind it."""
+        return self.neighbor(self._direction.reverse(), distance)
+
+    def left(self, distance: int = 1) -> Location:
+        """The cell on its left."""
+        return self.neighbor(self._direction.left(), distance)
+
+    def right(self, distance: int = 1) -> Location:
+        """The cell on its right."""
+        return self.neighbor(self._direction.right(), distance)
+
+    def ahead_left(self) -> Location:
+        """The diagonal cell, ahead and to the left."""
+        return self.beyond(self.ahead(), self._direction.left())
+
+    def ahead_right(self) -> Location:
+        """The diagonal cell, ahead and to the right."""
+        return self.beyond(self.ahead(), self._direction.right())
+
+    def neighbors_of(self, there: Location) -> list[Location]:
+        """The four cells around `there`: north, east, south, west."""
+        code, (north, east, south, west) = code_of(there), CODE_STEPS
+        return [_seen(code + north), _seen(code + east), _seen(code + south), _seen(code + west)]
+
+    def neighbors(self) -> list[Location]:
+        """The four cells around it: north, east, south, west."""
+        return self.neighbors_of(self._location)
+
+    def empty_neighbors(self) -> list[Location]:
+        """Those of its neighbors that are water."""
+        return [there for there in self.neighbors() if self.is_empty(there)]
+
+    def prey_neighbors(self) -> list[Location]:
+        """Those of its neighbors that hold prey."""
+        return [there for there in self.neighbors() if self.is_prey(there)]
+
+    def direction_to(self, there: Location) -> Direction:
+        """The way to `there`; a diagonal rounds clockwise. Its own cell gives its own heading."""
+        start, end = self._location._code, code_of(there)
+        if start == HOME:
+            return Direction(HEADINGS[self._direction * CODES + end])
+        return heading(
+            rows_of(end) - rows_of(start), cols_of(end) - cols_of(start), self._direction
+        )
+
+    def distance_to(self, there: Location) -> int:
+        """Rows plus columns from here to `there`."""
+        start, end = self._location._code, code_of(there)
+        return abs(rows_of(end) - rows_of(start)) + abs(cols_of(end) - cols_of(start))
+
+    # What is there.
+
+    def is_empty(self, there: Location) -> bool:
+        """Open water? A fish's own cell never is."""
+        return self._kind_at(there) == WATER
+
+    def is_elsewhere(self, there: Location) -> bool:
+        """Another cell than its own? On a tiny torus, a location can lead back to the fish."""
+        return self._cell_at(there) != self._cell
+
+    def is_rock(self, there: Location) -> bool:
+        """A rock, or beyond a wall?"""
+        return self._kind_at(there) == ROCK
+
+    def is_fish(self, there: Location) -> bool:
+        """Any fish, itself included?"""
+        return WATER < self._kind_at(there) < ROCK
+
+    def is_prey(self, there: Location) -> bool:
+        """A fish in its `eats`, or without those any but a shark? Never with "moves only"."""
+        return self._relation_to(there) & PREY != 0
+
+    def is_shark(self, there: Location) -> bool:
+        """A fish of the Shark branch?"""
+        return self._relation_to(there) & SHARK != 0
+
+    def is_kin(self, there: Location) -> bool:
+        """A fish of this very species?"""
+        return self._kind_at(there) == self._kind
+
+    def holds(self, there: Location, species: type) -> bool:
+        """A fish of `species`, or of a subclass?"""
+        return bool(self._families[self._family_of(species) + self._kind_at(there)])
+
+    def direction_of(self, there: Location) -> Direction:
+        """The way that the fish at `there` faces."""
+        if not self.is_fish(there):
+            raise ValueError("there is no fish there: test with self.is_fish(there) first")
+        cell, actor = self._cell_at(there), self._actor()
+        faced = Direction(self._states[cell] & DIRECTION_MASK)
+        return actor._direction if cell == actor._cell else faced
+
+    def fish_at(self, there: Location) -> Any:
+        """The fish at `there`, or None. Its memory can be read and assigned, in this turn only."""
+        cell, actor = self._cell_at(there), self._actor()
+        kind = self._kinds[cell]
+        if cell == actor._cell or not WATER < kind < ROCK:
+            return actor if cell == actor._cell else None
+        return bundle(self._cast[self._cast_places[kind]], actor, there, cell, kind, actor._index)
+
+    def count_near(self, species: type, within: int) -> int:
+        """How many other fish of `species` are so near, counting rows plus columns."""
+        family, count = self._family_of(species), 0
+        for place in range(self._ring_ends[_radius(within)]):
+            count += self._families[family + self._kind_at(self._around(place))]
+        return count
+
+    def nearest(self, species: type, within: int) -> Location | None:
+        """Where the nearest other fish of `species` is, or None. A tie is settled at random."""
+        family, first = self._family_of(species), 0
+        for distance in range(1, _radius(within) + 1):
+            stop, count = self._ring_ends[distance], 0
+            for place in range(first, stop):
+                count += self._families[family + self._kind_at(self._around(place))]
+            if count:
+                to_skip = self._draw(count)
+                while True:
+                    to_skip -= self._families[family + self._kind_at(self._around(first))]
+                    if to_skip < 0:
+                        return self._around(first)
+                    first += 1
+            first = stop
+        return None
+
+    def _around(self, place: int) -> Location:
+        code = self._location._code + self._rings[place]
+        return LOCATIONS[code] if self._location is START else _seen(code)
+
+    def _family_of(self, species: type) -> int:
+        """Where `_families` tells of a class."""
+        place, key = 0, key_of(species)
+        while self._family_keys[place] and self._family_keys[place] != key:
+            place += 1
+        return place * KINDS
+
+    def _actor(self) -> Any:
+        """The fish whose turn it is."""
+        return self
+
+
+@on_constants
+def key_of(species: type) -> int:
+    """A number that depends on the species' name alone, never on when it was loaded."""
+    if not isinstance(species, type):
+        raise ValueError(f"expected one species, such as Tuna, not {species!r:.40}")
+    return key_of_name(species.__name__)
+
+
+def key_of_name(name: str) -> int:
+    return crc32(name.encode(errors="replace")) + 2**32
+
+
+def whole(number: int) -> int:
+    try:
+        return index(number)
+    except TypeError:
+        hint = "// divides without decimals"
+        raise TypeError(f"expected a whole number but got {number!r} ({hint})") from None
+
+
+def as_direction(value: Any) -> Direction:
+    if type(value) is Direction:
+        return value
+    if value not in (0, 1, 2, 3):
+        raise ValueError(f"expected a Direction, such as Direction.NORTH, not {value!r:.40}")
+    return Direction(int(value))
+
+
+def _seen(code: int) -> Location:
+    if not IN_SIGHT[code & len(IN_SIGHT) - 1]:
+        raise ValueError(OUT_OF_SIGHT)
+    return LOCATIONS[code]
+
+
+def _radius(within: int) -> int:
+    if not 0 <= whole(within) <= SIGHT:
+        raise ValueError(f"a fish sees from 0 to {SIGHT} cells, not {within}")
+    return max(0, min(whole(within), SIGHT))
+
+
+def _steps_from(value: int, name: str, most: int) -> int:
+    if value != int(value):
+        raise ValueError(f"{name} is a whole number")
+    return 0 if value < 0 else int(value) if value < most else most

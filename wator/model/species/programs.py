@@ -1,0 +1,85 @@
+"""Each class's machine code, made once in a process, or the notice that it runs without."""
+
+import threading
+from collections.abc import Iterable
+from types import FunctionType
+from typing import Any
+from weakref import WeakSet
+
+from wator.compiler.flow import TooLarge
+from wator.compiler.program import Program
+from wator.compiler.translation import Options
+from wator.engine.stepper import Stepper
+from wator.engine.turn_order import TurnOrder
+from wator.model.errors import notices, place
+from wator.model.printing import home_cell
+from wator.model.species.random_module import stand_in_for
+from wator.model.species.shipped import is_as_shipped
+
+COST = "about a thousand times slower"
+ENGINE_METHODS = {Stepper: "run", TurnOrder: "arrange"}
+# These may use the grid's arrays. The built-in species may not, any more than a student's.
+TRUSTED = tuple(
+    f"wator.{name}"
+    for name in (
+        *("engine.", "model.location", "model.layer", "model.printing", "model.species."),
+        *("model.fish.body", "model.fish.senses", "model.fish.chance", "model.fish.actions"),
+    )
+)
+
+_programs: dict[type, Program] = {}
+_plain: WeakSet[type] = WeakSet()
+_building = threading.Lock()
+
+
+def _is_trusted(function: FunctionType) -> bool:
+    return str(function.__globals__.get("__name__")).startswith(TRUSTED)
+
+
+def _species_of(cls: type) -> Any:
+    return cls.__bases__[0]
+
+
+def is_plain(species: type) -> bool:
+    """Has this species turned out to need plain Python?"""
+    return species in _plain
+
+
+def run_plain(species: Any, where: tuple[str, int] | None, reason: str) -> None:
+    if species not in _plain:
+        _plain.add(species)
+        at = place(*(where or species._defined_at))
+        notices.warning(
+            "%s: %s, so %s runs as plain Python, %s.", at, reason, species.__name__, COST
+        )
+
+
+def _compiled(cls: Any) -> Program:
+    if cls in ENGINE_METHODS:
+        return Program(cls, ENGINE_METHODS[cls], Options(_is_trusted, checked=False, selects=False))
+    options = Options(
+        _is_trusted, stand_in_for, home_cell, checked=not is_as_shipped(_species_of(cls))
+    )
+    return Program(cls, "_take_turns" if cls._may_act else "_start_lives", options)
+
+
+def is_ready(cls: type) -> bool:
+    """Is there nothing left to compile for this class?"""
+    if cls in _programs and (cls in ENGINE_METHODS or _programs[cls].assumptions.hold()):
+        return True
+    return _species_of(cls) in _plain
+
+
+def compile_all(classes: Iterable[type]) -> None:
+    """Any thread may. One species can teach another's memory a new value, so it goes round."""
+    classes = list(classes)
+    with _building:
+        while waiting := [cls for cls in classes if not is_ready(cls)]:
+            try:
+                _programs[waiting[0]] = _compiled(waiting[0])
+            except TooLarge:
+                run_plain(_species_of(waiting[0]), None, "a turn is too much for the compiler")
+
+
+def program_of(cls: type) -> Program | None:
+    return _programs[cls] if is_ready(cls) and _species_of(cls) not in _plain else None

@@ -1,0 +1,145 @@
+"""Python's `random` module, as a fish's code sees it: it draws from the ocean's seed."""
+
+import math
+import random
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from typing import Any, NoReturn
+
+from wator.engine.primitives import current_record
+from wator.model.fish.chance import listed
+from wator.model.location import acting_fish
+
+
+def _random() -> Any:
+    return acting_fish().random()
+
+
+def _uniform(a: float, b: float) -> Any:
+    return a + (b - a) * acting_fish().random()
+
+
+def _randint(a: int, b: int) -> Any:
+    return acting_fish().random_int(a, b)
+
+
+def _randrange(start: int, stop: int | None = None, step: int = 1) -> Any:
+    if stop is None:
+        start, stop = 0, start
+    return start + step * acting_fish().random_int(
+        0, (stop - start + step - (1 if step > 0 else -1)) // step - 1
+    )
+
+
+def _choice(seq: Any) -> Any:
+    return acting_fish().choose(seq)
+
+
+def _choices(population: Any, weights: Any = None, *, cum_weights: Any = None, k: int = 1) -> Any:
+    items = listed(population)
+    limits: list[Any] = []
+    for weight in cum_weights or weights or [1] * len(items):
+        limits.append(weight if cum_weights or not limits else limits[-1] + weight)
+    if len(limits) != len(items) or not items or not limits[-1] > 0:
+        raise ValueError("random.choices needs a weight for each choice, and not all of them 0")
+    numbers = [_random() * limits[-1] for _ in range(k)]
+    return [items[sum(limit <= number for limit in limits[:-1])] for number in numbers]
+
+
+def _shuffle(x: list[Any]) -> None:
+    for place in range(1, len(x)):
+        other = _randint(0, place)
+        x[place], x[other] = x[other], x[place]
+
+
+def _sample(population: Any, k: int) -> Any:
+    _shuffle(items := list(listed(population)))
+    if not 0 <= k <= len(items):
+        raise ValueError(f"random.sample cannot take {k} of {len(items)}")
+    return items[:k]
+
+
+def _gauss(mu: float = 0.0, sigma: float = 1.0) -> Any:
+    return acting_fish().gauss(mu, sigma)
+
+
+def _expovariate(lambd: float = 1.0) -> Any:
+    return -math.log(1 - _random()) / lambd
+
+
+def _refuse(*_: object, **__: object) -> NoReturn:
+    raise ValueError(
+        "a fish draws from the ocean's seed: give the seed to the ocean, not to random"
+    )
+
+
+class _FishRandom(random.Random):
+    """For the rarer functions, which Python builds on these two. They run as plain Python."""
+
+    def random(self) -> Any:
+        return _random()
+
+    def getrandbits(self, k: int) -> int:
+        return sum(_randint(0, 1) << bit for bit in range(k))
+
+
+_OURS = (
+    _random,
+    _uniform,
+    _randint,
+    _randrange,
+    _choice,
+    _choices,
+    _shuffle,
+    _sample,
+    _gauss,
+    _expovariate,
+)
+_REAL = {name: getattr(random, name) for name in random.__all__ if name.islower()}
+_FOR_FISH = (
+    {name: getattr(_FishRandom(), name) for name in _REAL}
+    | {function.__name__[1:]: function for function in _OURS}
+    | {"normalvariate": _gauss, "seed": _refuse, "getstate": _refuse, "setstate": _refuse}
+)
+
+
+def _either(name: str) -> Any:
+    """Other threads go on getting Python's own."""
+
+    @wraps(_REAL[name])
+    def function(*arguments: Any, **keywords: Any) -> Any:
+        return (_REAL if current_record() is None else _FOR_FISH)[name](*arguments, **keywords)
+
+    return function
+
+
+_EITHER = {name: _either(name) for name in _REAL}
+_NAMES = {id(function): name for table in (_REAL, _EITHER) for name, function in table.items()}
+
+
+def is_random_function(value: object) -> bool:
+    return id(value) in _NAMES
+
+
+def stand_in_for(function: Any) -> Any:
+    """What machine code calls in place of a function."""
+    return _FOR_FISH[_NAMES[id(function)]] if id(function) in _NAMES else function
+
+
+@contextmanager
+def seeded_by_the_ocean(scopes: Iterable[dict[str, Any]]) -> Iterator[None]:
+    """For plain turns. `scopes` may have names from `from random import choice`."""
+    swapped = [
+        (scope, key, value)
+        for scope in (vars(random), *scopes)
+        for key, value in list(scope.items())
+        if id(value) in _NAMES
+    ]
+    try:
+        for scope, key, value in swapped:
+            scope[key] = _EITHER[_NAMES[id(value)]]
+        yield
+    finally:
+        for scope, key, value in reversed(swapped):
+            scope[key] = value

@@ -1,0 +1,220 @@
+"""The classes that really run: a species with its memory wired to the grid.
+
+A runner takes the turns. A view is a fish of the species as `fish_at` and `spawn` give it, and is
+what `born` runs on.
+"""
+
+import inspect
+from functools import cache
+from typing import Any, NamedTuple
+
+from wator.engine import grid
+from wator.engine.fields import Record, fields_of
+from wator.engine.grid import WATER
+from wator.engine.primitives import Bundle
+from wator.model.direction import Direction
+from wator.model.fish import Fish
+from wator.model.fish.body import Body
+from wator.model.species.codecs import CAN_REMEMBER, Codec
+from wator.model.species.traits import (
+    BIRTH,
+    NO_START,
+    Traits,
+    code_of,
+    eats_fish,
+    layers_of,
+    makes_other_species,
+    start_of,
+)
+
+GONE = "that fish is no longer there: read it before anything else moves into its cell"
+
+
+class Company(NamedTuple):
+    """The species and the layers of one ocean."""
+
+    cast: tuple[Traits, ...]
+    layers: tuple[str, ...]
+
+
+def runner_of(traits: Traits, company: Company, may_act: bool = True) -> Any:
+    """It is compiled for its company only as far as its code looks at that."""
+    return _runner(traits, _as_needed(traits, company), may_act)
+
+
+def _as_needed(traits: Traits, company: Company) -> Company:
+    if "fish_at" in code_of(traits.species).words or makes_other_species(traits.species):
+        return company
+    return Company((), company.layers if _uses_layers(traits.species) else ())
+
+
+@cache
+def _uses_layers(species: type[Fish]) -> bool:
+    return bool(layers_of(species))
+
+
+@cache
+def _runner(traits: Traits, company: Company, may_act: bool) -> type:
+    views = _views(company)
+    own = views.get(traits) or _view(traits, company.layers)
+    namespace = _namespace(traits, company.layers) | {
+        "__annotations__": dict(traits.settings),
+        "_may_act": may_act,
+        "_own_view": own,
+        "_cast": tuple(views.values()),
+    }
+    return type(traits.species.__name__, (traits.species, Record), namespace)
+
+
+@cache
+def _views(company: Company) -> dict[Traits, Any]:
+    return {traits: _view(traits, company.layers) for traits in company.cast}
+
+
+@cache
+def _view(traits: Traits, layers: tuple[str, ...]) -> type:
+    settings = {
+        name: _others_setting(place, kind) for place, (name, kind) in enumerate(traits.settings)
+    }
+    return type(
+        traits.species.__name__, (View, traits.species), _namespace(traits, layers) | settings
+    )
+
+
+def _namespace(traits: Traits, layers: tuple[str, ...]) -> dict[str, Any]:
+    species, names = traits.species, [codec.name for codec in traits.slots]
+    code = code_of(species)
+    others = code.assigned - {*traits.memory, "age", "hunger"}
+    return {
+        "__module__": __name__,
+        "_is_runner": True,
+        "_slots": len(traits.slots),
+        "_has_flags": bool(traits.flags),
+        "_memory_names": tuple(traits.memory),
+        "_eats_fish": eats_fish(species),
+        "_starts_itself": species.__init__ is not Fish.__init__,
+        "_hears_of_birth": inspect.isfunction(species.born) and species.born is not Fish.born,
+        "_set_after_init": tuple(
+            p for p, n in enumerate(names) if start_of(species, n) is NO_START and n != BIRTH
+        ),
+        "_birth_slot": names.index(BIRTH) if BIRTH in names else None,
+        "_layer_names": layers,
+        "age": Fish.age,  # a class body may say `age = 0`
+        "hunger": Fish.hunger,
+        **{
+            name: _refusal(species, name)
+            for name in others
+            if not isinstance(getattr(species, name, None), property)
+        },
+        **{codec.name: _flag(codec, bit) for bit, codec in enumerate(traits.flags)},
+        **{codec.name: _slot(codec, slot) for slot, codec in enumerate(traits.slots)},
+    }
+
+
+def _flag(codec: Codec, bit: int) -> property:
+    def recall(self: Any) -> bool:
+        return bool(self._flags >> bit & 1)
+
+    def remember(self: Any, value: bool) -> None:
+        self._flags = self._flags & ~(1 << bit) | int(codec.encode(value)) << bit
+
+    return property(recall, remember)
+
+
+def _slot(codec: Codec, slot: int) -> property:
+    def recall(self: Any) -> Any:
+        return codec.decode(self._memory[self._cell * self._memory_width + slot])
+
+    def remember(self: Any, value: Any) -> None:
+        self._check_change()
+        self._memory[self._cell * self._memory_width + slot] = codec.encode(value)
+
+    return property(recall, remember)
+
+
+def _refusal(species: type, name: str) -> property:
+    """One object stands in for every fish, so a stray attribute would pass between them."""
+
+    def recall(self: Any) -> Any:
+        return getattr(super(type(self), self), name)
+
+    def refuse(self: Any, value: Any) -> None:
+        if name in ("eats", "is_predator") or callable(getattr(species, name, None)):
+            raise ValueError(f"{name} belongs to the whole species, and a fish cannot change it")
+        if hasattr(species, name) or name in code_of(species).set_in_init:
+            raise ValueError(
+                f"{name} cannot hold {value!r:.40}: a fish can remember {CAN_REMEMBER}"
+            )
+        way_out = (
+            f"give it a starting value in the class body, such as `{name} = 0`, or in __init__"
+        )
+        raise ValueError(f"to remember {name}, {way_out}")
+
+    return property(recall, refuse)
+
+
+def _others_setting(place: int, kind: type) -> property:
+    def read(self: Any) -> Any:
+        return kind(self._settings[self._kind * self._settings_width + place])
+
+    return property(read)
+
+
+def _from_actor(name: str) -> property:
+    def read(self: Any) -> Any:
+        return getattr(self._seen_by, name)
+
+    return property(read)
+
+
+def _part_of_state(shift: int, mask: int, kind: Any) -> property:
+    def read(self: Any) -> Any:
+        return kind(self._states[self._cell] >> shift & mask)
+
+    def write(self: Any, value: int) -> None:
+        self._check_change()
+        self._states[self._cell] = self._states[self._cell] & ~(mask << shift) | value << shift
+
+    return property(read, write)
+
+
+class View(Bundle):
+    """Reads the grid where a runner has fields, and takes all else from the fish that sees it."""
+
+    _parts = ("_seen_by", "_location", "_seen_cell", "_kind", "_seen_in")
+    _direction = _part_of_state(0, grid.DIRECTION_MASK, Direction)
+    _flags = _part_of_state(grid.FLAGS_SHIFT, grid.FLAGS_MASK, int)
+    _hunger = _part_of_state(grid.HUNGER_SHIFT, grid.HUNGER_MASK, int)
+    _age = _part_of_state(grid.AGE_SHIFT, grid.HUNGER_MASK, int)
+
+    @property
+    def _cell(self: Any) -> Any:
+        """A fish that has just been eaten can still be read."""
+        actor, cell = self._seen_by, self._seen_cell
+        if cell == actor._cell or self._kinds[cell] not in (self._kind, WATER):
+            raise ValueError(GONE)
+        if self._seen_in != actor._index:
+            raise ValueError("a fish from fish_at is good for that turn only")
+        return cell
+
+    def _check_change(self: Any) -> None:
+        self._check_change_at(self._location)
+
+    def _check_change_at(self: Any, there: Any) -> None:
+        self._seen_by._check_change_at(there)
+
+    def _actor(self: Any) -> Any:
+        return self._seen_by
+
+    def _now(self: Any) -> Any:
+        return self._seen_by._now()
+
+    def _roll_dice(self: Any) -> Any:
+        return self._seen_by._roll_dice()
+
+    def _draw(self: Any, sides: int) -> Any:
+        return self._seen_by._draw(sides)
+
+
+for _name in {*fields_of(Body), "_home", "_table", "_step", "_cast"} - {"_kind"}:
+    setattr(View, _name, _from_actor(_name))
