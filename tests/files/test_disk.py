@@ -123,3 +123,16 @@ def test_the_population_table_has_a_row_for_each_step():
     file = io.BytesIO()
     write_counts(file, [7, 8], {"Tuna": [100_000_000, 0], "Shark": [3, 4]})
     assert file.getvalue() == b"step,Tuna,Shark\n7,100000000,3\n8,0,4\n"
+
+
+def test_a_file_that_cannot_be_replaced_may_be_open_elsewhere(tmp_path, monkeypatch):
+    def as_on_windows(*_):
+        raise PermissionError(13, "Access is denied")
+
+    monkeypatch.setattr("pathlib.Path.replace", as_on_windows)
+    with (
+        pytest.raises(OSError, match=r"counts\.csv: it may be open in another program"),
+        atomic_write(tmp_path / "counts.csv"),
+    ):
+        pass
+    assert not list(tmp_path.iterdir())

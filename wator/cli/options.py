@@ -12,7 +12,8 @@ Opens the ocean in a window. The other commands have a --help of their own:
 
   wator run [FILE] --steps K       no window; the populations as CSV
   wator sweep [FILE] --steps K     many runs over a range of settings
-  wator species                    the class tree"""
+  wator species                    the class tree
+  wator new FILE.py                a starter for a fish of your own"""
 
 RUN = "Runs without a window, and writes each step's populations to standard output as CSV."
 SWEEP = """\
@@ -45,7 +46,12 @@ class _Parser(ArgumentParser):
 
 def parse(arguments: Sequence[str]) -> tuple[str, Namespace]:
     """The chosen command's name, and its options."""
-    parsers = {"run": _run_parser, "sweep": _sweep_parser, "species": _species_parser}
+    parsers = {
+        "run": _run_parser,
+        "sweep": _sweep_parser,
+        "species": _species_parser,
+        "new": _new_parser,
+    }
     if arguments and arguments[0] in parsers:
         return arguments[0], parsers[arguments[0]]().parse_args(arguments[1:])
     return "window", _ocean_parser("wator", WINDOW).parse_args(arguments)
@@ -83,6 +89,12 @@ def _sweep_parser() -> ArgumentParser:
 def _species_parser() -> ArgumentParser:
     parser = _Parser("wator species", SPECIES)
     _add_fish(parser.add_argument)
+    return parser
+
+
+def _new_parser() -> ArgumentParser:
+    parser = _Parser("wator new", "Writes a starter for a fish of your own, never over a file.")
+    parser.add_argument("file", type=Path, metavar="FILE.py", help="my_fish.py holds MyFish")
     return parser
 
 

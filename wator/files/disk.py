@@ -43,10 +43,28 @@ def atomic_write(path: FilePath) -> Iterator[BinaryIO]:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(target)
+            _replace(target, draft)
         except BaseException:
             draft.unlink(missing_ok=True)
             raise
+
+
+def _replace(target: Path, draft: Path) -> None:
+    try:
+        draft.replace(target)
+    except PermissionError as error:  # all that Windows says of a file that a spreadsheet holds
+        reason = "it may be open in another program; close it there, and try again"
+        raise OSError(error.errno, reason) from error
+
+
+def write_new(path: Path, text: str) -> None:
+    """Writes a text file, but never over one that is there."""
+    with _failing_to_write(path):
+        try:
+            with path.open("x", encoding="utf-8") as file:
+                file.write(text)
+        except FileExistsError:
+            raise UserError(f"{path} already exists; choose another name") from None
 
 
 def check_writable(path: FilePath, *endings: str) -> None:
