@@ -60,3 +60,18 @@ def test_the_darter_is_yellow():
     red, green, blue = color_of(DarterFish)
     assert min(red, green) > 220
     assert blue < 80
+
+
+@pytest.mark.parametrize("eye", [PROTANOPIA, DEUTERANOPIA])
+def test_no_two_built_in_colors_merge_with_red_green_color_blindness(eye):
+    assert min(difference(*pair, eye) for pair in combinations(built_in_colors(), 2)) > 15
+
+
+@pytest.mark.parametrize(("how_many", "least"), [(8, 30), (30, 17)])
+def test_automatic_colors_are_far_from_each_other_and_from_tuna_and_sharks(
+    monkeypatch, how_many, least
+):
+    monkeypatch.setattr("wator.model.species.colors._given", {})
+    colors = [color_of(type(f"Kind{number}", (Tuna,), {})) for number in range(how_many)]
+    pairs = combinations([*colors, color_of(Tuna), color_of(Shark), *WATER[:1]], 2)
+    assert min(difference(*pair) for pair in pairs) > least

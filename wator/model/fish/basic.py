@@ -17,7 +17,7 @@ class BasicFish(Fish):
     with death_chance it dies at the end of a turn.
     """
 
-    color = "#55d648"
+    color = "#73ef61"
     breed_chance: float = 0.0
     death_chance: float = 0.0
 

@@ -13,7 +13,7 @@ class CircleFish(BasicFish):
     The cell ahead does not matter. A move to that diagonal turns any fish right, by the rounding.
     """
 
-    color = "#ff4fd8"
+    color = "#fa5ab7"
 
     def find_move_locs(self) -> list[Location]:
         return [self.ahead_right()]
@@ -35,7 +35,7 @@ class AdvancedCircleFish(CircleFish):
     stays and turns right, and its next try is ahead.
     """
 
-    color = "#b82a6c"
+    color = "#d422bd"
     just_went_ahead = False
 
     def find_move_locs(self) -> list[Location]:

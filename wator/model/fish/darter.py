@@ -36,7 +36,7 @@ class TurningDarter(DarterFish):
     ? . ^ . ?    ahead 90%, each side 5%
     """
 
-    color = "#a39a1c"
+    color = "#727000"
 
     def act(self) -> None:
         self.maybe_turn(left=0.05, right=0.05)

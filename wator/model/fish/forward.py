@@ -14,7 +14,7 @@ class ForwardFish(BasicFish):
     right and ahead-left keeps its heading. With nowhere to go it stays, so it sticks at walls.
     """
 
-    color = "#9dffc0"
+    color = "#a4ffba"
 
     def find_move_locs(self) -> list[Location]:
         cells = [self.ahead_left(), self.ahead(), self.ahead_right()]
@@ -28,7 +28,7 @@ class ReversingForwardFish(ForwardFish):
     . ^ .               . v .
     """
 
-    color = "#12966e"
+    color = "#239f7a"
 
     def move(self, there: Location) -> None:
         if there == self.location:

@@ -29,7 +29,7 @@ class TurningSlowFish(SlowFish):
     and a fish in a dead end can get out only by turning.
     """
 
-    color = "#8a3fe8"
+    color = "#7747f9"
 
     def move(self, there: Location) -> None:
         if there == self.location:
@@ -49,7 +49,7 @@ class SlowTurningFish(BasicFish):
     of swimming, so a change to SlowFish should not change it.
     """
 
-    color = "#ffb3c2"
+    color = "#f0a9b1"
 
     def act(self) -> None:
         self.maybe_turn(left=3 / 10, right=3 / 10)

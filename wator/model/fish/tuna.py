@@ -26,7 +26,7 @@ class DewdneyTuna(Tuna):
     . ? .
     """
 
-    color = "#3f80ff"
+    color = "#5283ff"
     _looks_first = True
 
     def find_move_locs(self) -> list[Location]:
