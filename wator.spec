@@ -18,7 +18,7 @@ FOR_STUDENTS = ["cmath", "statistics", "unittest"]
 # The optional extra, and what our libraries would use only if it happened to be installed.
 LEFT_OUT = [
     *("dask", "distributed", "matplotlib", "scipy", "pandas", "IPython", "tkinter", "psutil"),
-    *("pytest", "hypothesis", "mypy", "setuptools", "pkg_resources", "rich", "pygments"),
+    *("pytest", "hypothesis", "mypy", "setuptools", "pkg_resources", "rich"),
     *("jinja2", "fontTools", "yaml", "tornado", "readline", "curses", "ssl", "_hashlib"),
     *("PIL.AvifImagePlugin", "PIL._avif", "PIL.ImageTk"),
 ]
@@ -30,6 +30,12 @@ def is_needed(entry):
     if "pygame_gui" in path.parts and path.suffix in (".ttf", ".otf"):
         return path.name in ("NotoSans-Regular.ttf", "FiraCode-Regular.ttf")
     return not ("_assets" in path.parts and path.suffix in (".py", ".pyc"))
+
+
+def is_other_language(module):
+    """Pygments colors hundreds of languages, and the editor needs one."""
+    package, _, name = module.rpartition(".")
+    return package == "pygments.lexers" and name not in ("python", "_mapping")
 
 
 def stripped(entry):
@@ -62,7 +68,7 @@ analysis = Analysis(
     excludes=LEFT_OUT,
     module_collection_mode={"wator.model": "pyz+py"},  # the compiler reads their source
 )
-archive = PYZ(analysis.pure)
+archive = PYZ([entry for entry in analysis.pure if not is_other_language(entry[0])])
 
 executables = [executable("wator", console=sys.platform == "linux")]
 if sys.platform == "win32":  # there, a program with no console cannot write to a terminal

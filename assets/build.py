@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import groupby
+from pathlib import Path
 
 import pygame
 from fontTools.fontBuilder import FontBuilder
@@ -11,7 +12,7 @@ from fontTools.ttLib.tables.ttProgram import Program
 
 from wator.assets import ASSETS
 from wator.view import art, style
-from wator.view.text import FONT_SIZE, font_path, glyphs
+from wator.view.text import FONT_SIZE, MONO_FONT, MONO_WIDTH, font_path, glyphs
 
 PIXEL = 128  # font units
 ASCENT, DESCENT = 11, 3
@@ -59,22 +60,27 @@ def idle_hints():
     return table
 
 
-def write_font(bold: bool) -> None:
-    names = {ord(character): f"uni{ord(character):04X}" for character in glyphs()}
-    shapes = {".notdef": MISSING} | {names[ord(c)]: rows for c, rows in glyphs().items()}
-    if bold:
-        shapes = {name: [thickened(row) for row in rows] for name, rows in shapes.items()}
+def monospaced(row: str) -> str:
+    """A row in the middle of the common width. Only a few rare signs are wider, and are cut."""
+    width = MONO_WIDTH - 1
+    return ("." * ((width - len(row)) // 2) + row).ljust(width, ".")[:width]
+
+
+def write_font(path: Path, style_name: str, drawn: dict[str, list[str]], restyle=str) -> None:
+    names = {ord(character): f"uni{ord(character):04X}" for character in drawn}
+    shapes = {".notdef": MISSING} | {names[ord(c)]: rows for c, rows in drawn.items()}
+    shapes = {name: [restyle(row) for row in rows] for name, rows in shapes.items()}
     font = FontBuilder(FONT_SIZE * PIXEL)
     font.setupGlyphOrder(list(shapes))
     font.setupCharacterMap(names)
     font.setupGlyf({name: outline(rows) for name, rows in shapes.items()})
     font.setupHorizontalMetrics({name: metrics(rows) for name, rows in shapes.items()})
     font.setupHorizontalHeader(ascent=ASCENT * PIXEL, descent=-DESCENT * PIXEL)
-    font.setupNameTable({"familyName": "Wator", "styleName": "Bold" if bold else "Regular"})
+    font.setupNameTable({"familyName": "Wator", "styleName": style_name})
     font.setupOS2(usWinAscent=ASCENT * PIXEL, usWinDescent=DESCENT * PIXEL)
     font.setupPost()
     font.font["prep"] = idle_hints()
-    font.save(font_path(bold))
+    font.save(path)
 
 
 def write_icon() -> None:
@@ -90,6 +96,7 @@ def write_icon() -> None:
 
 
 if __name__ == "__main__":
-    write_font(bold=False)
-    write_font(bold=True)
+    write_font(font_path(), "Regular", glyphs())
+    write_font(font_path(bold=True), "Bold", glyphs(), thickened)
+    write_font(MONO_FONT, "Mono", glyphs() | glyphs("mono.txt"), monospaced)
     write_icon()

@@ -48,7 +48,7 @@ def running_game(settings: Settings, speed: float) -> Iterator[Game]:
     simulation = Simulation(settings)
     with (
         tempfile.TemporaryDirectory() as folder,
-        closing(Game(simulation, size=WINDOW, autosave_folder=Path(folder))) as game,
+        closing(Game(simulation, size=WINDOW, data_folder=Path(folder))) as game,
     ):
         game.speed.set(speed)
         simulation.start()

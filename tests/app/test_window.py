@@ -8,12 +8,13 @@ from contextlib import contextmanager
 
 from PIL import ImageGrab
 
-from wator import load
-from wator.assets import ASSETS
+from wator import DewdneyTuna
+from wator.model.species import color_of
+from wator.widgets.editor.editor import MARKED_LINE
 
 PATIENCE_SECONDS = 90
 ORCHID = (218, 112, 214)
-SECOND_CARD = ("535", "250")  # of the gallery, in a window of 1280x800
+SECOND_CARD = ("530", "250")  # of the gallery, on a screen of 1280x800
 
 
 class Window:
@@ -70,11 +71,28 @@ def test_the_window_shows_and_runs_a_students_fish_with_no_notice(app, display):
         window.until(lambda: window.title()[0] >= 30)
 
 
-def test_the_gallery_opens_a_scenario(app, display):
-    dewdney = load(ASSETS / "gallery" / "02-dewdney.toml")
+def test_a_gallery_pick_starts_swimming(app, display):
     with playing(app, display, "") as window:
         window.xdotool("key", "ctrl+g", "sleep", "2")
         window.xdotool(
             "mousemove", "--window", window.id, *SECOND_CARD, "sleep", "0.5", "click", "1"
         )
-        window.until(lambda: window.title() == (0, len(list(dewdney))))
+        window.until(lambda: window.title()[0] > 0 and window.shows(color_of(DewdneyTuna)))
+
+
+def test_a_fish_is_written_completed_and_mended_in_the_editor(app, display):
+    with playing(app, display, "--tuna 0 --sharks 0") as window:
+        window.xdotool("key", "ctrl+n", "Return")
+        window.until(lambda: window.title()[0] > 0)
+        window.xdotool("key", "ctrl+End", "type", "    def act(self):")
+        window.xdotool("key", "Return", "type", "self.turn_le")
+        window.xdotool("key", "Tab", "type", "()")
+        window.xdotool("key", "Return", "BackSpace", "type", 'color = "orchid')
+        window.xdotool("key", "ctrl+s")
+        window.until(lambda: window.shows(MARKED_LINE))
+        window.xdotool("type", '"')
+        window.xdotool("key", "ctrl+s")
+        window.until(lambda: window.shows(ORCHID))
+        mended_at = window.title()[0]
+        window.until(lambda: window.title()[0] > mended_at + 2)
+    assert "        self.turn_left()\n" in (app.folder.parent / "my_fish.py").read_text()

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from wator import Shark, Tuna
+from wator.cli import main
 
 
 @pytest.fixture
@@ -32,3 +33,13 @@ def test_an_unbounded_sea_opens_on_its_fish_and_the_window_says_so(launch):
     assert (type(ocean[3, 4]).__name__, fish_files) == ("PatientShark", [Path("patient.py")])
     assert options["centered"]
     assert options["notices"] == ["An unbounded sea opens as a 1024 by 1024 torus."]
+
+
+@pytest.mark.parametrize("has_terminal", [True, False])
+def test_with_no_terminal_a_bad_file_gets_a_message_box(monkeypatch, has_terminal):
+    boxes = []
+    monkeypatch.setattr("pygame.display.message_box", lambda _, words, **__: boxes.append(words))
+    if not has_terminal:
+        monkeypatch.setattr("sys.stderr", None)
+    assert main(["missing.toml"]) != 0
+    assert ["missing.toml" in words for words in boxes] == ([] if has_terminal else [True])

@@ -1,4 +1,5 @@
 import math
+from pathlib import Path
 
 import pygame
 import pytest
@@ -20,16 +21,22 @@ def open_game(tmp_path, monkeypatch):
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(tmp_path))
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("WATOR_SCALE", "1")
+    monkeypatch.setattr("wator.controller.documents.file_dialogs.user_documents_path", Path.home)
     monkeypatch.setattr("wator.widgets.double_click.SECONDS", math.inf)  # on any machine
     known, games = dict(registry), []
 
-    def open_game(window=(1024, 640), fish_files=(), budget=None, ocean=None, **changes):
+    def open_game(
+        window=(1024, 640), fish_files=(), budget=None, ocean=None, remembers=True, **changes
+    ):
         for earlier in games:
             earlier.close()
         games.clear()
+        if not remembers:
+            (tmp_path / "data" / "window.json").unlink()
         settings = Settings().changed(SMALL_GAME | changes)
         simulation = Simulation(settings, ocean, **({} if budget is None else {"budget": budget}))
-        game = Game(simulation, fish_files, window, autosave_folder=tmp_path / "autosaves")
+        game = Game(simulation, fish_files, window, data_folder=tmp_path / "data")
         game.clock.waits = False
         games.append(game)
         return Player(game)

@@ -5,6 +5,7 @@ import time
 import pygame
 from pygame import Event
 
+from wator.controller.tabs import TABS
 from wator.widgets.field import fields_of
 
 PATIENCE_SECONDS = 40
@@ -85,8 +86,18 @@ class Player:
         self.post(pygame.MOUSEWHEEL, x=0, y=notches)
         self.settle()
 
+    def find(self, name):
+        """A control, on whichever tab it is."""
+        for tab in TABS:
+            if self.game.dialogs or any(
+                each.name == name for each in self.game.router.gui.controls
+            ):
+                break
+            self.drag(self.game.router.gui[tab.name].rect.center)
+        return self.game.router.gui[name]
+
     def click(self, name):
-        self.drag(self.game.router.gui[name].rect.center)
+        self.drag(self.find(name).rect.center)
 
     def pixel_of(self, row, col):
         return self.camera.rect_of(row, col).center
@@ -95,7 +106,7 @@ class Player:
         self.drag(self.pixel_of(row, col), button=button)
 
     def choose(self, species_name):
-        palette = self.game.router.gui["Palette"]
+        palette = self.find("Palette")
         places = {species.__name__: rect for species, rect in palette.places()}
         self.drag(places[species_name].center)
 
@@ -107,6 +118,7 @@ class Player:
         self.type(text)
 
     def text_in(self, name):
+        self.find(name)
         self.move(self.game.router.gui.mouse_position)
         return next(field.text for field in fields_of(self.game.router.gui) if field.name == name)
 

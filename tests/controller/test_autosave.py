@@ -29,8 +29,8 @@ def test_the_next_start_offers_the_last_ocean_without_blocking_play(open_game):
 def test_a_stroke_reaches_the_disk_without_a_quit(tank, tmp_path, monkeypatch):
     monkeypatch.setattr("wator.controller.documents.autosave.EDITED_SECONDS", 0)
     tank.click_cell(4, 4)
-    tank.until(lambda: list((tmp_path / "autosaves").glob("ocean*.wator")))
-    [kept] = (tmp_path / "autosaves").glob("ocean*.wator")
+    tank.until(lambda: list((tmp_path / "data" / "last-oceans").glob("ocean*.wator")))
+    [kept] = (tmp_path / "data" / "last-oceans").glob("ocean*.wator")
     assert isinstance(load(kept)[4, 4], Tuna)
 
 
@@ -53,7 +53,7 @@ def test_an_untouched_ocean_does_not_take_the_place_of_a_painted_one(open_game, 
 
 def test_an_autosave_folder_that_cannot_be_made_is_a_notice(open_game, tmp_path, monkeypatch):
     monkeypatch.setattr("wator.controller.documents.autosave.EDITED_SECONDS", 0)
-    (tmp_path / "autosaves").touch()
+    (tmp_path / "data").touch()
     player = open_game()
     player.click_cell(0, 0)
     player.until(lambda: "not being kept" in player.notices)

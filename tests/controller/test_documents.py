@@ -162,6 +162,8 @@ def test_each_gallery_card_opens_its_scenario(player, path):
     settings = read_settings(path)
     player.click("Gallery")
     player.click(settings.title)
+    player.until(lambda: player.simulation.settings.title)
+    assert player.simulation.running == (path.stem != "08-empty-tank")
     assert (player.frame.rows, player.frame.cols) == (settings.rows, settings.cols)
     assert player.simulation.settings.title == settings.title
     assert player.game.speed.value == (60 if settings.rows > 300 else 8)
@@ -179,10 +181,10 @@ def test_the_second_half_of_a_double_click_on_a_gallery_card_paints_nothing(play
     card = player.game.router.gui[read_settings(scenarios()[1]).title]
     player.double_click(card.rect.center)
     assert player.camera.area.collidepoint(card.rect.center)
-    assert player.simulation.settings.title == card.name
+    player.until(lambda: player.simulation.settings.title == card.name)
     assert not player.simulation.edited_steps
     player.drag(card.rect.midleft)
-    assert player.simulation.edited_steps
+    player.until(lambda: player.simulation.edited_steps)
 
 
 def test_a_fault_of_our_own_while_opening_is_raised_and_is_no_notice(player, monkeypatch):

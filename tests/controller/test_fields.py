@@ -27,7 +27,7 @@ def test_a_bad_field_is_marked_with_its_reason_and_the_ocean_stays(player, text)
     before = player.ocean()
     player.fill(GESTATION, text)
     player.click("New")
-    assert "Tuna.gestation must be" in player.game.router.gui[GESTATION].reason
+    assert "The gestation of Tuna must be" in player.game.router.gui[GESTATION].reason
     assert player.text_in(GESTATION) == text
     assert player.ocean() == before
     player.fill(GESTATION, "5")

@@ -8,13 +8,27 @@ import pytest
 
 from wator.controller.dialogs.help import Help
 from wator.controller.screen import Screen
+from wator.controller.tabs import TABS
 from wator.model.species import all_species
 from wator.widgets import pen
 from wator.widgets.buttons import Button
 from wator.widgets.field import Field
 
-SIZES = [(1024, 640), (1280, 800), (1728, 1080), (2560, 1440), (3840, 2160)]
-DIALOGS = ["Help", "Gallery", "Open", "Save", "Export", "Load fish", "Rule"]
+SIZES_AND_SCALES = [
+    *(((680, 640), 1), ((1024, 640), 1), ((1280, 800), 1), ((1366, 690), 1), ((1920, 1080), 1)),
+    *(((1360, 900), 2), ((1896, 936), 1.5), ((2560, 1440), 1.5), ((3840, 2160), 3)),
+]
+DIALOGS = [
+    "Help",
+    "Gallery",
+    "Open",
+    "Save",
+    "Export",
+    "Load fish",
+    "Rule",
+    "New fish",
+    "Open code",
+]
 
 
 def assert_tidy(game):
@@ -25,8 +39,11 @@ def assert_tidy(game):
         assert not one.rect.colliderect(other.rect), (one.name, other.name)
 
 
-@pytest.mark.parametrize("size", SIZES)
-def test_no_control_overlaps_another_and_none_of_our_words_is_cut(open_game, monkeypatch, size):
+@pytest.mark.parametrize(("size", "scale"), SIZES_AND_SCALES)
+def test_no_control_overlaps_another_and_none_of_our_words_is_cut(
+    open_game, monkeypatch, size, scale
+):
+    monkeypatch.setenv("WATOR_SCALE", str(scale))
     player, cut, shortened = open_game(window=size), [], pen.shortened
 
     def watched(words, *room):
@@ -36,7 +53,9 @@ def test_no_control_overlaps_another_and_none_of_our_words_is_cut(open_game, mon
 
     monkeypatch.setattr(pen, "shortened", watched)
     player.choose("DarterFish")
-    assert_tidy(player.game)
+    for tab in TABS:
+        player.click(tab.name)
+        assert_tidy(player.game)
     for name in DIALOGS:
         player.click(name)
         assert_tidy(player.game)
@@ -47,13 +66,15 @@ def test_no_control_overlaps_another_and_none_of_our_words_is_cut(open_game, mon
 def test_every_species_has_its_card_and_its_rule(player):
     for species in all_species():
         player.choose(species.__name__)
-        assert player.game.router.gui[f"species.{species.__name__}.count"]
+        assert player.find(f"species.{species.__name__}.count")
         player.key(pygame.K_i)
         assert player.game.dialogs.top.title == species.__name__
         player.key(pygame.K_ESCAPE)
 
 
-def test_every_control_has_a_tooltip_with_its_key(player, monkeypatch):
+@pytest.mark.parametrize("tab", TABS, ids=lambda tab: tab.name)
+def test_every_control_has_a_tooltip_with_its_key(player, monkeypatch, tab):
+    player.click(tab.name)
     monkeypatch.setattr("wator.widgets.gui.TIP_SECONDS", 0)
     for control in player.game.router.gui.controls:
         if isinstance(control, Button | Field):

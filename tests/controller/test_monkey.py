@@ -8,6 +8,7 @@ import pygame
 import pytest
 
 from wator import Ocean, save
+from wator.controller.code.drafts import Drafts
 from wator.controller.dialogs.chooser import Chooser
 from wator.model.settings import Settings
 
@@ -15,14 +16,16 @@ ACTIONS = int(os.environ.get("WATOR_MONKEY", "1200"))
 LARGEST_OCEAN = 300 * 300  # larger ones only make the monkey slow
 
 WORDS = ["", "0", "3", "12", "40", "-1", "1.5", "0.2", "5x9", "never", "9" * 20, "<b>", "é☃", ".."]
+WORDS += ["self.", "self.is_", "def ", '"""', "(", "print(1)", "#", "魚\t", "x" * 500]
 KEYS = [
-    *(ord(letter) for letter in " ngfrektxiwmaszyolcv[]-="),
+    *(ord(letter) for letter in " ngfrektxiwmaszyolcvh1234[]-="),
     *(pygame.K_LEFT, pygame.K_RIGHT, pygame.K_UP, pygame.K_DOWN, pygame.K_F1, pygame.K_TAB),
     *(pygame.K_RETURN, pygame.K_BACKSPACE, pygame.K_DELETE, pygame.K_HOME, pygame.K_END),
+    *(pygame.K_PAGEUP, pygame.K_PAGEDOWN, pygame.K_F11),
     *[pygame.K_ESCAPE] * 4,
 ]
 MODIFIERS = [0, 0, 0, 0, pygame.KMOD_LCTRL, pygame.KMOD_LSHIFT]
-SIZES = [(1024, 640), (1280, 800), (1111, 777), (1728, 1080), (700, 400)]
+SIZES = [(1024, 640), (1280, 800), (1111, 777), (1728, 1080), (700, 400), (680, 640)]
 FILES = {
     "fish.py": "from wator import Tuna\nclass Pet(Tuna):\n    laps = 0\n",
     "faulty.py": "from wator import Shark\nclass Pet(Shark):\n    def act(self): 1 / self.age\n",
@@ -38,17 +41,20 @@ class Monkey:
     def __init__(self, player, folder, seed):
         self.player, self.game, self.folder = player, player.game, folder
         self.dice = random.Random(seed)
+        self.has_edited = False
 
     def act(self):
         actions = [self.click, self.drag, self.key, self.type, self.wheel, self.drop, self.resize]
-        actions.append(self.undo_or_redo)
-        self.dice.choices(actions, weights=[30, 14, 36, 8, 8, 3, 1, 10])[0]()
+        actions += [self.undo_or_redo, self.write_code, self.change_a_file]
+        self.dice.choices(actions, weights=[30, 14, 36, 8, 8, 3, 1, 10, 4, 1])[0]()
         if self.dice.random() < 0.6:
             self.game.play_frame()
 
     def pixel(self):
         regions, dice = self.game.views.regions, self.dice
-        control = dice.choice(self.game.router.gui.controls).rect
+        control = dice.choice(
+            [each.rect for each in self.game.router.gui.controls] or [regions.ocean]
+        )
         whole = self.game.screen.surface.get_rect().inflate(40, 40)
         rect = dice.choice([control, control, control, regions.ocean, regions.chart, whole])
         return dice.randint(rect.left, rect.right), dice.randint(rect.top, rect.bottom)
@@ -71,6 +77,22 @@ class Monkey:
     def undo_or_redo(self):
         for _ in range(self.dice.choice([1, 1, 4])):
             self.player.press(self.dice.choice([pygame.K_z, pygame.K_y]), pygame.KMOD_LCTRL)
+
+    def write_code(self):
+        """A burst of keys in the editor, which single random keys would seldom reach."""
+        player, dice = self.player, self.dice
+        player.press(pygame.K_ESCAPE)
+        player.press(pygame.K_3 if self.game.sources.own else pygame.K_n, pygame.KMOD_LCTRL)
+        player.press(pygame.K_TAB if self.game.sources.own else pygame.K_RETURN)
+        for _ in range(dice.randrange(12)):
+            dice.choice([self.key, self.key, self.type])()
+            self.game.play_frame()
+            shown = self.game.sources.shown
+            self.has_edited |= bool(shown and shown.is_unsaved)
+
+    def change_a_file(self):
+        for path in list(self.game.sources.own)[:1]:
+            path.write_text(FILES[self.dice.choice(["fish.py", "faulty.py", "broken.py"])])
 
     def type(self):
         self.player.post(pygame.TEXTINPUT, text=self.dice.choice(WORDS))
@@ -98,7 +120,7 @@ def fenced(tmp_path, monkeypatch):
         enter(self, folder if is_inside(folder) else tmp_path)
 
     def fenced_accept(self):
-        if is_inside(self.folder / self.name.strip()):
+        if is_inside(self.folder / self.typed_path):
             accept(self)
 
     def modest_build(self):
@@ -130,3 +152,9 @@ def test_no_sequence_of_clicks_drags_keys_resizes_and_drops_breaks_the_game(
     assert player.game.is_open
     assert (player.frame.kinds == ocean.kinds).all()
     assert player.simulation.history.last >= ocean.steps
+    assert monkey.has_edited
+    unsaved = {
+        path: each.code.text for path, each in player.game.sources.own.items() if each.is_unsaved
+    }
+    kept = Drafts(tmp_path / "data" / "unsaved-code").read()
+    assert {path: draft.text for path, draft in kept} == unsaved

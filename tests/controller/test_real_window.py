@@ -5,10 +5,14 @@ import shutil
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 
 import pytest
+from PIL import ImageGrab
 
-SCREEN = (1280, 800)
+from wator.widgets.editor.editor import MARKED_LINE
+
+SCREEN, WINDOW = (1400, 900), (1280, 800)
 PATIENCE_SECONDS = 40
 
 pytestmark = pytest.mark.skipif(
@@ -24,6 +28,7 @@ def environment(tmp_path):
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         display = f":{server.stdout.readline().strip()}"
         ours = {"DISPLAY": display, "SDL_VIDEODRIVER": "x11", "XDG_DATA_HOME": str(tmp_path)}
+        ours |= {"HOME": str(tmp_path), "XDG_CONFIG_HOME": str(tmp_path), "WATOR_SCALE": "1"}
         yield os.environ | ours
         server.terminate()
 
@@ -47,6 +52,10 @@ class Desktop:
         words = self.do("getwindowname", self.window).split()
         return (int(words[3]), int(words[5])) if len(words) > 1 else None
 
+    def shows(self, color):
+        screen = ImageGrab.grab(xdisplay=self.environment["DISPLAY"])
+        return color in {seen for _, seen in screen.getcolors(2**24)}
+
     def wait_for(self, condition):
         deadline = time.monotonic() + PATIENCE_SECONDS
         while not ((shown := self.step_and_fish()) and condition(*shown)):
@@ -55,7 +64,7 @@ class Desktop:
 
 
 def test_typing_new_start_stop_and_a_click_work_in_a_real_window(open_game, environment, tmp_path):
-    twin = open_game(window=SCREEN).game  # laid out as the real one is
+    twin = open_game(window=WINDOW).game  # laid out as the real one is
 
     def at(name):
         return twin.router.gui[name].rect.center
@@ -85,3 +94,50 @@ def test_typing_new_start_stop_and_a_click_work_in_a_real_window(open_game, envi
         finally:
             game.kill()
     assert list((tmp_path / "wator" / "last-oceans").glob("*.wator"))
+
+
+@contextmanager
+def killed_afterwards(environment, *options):
+    command = [sys.executable, "-m", "wator", "--seed", "1", *options]
+    with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE) as game:
+        try:
+            desktop = Desktop(environment)
+            desktop.wait_for(lambda step, fish: step == 0)
+            yield desktop
+        finally:
+            game.kill()
+        assert b"Traceback" not in game.stderr.read()
+
+
+def test_from_new_fish_by_a_typing_mistake_to_a_swimming_species(environment, tmp_path):
+    orchid, path = (218, 112, 214), tmp_path / "minnow.py"
+    with killed_afterwards(environment, "--tuna", "0", "--sharks", "0") as desktop:
+        desktop.do("key", "ctrl+n", "sleep", "0.5", "type", "Minnow")
+        desktop.do("key", "Return")
+        desktop.wait_for(lambda step, fish: step > 0 and fish >= 24)
+        desktop.do("key", "ctrl+End", "type", '    color = "orchid')
+        desktop.do("key", "ctrl+s")
+        desktop.wait_for(lambda *_: desktop.shows(MARKED_LINE))
+        assert not desktop.shows(orchid)
+        desktop.do("type", '"')
+        desktop.do("key", "ctrl+s")
+        desktop.wait_for(lambda *_: desktop.shows(orchid) and not desktop.shows(MARKED_LINE))
+        mended_at, _ = desktop.step_and_fish()
+        desktop.wait_for(lambda step, fish: step > mended_at + 2 and fish >= 24)
+    assert path.read_text().endswith('    color = "orchid"')
+
+
+def test_no_typed_text_is_lost_on_a_kill(environment, tmp_path):
+    path, drafts = tmp_path / "my_fish.py", tmp_path / "wator" / "unsaved-code"
+    with killed_afterwards(environment) as desktop:
+        desktop.do("key", "ctrl+n", "Return")
+        desktop.wait_for(lambda step, fish: step > 0)
+        desktop.do("type", "# never saved")
+        desktop.do("key", "Return")
+        desktop.wait_for(
+            lambda *_: any("saved\\n" in each.read_text() for each in drafts.glob("*.json"))
+        )
+    assert "never saved" not in path.read_text()
+    with killed_afterwards(environment) as desktop:
+        desktop.do("key", "ctrl+s")
+        desktop.wait_for(lambda *_: path.read_text().startswith("# never saved\nfrom wator"))

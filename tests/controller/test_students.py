@@ -78,7 +78,7 @@ def restarted_without_swimmer(open_game, folder):
     swimmer_in_tank(open_game(), folder)
     open_game()
     del registry["Swimmer"]
-    return open_game()
+    return open_game(remembers=False)
 
 
 def test_bringing_back_an_ocean_offers_to_load_its_fish_and_runs_nothing_unasked(
@@ -224,7 +224,7 @@ def test_the_palette_scrolls_to_every_species(tank, tmp_path):
     (tmp_path / "many.py").write_text("\n".join(["from wator import Tuna", *lines]))
     tank.click("Load fish")
     tank.answer_with("many.py")
-    palette, seen = tank.game.router.gui["Palette"], set()
+    palette, seen = tank.find("Palette"), set()
     assert find_species("Kind29") in dict(palette.places())
     tank.wheel(palette.rect.center, 50)
     for _ in range(5):

@@ -4,8 +4,11 @@ import numpy as np
 import pygame
 import pytest
 
-from wator import DarterFish, Direction, Shark, Tuna
+from wator import DarterFish, Direction, Shark, SpeciesError, Tuna
+from wator.controller.tabs import TABS
 from wator.model.ocean import ROCK
+from wator.simulation.timeline import Timeline
+from wator.view import style, text
 from wator.widgets.field import is_typing
 
 CTRL = pygame.KMOD_CTRL
@@ -78,13 +81,13 @@ def test_the_preview_shows_the_cells_that_a_larger_brush_paints(tank):
 def test_using_a_control_never_paints(tank):
     middle = tank.camera.area.center
     for name in ("Speed", "Brush size", "Palette", "seed", "Turn"):
-        tank.drag(tank.game.router.gui[name].rect.center, middle, tank.camera.area.topleft)
+        tank.drag(tank.find(name).rect.center, middle, tank.camera.area.topleft)
     tank.key(pygame.K_F1)
     tank.drag(middle)
     tank.click("Close")
-    tank.game.notices.tell("A notice over the water")
+    tank.game.notices.tell("A notice")
     tank.game.play_frame()
-    tank.drag((middle[0], tank.game.views.regions.ocean.top + 30), middle)
+    tank.drag(tank.game.notices.places[0].box.center, middle)
     assert not tank.notices
     assert tank.frame.population == 0
 
@@ -130,7 +133,7 @@ def test_a_followed_fish_shows_its_trail_and_its_choices_also_after_stepping_bac
     tank.key(pygame.K_RIGHT, times=2)
     assert tank.frame.population == 1
     assert tank.frame.trail == ((5, 2), (5, 4), (5, 6))
-    assert tank.frame.candidates == ((5, 8),)
+    assert tank.frame.outcomes == {(5, 8): 1}
     tank.key(pygame.K_LEFT)
     assert tank.frame.followed.cell == (5, 4)
     tank.key(pygame.K_ESCAPE)
@@ -224,10 +227,64 @@ def test_undo_in_the_middle_of_a_drag_and_after_it_takes_one_stroke_each(tank):
     assert tank.ocean() == first_stroke
 
 
-def test_a_double_click_on_a_notice_paints_nothing_behind_it(tank):
-    tank.game.notices.tell("A notice over the water")
+def test_a_double_click_on_a_notice_reaches_nothing_behind_it(tank):
+    tank.key(pygame.K_n, CTRL)
+    tank.key(pygame.K_RETURN)
+    tank.game.notices.tell("A long notice. " * 40)
+    tank.game.notices.tell("A notice over the editor")
     tank.settle()
-    pixel = tank.game.notices.places[0].box.move(0, -1).midbottom
-    assert tank.camera.area.collidepoint(pixel)
+    editor, pixel = tank.find("Editor"), tank.game.notices.places[-1].box.center
+    assert editor.rect.collidepoint(pixel)
     tank.double_click(pixel)
-    assert (tank.notices, tank.frame.population) == ("", 0)
+    assert "over the editor" not in tank.notices
+    assert editor.code.cursor == 0
+
+
+def test_a_drag_of_fish_leaves_rock_alone_but_a_click_takes_its_place(tank):
+    tank.click("Rock")
+    tank.drag(tank.pixel_of(0, 5), tank.pixel_of(11, 5))
+    tank.choose("Tuna")
+    tank.drag(tank.pixel_of(3, 2), tank.pixel_of(3, 5), tank.pixel_of(3, 8))
+    assert (tank.frame.kinds[:, 5] == ROCK).all()
+    assert tank.frame.population == 6
+    tank.click_cell(9, 5)
+    assert tank.frame.population == 7
+    tank.type("]]")
+    tank.click_cell(6, 6)
+    assert (tank.frame.kinds[:9, 5] == ROCK).all()
+
+
+@pytest.mark.parametrize("tab", TABS, ids=lambda tab: tab.name)
+def test_a_click_places_a_fish_whatever_the_tab(tank, tab):
+    tank.click(tab.name)
+    tank.click_cell(2, 3)
+    assert isinstance(tank.ocean()[2, 3], Tuna)
+
+
+def test_a_failed_turn_marks_the_fish_and_the_cell_that_it_wanted(player, monkeypatch):
+    def fail(ocean, steps):
+        error = SpeciesError("pet.py, line 3: that cell is taken")
+        error.cell, error.wanted = (4, 4), (4, 6)
+        raise error
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Timeline, "advance", fail)
+        player.key(pygame.K_RIGHT)
+    assert player.frame.failure == ((4, 4), (4, 6))
+    assert player.game.screen.surface.get_at(player.pixel_of(4, 6)) == style.WHITE
+    player.move(player.pixel_of(1, 1))
+    assert player.frame.failure
+    player.key(pygame.K_RIGHT)
+    assert player.frame.failure is None
+
+
+def test_following_closes_in_and_writes_each_cells_chance(open_game, monkeypatch):
+    tank = open_game(size=64, **{"species.Tuna.count": 0, "species.Shark.count": 0})
+    written, render = set(), text.render
+    monkeypatch.setattr(
+        text, "render", lambda words, *more: written.add(words) or render(words, *more)
+    )
+    tank.click_cell(30, 30)
+    tank.key(pygame.K_t)
+    assert tank.frame.outcomes == dict.fromkeys([(29, 30), (30, 31), (31, 30), (30, 29)], 0.25)
+    assert "25%" in written

@@ -5,7 +5,18 @@ import pygame
 import pytest
 from PIL import Image
 
-from wator import Direction, Shark, Tuna
+from wator import (
+    BasicFish,
+    CircleFish,
+    DarterFish,
+    Direction,
+    FastFish,
+    ForwardFish,
+    Shark,
+    SlowFish,
+    Tuna,
+    TurningDarter,
+)
 from wator.assets import ASSETS
 from wator.model.ocean import ROCK, WATER
 from wator.view import art, sprites, style, text
@@ -105,9 +116,31 @@ def test_a_compact_count_has_five_characters_at_most(count, words):
     assert text.compact(count) == words
 
 
-def test_things_grow_in_whole_steps_with_the_window():
-    windows = [(1024, 640), (1280, 800), (1920, 1080), (2560, 1440), (3840, 2160), (3840, 640)]
-    assert [style.unit_for(window) for window in windows] == [1, 1, 2, 2, 3, 1]
+def test_every_letter_of_the_monospaced_font_is_whole_and_equally_wide():
+    for character in string.ascii_letters + string.digits + string.punctuation:
+        rows = (text.glyphs() | text.glyphs("mono.txt"))[character]
+        letter = text.mono_letter(character, style.TEXT, 2)
+        assert letter.width == 2 * text.MONO_WIDTH
+        assert ink(letter).count() == 4 * "".join(rows).count("#"), character
+
+
+@pytest.mark.parametrize("cell", [6, 11, 16, 32])
+def test_each_family_has_its_own_silhouette_which_its_subclasses_share(cell):
+    def silhouette(species):
+        return pygame.surfarray.array_colorkey(facing_east(species, cell)).tobytes()
+
+    families = [Tuna, Shark, BasicFish, DarterFish, SlowFish, FastFish, ForwardFish, CircleFish]
+    assert len(set(map(silhouette, families))) == len(families)
+    assert silhouette(TurningDarter) == silhouette(DarterFish)
+
+
+def test_a_dark_fish_gets_a_light_outline():
+    class Night(Tuna):
+        color = "black"
+
+    dark, usual = facing_east(Night, 11), facing_east(Tuna, 11)
+    assert ink(dark).count() > ink(usual).count()
+    assert all(min(dark.get_at(pixel)[:3]) > 100 for pixel in ink(dark).outline())
 
 
 @pytest.mark.parametrize("letters", ["金鱼", "さか"])

@@ -41,7 +41,7 @@ def test_a_key_runs_the_first_possible_command_that_names_it(monkeypatch, key, m
 )
 def test_a_double_click_is_close_in_time_and_in_place(monkeypatch, seconds, pixels, unit, expected):
     clicks = double_click.DoubleClick()
-    monkeypatch.setattr(double_click, "monotonic", lambda: 0.0)
+    monkeypatch.setattr(double_click, "perf_counter", lambda: 0.0)
     assert not clicks.is_second((0, 0), unit)
-    monkeypatch.setattr(double_click, "monotonic", lambda: seconds)
+    monkeypatch.setattr(double_click, "perf_counter", lambda: seconds)
     assert clicks.is_second((pixels, 0), unit) == expected

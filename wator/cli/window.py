@@ -1,15 +1,28 @@
 """`wator`: the game."""
 
 import logging
+import os
+import stat
+import sys
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from wator.cli.graphics import require_pygame_ce
 from wator.cli.start import start_from
+from wator.errors import UserError
 
 
 def execute(options: Namespace) -> None:
+    try:
+        _open_window(options)
+    except (UserError, OSError, MemoryError) as error:
+        if _has_no_terminal():
+            _show_message_box(str(error) or "There is not enough memory for that ocean.")
+        raise
+
+
+def _open_window(options: Namespace) -> None:
     with _logged_notices() as notices:
         start = start_from(options)
         ocean = start.build() if options.file else None  # a bad file is refused before the window
@@ -17,6 +30,24 @@ def execute(options: Namespace) -> None:
     from wator.controller import play
 
     play(start.settings, ocean, options.fish, centered=start.centered, notices=notices)
+
+
+def _has_no_terminal() -> bool:
+    """Whether this is the app, started by a double click: nobody would read standard error."""
+    if sys.stderr is None:
+        return True
+    if not getattr(sys, "frozen", False) or sys.stderr.isatty():
+        return False
+    mode = os.fstat(sys.stderr.fileno()).st_mode
+    return not (stat.S_ISFIFO(mode) or stat.S_ISREG(mode))
+
+
+def _show_message_box(reason: str) -> None:
+    require_pygame_ce()
+    import pygame
+
+    with suppress(pygame.error):  # there is no display either
+        pygame.display.message_box("Wator cannot start", reason, message_type="error")
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from wator.controller.code.coding import Coding
 from wator.controller.dialogs.dialog import Dialogs
 from wator.controller.dialogs.gallery import Gallery, speed_for
 from wator.controller.dialogs.rule import Rule
@@ -10,6 +11,9 @@ from wator.controller.documents.exports import Exports
 from wator.controller.documents.fish_files import FishFiles
 from wator.controller.documents.ocean_files import OceanFiles
 from wator.controller.form import Form
+from wator.controller.layout import Layout
+from wator.controller.notices import Notices
+from wator.controller.screen import Screen
 from wator.controller.tools.brush import Brush
 from wator.controller.tools.follower import Follower
 from wator.controller.views import Views
@@ -86,21 +90,55 @@ def reading(dialogs: Dialogs, brush: Brush, show_help: Action) -> list[Command]:
     ]
 
 
+def window(layout: Layout, screen: Screen, notices: Notices) -> list[Command]:
+    def switch_panels() -> None:
+        layout.tabs.switch_hidden()
+        notices.withdraw(way_back)
+        if layout.tabs.are_hidden:
+            notices.tell(way_back, seconds=1)
+
+    way_back = "H brings the panels back."
+    return [
+        *layout.tabs.commands(),
+        Command("Hide panels", switch_panels, "Hide or show the panels", "H"),
+        Command(
+            "Full screen", screen.switch_full, "Full screen", "F11", is_on=lambda: screen.is_full
+        ),
+        Command(
+            "Larger text",
+            layout.switch_text,
+            "For a projector. It needs a screen of about 1920×1080 or more.",
+            is_on=lambda: layout.has_larger_text,
+            is_possible=lambda: layout.can_switch_text,
+        ),
+    ]
+
+
+def code(coding: Coding, fish: FishFiles, brush: Brush) -> list[Command]:
+    return [
+        Command("New fish", coding.ask_for_new_fish, "Write a new fish", "Ctrl+N"),
+        Command(
+            "Swim", coding.swim, "Save the code, and swim", "Ctrl+S", is_possible=coding.is_open
+        ),
+        Command("Load fish", fish.ask_to_load, "Load your species from a .py", "Ctrl+L"),
+        Command("Source", lambda: coding.show_species(brush.species), "Open this species' code"),
+    ]
+
+
 def gallery(dialogs: Dialogs, oceans: OceanFiles, speed: SliderValue[float]) -> list[Command]:
     def open_scenario(path: Path) -> None:
         speed.set(speed_for(path))
-        oceans.open(path)
+        oceans.open(path, starts=True)
 
     tip = "Pick a ready-made ocean"
     return [Command("Gallery", lambda: dialogs.show(Gallery(open_scenario)), tip, "Ctrl+G")]
 
 
-def files(oceans: OceanFiles, exports: Exports, fish: FishFiles, close: Action) -> list[Command]:
+def files(oceans: OceanFiles, exports: Exports, close: Action) -> list[Command]:
     return [
         Command("Open", oceans.ask_to_open, "Open a .wator, .toml or .dat", "Ctrl+O"),
         Command("Save", oceans.ask_to_save, "Save a snapshot or a scenario", "Ctrl+S"),
         Command("Export", exports.ask, "Export a CSV, a PNG or a GIF", "Ctrl+E"),
-        Command("Load fish", fish.ask_to_load, "Load your species from a .py", "Ctrl+L"),
         Command("Quit", close, "Quit", "Ctrl+Q"),
     ]
 
@@ -132,6 +170,5 @@ def ocean(sim: Simulation, form: Form) -> list[Command]:
             form.switch_layout,
             "New keeps this scenario's hand-placed fish and rocks, and so its size",
             is_on=lambda: form.has_layout and form.keeps_layout,
-            is_possible=lambda: form.has_layout,
         ),
     ]

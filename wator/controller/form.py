@@ -108,7 +108,7 @@ class Form:
             base = self._base.changed({"species": self._species_settings()})
             self._draft = (base if self.keeps_layout else base.without_layout()).changed(changes)
         except SettingsError as error:
-            self.reasons = error.reasons
+            self.reasons = {path: _sentence(path, why) for path, why in error.reasons.items()}
             return None
         self.reasons = {}
         return self._draft
@@ -137,6 +137,16 @@ class Form:
             case ["species", name, setting]:
                 return settings.life_of(find_species(name)).get(setting)
         return getattr(settings, path, None)
+
+
+def _sentence(path: str, reason: str) -> str:
+    """The schema names a setting as a file does: "Shark.gestation must be…"."""
+    name = path.removeprefix("species.")
+    if reason.startswith(f"{name} "):
+        species, _, setting = name.rpartition(".")
+        owner = f" of {species}" if species else ""
+        reason = f"The {setting.replace('_', ' ')}{owner}{reason.removeprefix(name)}"
+    return reason.replace(", not ''", ", not empty") + "."
 
 
 def _size_of(settings: Settings) -> str:

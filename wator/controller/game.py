@@ -2,13 +2,19 @@
 
 import sys
 from collections.abc import Iterable
-from contextlib import closing
+from contextlib import ExitStack, closing, redirect_stdout
 from pathlib import Path
+from typing import TextIO, cast
+
+import pygame
 
 from wator.controller import commands
+from wator.controller.code.coding import Coding
+from wator.controller.code.drafts import Drafts
+from wator.controller.code.sources import Sources
 from wator.controller.dialogs.dialog import Dialogs
 from wator.controller.dialogs.help import Help
-from wator.controller.documents.autosave import Autosave, usual_folder
+from wator.controller.documents.autosave import Autosave
 from wator.controller.documents.exports import Exports
 from wator.controller.documents.file_dialogs import FileDialogs
 from wator.controller.documents.fish_files import FishFiles
@@ -16,19 +22,26 @@ from wator.controller.documents.ocean_files import OceanFiles
 from wator.controller.form import Form
 from wator.controller.frame_clock import FrameClock
 from wator.controller.jobs import Jobs
+from wator.controller.layout import Layout
 from wator.controller.notices import ERROR_SECONDS, OCEAN_ERROR, Notices
 from wator.controller.painter import Painter
 from wator.controller.panels.brush import BrushPanel
-from wator.controller.panels.menu import MenuPanel
+from wator.controller.panels.code import CodePanel
+from wator.controller.panels.console import ConsolePanel
+from wator.controller.panels.files import FilesPanel
 from wator.controller.panels.ocean import OceanPanel
 from wator.controller.panels.palette import PalettePanel
 from wator.controller.panels.panel import Panel
 from wator.controller.panels.playback import SPEEDS, PlaybackPanel
 from wator.controller.panels.sidebar import Sidebar
 from wator.controller.panels.species import SpeciesPanel
-from wator.controller.regions import Regions
+from wator.controller.panels.tabs import TabsPanel
+from wator.controller.panels.view import ViewPanel
+from wator.controller.preferences import Preferences, PreferencesFile, usual_folder
+from wator.controller.regions import Mode, Regions
 from wator.controller.router import Router
 from wator.controller.screen import Screen
+from wator.controller.tabs import CODE, OCEAN, PAINT, VIEW, Tab
 from wator.controller.tools.brush import Brush
 from wator.controller.tools.follower import Follower
 from wator.controller.tools.panner import Panner
@@ -40,11 +53,13 @@ from wator.model.settings import Settings
 from wator.simulation.simulation import DEFAULT_SPEED, Simulation
 from wator.view.style import Size
 from wator.widgets.buttons import Command, Commands
+from wator.widgets.field import is_typing
 from wator.widgets.keys import Keys
 from wator.widgets.slider import SliderValue
 
 CLOSING_SECONDS = 60.0  # the longest wait for files that are still being written
-THREAD_SWITCH_SECONDS = 0.0005  # Python's 5 ms would let a busy worker stall each frame often
+# Python's 5 ms would let a busy worker stall each frame often. Windows counts whole milliseconds.
+THREAD_SWITCH_SECONDS = 0.001 if sys.platform == "win32" else 0.0005
 
 
 def play(
@@ -72,22 +87,59 @@ class Game:
         simulation: Simulation,
         fish_files: Iterable[Path] = (),
         size: Size | None = None,
-        autosave_folder: Path | None = None,
+        data_folder: Path | None = None,
     ) -> None:
         sys.setswitchinterval(THREAD_SWITCH_SECONDS)
-        self.is_open = True
-        self.simulation, self.screen, self.clock = simulation, Screen(size), FrameClock()
-        regions = Regions.of(self.screen.surface.size)
+        self.is_open, self.simulation, self.clock = True, simulation, FrameClock()
+        self.notices, self.jobs, data_folder = Notices(), Jobs(), data_folder or usual_folder()
+        self.preferences = PreferencesFile(data_folder, self._preferences_now, self.jobs)
+        remembered = self.preferences.saved
+        self.screen = Screen(size, remembered.size)
+        self.layout = Layout(self.screen, simulation, remembered.larger_text)
+        regions = self.layout.regions
         self.views, self.dialogs = Views(simulation, regions), Dialogs(regions)
+        self.views.view.grid, self.views.view.effects = remembered.grid, remembered.effects
         self.form, self.speed = Form(simulation), SliderValue(SPEEDS, DEFAULT_SPEED)
-        self.notices, self.jobs = Notices(), Jobs()
         self._make_tools()
-        self._make_documents(fish_files, autosave_folder or usual_folder())
+        self._make_documents(fish_files, data_folder, remembered.folder)
+        self._make_controls(regions)
+        self._painter = Painter(
+            self.screen, simulation, self.views, self.sidebar, self.dialogs, self.notices
+        )
+        self._on_close = ExitStack()
+        self._on_close.enter_context(redirect_stdout(cast(TextIO, simulation.printout)))
+        self.oceans.offer_last_ocean()
+        self.fish_files.load_remembered(remembered.fish_files)
+        self.coding.restore_drafts()
 
+    def _make_tools(self) -> None:
+        camera = self.views.camera
+        self.brush = Brush(self.simulation, camera)
+        self.follower = Follower(self.simulation, camera, self.brush)
+        self.scrubber = Scrubber(self.simulation, self.views)
+        self.mouse = Mouse([self.notices, Panner(camera), self.follower, self.brush, self.scrubber])
+
+    def _make_documents(self, fish_files: Iterable[Path], data: Path, last: Path | None) -> None:
+        simulation, views, brush = self.simulation, self.views, self.brush
+        autosaves, jobs, notices = data / "last-oceans", self.jobs, self.notices
+        dialogs = self._file_dialogs = FileDialogs(self.dialogs, autosaves, last)
+        self.autosave = Autosave(simulation, autosaves, jobs, notices)
+        self.exports = Exports(simulation, views, dialogs, jobs, notices)
+        fish = self.fish_files = FishFiles(simulation, brush, dialogs, jobs, notices, fish_files)
+        self.oceans = OceanFiles(
+            simulation, views, brush, self.autosave, fish, dialogs, jobs, notices
+        )
+        self.sources = Sources(Drafts(data / "unsaved-code"), notices)
+        self.coding = Coding(
+            simulation, self.sources, fish, brush, self.layout.tabs, self.dialogs, dialogs, notices
+        )
+
+    def _make_controls(self, regions: Regions) -> None:
         self._groups = self._command_groups()
         named = {command.name: command for group in self._groups.values() for command in group}
-        self.keys = Keys(named.values())
-        self.sidebar = Sidebar(self._panels(named), self.form, regions)
+        self.keys, tabs = Keys(named.values()), self.layout.tabs
+        always = [PlaybackPanel(named, self.simulation, self.speed), TabsPanel(named, tabs)]
+        self.sidebar = Sidebar(always, self._panels_by_tab(named), tabs, self.form, regions)
         self.router = Router(
             self.dialogs,
             self.notices,
@@ -98,52 +150,52 @@ class Game:
             named["Quit"],
             self.oceans.drop,
         )
-        self._painter = Painter(
-            self.screen, simulation, self.views, self.sidebar, self.dialogs, self.notices
-        )
-        self.oceans.offer_last_ocean()
-
-    def _make_tools(self) -> None:
-        camera = self.views.camera
-        self.brush = Brush(self.simulation, camera)
-        self.follower = Follower(self.simulation, camera, self.brush)
-        self.scrubber = Scrubber(self.simulation, self.views)
-        self.mouse = Mouse([self.notices, Panner(camera), self.follower, self.brush, self.scrubber])
-
-    def _make_documents(self, fish_files: Iterable[Path], autosaves: Path) -> None:
-        simulation, views, brush = self.simulation, self.views, self.brush
-        dialogs, jobs, notices = FileDialogs(self.dialogs, autosaves), self.jobs, self.notices
-        self.autosave = Autosave(simulation, autosaves, jobs, notices)
-        self.exports = Exports(simulation, views, dialogs, jobs, notices)
-        self.fish_files = FishFiles(simulation, brush, dialogs, jobs, notices, fish_files)
-        self.oceans = OceanFiles(
-            simulation, views, brush, self.autosave, self.fish_files, dialogs, jobs, notices
-        )
 
     def _command_groups(self) -> dict[str, list[Command]]:
-        """By their heading in the help."""
+        """By their heading in the help. Code is before Files, since both have Ctrl+S."""
         return {
             "Time": commands.time(self.simulation, self.speed, self.new),
+            "Code": commands.code(self.coding, self.fish_files, self.brush),
             "Painting": commands.painting(self.simulation, self.brush),
             "Looking": commands.looking(self.views, self.follower, lambda: self.router.pointer)
             + commands.reading(self.dialogs, self.brush, self.show_help),
-            "Files": commands.gallery(self.dialogs, self.oceans, self.speed)
-            + commands.files(self.oceans, self.exports, self.fish_files, self.quit),
             "Ocean": commands.ocean(self.simulation, self.form),
+            "Files": commands.gallery(self.dialogs, self.oceans, self.speed)
+            + commands.files(self.oceans, self.exports, self.quit),
+            "Window": commands.window(self.layout, self.screen, self.notices),
         }
 
-    def _panels(self, named: Commands) -> list[Panel]:
-        return [
-            PlaybackPanel(named, self.simulation, self.speed),
-            OceanPanel(named, self.form, self.simulation),
-            PalettePanel(self.brush, self.simulation),
-            BrushPanel(named, self.brush),
-            SpeciesPanel(named, self.form, self.brush),
-            MenuPanel(named),
-        ]
+    def _panels_by_tab(self, named: Commands) -> dict[Tab, list[Panel]]:
+        simulation, form, brush = self.simulation, self.form, self.brush
+        return {
+            OCEAN: [OceanPanel(named, form, simulation), FilesPanel(named)],
+            PAINT: [
+                PalettePanel(brush),
+                BrushPanel(named, brush),
+                SpeciesPanel(named, form, brush, simulation),
+            ],
+            CODE: [
+                CodePanel(named, self.coding, self.sources),
+                ConsolePanel(simulation, self.notices),
+            ],
+            VIEW: [ViewPanel(named)],
+        }
+
+    def _preferences_now(self) -> Preferences:
+        return Preferences(
+            size=self.screen.size_to_remember,
+            folder=self._file_dialogs.folder,
+            fish_files=self.fish_files.paths,
+            grid=self.views.view.grid,
+            effects=self.views.view.effects,
+            larger_text=self.layout.has_larger_text,
+        )
 
     def close(self) -> None:
         """The window goes at once. Then the ocean is kept, whatever ended the game."""
+        self._on_close.close()
+        self.sources.keep_drafts()
+        self.preferences.flush()
         self.screen.close()
         self.notices.close()
         self.autosave.flush()
@@ -155,6 +207,8 @@ class Game:
     def new(self) -> None:
         self.notices.withdraw(OCEAN_ERROR)
         self.form.new()
+        if self.form.reasons and self.layout.tabs.mode is not Mode.USUAL:
+            self.layout.tabs.show(OCEAN)  # to say why not
 
     def show_help(self) -> None:
         self.dialogs.show(Help(self._groups))
@@ -165,26 +219,35 @@ class Game:
     def play_frame(self) -> None:
         seconds = self.clock.wait()
         self._painter.show()
-        self._follow_resize()
-        for event in self.screen.events():
+        events = self.screen.events()  # first, since a resize arrives with them
+        self._arrange()
+        for event in events:
             self._painter.note_input()
             self.router.route(event)
+            if event.type != pygame.MOUSEMOTION:
+                self._arrange()  # so that the next key finds the tab that this one opened
         self._update_parts()
         self._advance(seconds)
+        self._arrange()
+        self.screen.take_text(is_typing(self.router.gui))
         self._painter.paint_if_needed(seconds)
 
-    def _follow_resize(self) -> None:
-        if self.screen.surface.size != self.views.regions.size:
-            regions = Regions.of(self.screen.surface.size)
+    def _arrange(self) -> None:
+        """A stroke may add a species to the scoreboard, but the ocean stays put until it ends."""
+        regions, before = self.layout.regions, self.views.regions
+        if regions != before and not (self.mouse.dragging and regions.sidebar == before.sidebar):
             for part in (self.views, self.sidebar, self.dialogs):
                 part.arrange(regions)
+        self.sidebar.follow_contents()
 
     def _update_parts(self) -> None:
         if self.simulation.is_settled and self.keys.repeat():
             self._painter.note_input()
         self.jobs.deliver()
         self.fish_files.watch()
+        self.coding.watch()
         self.autosave.watch()
+        self.preferences.watch()
         self.scrubber.catch_up()
         self.follower.keep_in_sight()
 

@@ -1,10 +1,10 @@
-"""Messages that show over the ocean for a while. A click sends one away."""
+"""Messages that show for a while, beside the ocean. A click sends one away."""
 
 import logging
 import math
 from collections import deque
 from dataclasses import dataclass
-from time import monotonic
+from time import perf_counter
 from typing import NamedTuple
 
 import pygame
@@ -20,9 +20,9 @@ from wator.widgets.pen import LINE, Pen, icon, width_of, wrapped
 from wator.widgets.space import Space
 
 MOST_SHOWN = 4
-MOST_LINES = 6
-WIDTH = 400
-PADDING = 7
+MOST_LINES = 8
+MOST_HEIGHT = 220  # of them all, unless the newest alone needs more
+PADDING, MARGIN = 7, 6
 CLOSE_WIDTH = 12
 NEWS_SECONDS = 4.0
 ERROR_SECONDS = 15.0
@@ -42,7 +42,7 @@ class Notice:
 
 
 class Place(NamedTuple):
-    """Where a notice was painted."""
+    """Where a notice is."""
 
     notice: Notice
     box: Rect
@@ -66,11 +66,11 @@ class Notices(Tool):
         offer: Command | None = None,
         step: int = 0,
     ) -> None:
-        until = monotonic() + seconds + SECONDS_PER_LETTER * len(text)
+        until = perf_counter() + seconds + SECONDS_PER_LETTER * len(text)
         self._show(Notice(text, False, topic or text, until, offer, step))
 
     def warn(self, text: str, topic: object = None, seconds: float = ERROR_SECONDS) -> None:
-        self._show(Notice(text, True, topic or text, monotonic() + seconds))
+        self._show(Notice(text, True, topic or text, perf_counter() + seconds))
 
     def withdraw(self, topic: object) -> None:
         self.shown = [notice for notice in self.shown if notice.topic != topic]
@@ -86,7 +86,7 @@ class Notices(Tool):
                 self.tell(message.text, message.topic, step=message.step)
         while self._logged.messages:
             self.tell(self._logged.messages.popleft(), seconds=2 * NEWS_SECONDS)
-        now, step = monotonic(), simulation.frame.steps
+        now, step = perf_counter(), simulation.frame.steps
         self.shown = [each for each in self.shown if each.until > now and each.step <= step]
 
     def topic_at(self, pixel: Pixel) -> object:
@@ -104,9 +104,21 @@ class Notices(Tool):
                     self.withdraw(notice.topic)
         return self.topic_at(event.pos) is not None
 
-    def paint(self, pen: Pen, regions: Regions) -> None:
-        space = Space(regions.ocean, regions.unit).inset(2 * PADDING)
-        self.places = [_paint_notice(pen, notice, space) for notice in self.shown]
+    def arrange(self, regions: Regions) -> None:
+        """The oldest is lowest. When room is short, the older ones wait for the newer to go."""
+        space = Space(regions.notices, regions.unit).inset(MARGIN)
+        heights = [_height_of(notice, space.width) + MARGIN for notice in self.shown]
+        room = min(space.height, MOST_HEIGHT)
+        first = next((n for n in range(len(heights)) if sum(heights[n:]) <= room), -1)
+        self.places = [_place(notice, space) for notice in self.shown[first:]]
+
+    def paint(self, pen: Pen) -> None:
+        for place in self.places:
+            _paint_notice(pen, place)
+
+    def top_within(self, rect: Rect) -> int:
+        """How far down something that they may cover is still in sight."""
+        return min([rect.bottom, *(each.box.top for each in self.places)])
 
     def close(self) -> None:
         logging.getLogger("wator").removeHandler(self._logged)
@@ -127,22 +139,36 @@ class _LogHandler(logging.Handler):
         self.messages.append(record.getMessage())
 
 
-def _paint_notice(pen: Pen, notice: Notice, space: Space) -> Place:
-    """Paint it at the top of the space."""
-    unit, color = pen.unit, style.DANGER if notice.is_error else style.AQUA
-    lines = wrapped(notice.text, WIDTH * unit, unit)
-    offer_width = width_of(notice.offer.name, 1, True) + 2 * PADDING if notice.offer else 0
-    extras = (offer_width + (PADDING if notice.offer else 0) + CLOSE_WIDTH + 3 * PADDING) * unit
-    width = max((width_of(line, unit) for line in lines), default=0) + extras
-    row = space.top(min(len(lines), MOST_LINES) * LINE + 2 * PADDING, PADDING).rect
-    box = row.inflate(width - row.width, 0)
-    pen.card(box, color)
-    inside = Space(box, unit).inset(PADDING)
-    pen.picture(icon("close", style.DIM, unit), center=inside.right(CLOSE_WIDTH, PADDING).center)
-    button = None
-    if notice.offer:
-        button = inside.right(offer_width, PADDING).inflate(0, PADDING * unit)
-        pen.box(button, style.AQUA)
-        pen.line(notice.offer.name, button, style.ABYSS, "center", bold=True)
-    pen.paragraph("\n".join(lines), inside.rect)
-    return Place(notice, box, button)
+def _offer_width(notice: Notice) -> int:
+    return width_of(notice.offer.name, 1, True) + 2 * PADDING if notice.offer else 0
+
+
+def _lines_of(notice: Notice, width: int) -> tuple[str, ...]:
+    offer = _offer_width(notice) + PADDING if notice.offer else 0
+    return wrapped(notice.text, width - offer - CLOSE_WIDTH - 3 * PADDING, 1)
+
+
+def _height_of(notice: Notice, width: int) -> int:
+    return min(len(_lines_of(notice, width)), MOST_LINES) * LINE + 2 * PADDING
+
+
+def _place(notice: Notice, space: Space) -> Place:
+    """At the bottom of the space."""
+    height = min(_height_of(notice, space.width), max(space.height, LINE + 2 * PADDING))
+    box = space.bottom(height, MARGIN)
+    inside = box.inset(PADDING)
+    inside.right(CLOSE_WIDTH, PADDING)
+    button = inside.right(_offer_width(notice))
+    button.inflate_ip(0, (LINE + PADDING) * space.unit - button.height)
+    return Place(notice, box.rect, button if notice.offer else None)
+
+
+def _paint_notice(pen: Pen, place: Place) -> None:
+    notice, box = place.notice, Space(place.box, pen.unit)
+    color, inside = style.DANGER if notice.is_error else style.AQUA, box.inset(PADDING)
+    pen.box(box.rect, style.mix(style.PANEL, color, 0.1), color)
+    pen.picture(icon("close", style.DIM, pen.unit), center=inside.right(CLOSE_WIDTH).center)
+    if notice.offer and place.button:
+        pen.box(place.button, style.AQUA)
+        pen.line(notice.offer.name, place.button, style.ABYSS, "center", bold=True)
+    pen.paragraph("\n".join(_lines_of(notice, box.width)), inside.rect)

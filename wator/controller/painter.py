@@ -1,6 +1,6 @@
 """When the window is painted, and in what order. An idle window is not painted at all."""
 
-from time import monotonic
+from time import perf_counter
 from typing import NamedTuple
 
 from wator.controller.dialogs.dialog import Dialogs
@@ -8,16 +8,17 @@ from wator.controller.frame_clock import FRAME_SECONDS
 from wator.controller.notices import Notices
 from wator.controller.panels.sidebar import Sidebar
 from wator.controller.screen import Screen
+from wator.controller.tabs import OCEAN
 from wator.controller.views import Views
 from wator.controller.welcome import paint_welcome
 from wator.simulation.frame import Frame
 from wator.simulation.simulation import FLAT_OUT, Simulation
+from wator.widgets.editor.editor import BLINK_SECONDS
 from wator.widgets.field import is_typing
 from wator.widgets.gui import Gui
 from wator.widgets.pen import Pen
 
 INPUT_SECONDS = 0.6  # after any input: long enough for a tooltip to appear
-BLINK_SECONDS = 0.4
 SIDEBAR_SECONDS = 0.1  # its counts could not be read if they changed any faster
 TITLE_RATE = 20  # steps a second; any faster, and the title skips some
 
@@ -48,7 +49,7 @@ class Painter:
         self._changes_at_start = simulation.changes
 
     def note_input(self) -> None:
-        self._input_until = monotonic() + INPUT_SECONDS
+        self._input_until = perf_counter() + INPUT_SECONDS
 
     def paint_if_needed(self, seconds: float) -> None:
         """The answer to input is shown at once. Others wait for the next frame."""
@@ -73,7 +74,7 @@ class Painter:
 
     @property
     def has_input(self) -> bool:
-        return monotonic() < self._input_until
+        return perf_counter() < self._input_until
 
     @property
     def _gui(self) -> Gui:
@@ -99,24 +100,31 @@ class Painter:
 
     def _appearance(self) -> Appearance:
         views = self._views
-        blink = is_typing(self._gui) and monotonic() // BLINK_SECONDS
+        blink = is_typing(self._gui) and perf_counter() // BLINK_SECONDS
         view = views.status, views.camera.x, views.camera.y, views.regions
-        return Appearance(self._simulation.frame, (view, tuple(self._notices.shown), blink))
+        the_rest = view, tuple(self._notices.shown), blink, self._sidebar.appearance()
+        return Appearance(self._simulation.frame, the_rest)
 
     def _paint(self, with_sidebar: bool) -> None:
         regions = self._views.regions
         pen = Pen(self._screen.surface, regions.unit)
         self._views.paint(pen.surface)
-        if self._simulation.changes == self._changes_at_start and not self._simulation.running:
-            paint_welcome(pen, regions.ocean)
-        self._notices.paint(pen, regions)
+        self._notices.arrange(regions)
         if with_sidebar:
             self._sidebar.paint(pen, self._sidebar_age)
             self._sidebar_age = 0.0
-        self._sidebar.paint_reason(pen)
+            if self._is_welcome_due():
+                paint_welcome(pen, regions.sidebar)
+        if with_sidebar or not regions.sidebar:
+            self._notices.paint(pen)
         if self._dialogs:
             self._dialogs.paint(pen, self._unpainted_seconds)
         self._gui.paint_tooltip(pen)
+
+    def _is_welcome_due(self) -> bool:
+        simulation = self._simulation
+        is_untouched = simulation.changes == self._changes_at_start and not simulation.running
+        return is_untouched and self._sidebar.tab is OCEAN and not self._notices.shown
 
     def _set_title(self) -> None:
         simulation = self._simulation

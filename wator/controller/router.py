@@ -19,7 +19,8 @@ from wator.widgets.field import focus_next, is_typing, stop_typing
 from wator.widgets.gui import NOWHERE, Gui
 from wator.widgets.keys import Keys, name_of
 
-KEYS_WHILE_TYPING = ("F1", "Ctrl+S", "Ctrl+O", "Ctrl+E", "Ctrl+L", "Ctrl+G")
+# While typing, these are still shortcuts. The editor needs the others, such as Ctrl+Z.
+KEYS_WHILE_TYPING = ("F1", "F11", *(f"Ctrl+{key}" for key in "SOELGN123456789"))
 
 
 @dataclass
@@ -65,9 +66,10 @@ class Router:
         elif key:
             self._route_key(event, key)
         else:
-            self.sidebar.gui.handle(event)
+            if not (event.type == pygame.MOUSEBUTTONDOWN and self._in_front_at(event.pos)):
+                self.sidebar.gui.handle(event)
             self.mouse.handle(event)
-            if event.type == pygame.MOUSEWHEEL and self.pointer:
+            if event.type == pygame.MOUSEWHEEL and event.y and self.pointer:
                 self.views.camera.zoom(event.y, self.pointer)
 
     def _in_front_at(self, pixel: Pixel) -> object:
@@ -86,9 +88,9 @@ class Router:
 
     def _route_key(self, event: Event, key: str) -> None:
         gui = self.sidebar.gui
-        if key == "Tab":
+        if key == "Tab" and not any(each.takes_tab for each in gui.controls):
             focus_next(gui, backward=bool(event.mod & pygame.KMOD_SHIFT))
-        elif is_typing(gui) and key not in KEYS_WHILE_TYPING:
+        elif key == "Tab" or (is_typing(gui) and key not in KEYS_WHILE_TYPING):
             gui.handle(event)
         else:
             stop_typing(gui)

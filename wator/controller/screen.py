@@ -2,19 +2,24 @@
 
 import os
 import sys
-from time import monotonic
+from math import modf
+from time import perf_counter
 
 import pygame
-from pygame import Event, Surface
+from pygame import Event, Rect, Surface
 
 from wator.assets import ASSETS
+from wator.controller import desktop
 from wator.errors import UserError
 from wator.view.style import Size
+from wator.widgets.keys import latin_key
 
-SMALLEST = (1024, 640)
-USUAL = (1280, 800)
-DESKTOP_SHARE = 0.85  # on a large desktop the window opens at the largest multiple within this
+SMALLEST = (680, 640)
+USUAL = (1280, 800)  # at a scale of 100%
+LARGE_DESKTOP_SHARE = 0.8
+TITLE_BAR, FRAME = 40, 8  # that the desktop adds around a window, at a scale of 100%
 TITLE_SECONDS = 0.1  # a title is slow to set on some desktops
+KEY_REPEAT = (400, 30)  # milliseconds
 DISPLAY_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")
 UNSEEN_DRIVERS = ("offscreen", "dummy")  # what SDL quietly falls back on
 
@@ -28,40 +33,96 @@ INPUT = (
 class Screen:
     """Only the display and the fonts are started, so no sound device is needed."""
 
-    def __init__(self, size: Size | None = None) -> None:
+    def __init__(self, size: Size | None = None, remembered: Size | None = None) -> None:
         _start_display()
         pygame.font.init()
-        self.window = pygame.Window(
-            "Wator", size or _opening_size(), resizable=True, allow_high_dpi=True
-        )
-        self.window.minimum_size = SMALLEST
+        self._scale = desktop.display_scale()
+        self._room = _room_for_window(self._scale)
+        size = size or _opening_size(remembered, self._room, self._scale)
+        corner = Rect((0, 0), size).move_to(center=self._room.center).topleft
+        corner = max(corner[0], 0), max(corner[1], 0)
+        self.window = pygame.Window("Wator", size, corner, resizable=True, allow_high_dpi=True)
+        self.window.minimum_size = Rect((0, 0), SMALLEST).clip((0, 0), self._room.size).size
         self.window.set_icon(pygame.image.load(ASSETS / "icon.png"))
         self.window.get_surface()  # pygame_gui needs a pixel format to convert to
-        self._titled_at = 0.0
+        self._windowed_size: Size | None = None  # while it fills the screen
+        self._titled_at = self._scrolled = 0.0
+        self._takes_text: bool | None = None
+
+    @property
+    def unit(self) -> int:
+        """How many pixels wide one pixel of text is: whole, so that nothing blurs."""
+        return max(int(self._scale * self._density + 0.5), 1)
+
+    @property
+    def size_to_remember(self) -> Size:
+        return self._windowed_size or self.window.size
+
+    @property
+    def is_full(self) -> bool:
+        return self._windowed_size is not None
 
     @property
     def surface(self) -> Surface:
         return self.window.get_surface()
 
     def events(self) -> list[Event]:
-        return [self._in_pixels(event) for event in pygame.event.get() if event.type in INPUT]
+        return [self._evened_out(event) for event in pygame.event.get() if event.type in INPUT]
+
+    def take_text(self, is_typing: bool) -> None:
+        """An input method, as for Japanese, keeps every letter key to itself while this is on."""
+        if is_typing != self._takes_text:
+            self._takes_text = is_typing
+            (pygame.key.start_text_input if is_typing else pygame.key.stop_text_input)()
+        if is_typing != any(pygame.key.get_repeat()):
+            pygame.key.set_repeat(*(KEY_REPEAT if is_typing else ()))
+
+    def switch_full(self) -> None:
+        if self.is_full:
+            self._windowed_size = None
+            self.window.set_windowed()
+        else:
+            self._windowed_size = self.window.size
+            self.window.set_fullscreen(desktop=True)
+
+    def can_hold(self, pixels: Size) -> bool:
+        """Whether the window is that large, or could be made so."""
+        room = self._room.scale_by(self._density).size
+        return all(pixels[axis] <= max(room[axis], self.surface.size[axis]) for axis in (0, 1))
+
+    def grow_to(self, pixels: Size) -> None:
+        wanted = Rect((0, 0), pixels).scale_by(1 / self._density).size
+        place = Rect(self.window.position, self.window.size)
+        if place.union(place.topleft, wanted) != place:
+            place = place.union(place.topleft, wanted).clamp(self._room)
+            self.window.size, self.window.position = place.size, place.topleft
 
     def show(self) -> None:
         self.window.flip()
 
     def set_title(self, title: str, is_urgent: bool) -> None:
-        is_due = is_urgent or monotonic() - self._titled_at > TITLE_SECONDS
+        is_due = is_urgent or perf_counter() - self._titled_at > TITLE_SECONDS
         if is_due and title != self.window.title:
-            self.window.title, self._titled_at = title, monotonic()
+            self.window.title, self._titled_at = title, perf_counter()
 
     def close(self) -> None:
         self.window.destroy()
 
-    def _in_pixels(self, event: Event) -> Event:
+    @property
+    def _density(self) -> float:
         """A Mac's high-density screen has several pixels to each point that the mouse counts."""
+        return self.surface.width / self.window.size[0]
+
+    def _evened_out(self, event: Event) -> Event:
+        """The same on every screen, keyboard and mouse. A trackpad's small moves add up."""
         if hasattr(event, "pos"):
-            density = self.surface.width / self.window.size[0]
-            event.pos = int(event.pos[0] * density), int(event.pos[1] * density)
+            event.pos = int(event.pos[0] * self._density), int(event.pos[1] * self._density)
+        elif hasattr(event, "key"):
+            event.key = latin_key(event)
+        elif hasattr(event, "precise_y"):
+            is_reversed = self._scrolled * event.precise_y < 0
+            self._scrolled, notches = modf(event.precise_y + (0 if is_reversed else self._scrolled))
+            event.y = int(notches)
         return event
 
 
@@ -69,6 +130,7 @@ def _start_display() -> None:
     os.environ["SDL_VIDEO_X11_WMCLASS"] = "wator"  # importing pygame has put argv[0] there
     os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")  # or Windows blurs it
     os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
+    os.environ.setdefault("SDL_IME_SHOW_UI", "1")  # we do not draw its list of candidates
     advice = "`wator run` works without one"
     if sys.platform == "linux" and not any(map(os.environ.get, DISPLAY_VARIABLES)):
         raise UserError(f"there is no display for the window; {advice}")  # before Wayland warns
@@ -84,10 +146,14 @@ def _start_display() -> None:
         os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
 
 
-def _opening_size() -> Size:
-    desktop = pygame.display.get_desktop_sizes()[0]
-    times = max(int(min(DESKTOP_SHARE * desktop[axis] / USUAL[axis] for axis in (0, 1))), 1)
-    width, height = (
-        max(min(USUAL[axis] * times, desktop[axis]), SMALLEST[axis]) for axis in (0, 1)
-    )
-    return width, height
+def _room_for_window(scale: float) -> Rect:
+    room = desktop.usable_area().inflate(-2 * FRAME * scale, -(TITLE_BAR + FRAME) * scale)
+    return room.move(0, (TITLE_BAR - FRAME) * scale / 2)
+
+
+def _opening_size(remembered: Size | None, room: Rect, scale: float) -> Size:
+    times = max(scale, int(scale + 0.5))
+    usual = [max(USUAL[axis] * times, room.size[axis] * LARGE_DESKTOP_SHARE) for axis in (0, 1)]
+    wanted = remembered or usual
+    width, height = (min(max(wanted[axis], SMALLEST[axis]), room.size[axis]) for axis in (0, 1))
+    return int(width), int(height)

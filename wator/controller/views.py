@@ -1,6 +1,6 @@
 """The views side by side: the scoreboard, the ocean and the charts."""
 
-from time import monotonic
+from time import perf_counter
 
 import numpy as np
 from pygame import Surface
@@ -9,10 +9,10 @@ from wator.controller.regions import Regions
 from wator.model.ocean import ROCK, WATER
 from wator.simulation.simulation import Simulation
 from wator.view.charts import PopulationChart
-from wator.view.hud import paint_hud
 from wator.view.ocean_view import OceanView
 from wator.view.phase_plot import paint_phase_plot
 from wator.view.scene import BrushPreview
+from wator.view.scoreboard import paint_scoreboard
 from wator.view.style import Pixel
 
 FASTEST_GLIDE = 16  # steps a second; any faster, and a glide would last only a frame or two
@@ -55,7 +55,7 @@ class Views:
     def update(self, _: object, /) -> None:
         simulation, frame = self._simulation, self._simulation.frame
         if frame.steps != self._shown_step:
-            self._glide_began = monotonic()
+            self._glide_began = perf_counter()
             self._glide_seconds = self._glide_time() if frame.steps == self._shown_step + 1 else 0
         if simulation.settings is not self._shown_settings and self.opens_on_fish:
             self.show_fish()
@@ -80,20 +80,23 @@ class Views:
     def paint(self, surface: Surface) -> None:
         regions, simulation = self.regions, self._simulation
         frame, history, unit = simulation.frame, simulation.history, regions.unit
-        elapsed = monotonic() - self._glide_began
+        elapsed = perf_counter() - self._glide_began
         self.view.progress = elapsed / self._glide_seconds if elapsed < self._glide_seconds else 1
         self.view.paint(surface)
-        paint_hud(surface, regions.hud, frame, unit, self.status)
+        paint_scoreboard(surface, regions.scoreboard, frame, unit, self.status)
+        if not regions.chart:
+            return
         self.chart.edited_steps = simulation.edited_steps
         self.chart.paint(
             surface, regions.chart, unit, history, frame.steps, simulation.rewind_start
         )
-        paint_phase_plot(surface, regions.phase, unit, history, frame.steps)
+        if regions.phase:
+            paint_phase_plot(surface, regions.phase, unit, history, frame.steps)
 
     def picture(self) -> Surface:
         """All of them, without what the mouse adds."""
         self.view.pointer = self.view.preview = None
-        surface = Surface(self.regions.phase.bottomright, depth=32)
+        surface = Surface((self.regions.sidebar.left, self.regions.sidebar.bottom), depth=32)
         self.paint(surface)
         return surface
 

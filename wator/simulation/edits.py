@@ -42,6 +42,7 @@ class StrokeSegment:
     end: Cell
     size: int = 1
     direction: Direction | None = None
+    spares_rock: bool = False
 
     def cells(self, rows: int, cols: int, wrap: bool) -> Cells:
         """Every cell that the brush sweeps in such an ocean, once each."""
@@ -53,8 +54,14 @@ class StrokeSegment:
             return down % rows, across % cols
         return np.divmod(np.unique(down % rows * cols + across % cols), cols)
 
+    def painted_cells(self, kinds: NDArray[np.uint8], wrap: bool) -> Cells:
+        """Those of them that it changes."""
+        rows, cols = self.cells(kinds.shape[0], kinds.shape[1], wrap)
+        painted = kinds[rows, cols] != ROCK if self.spares_rock else slice(None)
+        return rows[painted], cols[painted]
+
     def apply(self, ocean: Ocean) -> None:
-        ocean.paint(self.what, *self.cells(ocean.rows, ocean.cols, ocean.wrap), self.direction)
+        ocean.paint(self.what, *self.painted_cells(ocean.kinds, ocean.wrap), self.direction)
 
     def inverse(self, ocean: Ocean) -> "Patch":
         return Patch.of(ocean, self.cells(ocean.rows, ocean.cols, ocean.wrap))

@@ -42,6 +42,13 @@ class FishInfo(NamedTuple):
     memory: Mapping[str, Any]
 
 
+class Failure(NamedTuple):
+    """A turn that ended in a mistake."""
+
+    cell: Cell
+    wanted: Cell | None  # the cell that the fish asked for, if that was the mistake
+
+
 @dataclass(frozen=True, eq=False)
 class Frame:
     """Every cell's kind, and the details of the fish in focus."""
@@ -58,8 +65,9 @@ class Frame:
     details: Details  # of the area
     pointed: FishInfo | None
     followed: FishInfo | None
-    candidates: tuple[Cell, ...]  # what the followed fish's find_move_locs offers
+    outcomes: Mapping[Cell, float]  # where the followed fish may end its turn, with the chances
     trail: tuple[Cell, ...]  # where it has been, oldest first
+    failure: Failure | None = None  # of the step that was tried next
 
     @classmethod
     def of(cls, ocean: Ocean, focus: Focus | None = None, trail: tuple[Cell, ...] = ()) -> "Frame":
@@ -75,7 +83,7 @@ class Frame:
             counts=ocean.counts(),
             life={species: ocean.life(species) for species in ocean.species},
             followed=_fish_info(ocean, followed),
-            candidates=tuple(ocean.candidates(*followed)) if followed else (),
+            outcomes=_outcomes(ocean, followed) if followed else {},
             trail=trail,
             **_in_focus(ocean, focus or Focus()),
         )
@@ -105,6 +113,10 @@ class Frame:
         resting = (Direction.EAST.value, 1, 1, 0, 0)
         pairs: Iterable[tuple[Any, int]] = zip(self.details, resting, strict=True)
         return Details(*(np.where(known, values[index], default) for values, default in pairs))
+
+
+def _outcomes(ocean: Ocean, cell: Cell) -> dict[Cell, float]:
+    return dict.fromkeys(cells := ocean.candidates(*cell) or [cell], 1 / len(cells))
 
 
 def _in_focus(ocean: Ocean, focus: Focus) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """The one owner of the run: the ocean, its timeline, and undo. It lives on the worker's thread."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from time import perf_counter
 
 from wator.errors import UserError
@@ -9,7 +10,8 @@ from wator.model.ocean import Ocean
 from wator.model.settings import Settings
 from wator.simulation import stepping
 from wator.simulation.edits import Reload, UndoableEdit
-from wator.simulation.frame import Cell, Focus, Frame
+from wator.simulation.frame import Cell, Failure, Focus, Frame
+from wator.simulation.printout import Printout
 from wator.simulation.recorder import Recorder
 from wator.simulation.report import Message, Report, State
 from wator.simulation.runs import Runs
@@ -36,6 +38,8 @@ class Session:
         self._newest_classes: dict[str, type[Fish]] = {}
         self._messages: list[Message] = []
         self._focus = Focus()
+        self._failure: Failure | None = None  # for the next frame
+        self.printout = Printout()
         self._frame: Frame | None = None  # None when the ocean has changed since the last
 
     @property
@@ -128,6 +132,7 @@ class Session:
 
     def follow(self, cell: Cell | None) -> None:
         self._tracker.follow(self.ocean, cell)
+        self.printout.followed.clear()
         self._frame = None
         if cell and not self.ocean.followed:
             self._messages.append(Message("There is no fish there to follow."))
@@ -147,9 +152,9 @@ class Session:
     def warm_up(self) -> None:
         self._warmup.is_ready(self.ocean)
 
-    def fail(self, reason: str) -> None:
+    def fail(self, reason: str, failure: Failure | None = None) -> None:
         self.stop()
-        self._frame = None
+        self._frame, self._failure = None, failure
         self._messages.append(Message(reason, is_error=True))
 
     def has_work(self) -> bool:
@@ -180,6 +185,8 @@ class Session:
     def report(self) -> Report:
         ocean = self.ocean
         self._frame = self._frame or Frame.of(ocean, self._focus, self._tracker.trail(ocean))
+        if self._failure:
+            self._frame, self._failure = replace(self._frame, failure=self._failure), None
         messages, self._messages = self._messages, []
         return Report(
             state=self.state,
@@ -212,7 +219,7 @@ class Session:
         ocean = self.ocean
         first, before, followed = ocean.steps, ocean.counts(), ocean.followed
         most = 1 if followed else min(int(self._steps_due), self._timeline.batch)
-        counts = stepping.take_steps(self._timeline, most)
+        counts = stepping.take_steps(self._timeline, most, self.printout)
         self._recorder.note_steps(ocean, first, counts)
         self._messages += stepping.extinctions(first, before, counts)
         if followed:

@@ -40,6 +40,7 @@ class Simulation:
         self.changes = 0  # grows whenever the ocean has changed in any way
         self.edits = 0  # grows with each edit, New, Open, undo and redo that is asked for
         self._worker = Worker(settings, settings.build() if ocean is None else ocean, budget)
+        self.printout = self._worker.printout
         self._observers: list[Observer] = []
         self._messages: list[Message] = []
         self._focus = Focus()
@@ -264,5 +265,5 @@ def _with_segments(frame: Frame, segments: list[StrokeSegment]) -> Frame:
     for segment in segments:
         kind = segment.what if isinstance(segment.what, int) else kind_of.get(segment.what)
         if kind is not None:
-            kinds[segment.cells(frame.rows, frame.cols, frame.wrap)] = kind
+            kinds[segment.painted_cells(kinds, frame.wrap)] = kind
     return replace(frame, kinds=kinds)

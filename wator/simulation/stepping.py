@@ -9,6 +9,7 @@ from wator.model.fish import Fish
 from wator.model.limits import MAX_THREADS
 from wator.model.ocean import Ocean
 from wator.model.species import SpeciesError
+from wator.simulation.printout import Printout
 from wator.simulation.report import Message
 from wator.simulation.timeline import Counts, Timeline
 
@@ -28,11 +29,12 @@ def threads_for(ocean: Ocean, speed: float, has_input: bool) -> int | None:
     return min(spare, MAX_THREADS) if is_easy or has_input else None
 
 
-def take_steps(timeline: Timeline, steps: int) -> Counts:
+def take_steps(timeline: Timeline, steps: int, printout: Printout) -> Counts:
     """The counts after each step. They end early before a student's mistake, or with no fish."""
     first = timeline.ocean.steps
     try:
-        counts = timeline.advance(steps)
+        with printout.listening(timeline.ocean.followed):
+            counts = timeline.advance(steps)
         wanted = int(np.count_nonzero(sum(counts.values(), np.zeros(steps, np.int64)))) + 1
         if wanted >= steps:
             return counts

@@ -9,6 +9,7 @@ from threading import Thread
 from wator.errors import UserError
 from wator.model.ocean import Ocean
 from wator.model.settings import Settings
+from wator.simulation.frame import Failure
 from wator.simulation.report import Report
 from wator.simulation.session import Session
 
@@ -33,6 +34,7 @@ class Worker:
         self._requests: SimpleQueue[Request | None] = SimpleQueue()  # None only wakes the thread
         self._reports: SimpleQueue[tuple[int, Report] | BaseException] = SimpleQueue()
         self._session = Session(settings, ocean, budget, wake=lambda: self._requests.put(None))
+        self.printout = self._session.printout
         self._is_closed = False
         self._requests_done = 0
         self._report(self._session)
@@ -61,6 +63,7 @@ class Worker:
 
     def _work(self) -> None:
         lower_priority()
+        self.printout.mute_this_thread()
         while not self._is_closed:
             self._do_requests()
             if self._session.has_work():
@@ -88,9 +91,14 @@ class Worker:
         try:
             request(self._session)
         except UserError as error:
-            self._session.fail(str(error))
+            self._session.fail(str(error), _failure_in(error))
         except MemoryError:
             self._session.fail(NO_MEMORY)
         except BaseException as error:
             self._session.stop()
             self._reports.put(error)
+
+
+def _failure_in(error: UserError) -> Failure | None:
+    cell, wanted = getattr(error, "cell", None), getattr(error, "wanted", None)
+    return Failure(cell, wanted) if cell else None

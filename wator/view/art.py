@@ -16,7 +16,7 @@ from wator.view.style import Color, Size
 
 Letters = NDArray[np.uint8]
 
-_CLEAR, _INK = ord("."), ord("k")
+_CLEAR, _INK, _LIGHT = ord("."), ord("k"), ord("l")
 _LEAST_FILL = 0.7  # of a cell, before a coarser drawing that fills it better is preferred
 
 
@@ -34,12 +34,19 @@ class Drawing:
         letters = np.pad(_letters(self.picture), 1, constant_values=_CLEAR)
         tail = letters[:, : self.tail + 1]
         tail[:] = np.roll(tail, flick, axis=0)
-        return _tinted(_outlined(letters) if self.outline else letters, color)
+        if style.is_dark(color):
+            return _tinted(_outlined(letters, _LIGHT), color)
+        return _tinted(_outlined(letters, _INK) if self.outline else letters, color)
 
 
 @cache
 def _read(name: str) -> dict[str, Any]:
     return tomllib.loads((ASSETS / "art" / f"{name}.toml").read_text("utf-8"))
+
+
+@cache
+def has_drawings(name: str) -> bool:
+    return (ASSETS / "art" / f"{name}.toml").is_file()
 
 
 def drawings(name: str) -> list[Drawing]:
@@ -76,10 +83,10 @@ def _letters(picture: str) -> Letters:
     return np.array([list(row.encode()) for row in picture.split()], np.uint8)
 
 
-def _outlined(letters: Letters) -> Letters:
+def _outlined(letters: Letters, ink: int) -> Letters:
     solid = np.pad(letters != _CLEAR, 1)
     beside = solid[:-2, 1:-1] | solid[2:, 1:-1] | solid[1:-1, :-2] | solid[1:-1, 2:]
-    return np.where(beside & (letters == _CLEAR), np.uint8(_INK), letters)
+    return np.where(beside & (letters == _CLEAR), np.uint8(ink), letters)
 
 
 def _tinted(letters: Letters, color: Color) -> Surface:

@@ -19,6 +19,7 @@ SHORTEST_SPAN, LONGEST_SPAN = 200, 1000  # steps across the plot
 _MOST_FILLED = 3  # more curves than this are left unshaded
 _SHADE = 0.2
 _BAR, _BAR_GAP, _EDIT_MARK = 10, 6, 7  # units
+_ROOM_FOR_HINT = 160  # units
 _FUTURE_ALPHA = 165
 
 
@@ -109,6 +110,8 @@ class PopulationChart:
         baseline = area.top - 3 * unit
         hint = "rewind is off" if start is None else "drag to rewind"
         color = style.DANGER if start is None else style.DIM
+        if start is not None and area.width < _ROOM_FOR_HINT * unit:
+            return
         place = text.write(surface, hint, color, unit, bottomright=(area.right, baseline))
         span = text.render(f"steps {self._plot.low:,} to {self._plot.high:,}", style.DIM, unit)
         middle = span.get_rect(midbottom=(area.centerx, baseline))
@@ -123,7 +126,9 @@ def _paint_populations(
     top = plotting.round_up(max((int(run.max()) for run in counts.values()), default=0))
     heights = Scale(0, top, area.bottom - 1 - unit, area.top + unit)
     x = steps.pixels(table.steps)
-    curves = [(color_of(species), heights.pixels(run)) for species, run in counts.items()]
+    curves = [
+        (style.visible(color_of(species)), heights.pixels(run)) for species, run in counts.items()
+    ]
     few = len(curves) <= _MOST_FILLED
     if curves and few:
         _paint_shade(surface, area, x, curves)

@@ -13,6 +13,7 @@ from wator.view.layers.blocks import Blocks
 from wator.view.layers.boundary import Boundary
 from wator.view.layers.brush import BrushOutline
 from wator.view.layers.card import FollowedCard, HoverCard
+from wator.view.layers.failure import FailureMarker
 from wator.view.layers.fish import FishSprites
 from wator.view.layers.follow import FollowedMarker, TrailAndChoices
 from wator.view.layers.grid_lines import GridLines, Seam
@@ -61,7 +62,7 @@ class OceanView:
             SparseDots(),
             TrailAndChoices(),
         ]
-        self._marks: list[ViewLayer] = [FollowedMarker(), BrushOutline()]
+        self._marks: list[ViewLayer] = [FollowedMarker(), FailureMarker(), BrushOutline()]
         self._in_front: list[ViewLayer] = [FollowedCard(), HoverCard()]
 
     @property

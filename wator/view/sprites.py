@@ -15,7 +15,7 @@ from wator.view.style import Color
 FLICKS = (0, -1, 0, 1)  # the tail through one stroke
 
 _CLEAR = (255, 0, 254)
-_ICON_CELLS = {"prey": 0.85, "predator": 0.655}  # the cell that a fish in an icon is sized for
+_PREY_CELL, _PREDATOR_CELL = 0.85, 0.655  # of an icon: the cell that its fish is sized for
 # From a cell of this size up, prey takes this share of it, so that predators overlap ever less.
 _SHARES = ((67, 0.66), (28, 0.8), (0, 1))
 
@@ -63,7 +63,8 @@ def icon(what: type[Fish] | int, size: int) -> Surface:
 
 @lru_cache(maxsize=512)
 def _fish_icon(subject: str, color: Color, size: int) -> Surface:
-    drawing, zoom = art.best_drawing(subject, int(size * _ICON_CELLS[subject]))
+    share = _PREDATOR_CELL if subject == "predator" else _PREY_CELL
+    drawing, zoom = art.best_drawing(subject, int(size * share))
     return _centered(art.enlarged(drawing.painted(color), zoom), size)
 
 
@@ -85,7 +86,11 @@ def title(zoom: int) -> Surface:
 
 
 def _subject(species: type[Fish]) -> str:
-    return "predator" if species.is_predator else "prey"
+    """The drawings of its nearest ancestor that has some."""
+    if species.is_predator:
+        return "predator"
+    families = (f"families/{ancestor.__name__}" for ancestor in species.__mro__)
+    return next(filter(art.has_drawings, families), "prey")
 
 
 def _centered(picture: Surface, size: int) -> Surface:

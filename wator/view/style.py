@@ -1,4 +1,4 @@
-"""The deep-water palette, and how large things are drawn in a window of a given size."""
+"""The deep-water palette."""
 
 Color = tuple[int, int, int]
 Pixel = tuple[int, int]
@@ -23,13 +23,17 @@ STONE = (90, 96, 120)
 BRICK = (132, 112, 104)
 CORAL = (214, 112, 140)
 
-_UNIT_WINDOW = (1152, 720)  # a window of about this size shows the art pixel for pixel
+_LEAST_BRIGHTNESS = 70  # of 255: a darker color is lost on deep water
 
 
-def unit_for(window: Size) -> int:
-    """How many pixels wide one pixel of text is: whole, so that nothing blurs."""
-    times = min(window[0] / _UNIT_WINDOW[0], window[1] / _UNIT_WINDOW[1])
-    return max(1, int(times + 0.5))
+def is_dark(color: Color) -> bool:
+    red, green, blue = color
+    return 0.3 * red + 0.59 * green + 0.11 * blue < _LEAST_BRIGHTNESS
+
+
+def visible(color: Color) -> Color:
+    """For text, curves and dots, which have no room for an outline: a dark color made lighter."""
+    return mix(color, WHITE, 0.4) if is_dark(color) else color
 
 
 def mix(color: Color, other: Color, share: float) -> Color:

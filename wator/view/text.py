@@ -2,7 +2,7 @@
 
 import re
 from functools import cache, lru_cache
-from itertools import groupby
+from itertools import chain, groupby
 from operator import itemgetter
 from pathlib import Path
 from unicodedata import normalize
@@ -12,9 +12,12 @@ import pygame.freetype
 from pygame import Surface
 
 from wator.assets import ASSETS
+from wator.view import style
 from wator.view.style import Color
 
 FONT_SIZE = 12  # the font is crisp at multiples of this
+MONO_WIDTH = 7  # units from one letter of the monospaced font to the next
+MONO_FONT = ASSETS / "fonts" / "wator-mono.ttf"
 SYSTEM_FONTS = (
     *("Microsoft YaHei", "Yu Gothic", "Malgun Gothic"),  # Windows
     *("PingFang SC", "Hiragino Sans GB", "Apple SD Gothic Neo", "Arial Unicode MS"),  # macOS
@@ -27,10 +30,10 @@ def font_path(bold: bool = False) -> Path:
 
 
 @cache
-def glyphs() -> dict[str, list[str]]:
+def glyphs(sheet: str = "glyphs.txt") -> dict[str, list[str]]:
     """The rows of each character that we have drawn."""
     found = {" ": ["..."]}
-    for block in (ASSETS / "fonts" / "glyphs.txt").read_text("utf-8").split("\n\n"):
+    for block in (ASSETS / "fonts" / sheet).read_text("utf-8").split("\n\n"):
         lines = [line.split() for line in block.splitlines()]
         found |= {character: rows for character, *rows in zip(*lines, strict=True)}
     return found
@@ -88,6 +91,13 @@ def render(text: str, color: Color, zoom: int = 1, bold: bool = False) -> Surfac
     return line
 
 
+@lru_cache(maxsize=2048)
+def mono_letter(letter: str, color: Color, zoom: int) -> Surface:
+    if is_in_our_font(letter):
+        return _font(MONO_FONT, FONT_SIZE * zoom).render(letter, False, color)
+    return render(letter if letter.isprintable() else "?", color, zoom)
+
+
 def write(
     surface: Surface, text: str, color: Color, zoom: int, bold: bool = False, **anchor: object
 ) -> pygame.Rect:
@@ -112,3 +122,11 @@ def compact(number: int) -> str:
 
 def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
+
+
+@lru_cache(maxsize=512)
+def fitted(name: str, width: int, zoom: int) -> str:
+    """A name within so many pixels. Its middle goes first, since Fish01 and Fish02 differ last."""
+    cuts = (f"{name[:keep]}…{name[-2:]}" for keep in reversed(range(len(name) - 3)))
+    fits = (cut for cut in chain([name], cuts) if render(cut, style.TEXT, zoom).width <= width)
+    return next(fits, "…")

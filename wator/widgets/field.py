@@ -105,10 +105,20 @@ class Field(Control):
             self._texts.commit(self.name)
 
 
+class OnlyField(Field):
+    """The only thing to type in on a dialog, so it takes the keyboard back after any click."""
+
+    def handle(self, event: Event) -> None:
+        super().handle(event)
+        if event.type == pygame.MOUSEBUTTONUP and not self.is_focused:
+            self.focus()
+
+
 class _Entry(UITextEntryLine):
-    def validate_text_string(self, text_to_validate: str) -> bool:
-        """A pasted line break would misplace pygame_gui's cursor."""
-        return text_to_validate.isprintable()
+    def _do_paste(self) -> None:
+        """A cell copied from a spreadsheet ends in a line break, which is left out."""
+        for letter in pygame.scrap.get_text().strip()[:LONGEST]:
+            self._process_entered_character(letter if letter.isprintable() else " ")
 
 
 def fields_of(gui: Gui) -> list[Field]:
@@ -116,7 +126,7 @@ def fields_of(gui: Gui) -> list[Field]:
 
 
 def is_typing(gui: Gui) -> bool:
-    return any(field.is_focused for field in fields_of(gui))
+    return any(control.is_focused for control in gui.controls)
 
 
 def stop_typing(gui: Gui) -> None:
@@ -130,4 +140,5 @@ def focus_next(gui: Gui, backward: bool) -> None:
     fields = fields_of(gui)[:: -1 if backward else 1]
     now = next((number for number, field in enumerate(fields) if field.is_focused), -1)
     stop_typing(gui)
-    fields[(now + 1) % len(fields)].focus()
+    if fields:
+        fields[(now + 1) % len(fields)].focus()

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 from string import Template
-from time import monotonic
+from time import perf_counter
 from typing import Any
 
 import pygame
@@ -16,7 +16,7 @@ from wator.view.style import Color, Pixel, Size
 from wator.widgets.pen import LINE, Pen, width_of, wrapped
 
 TIP_SECONDS = 0.45
-BUBBLE_WIDTH = 250
+BUBBLE_WIDTH = 246
 BUBBLE_PADDING = 6
 NOWHERE = (-1, -1)
 
@@ -24,12 +24,23 @@ NOWHERE = (-1, -1)
 class Control:
     """Anything on a panel. It reads what it shows from the game, so it can be rebuilt at will."""
 
+    takes_tab = False  # or else Tab goes to the next field
+
     def __init__(self, gui: "Gui", rect: Rect, name: str = "", tip: str = "") -> None:
         self.gui, self.rect, self.name, self.tip = gui, rect, name, tip
         gui.controls.append(self)
 
+    @property
+    def is_focused(self) -> bool:
+        """Whether it has the keyboard, so that keys are not shortcuts."""
+        return False
+
     def handle(self, event: Event) -> None:
         """Hear of an event, wherever it happened."""
+
+    def appearance(self) -> object:
+        """What it shows, if that can change with no input and no step."""
+        return None
 
     def sync(self) -> None:
         """Catch up with the game, just before a frame is painted."""
@@ -84,7 +95,7 @@ class Gui(UIManager):
         if hasattr(event, "pos"):
             self.mouse_position = event.pos
             is_resting = event.type == pygame.MOUSEMOTION and not any(event.buttons)
-            self._rested_since = monotonic() if is_resting else None
+            self._rested_since = perf_counter() if is_resting else None
         self.process_events(event)
         for control in self.controls.copy():
             control.handle(event)
@@ -104,7 +115,7 @@ class Gui(UIManager):
     @property
     def tooltip(self) -> str:
         """The tip of the control on which the pointer has come to rest."""
-        if self._rested_since is None or monotonic() - self._rested_since < TIP_SECONDS:
+        if self._rested_since is None or perf_counter() - self._rested_since < TIP_SECONDS:
             return ""
         under = (each for each in self.controls if each.rect.collidepoint(self.mouse_position))
         return next((control.tip for control in under if control.tip), "")

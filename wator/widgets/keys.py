@@ -1,7 +1,8 @@
 """The keyboard: which command a key names, and which keys repeat while they are held."""
 
+import sys
 from collections.abc import Iterable
-from time import monotonic
+from time import perf_counter
 
 import pygame
 from pygame import Event
@@ -19,7 +20,18 @@ _NAMES = {
     pygame.K_KP_MINUS: "-",
     pygame.K_KP_ENTER: "Return",
 }
+_LAST_ASCII = 127
+_PLACES = {pygame.KSCAN_A + number: pygame.K_a + number for number in range(26)} | {
+    pygame.KSCAN_LEFTBRACKET: pygame.K_LEFTBRACKET,
+    pygame.KSCAN_RIGHTBRACKET: pygame.K_RIGHTBRACKET,
+}
 _SYMBOLS = ("+", "-", "[", "]")  # these go by what is typed, since layouts put them anywhere
+
+
+def latin_key(event: Event) -> int:
+    """On a Greek or Russian layout, the key that a US keyboard has in the same place."""
+    is_foreign = _LAST_ASCII < event.key <= sys.maxunicode or event.key == pygame.K_UNKNOWN
+    return int(_PLACES.get(getattr(event, "scancode", 0), event.key) if is_foreign else event.key)
 
 
 def name_of(event: Event) -> str:
@@ -44,16 +56,16 @@ class Keys:
         name = name_of(event)
         name = SYNONYMS.get(name, name)
         self._held = (event.key, name) if name in REPEATING else None
-        self._repeat_at = monotonic() + FIRST_REPEAT_SECONDS
+        self._repeat_at = perf_counter() + FIRST_REPEAT_SECONDS
         self._run(name)
 
     def repeat(self) -> bool:
         """Run a held key's command if it is time, and say whether it was."""
         if self._held and not pygame.key.get_pressed()[self._held[0]]:
             self._held = None
-        if not self._held or monotonic() < self._repeat_at:
+        if not self._held or perf_counter() < self._repeat_at:
             return False
-        self._repeat_at = monotonic() + REPEAT_SECONDS
+        self._repeat_at = perf_counter() + REPEAT_SECONDS
         self._run(self._held[1])
         return True
 

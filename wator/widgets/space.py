@@ -19,6 +19,10 @@ class Space:
         """What is left, in units."""
         return self.rect.height // self.unit
 
+    @property
+    def width(self) -> int:
+        return self.rect.width // self.unit
+
     def inset(self, units: int) -> "Space":
         return Space(self.rect.inflate(-2 * units * self.unit, -2 * units * self.unit), self.unit)
 

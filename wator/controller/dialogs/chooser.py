@@ -7,9 +7,9 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-import pygame
-from pygame import Event, Rect
+from pygame import Rect
 
+from wator.controller import desktop
 from wator.controller.dialogs.dialog import BUTTON_HEIGHT, Dialog, Dialogs
 from wator.controller.dialogs.question import Question
 from wator.errors import UserError
@@ -17,7 +17,7 @@ from wator.files import check_writable
 from wator.view import style
 from wator.widgets.buttons import Button, Command
 from wator.widgets.double_click import DoubleClick
-from wator.widgets.field import Field
+from wator.widgets.field import OnlyField
 from wator.widgets.gui import Graphic, Gui
 from wator.widgets.listing import Listing
 from wator.widgets.pen import LINE, Pen, icon, width_of
@@ -44,7 +44,7 @@ class Folders:
 class Chooser(Dialog):
     """Opens a file with one of some endings. A typed name may be a whole path."""
 
-    size = (560, 356)
+    size = (600, 356)
 
     def __init__(
         self,
@@ -64,6 +64,13 @@ class Chooser(Dialog):
         self.folder = folders.last
         self.enter(folders.last)
 
+    @property
+    def typed_path(self) -> str:
+        """Windows' "Copy as path", and a terminal, put quotes around a path."""
+        words = self.name.strip()
+        is_quoted = len(words) > 1 and words[0] == words[-1] and words[0] in "\"'"
+        return words[1:-1] if is_quoted else words
+
     def text_of(self, name: str) -> str:
         return self.name
 
@@ -79,7 +86,7 @@ class Chooser(Dialog):
     def build(self, gui: Gui, space: Space) -> None:
         self._add_folders(gui, space.top(ROW, 6))
         self._list = _Files(gui, space.top(LIST_ROW * LIST_ROWS, 6).rect, self)
-        _NameField(gui, space.top(ROW, 3).rect, self, NAME).focus()
+        OnlyField(gui, space.top(ROW, 3).rect, self, NAME).focus()
         Graphic(gui, space.top(LINE, 3).rect, self._paint_note)
         line = space.bottom(BUTTON_HEIGHT)
         self.add_answers(gui, line, self._verb)
@@ -97,9 +104,13 @@ class Chooser(Dialog):
         if self._list:
             self._list.first_row = 0
 
+    def list_drives(self) -> None:
+        """Their names are whole paths, so a click on one leads there from any folder."""
+        self.entries = [Entry(False, "", str(drive)) for drive in desktop.drives()]
+
     def accept(self) -> None:
         try:
-            path = self.folder / os.path.expanduser(self.name.strip())  # noqa: PTH111
+            path = self.folder / os.path.expanduser(self.typed_path)  # noqa: PTH111
             if path.is_dir():
                 self.name = ""
                 self.enter(path)
@@ -125,6 +136,8 @@ class Chooser(Dialog):
     def _add_folders(self, gui: Gui, line: Space) -> None:
         up = Command("Up", lambda: self.enter(self.folder.parent), "Go to the folder above")
         Button(gui, line.left(ROW, PADDING), up, "north", named=False)
+        drives = Command("Drives", self.list_drives, "Other disks and USB sticks")
+        Button(gui, line.right(width_of(drives.name, 1) + 2 * PADDING), drives)
         for name, folder in reversed(list(self._folders.shortcuts.items())):
             enter, exists = partial(self.enter, folder), partial(os.path.isdir, folder)
             command = Command(name, enter, str(folder), is_possible=exists)
@@ -169,7 +182,7 @@ class Saver(Chooser):
 
     @property
     def ending(self) -> str:
-        typed = Path(self.name.strip()).suffix.lower()
+        typed = Path(self.typed_path).suffix.lower()
         return typed if typed in self._kinds else self._chosen_ending
 
     def hint_of(self, name: str) -> str:
@@ -201,15 +214,6 @@ class Saver(Chooser):
 
     def _note(self) -> str:
         return self._kinds[self.ending]
-
-
-class _NameField(Field):
-    """The only thing to type in here, so it takes the keyboard back after any click."""
-
-    def handle(self, event: Event) -> None:
-        super().handle(event)
-        if event.type == pygame.MOUSEBUTTONUP and not self.is_focused:
-            self.focus()
 
 
 class _Files(Listing[Entry]):

@@ -16,12 +16,13 @@ from wator.widgets.space import Space
 
 MARGIN, TITLE_HEIGHT, BUTTON_HEIGHT, BUTTON_WIDTH = 14, 24, 28, 96  # units
 TRIM = 2 * MARGIN + TITLE_HEIGHT + MARGIN  # the height that the frame adds
+EDGE = 12  # pixels of the window that a dialog leaves free
 DIMMING = (70, 76, 92)  # what is behind a dialog is multiplied by this
 
 
 class Dialog:
     title = ""
-    size: Size = (0, 0)  # inside the frame, in units
+    size: Size = (0, 0)  # inside the frame, in units; a small window gives it less
     closing_keys: tuple[str, ...] = ("Escape",)
     close: Callable[[], None]
 
@@ -62,22 +63,13 @@ class Dialogs:
     def show(self, dialog: Dialog) -> None:
         dialog.close = lambda: self._close(dialog)
         self._stack.append(dialog)
-        self.arrange(self._regions)
+        self._build()
 
     def arrange(self, regions: Regions) -> None:
-        self._regions = regions
-        if self._gui:
-            self._gui = self._gui.emptied(regions.size, regions.unit)
-        if not self._stack:
-            return
-        width, height = self.top.size
-        self._box = Rect(0, 0, (width + 2 * MARGIN) * regions.unit, (height + TRIM) * regions.unit)
-        self._box.center = regions.hud.union(regions.sidebar).center
-        space = Space(self._box, regions.unit).inset(MARGIN)
-        corner = space.top(TITLE_HEIGHT, MARGIN).right(TITLE_HEIGHT)
-        close = Command("Close", self.top.close, "Close", "Esc")
-        Button(self.gui, corner, close, "close", named=False)
-        self.top.build(self.gui, space)
+        """Only another size or scale moves a dialog, which would select what is being typed."""
+        before, self._regions = self._regions, regions
+        if (before.size, before.unit) != (regions.size, regions.unit):
+            self._build()
 
     def handle(self, event: Event) -> None:
         key = name_of(event) if event.type == pygame.KEYDOWN else ""
@@ -96,7 +88,23 @@ class Dialogs:
         pen.line(self.top.title, title.rect, style.ACCENT, bold=True, zoom=2)
         self.gui.paint(pen, seconds)
 
+    def _build(self) -> None:
+        regions = self._regions
+        if self._gui:
+            self._gui = self._gui.emptied(regions.size, regions.unit)
+        if not self._stack:
+            return
+        width, height = self.top.size
+        self._box = Rect(0, 0, (width + 2 * MARGIN) * regions.unit, (height + TRIM) * regions.unit)
+        window = Rect(0, 0, *regions.sidebar.bottomright)
+        self._box = self._box.move_to(center=window.center).clip(window.inflate(-EDGE, -EDGE))
+        space = Space(self._box, regions.unit).inset(MARGIN)
+        corner = space.top(TITLE_HEIGHT, MARGIN).right(TITLE_HEIGHT)
+        close = Command("Close", self.top.close, "Close", "Esc")
+        Button(self.gui, corner, close, "close", named=False)
+        self.top.build(self.gui, space)
+
     def _close(self, dialog: Dialog) -> None:
         if dialog in self._stack:
             self._stack.remove(dialog)
-            self.arrange(self._regions)
+            self._build()

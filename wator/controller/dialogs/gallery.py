@@ -22,6 +22,7 @@ from wator.widgets.space import Space
 COLUMNS, CARD_GAP, PADDING = 4, 8, 6
 THUMBNAIL = (188, 112)  # units, and the pixels of the pictures that assets/thumbnails.py makes
 CARD = (THUMBNAIL[0] + 2 * PADDING, 212)
+CAPTION_AREA = 4 * THUMBNAIL[0]  # lines times their width, which a narrow card keeps
 PATTERN_SPEED = 60.0  # steps a second
 
 
@@ -49,8 +50,10 @@ class Gallery(Dialog):
         )
 
     def build(self, gui: Gui, space: Space) -> None:
-        for first in range(0, len(self._paths), COLUMNS):
-            places = space.top(CARD[1], CARD_GAP).columns(COLUMNS, CARD_GAP)
+        firsts = range(0, len(self._paths), COLUMNS)
+        height = (space.height + CARD_GAP) // len(firsts) - CARD_GAP
+        for first in firsts:
+            places = space.top(height, CARD_GAP).columns(COLUMNS, CARD_GAP)
             for path, place in zip(self._paths[first:], places, strict=False):
                 _Card(gui, place, path, partial(self._pick, path))
 
@@ -69,6 +72,10 @@ class _Card(Button):
 
     def paint(self, pen: Pen) -> None:
         space = Space(self.rect, pen.unit).inset(PADDING)
-        pen.picture(self._thumbnail, topleft=space.top(THUMBNAIL[1], PADDING).rect.topleft)
+        words = (ceil(CAPTION_AREA / space.width) + 1) * LINE + 2
+        place = space.top(min(THUMBNAIL[1], space.height - words - PADDING // 2), PADDING // 2).rect
+        pen.surface.blit(
+            self._thumbnail, place, place.move_to(center=self._thumbnail.get_rect().center)
+        )
         pen.line(self.name, space.top(LINE, 2).rect, style.ACCENT, bold=True)
         pen.paragraph(self._caption, space.rect)

@@ -1,15 +1,18 @@
-"""Every key, and what the mouse does."""
+"""Every key, and what the mouse does. A small window shows them a page at a time."""
+
+from functools import partial
 
 from pygame import Rect
 
-from wator.controller.dialogs.dialog import Dialog
+from wator.controller.dialogs.dialog import BUTTON_WIDTH, Dialog
 from wator.view import style
-from wator.widgets.buttons import Command
+from wator.view.style import Size
+from wator.widgets.buttons import Button, Command
 from wator.widgets.gui import Graphic, Gui
 from wator.widgets.pen import Pen, width_of
 from wator.widgets.space import Space
 
-WIDTH, ROW, HEADING, KEY_PADDING, COLUMN_GAP = 820, 20, 24, 5, 14  # units
+ROW, HEADING, KEY_PADDING, COLUMN_WIDTH, COLUMN_GAP = 20, 24, 5, 298, 14  # units
 
 ABOUT = "Tuna breed. Sharks eat them, or starve. Paint some of each, and watch the waves."
 MOUSE = [
@@ -21,37 +24,66 @@ MOUSE = [
     ("Drag chart", "Rewind to any kept step"),
     ("Drop a file", "Open an ocean, or load a .py"),
 ]
-COLUMNS = (("Mouse", "Time"), ("Looking", "Ocean"), ("Painting", "Files"))
+EDITOR = [
+    ("self.", "List what a fish can sense and do"),
+    ("Escape", "Give the keys back to the game"),
+    ("Tab", "Take them again, or indent"),
+]
 
 Rows = list[tuple[str, str]]
 
 
 class Help(Dialog):
     title = "How to play"
+    size = 3 * COLUMN_WIDTH + 2 * COLUMN_GAP, 530
     closing_keys = ("Escape", "Return", "F1")
 
     def __init__(self, groups: dict[str, list[Command]]) -> None:
         self.groups: dict[str, Rows] = {"Mouse": MOUSE} | {
             name: _rows_of(commands) for name, commands in groups.items()
         }
-        heights = [sum(map(self._height_of, column)) for column in COLUMNS]
-        self.size = WIDTH, HEADING + max(heights)
+        self.groups["Code"] += EDITOR
+        self._page = 0
 
     def build(self, gui: Gui, space: Space) -> None:
-        gui.label(space.top(ROW, HEADING - ROW).rect, ABOUT, style.TEXT)
-        Graphic(gui, space.rect, self._draw)
+        line = space.top(HEADING)
+        pages = self._pages((space.width, space.height))
+        if len(pages) > 1:
+            Button(gui, line.right(BUTTON_WIDTH), Command("More keys", self._turn_page))
+        gui.label(line.rect, ABOUT, style.TEXT)
+        Graphic(gui, space.rect, partial(self._draw, pages))
+
+    def _turn_page(self) -> None:
+        self._page += 1
 
     def _height_of(self, group: str) -> int:
-        return HEADING + len(self.groups[group]) * ROW + ROW // 2
+        return HEADING + len(self.groups[group]) * ROW + ROW // 4
 
-    def _draw(self, pen: Pen, rect: Rect) -> None:
-        places = Space(rect, pen.unit).columns(len(COLUMNS), COLUMN_GAP)
-        for place, names in zip(places, COLUMNS, strict=True):
+    def _pages(self, room: Size) -> list[list[list[str]]]:
+        """The names of the groups in each column of each page."""
+        columns: list[list[str]] = []
+        for name in self.groups:
+            free = (each for each in columns if sum(map(self._height_of, [*each, name])) <= room[1])
+            if column := next(free, None):
+                column.append(name)
+            else:
+                columns.append([name])
+        across = _columns_in(room[0])
+        return [columns[first : first + across] for first in range(0, len(columns), across)]
+
+    def _draw(self, pages: list[list[list[str]]], pen: Pen, rect: Rect) -> None:
+        whole = Space(rect, pen.unit)
+        places = whole.columns(_columns_in(whole.width), COLUMN_GAP)
+        for place, names in zip(places, pages[self._page % len(pages)], strict=False):
             column = Space(place, pen.unit)
             widest = max(width_of(key, 1) for name in names for key, _ in self.groups[name])
             for name in names:
                 space = column.top(self._height_of(name), 0)
                 _paint_group(pen, space, name, self.groups[name], widest + 2 * KEY_PADDING)
+
+
+def _columns_in(width: int) -> int:
+    return max((width + COLUMN_GAP) // (COLUMN_WIDTH + COLUMN_GAP), 1)
 
 
 def _rows_of(commands: list[Command]) -> Rows:

@@ -5,9 +5,7 @@ from collections import defaultdict
 from concurrent.futures import Future
 from datetime import datetime
 from pathlib import Path
-from time import monotonic
-
-from platformdirs import user_data_path
+from time import perf_counter
 
 from wator.controller.jobs import Jobs, in_background
 from wator.controller.notices import Notices
@@ -21,10 +19,6 @@ EDITED_SECONDS, RUNNING_SECONDS = 1.0, 20.0  # how long a change may go unsaved
 SAVING_SHARE = 0.05  # of the time at most, which spaces out the saves of a large ocean
 OURS = "ocean ????-??-?? ??.??.??.??????.wator"  # a player may save other files in the folder
 FISH_LIST = ".json"  # beside an ocean: the file that each of the player's own species came from
-
-
-def usual_folder() -> Path:
-    return user_data_path("wator", appauthor=False) / "last-oceans"
 
 
 class Autosave:
@@ -60,7 +54,7 @@ class Autosave:
         )
 
     def watch(self) -> None:
-        simulation, now = self._simulation, monotonic()
+        simulation, now = self._simulation, perf_counter()
         if simulation.changes == self._saved_changes:
             return
         self._unsaved_since = self._unsaved_since or now
@@ -81,10 +75,10 @@ class Autosave:
         def write() -> None:
             if earlier:
                 earlier.exception()  # wait for it, or an older ocean could land last
-            oceans, began = copies.result(), monotonic()
+            oceans, began = copies.result(), perf_counter()
             for run, ocean in oceans.items():
                 self._write(ocean, self._paths[run])
-            self._not_before = monotonic() + (monotonic() - began) / SAVING_SHARE
+            self._not_before = perf_counter() + (perf_counter() - began) / SAVING_SHARE
 
         self._writing = in_background(write)
         self._jobs.when_done(self._writing, lambda _: None, self._fail, must_finish=True)

@@ -1,7 +1,10 @@
 """Asking the player about a file. Each dialog starts where the last one ended."""
 
+import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
+
+from platformdirs import user_documents_path
 
 from wator.controller.dialogs.chooser import Chooser, Folders, Saver
 from wator.controller.dialogs.dialog import Dialogs
@@ -12,10 +15,16 @@ WithPath = Callable[[Path], object]
 
 
 class FileDialogs:
-    def __init__(self, dialogs: Dialogs, autosaves: Path) -> None:
+    def __init__(self, dialogs: Dialogs, autosaves: Path, last: Path | None) -> None:
         self._dialogs = dialogs
-        self._folders = Folders(Path.cwd(), {"Home": Path.home(), "Autosaves": autosaves})
+        shortcuts = {"Documents": user_documents_path(), "Home": Path.home()}
+        start = next(filter(os.path.isdir, filter(None, (last, *shortcuts.values()))), Path.cwd())
+        self._folders = Folders(start, shortcuts | {"Autosaves": autosaves})
         self.stem = "ocean"  # the name that Save and Export suggest
+
+    @property
+    def folder(self) -> Path:
+        return self._folders.last
 
     def ask_to_read(self, title: str, verb: str, kinds: Kinds, then: WithPath) -> None:
         self._dialogs.show(Chooser(title, verb, kinds, self._folders, then))

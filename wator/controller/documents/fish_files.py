@@ -1,21 +1,31 @@
 """A student's .py files: loading them, and loading them again whenever they are saved."""
 
+import os
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
-from time import monotonic
+from time import perf_counter
 
 from wator.controller.documents.file_dialogs import FileDialogs
 from wator.controller.jobs import Jobs, in_background
 from wator.controller.notices import OCEAN_ERROR, UNTIL_CLICKED, Notices
 from wator.controller.tools.brush import Brush
 from wator.model.fish import Fish
-from wator.model.species import helpers_beside, read_species, register_species
+from wator.model.species import (
+    all_species,
+    helpers_beside,
+    is_built_in,
+    read_species,
+    register_species,
+    source_of,
+)
 from wator.simulation.simulation import Simulation
 
 KINDS = {".py": "Loading runs the file. Saving it later reloads it into the living ocean."}
 WATCH_SECONDS = 0.1
+MOST_NAMED = 4
 
+Classes = list[type[Fish]]
 Stamp = tuple[int, int] | None  # when a file was saved, and its size; None if it is not there
 
 
@@ -55,25 +65,57 @@ class FishFiles:
         self._versions = {path.absolute(): _Version(path.absolute()) for path in loaded}
         self._look_at = 0.0
 
+    @property
+    def paths(self) -> list[Path]:
+        """Every file that is loaded, or that would be but for a mistake. The newest is last."""
+        return list(self._versions)
+
     def ask_to_load(self) -> None:
         self._dialogs.ask_to_read("Load fish", "Load", KINDS, self.load)
 
-    def load(
-        self, path: Path, then: Callable[[], object] = lambda: None, is_reload: bool = False
+    def load(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
+        """Load a file that the player has picked, and give its species to the brush."""
+
+        def choose(classes: Classes) -> None:
+            self._brush.choose(classes[-1])
+            then()
+
+        self.run(path, "Loaded", choose)
+
+    def load_remembered(self, paths: Iterable[Path]) -> None:
+        """Quietly. One that would replace a species of another file is forgotten instead."""
+        for path in paths:
+            if path not in self._versions and os.path.isfile(path):  # noqa: PTH113
+                self.run(path, verb=None)
+
+    def forget(self, path: Path) -> None:
+        """Stop watching it. Its species stay until the window closes."""
+        self._versions.pop(path, None)
+        self._notices.withdraw(path)
+
+    def run(
+        self, path: Path, verb: str | None, then: Callable[[Classes], object] = lambda _: None
     ) -> None:
-        """The file runs in the background. Its classes count only if no newer load has begun."""
+        """The file runs in the background. Its classes count only if no newer load has begun.
+
+        `verb` begins the notice. It is None for a file that the player has not just asked for.
+        """
         path = path.absolute()
         # A file with a mistake in it is watched too, so that saving the fix is enough.
         version = self._versions[path] = _Version(path)
 
-        def succeed(classes: list[type[Fish]]) -> None:
-            if self._versions[path] is version:
+        def succeed(classes: Classes) -> None:
+            if self._versions.get(path) is not version:
+                return
+            if verb is None and _any_is_loaded(classes):
+                self.forget(path)
+            else:
                 version.look()
-                self._commit(path, classes, is_reload)
-                then()
+                self._commit(path, classes, verb)
+                then(classes)
 
         def fail(reason: str) -> None:
-            if self._versions[path] is version:
+            if self._versions.get(path) is version:
                 version.look()
                 self._notices.warn(reason, path, UNTIL_CLICKED)
 
@@ -81,20 +123,26 @@ class FishFiles:
         self._jobs.when_done(in_background(partial(read_species, path)), succeed, fail)
 
     def watch(self) -> None:
-        if monotonic() >= self._look_at:
-            self._look_at = monotonic() + WATCH_SECONDS
+        if perf_counter() >= self._look_at:
+            self._look_at = perf_counter() + WATCH_SECONDS
             for path in [path for path, version in self._versions.items() if version.is_outdated()]:
-                self.load(path, is_reload=True)
+                self.run(path, "Reloaded")
 
-    def _commit(self, path: Path, classes: list[type[Fish]], is_reload: bool) -> None:
+    def _commit(self, path: Path, classes: Classes, verb: str | None) -> None:
         register_species(classes)
         self._simulation.reload(classes)
-        if not is_reload:
-            self._brush.choose(classes[-1])
         self._notices.withdraw(OCEAN_ERROR)
-        names = ", ".join(species.__name__ for species in classes)
-        verb = "Reloaded" if is_reload else "Loaded"
-        self._notices.tell(f"{verb} {names} from {path.name}.", path)
+        self._notices.withdraw(path)
+        names = ", ".join(species.__name__ for species in classes[:MOST_NAMED])
+        more = f" and {len(classes) - MOST_NAMED} more" if len(classes) > MOST_NAMED else ""
+        if verb:
+            self._notices.tell(f"{verb} {names}{more} from {path.name}.", path)
+
+
+def _any_is_loaded(classes: Classes) -> bool:
+    loaded = {each.__name__: source_of(each)[1] for each in all_species() if not is_built_in(each)}
+    files = ((loaded.get(each.__name__), source_of(each)[1]) for each in classes)
+    return any(old not in (None, new) for old, new in files)
 
 
 def _stamp_of(path: Path) -> Stamp:

@@ -65,10 +65,10 @@ class OceanFiles:
         else:
             self.open(path)
 
-    def open(self, path: Path) -> None:
+    def open(self, path: Path, starts: bool = False) -> None:
         """The present ocean stays until the new one is whole, and Ctrl+Z brings it back."""
         files = self.autosave.fish_files_needed_by(path)
-        steps: Callable[[], None] = partial(self._read, path)
+        steps: Callable[[], None] = partial(self._read, path, starts)
         for file in files:
             steps = partial(self.fish_files.load, file, then=steps)
         if files:
@@ -86,15 +86,21 @@ class OceanFiles:
         writing = self.simulation.read(lambda ocean: save(ocean, path))
         self.jobs.when_done(writing, saved, self._fail, must_finish=True)
 
-    def _read(self, path: Path) -> None:
+    def _read(self, path: Path, starts: bool) -> None:
         launched = self.simulation.settings
 
         def read() -> tuple[Opened, Ocean]:
             opened = open_file(path).changed({"plain": launched.plain, "threads": launched.threads})
             return opened, opened.build()
 
+        def show(got: tuple[Opened, Ocean]) -> None:
+            has_fish = any(got[1].counts().values())  # asked before the worker has the ocean
+            self._show(path, *got)
+            if starts and has_fish:
+                self.simulation.start()
+
         self.notices.tell(f"Opening {path.name}…", TOPIC, UNTIL_CLICKED)
-        self.jobs.when_done(in_background(read), lambda got: self._show(path, *got), self._fail)
+        self.jobs.when_done(in_background(read), show, self._fail)
 
     def _show(self, path: Path, opened: Opened, ocean: Ocean) -> None:
         living = [species for species, count in ocean.counts().items() if count]

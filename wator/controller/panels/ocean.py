@@ -1,5 +1,6 @@
 """The fields that New builds from: tuna, sharks, the size, the seed and the switches."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pygame import Rect
@@ -7,6 +8,7 @@ from pygame import Rect
 from wator.controller.form import Form, path_to
 from wator.controller.panels.panel import Panel
 from wator.model.fish import Fish, Shark, Tuna
+from wator.model.settings import Settings
 from wator.model.species import default_life, find_species
 from wator.simulation.simulation import Simulation
 from wator.view import sprites, style
@@ -16,7 +18,8 @@ from wator.widgets.gui import Graphic, Gui
 from wator.widgets.pen import LINE, Pen, width_of
 from wator.widgets.space import GAP, Space
 
-NAME_WIDTH, SIZE_WIDTH, LABEL_WIDTH, ICON = 96, 96, 32, 24
+NAME_WIDTH, SIZE_WIDTH, LABEL_WIDTH, ICON = 48, 72, 32, 24
+MAIN_SETTINGS = ("count", "gestation", "starvation")
 SWITCHES = ("Walls", "Moves only", "In order", "Layout")
 
 _AT_ONCE = "Enter applies it to the living ocean."
@@ -36,36 +39,34 @@ class OceanPanel(Panel):
     commands: Commands
     form: Form
     simulation: Simulation
-    heading = "OCEAN"
 
-    def contents(self) -> list[type[Fish]]:
-        """Tuna and Shark, or else the kinds of them that this ocean began with."""
-        listed = self.simulation.settings.species
-
-        def shown_for(root: type[Fish]) -> type[Fish]:
-            family = [kind for kind in map(find_species, listed) if issubclass(kind, root)]
-            return (
-                family[0] if family and root.__name__ not in listed else find_species(root.__name__)
-            )
-
-        return [shown_for(Tuna), shown_for(Shark)]
+    def contents(self) -> object:
+        return self._pair(), self.form.has_layout
 
     def height(self, row: int, room: int) -> int:
-        return LINE + 1 + 4 * row + 3 * GAP
+        names = LINE * sum(map(_has_long_name, self._pair()))
+        return LINE + 1 + names + 5 * row + 6 * GAP
 
     def build(self, gui: Gui, space: Space, row: int) -> None:
-        settings, pair = settings_of(Shark), self.contents()
-        longest = max(width_of(_name_of(species), 1, True) for species in pair)
-        width = ICON + min(longest, NAME_WIDTH) + 3 * GAP
-        line = space.top(LINE, gap=1)
+        width, line = ICON + NAME_WIDTH + GAP, space.top(LINE, gap=1)
         line.left(width)
-        add_headings(gui, line.columns(len(settings)), settings)
-        for species in pair:
+        add_headings(gui, line.columns(len(MAIN_SETTINGS)), MAIN_SETTINGS)
+        for species in self._pair():
+            above = space.top(LINE, gap=0).rect if _has_long_name(species) else None
             line = space.top(row)
-            add_name(gui, line.left(width), species, _name_of(species), style.TEXT)
-            add_fields(gui, line.columns(len(settings)), self.form, species)
-        self._add_size_and_seed(gui, space.top(row))
-        self._add_switches(gui, space.top(row))
+            beside = line.left(width)
+            add_name(gui, above or beside, species, _name_of(species), style.TEXT)
+            settings = [each for each in MAIN_SETTINGS if each in settings_of(species)]
+            add_fields(gui, line.columns(len(MAIN_SETTINGS)), self.form, species, settings)
+        space.top(GAP, gap=0)
+        self._add_size_and_seed(gui, space.top(row, 2 * GAP))
+        places = [*space.top(row, gap=0).columns(2), *space.top(row).columns(2)]
+        for name, place in zip(SWITCHES, places, strict=True):
+            if name != "Layout" or self.form.has_layout:
+                Switch(gui, place, self.commands[name])
+
+    def _pair(self) -> list[type[Fish]]:
+        return main_species(self.simulation.settings)
 
     def _add_size_and_seed(self, gui: Gui, line: Space) -> None:
         gui.label(line.left(LABEL_WIDTH), "Size", tip=SIZE_TIP)
@@ -73,25 +74,32 @@ class OceanPanel(Panel):
         gui.label(line.left(LABEL_WIDTH), "Seed", tip=SEED_TIP)
         Field(gui, line.rect, self.form, "seed", SEED_TIP)
 
-    def _add_switches(self, gui: Gui, line: Space) -> None:
-        widths = [Switch.width_for(self.commands[name]) for name in SWITCHES]
-        gap = (line.rect.width // gui.unit - sum(widths)) // (len(widths) - 1)
-        for name, width in zip(SWITCHES, widths, strict=True):
-            Switch(gui, line.left(width, gap), self.commands[name])
+
+def main_species(settings: Settings) -> list[type[Fish]]:
+    """Tuna and Shark, or else the kinds of them that an ocean began with."""
+
+    def shown_for(root: type[Fish]) -> type[Fish]:
+        family = [kind for kind in map(find_species, settings.species) if issubclass(kind, root)]
+        is_replaced = family and root.__name__ not in settings.species
+        return family[0] if is_replaced else find_species(root.__name__)
+
+    return [shown_for(Tuna), shown_for(Shark)]
 
 
 def settings_of(species: type[Fish]) -> list[str]:
     return ["count", *default_life(species)]
 
 
-def add_headings(gui: Gui, places: list[Rect], settings: list[str]) -> None:
+def add_headings(gui: Gui, places: list[Rect], settings: Sequence[str]) -> None:
     for place, setting in zip(places, settings, strict=False):
-        gui.label(place, setting.replace("_", " "), tip=TIPS[setting])
+        gui.label(place, setting.replace("_", " "), tip=_tip_for(setting))
 
 
-def add_fields(gui: Gui, places: list[Rect], form: Form, species: type[Fish]) -> None:
-    for place, setting in zip(places, settings_of(species), strict=False):
-        Field(gui, place, form, path_to(species.__name__, setting), TIPS[setting])
+def add_fields(
+    gui: Gui, places: list[Rect], form: Form, species: type[Fish], settings: Sequence[str]
+) -> None:
+    for place, setting in zip(places, settings, strict=False):
+        Field(gui, place, form, path_to(species.__name__, setting), _tip_for(setting))
 
 
 def add_name(gui: Gui, place: Rect, species: type[Fish], name: str, color: style.Color) -> None:
@@ -105,3 +113,11 @@ def add_name(gui: Gui, place: Rect, species: type[Fish], name: str, color: style
 
 def _name_of(species: type[Fish]) -> str:
     return "Sharks" if species.__name__ == Shark.__name__ else species.__name__
+
+
+def _has_long_name(species: type[Fish]) -> bool:
+    return width_of(_name_of(species), 1, bold=True) > NAME_WIDTH
+
+
+def _tip_for(setting: str) -> str:
+    return TIPS.get(setting, f"{setting}. {_AT_ONCE}")

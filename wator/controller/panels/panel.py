@@ -12,7 +12,7 @@ class Panel(Protocol):
     Lengths are in units. `row` is the height of an ordinary control in this window.
     """
 
-    heading: str | None = None  # on a line above it; "" for the line alone
+    has_rule: bool = False  # a line above it
 
     def height(self, row: int, room: int) -> int:
         """How much it takes when `room` is free. With no room, the least that it needs."""

@@ -15,7 +15,7 @@ from wator.widgets.space import GAP, Space
 
 SPEEDS = (1, 2, 4, 8, 15, 30, 60, 120, 250, 500, 1000, 2000, 4000, FLAT_OUT)  # steps a second
 EXTRA_HEIGHT, EXTRA_GAP = 10, 2  # these buttons stand taller than a row, and further apart
-BACK_WIDTH, LABEL_WIDTH, RATE_WIDTH = 30, 44, 58
+BACK_WIDTH, LABEL_WIDTH, RATE_WIDTH = 24, 34, 54
 KEEPING_UP = 0.9  # of the speed that was asked for
 RATE_TIP = "Steps a second: the rate reached while running, else the rate asked for"
 

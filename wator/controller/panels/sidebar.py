@@ -1,23 +1,24 @@
-"""Stacks some panels from top to bottom."""
+"""Stacks panels from top to bottom: those that always show, and then the chosen tab's."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from pygame import Rect
 
 from wator.controller.form import Form
 from wator.controller.panels.panel import Panel
-from wator.controller.regions import Regions
+from wator.controller.regions import Mode, Regions
+from wator.controller.tabs import Tab, Tabs
 from wator.view import style
 from wator.widgets.field import fields_of, stop_typing
 from wator.widgets.gui import Graphic, Gui, paint_bubble
 from wator.widgets.pen import Pen
 from wator.widgets.space import Space
 
-MARGIN = 8  # units, as are the sizes below
-ROOMY_HEIGHT = 750
+MARGIN = 6  # units, as are the sizes below
+ROOMY_HEIGHT = 600
 ROW, ROOMY_ROW = 20, 24
-HEADING, DIVIDER = 22, 7
+RULE_HEIGHT = 13
 
 
 class _Built(NamedTuple):
@@ -29,35 +30,37 @@ class _Built(NamedTuple):
 
 
 class Sidebar:
-    def __init__(self, panels: Sequence[Panel], form: Form, regions: Regions) -> None:
-        self._panels, self._form = panels, form
+    def __init__(
+        self,
+        always: Sequence[Panel],
+        by_tab: Mapping[Tab, Sequence[Panel]],
+        tabs: Tabs,
+        form: Form,
+        regions: Regions,
+    ) -> None:
+        self._always, self._by_tab, self._tabs, self._form = always, by_tab, tabs, form
         self._built: list[_Built] = []
+        self._rect = Rect()
         self.gui = Gui(regions.size, regions.unit)
         self.arrange(regions)
 
+    @property
+    def tab(self) -> Tab | None:
+        return self._tabs.chosen if self._rect else None
+
     def arrange(self, regions: Regions) -> None:
+        """What is being typed is left alone unless the sidebar itself has moved."""
+        self._chart = regions.chart
+        if (regions.sidebar, regions.unit) == (self._rect, self.gui.unit):
+            return
         stop_typing(self.gui)
         self._rect, self.gui = regions.sidebar, self.gui.emptied(regions.size, regions.unit)
         space = Space(self._rect, regions.unit).inset(MARGIN)
+        self._usual_width = regions.usual_sidebar_width - 2 * MARGIN
         self._row = ROOMY_ROW if space.height >= ROOMY_HEIGHT else ROW
         self._build_from(0, space)
 
-    def paint(self, pen: Pen, seconds: float) -> None:
-        self._follow_contents()
-        pen.box(self._rect, style.PANEL)
-        pen.box(self._rect.move_to(width=pen.unit), style.EDGE)
-        self.gui.paint(pen, seconds)
-
-    def paint_reason(self, pen: Pen) -> None:
-        """Beside the first bad field. A bad field that is out of sight still stops New."""
-        if self._form.reasons:
-            marked = (field for field in fields_of(self.gui) if field.reason)
-            beside = next(marked, self.gui.controls[0]).rect
-            words = "\n".join(dict.fromkeys(self._form.reasons.values()))
-            at = self._rect.left - MARGIN * pen.unit, beside.top
-            paint_bubble(pen, words, style.DANGER, "topright", at)
-
-    def _follow_contents(self) -> None:
+    def follow_contents(self) -> None:
         """A panel that has changed is built again, with those below, which it may have moved."""
         for number, (panel, built) in enumerate(zip(self._panels, self._built, strict=True)):
             if panel.contents() != built.contents:
@@ -67,29 +70,54 @@ class Sidebar:
                 self._build_from(number, Space(built.free, self.gui.unit))
                 return
 
+    def appearance(self) -> list[object]:
+        """Of the controls that can change by themselves."""
+        return [control.appearance() for control in self.gui.controls]
+
+    def paint(self, pen: Pen, seconds: float) -> None:
+        for part in _around(self._rect, self._chart):
+            pen.box(part, style.PANEL)
+        pen.box(Space(self._rect, pen.unit).left(1), style.EDGE)
+        self.gui.paint(pen, seconds)
+        self._paint_reason(pen)
+
+    @property
+    def _panels(self) -> list[Panel]:
+        return [*self._always, *self._by_tab[self.tab]] if self.tab else []
+
+    def _paint_reason(self, pen: Pen) -> None:
+        """Below the last bad field, or the tabs: a bad field on another tab still stops New."""
+        if self._form.reasons and self.tab:
+            marked = [field.rect for field in fields_of(self.gui) if field.reason]
+            above = marked[-1] if marked else self.gui["Help"].rect
+            if marked or self._tabs.mode is Mode.USUAL:
+                words = "\n".join(dict.fromkeys(self._form.reasons.values()))
+                at = self._rect.centerx, above.bottom + 2 * pen.unit
+                paint_bubble(pen, words, style.DANGER, "midtop", at)
+
     def _build_from(self, first: int, space: Space) -> None:
         del self._built[first:]
         for number, panel in enumerate(self._panels[first:], first):
             self._built.append(_Built(panel.contents(), space.rect.copy(), len(self.gui.controls)))
-            if panel.heading is not None:
-                self._add_heading(space.top(self._heading_height(panel), gap=0), panel.heading)
+            if panel.has_rule:
+                Graphic(self.gui, space.top(RULE_HEIGHT, gap=0).rect, _paint_rule)
             below = sum(
-                self._heading_height(each) + each.height(self._row, room=0)
+                RULE_HEIGHT * each.has_rule + each.height(self._row, room=0)
                 for each in self._panels[number + 1 :]
             )
             height = panel.height(self._row, space.height - below)
-            panel.build(self.gui, space.top(height, gap=0), self._row)
+            strip = space.top(height, gap=0)
+            if number < len(self._always):
+                strip = Space(strip.right(self._usual_width), strip.unit)
+            panel.build(self.gui, strip, self._row)
 
-    def _heading_height(self, panel: Panel) -> int:
-        if panel.heading is None:
-            return 0
-        return HEADING if panel.heading and self._row == ROOMY_ROW else DIVIDER
 
-    def _add_heading(self, strip: Space, title: str) -> None:
-        def draw(pen: Pen, rect: Rect) -> None:
-            left = rect.left
-            if strip.height > DIVIDER:
-                left = pen.line(title, rect, style.AQUA, bold=True).right + MARGIN * pen.unit
-            pen.box(Rect(left, rect.centery, rect.right - left, pen.unit), style.EDGE)
+def _around(sidebar: Rect, chart: Rect) -> list[Rect]:
+    """The sidebar without its top left corner, if the chart has that."""
+    if not sidebar.colliderect(chart):
+        return [sidebar]
+    return [sidebar.clip(sidebar.move(chart.width, 0)), sidebar.clip(sidebar.move(0, chart.height))]
 
-        Graphic(self.gui, strip.rect.inflate(0, -2 * strip.unit).move(0, -strip.unit), draw)
+
+def _paint_rule(pen: Pen, rect: Rect) -> None:
+    pen.box(Rect(rect.left, rect.centery - pen.unit, rect.width, pen.unit), style.EDGE)

@@ -1,5 +1,6 @@
 """Painting fish and rocks, and erasing them."""
 
+from random import Random
 from typing import NamedTuple
 
 import pygame
@@ -18,6 +19,7 @@ from wator.view.style import Pixel
 from wator.widgets.slider import SliderValue
 
 SIZES = (1, 3, 5, 9, 15, 25, 45, 75, 125)
+TRIES_FOR_A_FISH, CELLS_FOR_A_FISH = 20, 8  # when scattering: a small tank gets fewer
 
 
 class Stroke(NamedTuple):
@@ -67,6 +69,19 @@ class Brush(Tool):
             return None
         return BrushPreview(cell, footprint(self.size.value), paint, self._heading_of(paint))
 
+    def scatter(self, species: type[Fish], count: int) -> None:
+        """Put fish here and there in sight, in open water if there is any, as one undo."""
+        area, kinds, dice = self._camera.area, self._simulation.frame.kinds, Random()
+        pixels = (
+            (dice.randrange(area.left, area.right), dice.randrange(area.top, area.bottom))
+            for _ in range(count * TRIES_FOR_A_FISH if area else 0)
+        )
+        cells = list(dict.fromkeys(filter(None, map(self._camera.cell_at, pixels))))
+        water, stroke = [cell for cell in cells if kinds[cell] == WATER], Stroke(species)
+        for cell in (water or cells)[: min(count, len(cells) // CELLS_FOR_A_FISH + 1)]:
+            segment = StrokeSegment(species, cell, cell, spares_rock=True)
+            self._simulation.edit(segment, stroke=stroke)
+
     def press(self, event: Event) -> bool:
         paint = {pygame.BUTTON_LEFT: self.paint, pygame.BUTTON_RIGHT: WATER}.get(event.button)
         if paint is None or self._camera.cell_at(event.pos) is None:
@@ -86,8 +101,10 @@ class Brush(Tool):
 
     def _paint_to(self, pixel: Pixel) -> None:
         start, end = map(self._camera.unwrapped_cell_at, (self._last_pixel, pixel))
-        paint = self._stroke.paint
-        segment = StrokeSegment(paint, start, end, self.size.value, self._heading_of(paint))
+        paint, size = self._stroke.paint, self.size.value
+        is_one_cell = start == end and size == 1  # only such a click puts a fish in a rock's place
+        spares_rock = not (isinstance(paint, int) or is_one_cell)
+        segment = StrokeSegment(paint, start, end, size, self._heading_of(paint), spares_rock)
         self._simulation.edit(segment, stroke=self._stroke)
 
     def _heading_of(self, paint: Paint) -> Direction | None:

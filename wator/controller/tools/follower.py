@@ -8,9 +8,10 @@ from wator.controller.tools.tool import Tool
 from wator.simulation.frame import Cell
 from wator.simulation.simulation import Simulation
 from wator.view.camera import Camera
+from wator.view.layers.follow import LEAST_FOR_CHANCES
 from wator.view.style import Pixel
 
-CLOSE_UP = 24  # units to a cell, when the camera was too far off to show fish
+CLOSE_UP = 32  # units to a cell, when the camera was too far off to show the chances
 FREE_SHARE = 0.5  # the fish may move within this much of the view before the camera follows
 CATCH_UP = 0.12  # the share of the way that it makes up in a frame
 
@@ -61,6 +62,6 @@ class Follower(Tool):
         cell = self._camera.cell_at(pixel)
         if cell is not None:
             self._simulation.follow(cell)
-            if not self._camera.shows_sprites:
+            if self._camera.scale < LEAST_FOR_CHANCES * self._camera.unit:
                 self._camera.look_at(*cell, CLOSE_UP * self._camera.unit)
         return cell is not None

@@ -28,7 +28,7 @@ class Blocks:
 
 def colors_of(frame: Frame) -> Colors:
     colors = np.zeros((256, 4), np.uint8)
-    kinds = {kind: color_of(species) for kind, species in frame.species.items()}
+    kinds = {kind: style.visible(color_of(species)) for kind, species in frame.species.items()}
     for kind, (red, green, blue) in (kinds | {ROCK: style.STONE, WATER: style.DEPTHS}).items():
         colors[kind] = blue, green, red, 0 if kind == WATER else 255
     return colors

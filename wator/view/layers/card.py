@@ -75,7 +75,7 @@ def _steps(count: int) -> str:
 
 
 def _card(fish: FishInfo, lines: list[Fact], unit: int) -> Surface:
-    color, padding = color_of(fish.species), _PADDING * unit
+    color, padding = style.visible(color_of(fish.species)), _PADDING * unit
     name = text.render(text.shortened(fish.species.__name__, _LONGEST), style.TEXT, unit, True)
     rows = [_row(fact, unit) for fact in lines]
     width = max((_ICON + _PADDING) * unit + name.width, *(row.width for row in rows))

@@ -1,21 +1,22 @@
-"""The followed fish: its trail and candidate cells below the fish, and a marker on top."""
+"""The followed fish: its trail and next cells below the fish, a marker and chances on top."""
 
 from itertools import pairwise
 
 import numpy as np
 import pygame
-from pygame import Surface, Vector2
+from pygame import Rect, Surface, Vector2
 
 from wator.simulation.frame import Cell, FishInfo
-from wator.view import shapes, style
+from wator.view import shapes, style, text
 from wator.view.axis import Axis
 from wator.view.camera import Camera
 from wator.view.scene import Scene
 
 CANDIDATE = (120, 255, 170)
+LEAST_FOR_CHANCES = 22  # units: a smaller cell has no room for a number
 
 _SMALLEST_MARKER = 20  # units
-_CANDIDATE_ALPHA = 70
+_IMPOSSIBLE_ALPHA, _CERTAIN_ALPHA = 40, 150
 _TRAIL_WIDTH = 1 / 8  # of a cell
 
 
@@ -24,9 +25,10 @@ class TrailAndChoices:
         followed, camera = scene.frame.followed, scene.camera
         if followed is None:
             return
-        for cell in set(scene.frame.candidates):
+        for cell, chance in scene.frame.outcomes.items():
             rect = camera.rect_of(*cell)
-            shapes.paint_tint(surface, rect, CANDIDATE, _CANDIDATE_ALPHA)
+            alpha = round(_IMPOSSIBLE_ALPHA + chance * (_CERTAIN_ALPHA - _IMPOSSIBLE_ALPHA))
+            shapes.paint_tint(surface, rect, CANDIDATE, alpha)
             pygame.draw.rect(surface, CANDIDATE, rect, camera.unit)
         moves = [(a, b) for a, b in pairwise((*scene.frame.trail, followed.cell)) if a != b]
         for number, move in enumerate(moves, start=1):
@@ -42,6 +44,16 @@ class FollowedMarker:
         rect = scene.camera.rect_of(*followed.cell).move(_still_to_swim(followed, scene))
         marker = shapes.at_least(rect.inflate(4 * unit, 4 * unit), _SMALLEST_MARKER * unit)
         shapes.paint_brackets(surface, marker, style.ACCENT, unit)
+        if scene.camera.scale >= LEAST_FOR_CHANCES * unit:
+            for cell, chance in scene.frame.outcomes.items():
+                _paint_chance(surface, scene.camera.rect_of(*cell), chance, unit)
+
+
+def _paint_chance(surface: Surface, cell: Rect, chance: float, unit: int) -> None:
+    words = text.render(f"{chance:.0%}" if chance >= 0.01 else "<1%", CANDIDATE, unit)
+    place = words.get_rect(midbottom=cell.midbottom)
+    shapes.paint_tint(surface, place.inflate(0, -2 * unit), style.ABYSS, 200)
+    surface.blit(words, place)
 
 
 def _still_to_swim(fish: FishInfo, scene: Scene) -> Vector2:

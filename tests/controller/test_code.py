@@ -1,0 +1,293 @@
+"""Writing a fish in the window."""
+
+import sys
+
+import pygame
+import pytest
+
+from wator import BasicFish, Shark, Tuna
+from wator.controller.code.words import words_at
+from wator.controller.documents import fish_files
+from wator.files.starter import starter
+from wator.model.fish.registry import registry
+from wator.model.species import find_species
+from wator.simulation import printout
+from wator.widgets.editor.editor import MARKED_LINE
+
+CTRL = pygame.KMOD_CTRL
+EMPTY = {"species.Tuna.count": 0, "species.Shark.count": 0}
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "my_fish.py"
+
+
+def with_new_fish(player):
+    player.key(pygame.K_n, CTRL)
+    player.key(pygame.K_RETURN)
+    player.until(lambda: player.frame.population)
+    player.simulation.stop()
+    player.settle()
+    return player
+
+
+@pytest.fixture
+def coder(tank, monkeypatch):
+    monkeypatch.setattr("wator.controller.code.sources.LOOK_SECONDS", 0)
+    return with_new_fish(tank)
+
+
+def text_of(player):
+    return player.game.sources.shown.code.text
+
+
+def add_method(player, *lines):
+    player.key(pygame.K_END, CTRL)
+    player.type("    ")
+    for line in lines:
+        player.type(line)
+        player.key(pygame.K_RETURN)
+
+
+def test_new_fish_writes_a_starter_opens_it_and_sets_a_few_swimming(tank, path):
+    tank.key(pygame.K_n, CTRL)
+    tank.key(pygame.K_RETURN)
+    tank.until(lambda: tank.frame.steps)
+    assert path.read_text() == text_of(tank) == starter("MyFish")
+    assert find_species("MyFish").__bases__ == (BasicFish,)
+    assert 10 < tank.frame.counts[find_species("MyFish")] < 50
+
+
+def test_new_fish_takes_a_name_and_a_parent_and_never_writes_over_a_file(tank, tmp_path):
+    (tmp_path / "jaws.py").write_text("precious")
+    tank.click("New fish")
+    tank.drag(dict(tank.find("Parents").places())[Shark].center)
+    for name, reason in (("jaws", "already exists"), ("tuna", "MyTuna"), ("3", "letter")):
+        tank.fill("fish name", name)
+        tank.key(pygame.K_RETURN)
+        assert reason in tank.find("fish name").reason
+    tank.fill("fish name", "big jaws")
+    tank.key(pygame.K_RETURN)
+    assert (tmp_path / "big_jaws.py").read_text() == starter("BigJaws", Shark)
+    assert (tmp_path / "jaws.py").read_text() == "precious"
+
+
+def test_ctrl_s_swims_without_waiting_for_the_watcher(coder, path, monkeypatch):
+    monkeypatch.setattr(fish_files.FishFiles, "watch", lambda _: None)
+    add_method(coder, "def act(self):", "self.die()")
+    coder.key(pygame.K_s, CTRL)
+    coder.until(lambda: coder.frame.population == 0)
+    assert "    def act(self):\n        self.die()\n" in path.read_text()
+
+
+def test_keys_go_to_the_editor_until_escape_and_tab_goes_back(coder):
+    before = coder.ocean()
+    coder.type("n g+h")
+    coder.key(pygame.K_z, CTRL)
+    assert (coder.ocean(), coder.game.views.view.grid) == (before, False)
+    coder.key(pygame.K_ESCAPE)
+    coder.type("g")
+    assert coder.game.views.view.grid
+    coder.key(pygame.K_TAB)
+    coder.resize((1400, 900))
+    coder.type("!")
+    assert text_of(coder).startswith("n g!from")
+
+
+def test_ctrl_s_on_another_tab_saves_the_ocean(coder):
+    coder.key(pygame.K_1, CTRL)
+    coder.key(pygame.K_s, CTRL)
+    assert coder.game.dialogs.top.title == "Save"
+
+
+def test_the_mouse_selects_by_a_drag_and_by_a_double_click(coder):
+    editor = coder.find("Editor")
+    coder.drag(editor.place_of(0, 5).midleft, editor.place_of(3, 5).midleft)
+    assert editor.code.selected_text == "wator import BasicFish\n\n\nclass"
+    coder.double_click(editor.place_of(3, 8).center)
+    coder.type("Pike")
+    assert "class Pike(BasicFish):" in text_of(coder)
+
+
+@pytest.mark.parametrize("mistake", ["self.die(]", "1 / 0"])
+def test_a_mistake_marks_its_line_wherever_that_moves_until_it_is_mended(coder, mistake):
+    add_method(coder, "def act(self):", mistake)
+    coder.key(pygame.K_s, CTRL)
+    coder.until(lambda: coder.game.sources.marked_row() is not None)
+    editor = coder.find("Editor")
+    coder.key(pygame.K_HOME, CTRL)
+    coder.key(pygame.K_RETURN)
+    row = coder.game.sources.marked_row()
+    assert editor.code.document.lines[row].strip() == mistake
+    assert coder.game.screen.surface.get_at(editor.place_of(row, 1).center) == MARKED_LINE
+    editor.code.replace_all(starter("MyFish"))
+    coder.key(pygame.K_s, CTRL)
+    coder.until(lambda: coder.simulation.running)
+    assert coder.game.sources.marked_row() is None
+
+
+def test_completion_offers_the_parents_words_and_enter_after_a_whole_word_is_a_new_line(coder):
+    add_method(coder, "def act(self):")
+    coder.type("self.turn_")
+    words = coder.find("Editor").completion.words
+    assert [word.name for word in words] == ["turn_left", "turn_right"]
+    coder.key(pygame.K_DOWN)
+    coder.key(pygame.K_RETURN)
+    coder.type("(); self.age")
+    coder.key(pygame.K_RETURN)
+    assert text_of(coder).endswith("        self.turn_right(); self.age\n        ")
+
+
+def test_words_come_from_the_class_that_is_extended_and_from_the_students_own(monkeypatch):
+    def words(text):
+        return {word.name: word for word in words_at(text, len(text))}
+
+    monkeypatch.setattr(Shark, "yawn", lambda self, wide=True: None, raising=False)
+    Shark.yawn.__doc__ = "Opens its\n    `mouth`.\n\n    And more."
+    pike = words("class A(Shark): pass\nclass B(A):\n    laps = 0\n    def act(self):\n  self.")
+    assert {"eat", "age", "laps", "neighbors"} <= pike.keys()
+    assert not any(name.startswith("_") for name in pike)
+    assert pike["is_empty"].meaning.startswith(Tuna.is_empty.__doc__[:10])
+
+    class Yawner(Shark):
+        pass
+
+    assert words("class B(Yawner):\n  self.")["yawn"][1:] == ("(wide=True)", "Opens its mouth.")
+    assert "starvation" not in words("class B(Tuna):\n  self.")
+    assert "find_move_locs" in words("class B(Tuna):\n    def ")
+    assert not words("class B(Tuna):\n  # self.") | words("myself.")
+
+
+def test_resting_the_pointer_on_a_word_gives_its_meaning(coder):
+    editor = coder.find("Editor")
+    row, line = next(e for e in enumerate(editor.code.document.lines) if "self.chance" in e[1])
+    coder.move(editor.place_of(row, line.index("chance") + 2).center)
+    assert editor.tip.startswith("chance(probability)\n")
+
+
+def test_another_editors_change_is_taken_when_nothing_is_unsaved(coder, path):
+    path.write_bytes(f"# theirs\n{path.read_text()}".replace("\n", "\r\n").encode())
+    coder.until(lambda: text_of(coder).startswith("# theirs\n"))
+    coder.type("#")
+    coder.key(pygame.K_s, CTRL)
+    assert path.read_bytes().startswith(b"## theirs\r\nfrom")
+
+
+@pytest.mark.parametrize("theirs", [b"# theirs\n", b"\xff not text"])
+def test_a_change_on_disk_is_neither_taken_nor_replaced_unasked(coder, path, theirs, monkeypatch):
+    monkeypatch.setattr("wator.controller.code.sources.LOOK_SECONDS", 3600)
+    coder.type("# mine ")
+    path.write_bytes(theirs)
+    coder.key(pygame.K_s, CTRL)
+    coder.click("Cancel")
+    assert (path.read_bytes(), text_of(coder)[:6]) == (theirs, "# mine")
+    coder.click("Keep mine")
+    coder.click("Replace")
+    assert path.read_text().startswith("# mine")
+
+
+def test_taking_the_disks_text_can_be_undone(coder, path):
+    coder.type("# mine ")
+    path.write_text("# theirs\n")
+    coder.settle()
+    coder.click("Use the disk's")
+    assert text_of(coder) == "# theirs\n"
+    coder.key(pygame.K_z, CTRL)
+    assert text_of(coder).startswith("# mine")
+
+
+@pytest.mark.parametrize("meanwhile", ["nothing", "changed", "deleted"])
+def test_unsaved_text_outlives_a_quit(coder, open_game, path, meanwhile):
+    coder.type("# mine ")
+    if meanwhile == "changed":
+        path.write_text("# theirs\n")
+    elif meanwhile == "deleted":
+        path.unlink()
+    player = open_game()
+    assert text_of(player).startswith("# mine from")
+    player.key(pygame.K_s, CTRL)
+    assert bool(player.game.dialogs) == (meanwhile == "changed")
+    assert path.read_text().startswith("# theirs" if meanwhile == "changed" else "# mine")
+
+
+def test_closing_asks_about_unsaved_text_and_the_next_start_leaves_the_file_alone(coder, open_game):
+    coder.type("# mine ")
+    coder.click("Close file")
+    coder.click("Cancel")
+    assert text_of(coder).startswith("# mine")
+    coder.click("Close file")
+    coder.click("Throw it away")
+    game = open_game().game
+    assert (game.sources.shown, game.fish_files.paths) == (None, [])
+
+
+def test_the_next_start_loads_the_same_files_unless_another_file_has_their_species(
+    coder, open_game, path, tmp_path
+):
+    del registry["MyFish"]
+    assert open_game().game.fish_files.paths == [path]
+    assert issubclass(find_species("MyFish"), BasicFish)
+    (other := tmp_path / "other.py").write_text(starter("MyFish", Shark))
+    fish_files.register_species(fish_files.read_species(other))
+    assert open_game(fish_files=[other]).game.fish_files.paths == [other]
+    assert issubclass(find_species("MyFish"), Shark)
+
+
+def test_a_built_in_opens_read_only_and_can_be_copied(tank, tmp_path):
+    tank.choose("DarterFish")
+    tank.click("Source")
+    before = text_of(tank)
+    tank.type("oops")
+    tank.key(pygame.K_s, CTRL)
+    assert "class DarterFish(" in before == text_of(tank)
+    assert "own copy" in tank.notices
+    tank.click("Make my own copy")
+    tank.key(pygame.K_RETURN)
+    tank.until(lambda: tank.frame.counts.get(find_species("MyDarterFish")))
+    assert (tmp_path / "my_darter_fish.py").read_text() == text_of(tank)
+
+
+def printing(open_game, *lines):
+    """Opened here, since pytest puts its own sys.stdout back after the fixtures."""
+    player = with_new_fish(open_game(moves_only=True, **EMPTY))
+    add_method(player, "def act(self):", *lines)
+    player.key(pygame.K_s, CTRL)
+    player.until(player.simulation.printout.others.read)
+    player.simulation.stop()
+    player.settle()
+    player.simulation.printout.clear()
+    return player
+
+
+def test_prints_show_once_though_steps_are_replayed(open_game):
+    player = printing(open_game, "print('hi', 1)")
+    player.key(pygame.K_ESCAPE)
+    player.key(pygame.K_RIGHT, times=3)
+    player.key(pygame.K_LEFT, times=2)
+    assert player.simulation.printout.others.read() == [("hi 1", 3 * player.frame.population)]
+
+
+def test_the_followed_fishs_lines_are_kept_apart(open_game, monkeypatch):
+    player = printing(open_game, "print(self.row, self.col)")
+    followed, *others = cells = [(fish.row, fish.col) for fish in player.ocean()]
+
+    def printing_cell():
+        fish = sys._getframe(2).f_locals["self"]
+        return fish.row, fish.col
+
+    monkeypatch.setattr(printout, "_printing_cell", printing_cell)
+    player.simulation.follow(followed)
+    player.click("Step")
+    lines = player.simulation.printout
+    assert [line.text for line in lines.followed.read()] == ["{} {}".format(*cells[0])]
+    assert {line.text for line in lines.others.read()} == {f"{row} {col}" for row, col in others}
+    assert not player.find("Followed").rect.colliderect(player.find("Console").rect)
+
+
+def test_a_flood_of_prints_is_kept_within_limits(open_game):
+    player = printing(open_game, "for n in range(99): print(n, 'x' * 999, end='\\n' * (n % 2))")
+    player.click("Step")
+    lines = player.simulation.printout.others.read()
+    assert len(lines) == printout.MOST_LINES + 1
+    assert max(len(line.text) for line in lines) == printout.LONGEST_LINE

@@ -1,0 +1,98 @@
+"""Asking for a new species' name, and for its parent."""
+
+from collections.abc import Callable
+from itertools import count
+from os.path import lexists
+from pathlib import Path
+
+from pygame import Rect
+
+from wator.controller.dialogs.dialog import BUTTON_HEIGHT, Dialog
+from wator.controller.species_list import SpeciesList
+from wator.errors import UserError
+from wator.files.starter import USUAL_PARENT, class_name, file_name
+from wator.model.fish import Fish
+from wator.model.species import all_species, is_built_in, summary_of
+from wator.view import style
+from wator.widgets.field import OnlyField
+from wator.widgets.gui import Graphic, Gui
+from wator.widgets.pen import LINE, Pen
+from wator.widgets.space import GAP, Space
+
+NAME = "fish name"
+WIDTH, ROW, LABEL_WIDTH, LIST_ROW, LIST_ROWS = 480, 24, 40, 22, 5
+
+
+class NameFish(Dialog):
+    """`create` gets the name and the file's path. If it refuses, the dialog stays and says why."""
+
+    title = "My own copy"
+    size = WIDTH, ROW + 2 * LINE + BUTTON_HEIGHT + 3 * GAP
+
+    def __init__(self, usual: str, folder: Path, create: Callable[[str, Path], object]) -> None:
+        self._folder, self._create = folder, create
+        numbered = (f"{usual}{number}" if number > 1 else usual for number in count(1))
+        self.name = next(name for name in numbered if self._is_free(name))
+        self.reasons: dict[str, str] = {}
+
+    def text_of(self, name: str) -> str:
+        return self.name
+
+    def hint_of(self, name: str) -> str:
+        return "Type a name"
+
+    def type(self, name: str, words: str) -> None:
+        self.name, self.reasons = words, {}
+
+    def commit(self, name: str) -> None:
+        """Nothing happens until Enter."""
+
+    def build(self, gui: Gui, space: Space) -> None:
+        line = space.top(ROW)
+        gui.label(line.left(LABEL_WIDTH), "Name", style.TEXT)
+        OnlyField(gui, line.rect, self, NAME).focus()
+        Graphic(gui, space.top(2 * LINE).rect, self._paint_note)
+        self.add_answers(gui, space.bottom(BUTTON_HEIGHT), "Create")
+
+    def accept(self) -> None:
+        try:
+            name = class_name(self.name)
+            if name.lower() in _names_in_use():
+                raise UserError(f"There is already a species called {name}.")
+            self._create(name, self._folder / file_name(name))
+        except (OSError, UserError) as error:
+            self.reasons = {NAME: str(error)}
+        else:
+            self.close()
+
+    def _is_free(self, name: str) -> bool:
+        return name.lower() not in _names_in_use() and not lexists(self._folder / file_name(name))
+
+    def _paint_note(self, pen: Pen, rect: Rect) -> None:
+        reason = self.reasons.get(NAME)
+        note = f"Its file goes in {self._folder}"
+        pen.paragraph(reason or note, rect, style.DANGER if reason else style.DIM)
+
+
+class NewFish(NameFish):
+    title = "New fish"
+    size = WIDTH, NameFish.size[1] + 3 * LINE + LIST_ROW * LIST_ROWS + 3 * GAP
+    parent: type[Fish] = USUAL_PARENT
+
+    def build(self, gui: Gui, space: Space) -> None:
+        super().build(gui, space)
+        gui.label(space.top(LINE).rect, "Its parent, whose rule it starts from:", style.TEXT)
+        built_in = [species for species in all_species() if is_built_in(species)]
+        place = space.top(LIST_ROW * LIST_ROWS)
+        SpeciesList(gui, place, "Parents", built_in, LIST_ROW, self._pick, lambda: self.parent)
+        Graphic(gui, space.rect, self._paint_rule)
+
+    def _pick(self, parent: type[Fish]) -> None:
+        self.parent = parent
+
+    def _paint_rule(self, pen: Pen, rect: Rect) -> None:
+        pen.paragraph(summary_of(self.parent), rect, style.DIM)
+
+
+def _names_in_use() -> set[str]:
+    return {species.__name__.lower() for species in all_species()}

@@ -1,0 +1,110 @@
+"""The editor, under its buttons."""
+
+from dataclasses import dataclass
+
+from pygame import Rect
+
+from wator.controller.code.coding import Coding
+from wator.controller.code.source import Source
+from wator.controller.code.sources import Sources
+from wator.controller.code.words import words_at
+from wator.controller.panels.panel import Panel
+from wator.view import style
+from wator.widgets.buttons import Button, Command, Commands
+from wator.widgets.editor.editor import Editor
+from wator.widgets.gui import Graphic, Gui
+from wator.widgets.pen import LINE, Pen, icon, width_of
+from wator.widgets.space import GAP, Space
+
+EXTRA_HEIGHT, PADDING, FILE_WIDTH, MENU_WIDTH = 4, 8, 220, 14  # units
+INVITATION_HEIGHT, LARGE_BUTTON = 130, (150, 36)
+INVITATION = (
+    "A species is a few lines of Python.",
+    "Change them, and your fish change while they swim.",
+)
+
+
+@dataclass
+class CodePanel(Panel):
+    commands: Commands
+    coding: Coding
+    sources: Sources
+
+    def contents(self) -> object:
+        source = self.sources.shown
+        return source, source and source.has_conflict
+
+    def height(self, row: int, room: int) -> int:
+        return room
+
+    def build(self, gui: Gui, space: Space, row: int) -> None:
+        source, line = self.sources.shown, space.top(row + EXTRA_HEIGHT)
+        if source and not source.is_built_in:
+            _add_button(gui, line, self.commands["Swim"], "@primary")
+        _add_button(gui, line, self.commands["Load fish"])
+        if source:
+            _add_button(gui, line, self.commands["New fish"])
+        place = line.left(min(line.width - row - GAP, FILE_WIDTH), gap=0)
+        _FileButton(gui, place, self.coding, source)
+        if source is None:
+            self._add_invitation(gui, space)
+            return
+        close = Command(
+            "Close file", self.coding.close, "Close it. The next start will not load it."
+        )
+        Button(gui, line.left(row), close, "close", named=False, look="@flat")
+        self._add_warning(gui, space, row, source)
+        Editor(gui, space.rect, source.code, words_at, self.sources.marked_row)
+
+    def _add_warning(self, gui: Gui, space: Space, row: int, source: Source) -> None:
+        coding = self.coding
+        if source.is_built_in:
+            line = space.top(row)
+            copy = Command("Make my own copy", coding.ask_for_copy, "Start a file from this class")
+            _add_button(gui, line, copy, "@primary")
+            gui.label(line.rect, "Built in, so it can only be read.")
+        elif source.has_conflict:
+            line = space.top(row)
+            _add_button(gui, line, Command("Use the disk's", coding.take_disks, "Ctrl+Z undoes it"))
+            _add_button(gui, line, Command("Keep mine", coding.swim, "Save over that change"))
+            gui.label(line.rect, "The file has changed on disk.", style.ACCENT)
+
+    def _add_invitation(self, gui: Gui, space: Space) -> None:
+        middle = Space(
+            space.rect.inflate(0, (INVITATION_HEIGHT - space.height) * gui.unit), gui.unit
+        )
+        button = Rect((0, 0), LARGE_BUTTON).scale_by(gui.unit)
+        button.center = middle.bottom(LARGE_BUTTON[1]).rect.center
+        Graphic(gui, middle.rect, _paint_invitation)
+        Button(gui, button, self.commands["New fish"], "new", look="@primary", bold=True)
+
+
+class _FileButton(Button):
+    """The shown file's name, with a star while it is unsaved."""
+
+    def __init__(self, gui: Gui, rect: Rect, coding: Coding, source: Source | None) -> None:
+        command = Command("Open code", coding.ask_to_show, "Your files, and the built-in species")
+        super().__init__(gui, rect, command, named=False)
+        self._source = source
+
+    def paint(self, pen: Pen) -> None:
+        source, line = self._source, Space(self.rect, pen.unit).inset(GAP)
+        line.rect.y -= pen.unit
+        pen.picture(icon("menu", style.DIM, pen.unit), center=line.right(MENU_WIDTH, 0).center)
+        if source and source.is_unsaved:
+            pen.line(f"* {source.path.name}", line.rect, style.ACCENT)
+        else:
+            pen.line(source.path.name if source else self.name, line.rect)
+
+
+def _add_button(gui: Gui, line: Space, command: Command, look: str | None = None) -> None:
+    """At the right end of the line."""
+    width = width_of(command.name, 1, bold=bool(look)) + 2 * PADDING
+    Button(gui, line.right(width), command, look=look, bold=bool(look))
+
+
+def _paint_invitation(pen: Pen, rect: Rect) -> None:
+    space = Space(rect, pen.unit)
+    pen.line("Write a fish", space.top(2 * LINE, 2 * GAP).rect, style.TEXT, "center", True, zoom=2)
+    for words in INVITATION:
+        pen.line(words, space.top(LINE, gap=2).rect, style.DIM, "center")

@@ -1,0 +1,114 @@
+"""The list of words that opens under the cursor, with the meaning of the chosen one."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from pygame import Rect
+
+from wator.view import style
+from wator.view.style import Pixel
+from wator.view.text import MONO_WIDTH
+from wator.widgets.editor import lettering
+from wator.widgets.editor.text import CodeText
+from wator.widgets.listing import CHOSEN_FILL
+from wator.widgets.pen import LINE, Pen
+from wator.widgets.space import Space
+
+FEWEST_ROWS, MOST_ROWS, MEANING_LINES = 4, 8, 3  # with room for fewer, it opens above the cursor
+WIDTH, PADDING, COUNT_WIDTH = 340, 4, 48  # units
+
+
+class Word(NamedTuple):
+    name: str
+    parameters: str  # such as "(there)"; empty if it is not called
+    meaning: str
+
+
+WordsAt = Callable[[str, int], Sequence[Word]]  # all that may stand at a place in a text
+
+
+def word_start(text: str, position: int) -> int:
+    while position and (text[position - 1].isalnum() or text[position - 1] == "_"):
+        position -= 1
+    return position
+
+
+class Completion:
+    def __init__(self, code: CodeText, words_at: WordsAt) -> None:
+        self._code, self._words_at = code, words_at
+        self.words: list[Word] = []
+        self._chosen = self._first = 0
+        self._places: list[Rect] = []
+
+    def open(self) -> None:
+        """With the words that hold what has been typed; first those that begin with it."""
+        start = word_start(self._code.text, self._code.cursor)
+        typed = self._code.text[start : self._code.cursor]
+        words = (word for word in self._words_at(self._code.text, start) if typed in word.name)
+        self.words = sorted(words, key=lambda word: (not word.name.startswith(typed), word.name))
+        self._chosen = self._first = 0
+
+    def close(self) -> None:
+        self.words, self._places = [], []
+
+    def press(self, key: str) -> bool:
+        """Whether the key was for the list. After a whole word, Enter begins a line as usual."""
+        if not self.words:
+            return False
+        if key in ("Up", "Down"):
+            self.move(1 if key == "Down" else -1)
+        elif key == "Tab" or (key == "Return" and self._is_worth_taking()):
+            self._take()
+        elif key == "Escape":
+            self.close()
+        else:
+            return False
+        return True
+
+    def move(self, rows: int) -> None:
+        self._chosen = (self._chosen + rows) % len(self.words)
+
+    def click(self, pixel: Pixel) -> bool:
+        row = Rect(pixel, (1, 1)).collidelist(self._places)
+        if is_on_a_word := 0 <= row < len(self.words) - self._first:
+            self._chosen = self._first + row
+            self._take()
+        return is_on_a_word
+
+    def paint(self, pen: Pen, cursor: Rect, within: Rect) -> None:
+        if not self.words:
+            return
+        unit, trim = pen.unit, MEANING_LINES * LINE + 4 * PADDING
+        below, above = within.bottom - cursor.bottom, cursor.top - within.top
+        is_below = below >= min((FEWEST_ROWS * LINE + trim) * unit, above)
+        rows = min(max(((below if is_below else above) // unit - trim) // LINE, 1), MOST_ROWS)
+        self._first = min(max(self._first, self._chosen - rows + 1), self._chosen)
+        shown = self.words[self._first : self._first + rows]
+        box = Rect(cursor.bottomleft, (WIDTH * unit, (len(shown) * LINE + trim) * unit))
+        box = (box if is_below else box.move_to(bottomleft=cursor.topleft)).clamp(within)
+        pen.card(box, style.AQUA)
+        space = Space(box, unit).inset(PADDING)
+        self._places = [space.top(LINE, gap=0).rect for _ in shown]
+        for word, place in zip(shown, self._places, strict=True):
+            self._paint_word(pen, word, place)
+        space.top(PADDING, gap=0)
+        pen.box(space.top(1, PADDING - 1).rect, style.EDGE)
+        pen.paragraph(self.words[self._chosen].meaning, space.rect)
+
+    def _paint_word(self, pen: Pen, word: Word, place: Rect) -> None:
+        if word is self.words[self._chosen]:
+            pen.box(place, CHOSEN_FILL)
+            pen.line(f"{self._chosen + 1} of {len(self.words)}", place, style.DIM, "midright")
+        runs = (word.name, style.ACCENT), (word.parameters, style.DIM)
+        columns = range((WIDTH - COUNT_WIDTH - 2 * PADDING) // MONO_WIDTH)
+        pen.picture(lettering.picture_of(runs, columns, pen.unit), topleft=place.topleft)
+
+    def _is_worth_taking(self) -> bool:
+        code, name = self._code, self.words[self._chosen].name
+        typed = code.text[word_start(code.text, code.cursor) : code.cursor]
+        return name != typed and (name.startswith(typed) or self._chosen > 0)
+
+    def _take(self) -> None:
+        code = self._code
+        code.replace(word_start(code.text, code.cursor), code.cursor, self.words[self._chosen].name)
+        self.close()

@@ -1,0 +1,229 @@
+"""The control that shows a text with line numbers, and hands it the keys and the mouse."""
+
+import re
+from collections.abc import Callable
+from time import perf_counter
+
+import pygame
+from pygame import Event, Rect
+
+from wator.view import style
+from wator.view.style import Pixel
+from wator.view.text import MONO_WIDTH
+from wator.widgets.double_click import DoubleClick
+from wator.widgets.editor import keys
+from wator.widgets.editor.colors import colored
+from wator.widgets.editor.completion import Completion, WordsAt, word_start
+from wator.widgets.editor.lettering import columns_of, letters_within, picture_of
+from wator.widgets.editor.text import CodeText
+from wator.widgets.gui import Control, Gui
+from wator.widgets.keys import name_of
+from wator.widgets.pen import LINE, Pen
+from wator.widgets.space import Space
+
+NUMBER_COLUMNS, PADDING, BAR_WIDTH = 4, 3, 5  # the last two in units
+WHEEL_ROWS = 3
+BLINK_SECONDS = 0.4
+SELECTED = (28, 84, 124)
+CURSOR_LINE = style.mix(style.ABYSS, style.PANEL_LIGHT, 0.45)
+MARKED_LINE = style.mix(style.ABYSS, style.DANGER, 0.3)
+LINE_NUMBER = (84, 112, 152)
+
+
+class Editor(Control):
+    takes_tab = True
+
+    def __init__(
+        self,
+        gui: Gui,
+        rect: Rect,
+        code: CodeText,
+        words_at: WordsAt,
+        marked_row: Callable[[], int | None],
+    ) -> None:
+        super().__init__(gui, rect, "Editor")
+        self.code, self.completion = code, Completion(code, words_at)
+        self._words_at, self._marked_row = words_at, marked_row
+        self._letter = Rect(0, 0, MONO_WIDTH * gui.unit, LINE * gui.unit)
+        self._bar = Space(rect, gui.unit).right(BAR_WIDTH)
+        self._page = rect.inflate(-2 * PADDING * gui.unit, -2 * PADDING * gui.unit)
+        self._page.left += NUMBER_COLUMNS * self._letter.width
+        self._page.width -= NUMBER_COLUMNS * self._letter.width + self._bar.width
+        self._rows = max(self._page.height // self._letter.height, 1)
+        self._columns = max(self._page.width // self._letter.width, 1)
+        self._double_click = DoubleClick()
+        self._dragging: Callable[[Pixel], None] | None = None
+        self._revealed_mark: int | None = None
+        self._touched_at = 0.0
+
+    @property
+    def is_focused(self) -> bool:
+        return self.code.has_keyboard
+
+    def appearance(self) -> object:
+        return self.code.text
+
+    def place_of(self, row: int, letters: int) -> Rect:
+        """Where the letter after so many of a row is."""
+        column = columns_of(self.code.document.lines[row][:letters]) - self.code.first_column
+        down = (row - self.code.first_row) * self._letter.height
+        return self._letter.move(self._page.topleft).move(column * self._letter.width, down)
+
+    def handle(self, event: Event) -> None:
+        if event.type == pygame.KEYDOWN:
+            self._press(name_of(event), bool(event.mod & pygame.KMOD_SHIFT))
+        elif event.type == pygame.TEXTINPUT and self.is_focused and not self.code.is_read_only:
+            self.code.type(event.text)
+            self.completion.open()
+            self._reveal_cursor()
+        elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+            self._click(event.pos)
+        elif event.type == pygame.MOUSEBUTTONUP:
+            self._dragging = None
+        elif event.type == pygame.MOUSEMOTION and self._dragging:
+            self._dragging(event.pos)
+        elif event.type == pygame.MOUSEWHEEL and self.rect.collidepoint(self.gui.mouse_position):
+            if self.completion.words:
+                self.completion.move(-event.y)
+            else:
+                self._scroll_to(self.code.first_row - WHEEL_ROWS * event.y)
+                self.code.first_column = max(self.code.first_column + WHEEL_ROWS * event.x, 0)
+
+    def sync(self) -> None:
+        marked = self._marked_row()
+        if marked is not None and self._revealed_mark is None:
+            self._reveal_row(marked)
+        self._revealed_mark = marked
+        self._scroll_to(self.code.first_row)
+        self.tip = "" if self.completion.words else self._meaning_at(self.gui.mouse_position)
+        if self.is_focused:
+            pygame.key.set_text_input_rect(self._cursor())  # where an input method shows its list
+
+    def paint(self, pen: Pen) -> None:
+        code, lines, marked = self.code, self.code.document.lines, self._marked_row()
+        pen.box(self.rect, style.ABYSS)
+        pen.surface.set_clip(self.rect)
+        rows = range(code.first_row, min(code.first_row + self._rows + 1, len(lines)))
+        columns = range(code.first_column, code.first_column + self._columns + 1)
+        for row, runs in zip(rows, colored(lines, rows), strict=True):
+            top = self.place_of(row, 0).top
+            self._paint_behind(pen, row, top, is_marked=row == marked)
+            pen.picture(picture_of(runs, columns, pen.unit), topleft=(self._page.left, top))
+        if self.is_focused and self._is_cursor_lit() and self._cursor().left >= self._page.left:
+            pen.box(Rect(self._cursor().topleft, (pen.unit, self._letter.height)), style.ACCENT)
+        self._paint_bar(pen, len(lines))
+        pen.surface.set_clip(None)
+        pen.box(self.rect, None, style.AQUA if self.is_focused else style.EDGE)
+        self.completion.paint(pen, self._cursor(), self.rect)
+
+    # Input.
+
+    def _press(self, key: str, is_shifted: bool) -> None:
+        code = self.code
+        if not self.is_focused:
+            code.has_keyboard = key == "Tab"
+        elif self.completion.press(key):
+            self._reveal_cursor()
+        elif key == "Escape":
+            code.has_keyboard = False
+        else:
+            before = code.text, code.cursor
+            keys.press(code, key, is_shifted, self._rows)
+            if (code.text, code.cursor) != before:
+                is_narrowing = key == "Backspace" and self.completion.words
+                (self.completion.open if is_narrowing else self.completion.close)()
+                self._reveal_cursor()
+
+    def _click(self, pixel: Pixel) -> None:
+        if self.completion.click(pixel):
+            return
+        self.completion.close()
+        self.code.has_keyboard = self.rect.collidepoint(pixel)
+        if self._bar.inflate(2 * self._bar.width, 0).clip(self.rect).collidepoint(pixel):
+            self._dragging = self._drag_bar
+            self._drag_bar(pixel)
+        elif self.is_focused:
+            is_shifted = bool(pygame.key.get_mods() & pygame.KMOD_SHIFT)
+            self.code.move_to(self._position_at(pixel), selecting=is_shifted)
+            self._touched_at = perf_counter()
+            if self._double_click.is_second(pixel, self.gui.unit):
+                self.code.select_word()
+            else:
+                self._dragging = self._drag_selection
+
+    def _drag_selection(self, pixel: Pixel) -> None:
+        self.code.move_to(self._position_at(pixel), selecting=True)
+        self._reveal_cursor()
+
+    def _drag_bar(self, pixel: Pixel) -> None:
+        share = (pixel[1] - self._bar.top) / self._bar.height
+        self._scroll_to(round(share * self.code.document.line_count - self._rows / 2))
+
+    def _position_at(self, pixel: Pixel) -> int:
+        """The gap between two letters that is nearest to a pixel."""
+        code, document = self.code, self.code.document
+        row = code.first_row + (pixel[1] - self._page.top) // self._letter.height
+        row = min(max(row, 0), document.line_count - 1)
+        column = code.first_column + round((pixel[0] - self._page.left) / self._letter.width)
+        return document.translate_row_col_to_index(row, letters_within(document.lines[row], column))
+
+    def _meaning_at(self, pixel: Pixel) -> str:
+        if not self._page.collidepoint(pixel):
+            return ""
+        text, position = self.code.text, self._position_at(pixel)
+        start = word_start(text, position)
+        name = re.compile(r"\w*").findall(text, start, start + self._columns)[0]
+        if position == start + len(name):  # beyond the word, such as right of its line
+            return ""
+        words = (word for word in self._words_at(text, start) if word.name == name)
+        return next((f"{name}{word.parameters}\n{word.meaning}" for word in words), "")
+
+    # Scrolling.
+
+    def _scroll_to(self, row: int) -> None:
+        self.code.first_row = max(min(row, self.code.document.line_count - self._rows), 0)
+
+    def _reveal_row(self, row: int) -> None:
+        self._scroll_to(min(max(self.code.first_row, row - self._rows + 1), row))
+
+    def _reveal_cursor(self) -> None:
+        code, self._touched_at = self.code, perf_counter()
+        self._reveal_row(code.document.cursor_position_row)
+        column = columns_of(code.document.current_line_before_cursor)
+        is_near_start = column < self._columns
+        least = column - self._columns + 1
+        code.first_column = 0 if is_near_start else min(max(code.first_column, least), column)
+
+    # Painting.
+
+    def _cursor(self) -> Rect:
+        document = self.code.document
+        return self.place_of(document.cursor_position_row, document.cursor_position_col)
+
+    def _is_cursor_lit(self) -> bool:
+        now = perf_counter()
+        return now - self._touched_at < BLINK_SECONDS or now // BLINK_SECONDS % 2 == 0
+
+    def _paint_behind(self, pen: Pen, row: int, top: int, is_marked: bool) -> None:
+        """The row's own color, its part of the selection, and its number."""
+        document = self.code.document
+        band = Rect(self.rect.left, top, self.rect.width, self._letter.height)
+        has_cursor = self.is_focused and row == document.cursor_position_row
+        if is_marked or has_cursor:
+            pen.box(band, MARKED_LINE if is_marked else CURSOR_LINE)
+        offset, length = document.translate_row_col_to_index(row, 0), len(document.lines[row])
+        start, end = (each - offset for each in self.code.selection)
+        if start < end and start <= length and end > 0:
+            left = max(self.place_of(row, max(start, 0)).left, self._page.left)
+            right = self.place_of(row, end).right if end > length else self.place_of(row, end).left
+            pen.box(Rect(left, top, max(right - left, 0), band.height), SELECTED)
+        color = style.WHITE if is_marked else style.DIM if has_cursor else LINE_NUMBER
+        number = picture_of(((str(row + 1), color),), range(NUMBER_COLUMNS + 1), pen.unit)
+        pen.picture(number, topright=(self._page.left - self._letter.width, top))
+
+    def _paint_bar(self, pen: Pen, lines: int) -> None:
+        if lines > self._rows:
+            bar = self._bar
+            top = bar.top + bar.height * self.code.first_row // lines
+            length = max(bar.height * self._rows // lines, self._letter.height)
+            pen.box(Rect(bar.left, top, bar.width, length).clamp(bar), style.EDGE)
