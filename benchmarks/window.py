@@ -9,9 +9,9 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
-from contextlib import closing
-from itertools import pairwise
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from itertools import cycle, islice, pairwise
 from pathlib import Path
 from statistics import median, quantiles
 from time import perf_counter
@@ -41,6 +41,14 @@ from wator import BasicFish
 class Newcomer(BasicFish):
     def next_location(self):
         return super().next_location() if self.chance({chance}) else self.location
+"""
+
+PRINTER = """
+from wator import BasicFish
+class Newcomer(BasicFish):
+    def act(self):
+        for number in range(100):
+            print(number, self.row, self.col)
 """
 
 Figures = dict[str, float]
@@ -102,7 +110,7 @@ def reload() -> Figures:
         path.write_text(NEW_SPECIES.format(chance=0.5))
         load_species(path)
         simulation = Simulation(_settings(64).changed({"species.Newcomer.count": 99}))
-        with closing(Game(simulation, [path], driver.WINDOW)) as game:
+        with closing(Game(simulation, [path], driver.WINDOW, Path(folder))) as game:
             simulation.start()
             until(game, lambda: simulation.frame.steps > 3)
             old = find_species("Newcomer")
@@ -112,6 +120,49 @@ def reload() -> Figures:
             steps = simulation.frame.steps
             until(game, lambda: simulation.frame.steps > steps)
             return {"seconds": perf_counter() - began}
+
+
+@contextmanager
+def _editing(lines: int, rule: str = NEW_SPECIES) -> Iterator[Game]:
+    """The default ocean at 60 steps a second, beside a fish file of that many lines."""
+    with tempfile.TemporaryDirectory() as folder, running_game(_settings(64), speed=60) as game:
+        path, text = Path(folder, "newcomer.py"), rule.format(chance=0.5)
+        filler = (f"LIMIT_{n} = max({n}, len('tuna'))  # a comment\n" for n in range(lines))
+        path.write_text(text + "".join(filler))
+        game.fish_files.load(path)
+        until(game, lambda: not game.jobs)
+        game.coding.show_species(find_species("Newcomer"))
+        game.coding.swim()
+        until(game, lambda: game.simulation.frame.counts.get(find_species("Newcomer")))
+        until(game, lambda: game.simulation.rate and not game.simulation.activity)
+        yield game
+
+
+def typing(tries: int = 100, rule: str = NEW_SPECIES) -> Figures:
+    """From a letter to the frame that shows it, in 500 lines, while the ocean runs."""
+    with _editing(500, rule) as game:
+        code, waits = game.sources.shown.code, []
+        code.move_to(len(code.text))
+        for letter in islice(cycle("self.is_empty(there) "), tries):
+            typed, before = [pygame.Event(pygame.TEXTINPUT, text=letter)], code.text
+            waits.append(seconds_to_show(game, typed, lambda old=before: code.text != old))
+    return _summary(waits)
+
+
+def swim(tries: int = 10) -> Figures:
+    """From Ctrl+S to the frame in which the new class has the fish. Compiling comes after."""
+    with _editing(lines=0) as game:
+        save, waits = [pygame.Event(pygame.KEYDOWN, key=pygame.K_s, mod=pygame.KMOD_CTRL)], []
+        for _ in range(tries):
+            old, simulation = find_species("Newcomer"), game.simulation
+            game.sources.shown.code.type("\n")
+            waits.append(
+                seconds_to_show(
+                    game, save, lambda old=old, now=simulation: old not in now.frame.counts
+                )
+            )
+            until(game, lambda: not game.simulation.activity)
+    return _summary(waits)
 
 
 def stepping_back(side: int = 1000, tries: int = 200) -> Figures:
@@ -238,6 +289,9 @@ MEASURES: dict[str, Callable[[], Figures]] = {
     "million steps": flatness,  # before the large oceans, whose freed memory the process keeps
     "rewind memory": rewind_memory,
     "reload": reload,
+    "editor: Ctrl+S": swim,
+    "editor: typing": typing,
+    "editor: print flood": lambda: typing(rule=PRINTER),
     "smooth empty loop": empty_loop,
     "smooth 64x64": lambda: smoothness(_settings(64)),
     "smooth 1000x1000": lambda: smoothness(_settings(1000)),
