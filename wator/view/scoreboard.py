@@ -34,7 +34,8 @@ _WIDEST_SLOT = 190  # beside another, or a count would seem to belong to the nex
 
 def strip_height(width: int, species: int) -> int:
     """The height that names so many species across this width, in units."""
-    if width >= _TITLE_WIDTH + _STEP_WIDTH + species * _LARGE.width:
+    beside = width - _TITLE_WIDTH - _STEP_WIDTH
+    if beside >= _SMALL.width and _height_of(species, _SMALL, beside) <= _HEADER:
         return _HEADER
     if width >= species * _LARGE.width:
         return _HEADER + _LARGE.height
