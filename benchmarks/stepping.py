@@ -23,7 +23,6 @@ from wator import (
     load_species,
     save,
 )
-from wator.model.engine import prepare
 from wator.model.species import all_species, is_built_in
 
 Figures = dict[str, float]
@@ -113,14 +112,14 @@ def _swimming_ns(species: list[type[Fish]], share: float = 0.3, **options) -> fl
 
 def each_species(wrap: bool) -> Figures:
     """Cost a turn, over Tuna's."""
-    family = prepare(filter(is_built_in, all_species()))
+    family = list(filter(is_built_in, all_species()))
     costs = {species.__name__: _swimming_ns([species], wrap=wrap) for species in family}
     return {name: cost / costs["Tuna"] for name, cost in costs.items()}
 
 
 def mixed() -> Figures:
     """Cost a turn of all the species together, over the mean of each alone."""
-    family = prepare(filter(is_built_in, all_species()))
+    family = list(filter(is_built_in, all_species()))
     return {
         f"{share:.0%} full": _swimming_ns(family, share)
         / mean(_swimming_ns([c], share) for c in family)
@@ -129,9 +128,9 @@ def mixed() -> Figures:
 
 
 def beginners() -> Figures:
-    """Cost a turn, over BasicFish's, of those that compile."""
+    """Cost a turn, over BasicFish's."""
     basic = _swimming_ns([BasicFish])
-    return {c.__name__: _swimming_ns([c]) / basic for c in prepare(load_species(BEGINNERS))}
+    return {c.__name__: _swimming_ns([c]) / basic for c in load_species(BEGINNERS)}
 
 
 def reading_order() -> Figures:

@@ -18,7 +18,7 @@ class BasicFish(Fish):
     with death_chance it dies at the end of a turn.
     """
 
-    color = "#55d648"
+    color = "#73ef61"
     breed_chance = Setting(
         0.0, low=0, high=1, is_life=True, help="Chance of filling every empty neighbor"
     )

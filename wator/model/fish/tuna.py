@@ -26,7 +26,7 @@ class DewdneyTuna(Tuna):
     . ? .
     """
 
-    color = "#3f80ff"
+    color = "#5283ff"
 
     def find_move_locs(self) -> list[Location]:
         return self.empty_neighbors()

@@ -14,21 +14,21 @@ from wator.model.species.catalog import BUILT_IN
 from wator.model.species.traits import settings_of
 
 FINGERPRINTS = """
-9c45c82d2e301bac Tuna
-ca8013e54192d7ba DewdneyTuna
+4618f85010e8c753 Tuna
+a24815a0b9db8bda DewdneyTuna
 e584967ab15bdd13 Shark
 d7bc9776042c771b DewdneyShark
-7508fa8b2174a2ef BasicFish
-2edc822c84315b45 DarterFish
-11797185df969870 TurningDarter
-224fa0648058e249 SlowFish
-6064d0b01928bf5e TurningSlowFish
-39d8b22aa9218662 SlowTurningFish
-dbe1fb8e98646163 FastFish
-20333e19237cd598 ForwardFish
-770f6b1dbb71c9ff ReversingForwardFish
-bf571ee2cc7e1cab CircleFish
-f56f7c805394387c AdvancedCircleFish
+db4fad5954cf5a8f BasicFish
+75cdc794e8adcdb2 DarterFish
+a007cd161fa19846 TurningDarter
+c1774b545fe443a8 SlowFish
+9c033cb53231c66a TurningSlowFish
+a1bd556580b13bfe SlowTurningFish
+ce3ae9ae4f4efe47 FastFish
+fe46cd175c1a2e4b ForwardFish
+3a091cd5d5cbc02a ReversingForwardFish
+5825931c7c4fb594 CircleFish
+aaa78170f6e8c33f AdvancedCircleFish
 """
 HARMLESS = ("color", "_abc_impl", "_defined_at", "_scope")
 
