@@ -3,7 +3,8 @@
 import pygame
 
 from wator import load
-from wator.controller.dialogs.gallery import THUMBNAIL, scenarios
+from wator.controller.dialogs.gallery import THUMBNAIL
+from wator.files.gallery import scenarios
 from wator.view.pictures import picture_of
 
 # The step to show, the pixels across the whole ocean, and the part of it that is kept.
@@ -16,6 +17,11 @@ SHOTS = {
     "aquarium": (20, 384, "topright"),
     "race": (30, 320, "midleft"),
     "empty-tank": (0, 384, "bottomleft"),
+    "plankton": (260, 400, "center"),
+    "evolution": (1500, 211, "center"),
+    "epidemic": (260, 201, "center"),
+    "rock-paper-scissors": (1500, 340, "center"),
+    "schooling": (400, 340, "center"),
 }
 
 for path in scenarios():

@@ -7,8 +7,8 @@ import pytest
 from PIL import Image
 
 from wator import Ocean, load, save
-from wator.controller.dialogs.gallery import scenarios
 from wator.files import read_settings
+from wator.files.gallery import scenarios
 from wator.simulation.history import History
 
 CTRL = pygame.KMOD_CTRL
@@ -166,7 +166,7 @@ def test_each_gallery_card_opens_its_scenario(player, path):
     assert player.simulation.running == (path.stem != "08-empty-tank")
     assert (player.frame.rows, player.frame.cols) == (settings.rows, settings.cols)
     assert player.simulation.settings.title == settings.title
-    assert player.game.speed.value == (60 if settings.rows > 300 else 8)
+    assert player.game.speed.value == (60 if settings.rows * settings.cols > 180 * 180 else 8)
     assert not player.game.dialogs
 
 

@@ -2,15 +2,20 @@
 
 from typing import Any
 
+from wator.model.fish import Fish
+from wator.model.layer import Layer, layer_named
 from wator.model.settings import Settings, SettingsError
-from wator.model.species import default_life, find_species
+from wator.model.species import find_species
+from wator.model.species.traits import setting_named
 from wator.simulation.edits import Configure
 from wator.simulation.frame import Frame
 from wator.simulation.simulation import Simulation
 
 
-def path_to(species: str, setting: str) -> str:
-    return f"species.{species}.{setting}"
+def path_to(owner: type[Fish] | Layer, setting: str) -> str:
+    if isinstance(owner, Layer):
+        return f"layers.{owner.name}.{setting}"
+    return f"species.{owner.__name__}.{setting}"
 
 
 class Form:
@@ -69,12 +74,13 @@ class Form:
         if name == "size" and self.text_of(name).strip() != _size_of(self._base):
             self.keeps_layout = False
         self._checked()
-        is_life = name.startswith("species.") and not name.endswith(".count")
+        is_life = name.startswith(("species.", "layers.")) and not name.endswith(".count")
         if is_life and name in self._typed and name not in self.reasons and self._applies(name):
-            _, species, setting = name.split(".")
+            table, owner, setting = name.split(".")
+            what = layer_named(owner) if table == "layers" else find_species(owner)
             value = self._value_in(Settings().changed({name: self._typed[name]}), name)
             if value != self._living.get(name, self._value_in(self._base, name)):
-                self._simulation.edit(Configure(find_species(species), {setting: value}))
+                self._simulation.edit(Configure(what, {setting: value}))
             else:
                 del self._typed[name]
 
@@ -118,7 +124,7 @@ class Form:
             name: {
                 setting: value
                 for setting, value in given.model_dump(exclude_unset=True).items()
-                if self._applies(path_to(name, setting))
+                if self._applies(path_to(find_species(name), setting))
             }
             for name, given in self._base.species.items()
         }
@@ -127,7 +133,7 @@ class Form:
         """A reloaded class may have another parent, and so have lost a setting."""
         match path.split("."):
             case ["species", name, setting]:
-                return setting in ("count", *default_life(find_species(name)))
+                return setting in ("count", setting_named(find_species(name), setting))
         return True
 
     def _value_in(self, settings: Settings, path: str) -> Any:
@@ -136,12 +142,16 @@ class Form:
                 return settings.count_of(find_species(name))
             case ["species", name, setting]:
                 return settings.life_of(find_species(name)).get(setting)
+            case ["layers", name, setting]:
+                return settings.layers.get(name, {}).get(
+                    setting, getattr(layer_named(name), setting)
+                )
         return getattr(settings, path, None)
 
 
 def _sentence(path: str, reason: str) -> str:
     """The schema names a setting as a file does: "Shark.gestation must be…"."""
-    name = path.removeprefix("species.")
+    name = path.removeprefix("species.").removeprefix("layers.")
     if reason.startswith(f"{name} "):
         species, _, setting = name.rpartition(".")
         owner = f" of {species}" if species else ""
@@ -156,9 +166,10 @@ def _size_of(settings: Settings) -> str:
 
 
 def _living_settings(frame: Frame) -> dict[str, Any]:
+    owners: dict[Any, Any] = {shown.layer: shown.settings for shown in frame.layers.values()}
     life = {
-        path_to(species.__name__, setting): value
-        for species, settings in frame.life.items()
+        path_to(owner, setting): value
+        for owner, settings in (owners | dict(frame.life)).items()
         for setting, value in settings.items()
     }
     return life | {"wrap": frame.wrap, "moves_only": frame.moves_only}

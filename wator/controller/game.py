@@ -27,8 +27,10 @@ from wator.controller.notices import ERROR_SECONDS, OCEAN_ERROR, Notices
 from wator.controller.painter import Painter
 from wator.controller.panels.brush import BrushPanel
 from wator.controller.panels.code import CodePanel
+from wator.controller.panels.color_by import ColorByPanel
 from wator.controller.panels.console import ConsolePanel
 from wator.controller.panels.files import FilesPanel
+from wator.controller.panels.layers import LayersPanel
 from wator.controller.panels.ocean import OceanPanel
 from wator.controller.panels.palette import PalettePanel
 from wator.controller.panels.panel import Panel
@@ -171,6 +173,7 @@ class Game:
             OCEAN: [OceanPanel(named, form, simulation), FilesPanel(named)],
             PAINT: [
                 PalettePanel(brush),
+                LayersPanel(brush, simulation),
                 BrushPanel(named, brush),
                 SpeciesPanel(named, form, brush, simulation),
             ],
@@ -178,7 +181,7 @@ class Game:
                 CodePanel(named, self.coding, self.sources),
                 ConsolePanel(simulation, self.notices),
             ],
-            VIEW: [ViewPanel(named)],
+            VIEW: [ViewPanel(named), ColorByPanel(self.views.view, simulation)],
         }
 
     def _preferences_now(self) -> Preferences:

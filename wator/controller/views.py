@@ -9,6 +9,7 @@ from wator.controller.regions import Regions
 from wator.model.ocean import ROCK, WATER
 from wator.simulation.simulation import Simulation
 from wator.view.charts import PopulationChart
+from wator.view.mean_chart import MeanChart
 from wator.view.ocean_view import OceanView
 from wator.view.phase_plot import paint_phase_plot
 from wator.view.scene import BrushPreview
@@ -27,6 +28,7 @@ class Views:
         self.view = OceanView()
         self.camera = self.view.camera
         self.chart = PopulationChart()
+        self.means = MeanChart()
         self._shown_step = simulation.frame.steps
         self._shown_settings = simulation.settings
         self._glide_began, self._glide_seconds = 0.0, 0.0
@@ -57,8 +59,11 @@ class Views:
         if frame.steps != self._shown_step:
             self._glide_began = perf_counter()
             self._glide_seconds = self._glide_time() if frame.steps == self._shown_step + 1 else 0
-        if simulation.settings is not self._shown_settings and self.opens_on_fish:
-            self.show_fish()
+        if simulation.settings is not self._shown_settings:
+            self.means, self.view.limits = MeanChart(), None
+            if self.opens_on_fish:
+                self.show_fish()
+        self.means.note(frame)
         self._shown_step, self._shown_settings = frame.steps, simulation.settings
 
     def show_fish(self) -> None:
@@ -90,7 +95,9 @@ class Views:
         self.chart.paint(
             surface, regions.chart, unit, history, frame.steps, simulation.rewind_start
         )
-        if regions.phase:
+        if regions.phase and frame.shading:
+            self.means.paint(surface, regions.phase, unit, frame, self.view.limits)
+        elif regions.phase:
             paint_phase_plot(surface, regions.phase, unit, history, frame.steps)
 
     def picture(self) -> Surface:

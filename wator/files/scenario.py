@@ -11,6 +11,7 @@ import numpy as np
 import tomli_w
 
 from wator.errors import UserError
+from wator.files.gallery import load_gallery_species
 from wator.model.fish import Fish
 from wator.model.limits import MAX_TEXT_BYTES, Count, checked
 from wator.model.ocean import ROCK, Ocean
@@ -44,6 +45,8 @@ def parse(text: str) -> Settings:
         raise UserError(f"a scenario must begin with the line: format = {FORMAT}")
     if (version := checked("format", Count, fields.pop("format"))) != FORMAT:
         raise UserError(f"the scenario has format {version}; this Wator reads {FORMAT}")
+    if isinstance(listed := fields.get("species"), dict):
+        load_gallery_species(listed)
     return Settings.of(fields)
 
 

@@ -17,6 +17,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from wator.errors import UserError
+from wator.files.gallery import load_gallery_species
 from wator.model import state
 from wator.model.ocean import Ocean
 
@@ -72,6 +73,10 @@ def read(file: BinaryIO) -> Ocean:
         raise UserError("the snapshot is damaged: it is cut short") from None
     except (gzip.BadGzipFile, zlib.error) as error:
         raise UserError(f"the snapshot is damaged: {error}") from None
+    if loaded := load_gallery_species(species["name"] for species in header["species"]):
+        logging.getLogger("wator").warning(
+            "Using the gallery's %s. If you have your own copy, load it.", ", ".join(loaded)
+        )
     return Ocean.from_state(header, arrays)
 
 

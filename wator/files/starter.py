@@ -4,11 +4,12 @@ import ast
 import keyword
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
 from wator.errors import UserError
 from wator.model import fish
 from wator.model.fish import BasicFish, Fish
-from wator.model.species import source_of
+from wator.model.species import is_built_in, source_of
 
 USUAL_NAME, USUAL_PARENT = "MyFish", BasicFish
 LONGEST_NAME = 40
@@ -61,29 +62,27 @@ def starter(name: str, parent: type[Fish] = USUAL_PARENT) -> str:
     return STARTER.format(name=name, parent=parent.__name__, gestation=parent.gestation)
 
 
+def name_for_copy(species: type[Fish]) -> str:
+    """MyTuna; or for a gallery's file, such as 09-plankton.py, MyPlankton."""
+    if is_built_in(species):
+        return f"My{species.__name__}"
+    return class_name("my " + Path(source_of(species)[1]).stem.partition("-")[2])
+
+
 def copy_of(name: str, species: type[Fish]) -> str:
-    """One class from a built-in's file, with what it needs, a new name, and a color of its own."""
+    """One class from a built-in's file, with what it needs, a new name, and a color of its own.
+
+    A gallery's file is copied whole, names and all, so that the copy takes over its fish.
+    """
     source = source_of(species)[0]
+    if not is_built_in(species):
+        return source
     own = next(n for n in ast.parse(source).body if _defines(n) == [species.__name__])
     body = re.sub(rf"\b{species.__name__}\b", name, _text_of(own, source))
-    if Fish in species.__bases__:
-        body = _extending(species, body)
     body = re.sub(r"(?m)^    color = .*$", '    # color = "orchid"', body)
     parts = [*_needed_by(body, source), body]
     public = sorted(_words_in("\n".join(parts)) & IMPORTABLE)
     return f"from wator import {', '.join(public)}\n\n\n" + "\n\n\n".join(parts) + "\n"
-
-
-def _extending(species: type[Fish], body: str) -> str:
-    """The copy of a branch's first class must stay in that branch: a copied shark is a Shark.
-
-    So it extends the original, and leaves out its private methods and any that would run twice.
-    """
-    methods = [node for node in ast.walk(ast.parse(body)) if isinstance(node, ast.FunctionDef)]
-    for text in [_text_of(method, body) for method in methods]:
-        if "super()" in text or text.lstrip().startswith("def _"):
-            body = body.replace(f"\n\n{text}", "")
-    return body.replace(f"({Fish.__name__}):", f"({species.__name__}):", 1)
 
 
 def _needed_by(code: str, source: str) -> Iterator[str]:

@@ -19,6 +19,7 @@ from wator.model.inhabitants import EVERYWHERE, Inhabitants
 from wator.model.layer import Layer, checked_layer_settings, layer_named
 from wator.model.limits import Count, Order, RecordedSteps, Seed, Side, Steps, Threads, checked
 from wator.model.outcomes import outcomes_of
+from wator.model.readings import Readings
 from wator.model.species import check_species, programs
 from wator.model.species.traits import checked_settings
 from wator.model.stepping import Stepping
@@ -247,6 +248,10 @@ class Ocean:
         """Headings, ages and more, for any NumPy index. Cells with no fish give zeros."""
         kinds = self.kinds[index]
         return unpacked(self._inside.grid.states[index] * ((kinds != WATER) & (kinds != ROCK)))
+
+    def readings(self) -> Readings:
+        """Every fish's color, age, hunger or memory as rows × columns, for a picture."""
+        return Readings(self._inside)
 
     @property
     def codes(self) -> dict[type[Fish], int]:

@@ -9,10 +9,21 @@ from numpy.typing import NDArray
 
 from wator.model.direction import Direction
 from wator.model.fish import Fish
+from wator.model.layer import Layer, layer_named
 from wator.model.ocean import ROCK, WATER, Details, Ocean
 from wator.simulation.frame import Cell
+from wator.simulation.shading import full_amount
 
-Paint = type[Fish] | int  # a species, ROCK or WATER
+
+@dataclass(frozen=True, slots=True)
+class LayerPaint:
+    """Fills a layer, or else clears it, and leaves the fish alone."""
+
+    name: str
+    fills: bool = True
+
+
+Paint = type[Fish] | int | LayerPaint  # an int is ROCK or WATER
 Cells = tuple[NDArray[np.intp], NDArray[np.intp]]
 
 
@@ -57,14 +68,22 @@ class StrokeSegment:
     def painted_cells(self, kinds: NDArray[np.uint8], wrap: bool) -> Cells:
         """Those of them that it changes."""
         rows, cols = self.cells(kinds.shape[0], kinds.shape[1], wrap)
-        painted = kinds[rows, cols] != ROCK if self.spares_rock else slice(None)
+        spares_rock = self.spares_rock or isinstance(self.what, LayerPaint)
+        painted = kinds[rows, cols] != ROCK if spares_rock else slice(None)
         return rows[painted], cols[painted]
 
     def apply(self, ocean: Ocean) -> None:
-        ocean.paint(self.what, *self.painted_cells(ocean.kinds, ocean.wrap), self.direction)
+        what, cells = self.what, self.painted_cells(ocean.kinds, ocean.wrap)
+        if isinstance(what, LayerPaint):
+            full = full_amount(ocean.life(layer_named(what.name)))
+            ocean.layer(what.name)[cells] = full * what.fills
+        else:
+            ocean.paint(what, *cells, self.direction)
 
-    def inverse(self, ocean: Ocean) -> "Patch":
-        return Patch.of(ocean, self.cells(ocean.rows, ocean.cols, ocean.wrap))
+    def inverse(self, ocean: Ocean) -> "UndoableEdit":
+        cells = self.cells(ocean.rows, ocean.cols, ocean.wrap)
+        is_layer = isinstance(self.what, LayerPaint)
+        return LayerPatch.of(ocean, cells) if is_layer else Patch.of(ocean, cells)
 
     def _swept(self) -> Cells:
         """The shape is convex, so it is enough to find where each of its rows begins and ends."""
@@ -84,6 +103,29 @@ class StrokeSegment:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
+class LayerPatch:
+    """What the layers held in some cells."""
+
+    cells: Cells
+    amounts: Mapping[str, NDArray[np.float64]]
+
+    @classmethod
+    def of(cls, ocean: Ocean, cells: Cells) -> "LayerPatch":
+        return cls(cells, {layer.name: ocean.layer(layer)[cells] for layer in ocean.layers})
+
+    def inverse(self, ocean: Ocean) -> "LayerPatch":
+        return LayerPatch.of(ocean, self.cells)
+
+    @property
+    def nbytes(self) -> int:
+        return sum(array.nbytes for array in (*self.cells, *self.amounts.values()))
+
+    def apply(self, ocean: Ocean) -> None:
+        for name, amounts in self.amounts.items():
+            ocean.layer(name)[self.cells] = amounts * (ocean.kinds[self.cells] != ROCK)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
 class Patch:
     """Some cells as they were, but for the memory of their fish."""
 
@@ -91,18 +133,21 @@ class Patch:
     kinds: NDArray[np.uint8]
     details: Details
     names: Mapping[int, str]  # by name, since a species may have been reloaded meanwhile
+    layers: LayerPatch  # a rock empties them
 
     @classmethod
     def of(cls, ocean: Ocean, cells: Cells) -> "Patch":
         names = {ocean.kind_of(species): species.__name__ for species in ocean.species}
-        return cls(cells, ocean.kinds[cells], ocean.details(cells), names)
+        return cls(
+            cells, ocean.kinds[cells], ocean.details(cells), names, LayerPatch.of(ocean, cells)
+        )
 
     def inverse(self, ocean: Ocean) -> "Patch":
         return Patch.of(ocean, self.cells)
 
     @property
     def nbytes(self) -> int:
-        return sum(array.nbytes for array in (*self.cells, self.kinds, *self.details))
+        return sum(array.nbytes for array in (self.kinds, *self.details)) + self.layers.nbytes
 
     def apply(self, ocean: Ocean) -> None:
         species = {each.__name__: each for each in ocean.species}
@@ -117,20 +162,21 @@ class Patch:
                 ocean.paint(
                     what, rows, cols, direction[these], age=age[these], hunger=hunger[these]
                 )
+        self.layers.apply(ocean)
 
 
 @dataclass(frozen=True, slots=True)
 class Configure:
-    """New life settings for one species."""
+    """New life settings for one species or layer."""
 
-    species: type[Fish]
+    what: type[Fish] | Layer
     life: Mapping[str, Any]
 
     def apply(self, ocean: Ocean) -> None:
-        ocean.configure(self.species, **self.life)
+        ocean.configure(self.what, **self.life)
 
     def inverse(self, ocean: Ocean) -> "Configure":
-        return Configure(self.species, ocean.life(self.species))
+        return Configure(self.what, ocean.life(self.what))
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,6 +11,7 @@ from wator.model.direction import Direction
 from wator.model.fish import Fish
 from wator.model.ocean import Details, Ocean
 from wator.model.tracking import Cell as Cell
+from wator.simulation.shading import LayerLevels, Shading
 
 SMALL_OCEAN = 128 * 128  # up to here it is cheapest to keep every fish's details
 
@@ -29,6 +30,7 @@ class Focus(NamedTuple):
 
     area: Area | None = None
     pointer: Cell | None = None
+    color_by: str | None = None  # what the whole ocean's fish are shaded by
 
 
 class FishInfo(NamedTuple):
@@ -61,6 +63,10 @@ class Frame:
     species: Mapping[int, type[Fish]]  # by kind, in tree order
     counts: Mapping[type[Fish], int]
     life: Mapping[type[Fish], Mapping[str, Any]]
+    layers: Mapping[str, LayerLevels]
+    colors: NDArray[np.uint32] | None  # of the fish that have their own, as `Readings.colors`
+    readable: tuple[str, ...]  # what the fish can be shaded by
+    shading: Shading | None
     area: Area
     details: Details  # of the area
     pointed: FishInfo | None
@@ -72,7 +78,7 @@ class Frame:
     @classmethod
     def of(cls, ocean: Ocean, focus: Focus | None = None, trail: tuple[Cell, ...] = ()) -> "Frame":
         """The ocean as it is now."""
-        followed = ocean.followed
+        followed, readings, focus = ocean.followed, ocean.readings(), focus or Focus()
         return cls(
             kinds=ocean.kinds.copy(),
             steps=ocean.steps,
@@ -82,15 +88,21 @@ class Frame:
             species={ocean.kind_of(species): species for species in ocean.species},
             counts=ocean.counts(),
             life={species: ocean.life(species) for species in ocean.species},
+            layers={layer.name: LayerLevels.of(ocean, layer) for layer in ocean.layers},
+            colors=readings.colors(),
+            readable=readings.names(),
+            shading=Shading.of(ocean, focus.color_by),
             followed=_fish_info(ocean, followed),
             outcomes=ocean.outcomes(*followed) if followed else {},
             trail=trail,
-            **_in_focus(ocean, focus or Focus()),
+            **_in_focus(ocean, focus),
         )
 
     def refocused(self, ocean: Ocean, focus: Focus) -> "Frame":
         """The same moment of the same ocean, with the details of other cells."""
-        return replace(self, **_in_focus(ocean, focus))
+        is_shaded = self.shading and self.shading.name == focus.color_by
+        shading = self.shading if is_shaded else Shading.of(ocean, focus.color_by)
+        return replace(self, shading=shading, **_in_focus(ocean, focus))
 
     @property
     def rows(self) -> int:

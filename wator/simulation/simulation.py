@@ -11,11 +11,12 @@ from typing import TypeVar, cast
 from wator.model.fish import Fish
 from wator.model.ocean import Observer, Ocean
 from wator.model.settings import Settings
-from wator.simulation.edits import StrokeSegment, UndoableEdit
+from wator.simulation.edits import LayerPaint, StrokeSegment, UndoableEdit
 from wator.simulation.frame import Cell, Focus, Frame
 from wator.simulation.history import History
 from wator.simulation.report import Message, Report, State
 from wator.simulation.session import Session
+from wator.simulation.shading import FULL
 from wator.simulation.timeline import KEYFRAME_BYTES
 from wator.simulation.worker import Request, Worker
 
@@ -263,7 +264,14 @@ def _with_segments(frame: Frame, segments: list[StrokeSegment]) -> Frame:
     kinds = frame.kinds.view()
     kind_of = {species: kind for kind, species in frame.species.items()}
     for segment in segments:
-        kind = segment.what if isinstance(segment.what, int) else kind_of.get(segment.what)
-        if kind is not None:
-            kinds[segment.painted_cells(kinds, frame.wrap)] = kind
+        what, cells = segment.what, segment.painted_cells(kinds, frame.wrap)
+        if isinstance(what, LayerPaint):
+            if what.name in frame.layers:
+                frame.layers[what.name].levels[cells] = FULL * what.fills
+        elif (kind := what if isinstance(what, int) else kind_of.get(what)) is not None:
+            kinds[cells] = kind
+            if frame.colors is not None:
+                frame.colors[cells] = 0
+            if frame.shading:
+                frame.shading.values[cells] = math.nan
     return replace(frame, kinds=kinds)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from wator.model.settings import Settings
-from wator.simulation.edits import Patch, UndoableEdit
+from wator.simulation.edits import LayerPatch, Patch, UndoableEdit
 from wator.simulation.recorder import Recorded
 from wator.simulation.timeline import Bookmark, Timeline
 
@@ -72,7 +72,7 @@ def _nbytes(checkpoints: Sequence[Checkpoint]) -> int:
     inverses = (edit for each in checkpoints for edit in each.inverses)
     return (
         sum(ocean.nbytes for ocean in oceans.values())
-        + sum(edit.nbytes for edit in inverses if isinstance(edit, Patch))
+        + sum(edit.nbytes for edit in inverses if isinstance(edit, Patch | LayerPatch))
         + sum(len(each.bookmark.edits) for each in checkpoints) * LOGGED_EDIT_BYTES
         + len(histories) * HISTORY_BYTES
     )

@@ -10,6 +10,7 @@ from pygame import Rect, Surface
 from wator.model.direction import Direction
 from wator.model.fish import Fish, Shark, Tuna
 from wator.model.ocean import ROCK
+from wator.model.species import eats_fish
 from wator.model.text import ARROWS
 from wator.view import sprites, style, text
 from wator.view.layers.follow import CANDIDATE
@@ -58,4 +59,4 @@ def _picture(mark: str, species: type[Fish], size: int) -> Surface:
     if mark in ARROWS:
         return sprites.facing(sprites.icon(species, size), Direction(ARROWS.index(mark)))
     other = Shark if mark == "S" else Tuna
-    return sprites.icon(species if species.is_predator == other.is_predator else other, size)
+    return sprites.icon(species if eats_fish(species) == other.is_predator else other, size)

@@ -6,7 +6,10 @@ from pygame import Rect, Surface
 
 from wator.model.ocean import Ocean
 from wator.simulation.frame import Focus, Frame
+from wator.simulation.shading import Shading
 from wator.view.camera import Camera
+from wator.view.coloring import Coloring, Limits, widened
+from wator.view.layers.amounts import Amounts
 from wator.view.layers.backdrop import Backdrop
 from wator.view.layers.blend import Blend
 from wator.view.layers.blocks import Blocks
@@ -17,6 +20,7 @@ from wator.view.layers.failure import FailureMarker
 from wator.view.layers.fish import FishSprites
 from wator.view.layers.follow import FollowedMarker, TrailAndChoices
 from wator.view.layers.grid_lines import GridLines, Seam
+from wator.view.layers.legend import Legend
 from wator.view.layers.rocks import Rocks
 from wator.view.layers.sparse_dots import SparseDots
 from wator.view.scene import BrushPreview, Scene, ViewLayer
@@ -33,6 +37,8 @@ class OceanView:
         self.camera = Camera()
         self.grid = False
         self.effects = True
+        self.color_by: str | None = None  # "age", "hunger" or the name of a memory
+        self.limits: Limits | None = None  # of those shades; None has them found afresh
         self.progress = 1.0  # from 0 to 1 while the fish glide through the last step
         self.preview: BrushPreview | None = None
         self.pointer: Pixel | None = None  # the card for `frame.pointed` goes beside it
@@ -40,7 +46,9 @@ class OceanView:
         self._ocean: Ocean | None = None  # when it observes one directly
         self._filled = self.camera.viewport  # the last viewport that nobody asked for
         self._revision = 0
+        self._shading: Shading | None = None  # as it was last painted
         self._behind: list[ViewLayer] = [Backdrop(), Boundary()]
+        self._amounts = Amounts()
         self._close: list[ViewLayer] = [
             GridLines(),
             Seam(),
@@ -63,12 +71,13 @@ class OceanView:
             TrailAndChoices(),
         ]
         self._marks: list[ViewLayer] = [FollowedMarker(), FailureMarker(), BrushOutline()]
-        self._in_front: list[ViewLayer] = [FollowedCard(), HoverCard()]
+        self._in_front: list[ViewLayer] = [Legend(), FollowedCard(), HoverCard()]
 
     @property
     def focus(self) -> Focus:
         """The cells whose fish it draws in detail."""
-        return Focus(self.camera.focus(), self.pointer and self.camera.cell_at(self.pointer))
+        pointed = self.pointer and self.camera.cell_at(self.pointer)
+        return Focus(self.camera.focus(), pointed, self.color_by)
 
     def update(self, ocean: Ocean | Frame, /) -> None:
         """Hear of a step or an edit. Nothing is copied or drawn until `paint`."""
@@ -87,10 +96,19 @@ class OceanView:
             self._frame = frame.refocused(self._ocean, self.focus)
         if self._frame is None:
             return
+        self._follow(self._frame.shading)
         camera, scene = self.camera, self._scene(self._frame)
         _paint(surface, camera.viewport, self._behind, scene)
-        _paint(surface, camera.area, [*self._fish_layers(), *self._marks], scene)
+        _paint(surface, camera.area, [self._amounts, *self._fish_layers(), *self._marks], scene)
         _paint(surface, camera.viewport, self._in_front, scene)
+
+    def _follow(self, shading: Shading | None) -> None:
+        if shading is not self._shading:
+            is_same_value = shading and self._shading and shading.name == self._shading.name
+            self.limits = (
+                widened(self.limits if is_same_value else None, shading) if shading else None
+            )
+            self._shading, self._revision = shading, self._revision + 1
 
     def _fish_layers(self) -> list[ViewLayer]:
         if self.camera.shows_sprites:
@@ -105,6 +123,7 @@ class OceanView:
         return Scene(
             frame=frame,
             revision=self._revision,
+            coloring=Coloring(frame, self.limits),
             camera=self.camera,
             grid=self.grid,
             progress=self._shown_progress(),

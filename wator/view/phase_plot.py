@@ -4,6 +4,7 @@ import numpy as np
 import pygame
 from pygame import Rect, Surface
 
+from wator.model.species import eats_fish
 from wator.simulation.history import History, Populations
 from wator.view import plotting, style, text
 from wator.view.axis import Indexes
@@ -33,7 +34,7 @@ def paint_phase_plot(
 def _total(table: Populations, predators: bool) -> Indexes:
     total = np.zeros(len(table.steps), np.int64)
     for species, run in table.counts.items():
-        if species.is_predator == predators:
+        if eats_fish(species) == predators:
             total += run
     return total
 

@@ -39,12 +39,19 @@ def picture_of(ocean: Ocean, side: int) -> Surface:
 class GifRecorder:
     """Writes each picture as it is added, so that a run of any length takes the same memory."""
 
-    def __init__(self, file: IO[bytes], frames_a_second: float = 20, side: int = GIF_SIDE) -> None:
+    def __init__(
+        self,
+        file: IO[bytes],
+        frames_a_second: float = 20,
+        side: int = GIF_SIDE,
+        color_by: str | None = None,
+    ) -> None:
         self.frames = 0
         self._file = file
         self._side = side
         self._milliseconds = 1000 / frames_a_second
         self._view = OceanView()
+        self._view.color_by = color_by
         self._size: Size | None = None
 
     def add(self, ocean: Ocean) -> None:

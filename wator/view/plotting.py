@@ -1,6 +1,7 @@
 """What the two charts share: their frame, round axis limits, and curves."""
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -56,15 +57,19 @@ def paint_frame(surface: Surface, rect: Rect, heading: str, unit: int) -> Rect:
     return area
 
 
-def paint_levels(surface: Surface, area: Rect, scale: Scale, unit: int) -> None:
+def paint_levels(
+    surface: Surface,
+    area: Rect,
+    scale: Scale,
+    unit: int,
+    label: Callable[[int], str] = text.compact,
+) -> None:
     """Rule and label the bottom, middle and top of the vertical axis."""
     for value in (scale.low, (scale.low + scale.high) // 2, scale.high):
         y = scale.pixel(value)
         surface.fill(RULE, (area.left, y, area.width, 1))
         y = min(max(y, area.top + 3 * unit), area.bottom - 4 * unit)
-        text.write(
-            surface, text.compact(value), style.DIM, unit, midright=(area.left - 4 * unit, y)
-        )
+        text.write(surface, label(value), style.DIM, unit, midright=(area.left - 4 * unit, y))
 
 
 def paint_curve(surface: Surface, x: ArrayLike, y: ArrayLike, color: Color, width: int) -> None:

@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 from pygame import Surface
 
 from wator.model.direction import Direction
-from wator.model.fish import Fish
+from wator.simulation.edits import Paint
 from wator.simulation.frame import Cell, Frame
 from wator.view.camera import Camera
+from wator.view.coloring import Coloring
 from wator.view.style import Pixel
 
 Value = TypeVar("Value")
@@ -23,7 +24,7 @@ class BrushPreview:
 
     cell: Cell
     footprint: NDArray[np.bool_]
-    what: type[Fish] | int  # a species, ROCK or WATER
+    what: Paint
     direction: Direction | None = None
 
     @property
@@ -36,6 +37,7 @@ class BrushPreview:
 class Scene:
     frame: Frame
     revision: int  # changes when any cell may have; a frame that is only refocused keeps it
+    coloring: Coloring
     camera: Camera
     grid: bool
     progress: float  # through the last step's glide; 1 at rest

@@ -8,7 +8,7 @@ from pygame import Surface
 from wator.model.direction import Direction
 from wator.model.fish import Fish
 from wator.model.ocean import ROCK, WATER
-from wator.model.species import color_of
+from wator.model.species import color_of, eats_fish
 from wator.view import art, style
 from wator.view.style import Color
 
@@ -27,9 +27,9 @@ def sized(subject: str, color: Color, cell: int, flick: int = 0) -> Surface:
     return art.enlarged(drawing.painted(color, flick), zoom)
 
 
-def poses(species: type[Fish], cell: int) -> list[Surface]:
+def poses(species: type[Fish], cell: int, color: Color | None = None) -> list[Surface]:
     """A fish's pictures; the one for a heading and a flick is at heading * len(FLICKS) + flick."""
-    return _poses(_subject(species), color_of(species), cell)
+    return _poses(_subject(species), color or color_of(species), cell)
 
 
 @lru_cache(maxsize=512)
@@ -87,7 +87,7 @@ def title(zoom: int) -> Surface:
 
 def _subject(species: type[Fish]) -> str:
     """The drawings of its nearest ancestor that has some."""
-    if species.is_predator:
+    if eats_fish(species):
         return "predator"
     families = (f"families/{ancestor.__name__}" for ancestor in species.__mro__)
     return next(filter(art.has_drawings, families), "prey")

@@ -1,5 +1,7 @@
 """The deep-water palette."""
 
+from typing import Any
+
 Color = tuple[int, int, int]
 Pixel = tuple[int, int]
 Size = tuple[int, int]
@@ -23,17 +25,19 @@ STONE = (90, 96, 120)
 BRICK = (132, 112, 104)
 CORAL = (214, 112, 140)
 
+LIGHTENING = 0.4  # of the way to white
 _LEAST_BRIGHTNESS = 70  # of 255: a darker color is lost on deep water
 
 
-def is_dark(color: Color) -> bool:
+def is_dark(color: tuple[Any, Any, Any]) -> Any:
+    """The parts may be arrays."""
     red, green, blue = color
-    return 0.3 * red + 0.59 * green + 0.11 * blue < _LEAST_BRIGHTNESS
+    return 30 * red + 59 * green + 11 * blue < 100 * _LEAST_BRIGHTNESS
 
 
 def visible(color: Color) -> Color:
     """For text, curves and dots, which have no room for an outline: a dark color made lighter."""
-    return mix(color, WHITE, 0.4) if is_dark(color) else color
+    return mix(color, WHITE, LIGHTENING) if is_dark(color) else color
 
 
 def mix(color: Color, other: Color, share: float) -> Color:

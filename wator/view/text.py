@@ -120,6 +120,13 @@ def compact(number: int) -> str:
     return f"{size:g}{suffix}"
 
 
+def decimal(number: float) -> str:
+    """Any number in a few characters: 0.25, -3.5, 12.5k."""
+    if 1000 <= abs(number) < 1e15:
+        return "-" * (number < 0) + compact(round(abs(number)))
+    return f"{round(number, 12) + 0:.3g}"
+
+
 def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
 

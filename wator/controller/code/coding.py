@@ -18,9 +18,10 @@ from wator.controller.tabs import CODE, Tabs
 from wator.controller.tools.brush import Brush
 from wator.errors import UserError
 from wator.files.disk import write_new
-from wator.files.starter import USUAL_NAME, copy_of, starter
+from wator.files.gallery import is_ours
+from wator.files.starter import USUAL_NAME, copy_of, name_for_copy, starter
 from wator.model.fish import Fish
-from wator.model.species import all_species, is_built_in, source_of
+from wator.model.species import all_species, source_of
 from wator.simulation.simulation import Simulation
 
 A_FEW = 24  # fish: enough that the sharks do not eat them all at once
@@ -73,15 +74,15 @@ class Coding:
             self._create(path, copy_of(name, species))
 
         if species := self.sources.built_in:
-            self.dialogs.show(NameFish(f"My{species.__name__}", self.file_dialogs.folder, create))
+            self.dialogs.show(NameFish(name_for_copy(species), self.file_dialogs.folder, create))
 
     def ask_to_show(self) -> None:
         files = list(dict.fromkeys([*self.sources.own, *self.fish_files.paths]))
-        built_in = [species for species in all_species() if is_built_in(species)]
+        built_in = [species for species in all_species() if is_ours(species)]
         self.dialogs.show(CodePicker(files, built_in, self._show_file, self.show_species))
 
     def show_species(self, species: type[Fish]) -> None:
-        if is_built_in(species):
+        if is_ours(species):
             self._show_tab()
             self.sources.show_built_in(species)
         else:

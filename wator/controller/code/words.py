@@ -10,6 +10,7 @@ from textwrap import dedent
 
 from wator.errors import UserError
 from wator.model.fish import Fish
+from wator.model.setting import Setting
 from wator.model.species import find_species, is_built_in
 from wator.widgets.editor.completion import Word
 
@@ -75,6 +76,8 @@ def _word(species: type[Fish], name: str) -> Word:
 
 def _docstring_in(owner: type, name: str) -> str:
     member = vars(owner).get(name)
+    if isinstance(member, Setting):
+        return f"{member.help.rstrip('.')}." if member.help else ""
     if inspect.isfunction(member) or isinstance(member, property):
         return inspect.cleandoc(member.__doc__ or "")
     return _variable_docstrings(owner).get(name, "") if is_built_in(owner) else ""

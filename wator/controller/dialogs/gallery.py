@@ -8,9 +8,8 @@ from pathlib import Path
 import pygame
 from pygame import Rect
 
-from wator.assets import ASSETS
 from wator.controller.dialogs.dialog import Dialog
-from wator.files import read_settings
+from wator.files.gallery import heading_of, scenarios
 from wator.simulation.simulation import DEFAULT_SPEED
 from wator.view import style
 from wator.view.camera import MOST_SPRITES
@@ -19,20 +18,17 @@ from wator.widgets.gui import Gui
 from wator.widgets.pen import LINE, Pen
 from wator.widgets.space import Space
 
-COLUMNS, CARD_GAP, PADDING = 4, 8, 6
+COLUMNS, CARD_GAP, PADDING = 5, 8, 6
 THUMBNAIL = (188, 112)  # units, and the pixels of the pictures that assets/thumbnails.py makes
 CARD = (THUMBNAIL[0] + 2 * PADDING, 212)
 CAPTION_AREA = 4 * THUMBNAIL[0]  # lines times their width, which a narrow card keeps
+LEAST_THUMBNAIL = 56  # units of height: a smaller card has its caption as a tooltip
 PATTERN_SPEED = 60.0  # steps a second
-
-
-def scenarios() -> list[Path]:
-    return sorted((ASSETS / "gallery").glob("*.toml"))
 
 
 def speed_for(scenario: Path) -> float:
     """Single fish are watched slowly. The patterns of a large ocean need speed to show."""
-    settings = read_settings(scenario)
+    settings = heading_of(scenario)
     return DEFAULT_SPEED if settings.rows * settings.cols <= MOST_SPRITES else PATTERN_SPEED
 
 
@@ -64,18 +60,25 @@ class Gallery(Dialog):
 
 class _Card(Button):
     def __init__(self, gui: Gui, rect: Rect, path: Path, pick: Callable[[], None]) -> None:
-        settings = read_settings(path)
-        super().__init__(gui, rect, Command(settings.title, pick))
+        settings = heading_of(path)
+        inside = Space(rect, gui.unit).inset(PADDING)
+        self._words_height = (ceil(CAPTION_AREA / inside.width) + 1) * LINE + 2
+        self._has_caption = inside.height - self._words_height >= LEAST_THUMBNAIL
+        tip = "" if self._has_caption else settings.caption
+        super().__init__(gui, rect, Command(settings.title, pick, tip))
         self._caption = settings.caption
         thumbnail = pygame.image.load(path.with_suffix(".png"))
         self._thumbnail = pygame.transform.scale_by(thumbnail, gui.unit)
 
     def paint(self, pen: Pen) -> None:
         space = Space(self.rect, pen.unit).inset(PADDING)
-        words = (ceil(CAPTION_AREA / space.width) + 1) * LINE + 2
+        words = self._words_height if self._has_caption else 2 * LINE
         place = space.top(min(THUMBNAIL[1], space.height - words - PADDING // 2), PADDING // 2).rect
         pen.surface.blit(
             self._thumbnail, place, place.move_to(center=self._thumbnail.get_rect().center)
         )
-        pen.line(self.name, space.top(LINE, 2).rect, style.ACCENT, bold=True)
-        pen.paragraph(self._caption, space.rect)
+        if self._has_caption:
+            pen.line(self.name, space.top(LINE, 2).rect, style.ACCENT, bold=True)
+            pen.paragraph(self._caption, space.rect)
+        else:
+            pen.paragraph(self.name, space.rect, style.ACCENT)

@@ -10,8 +10,9 @@ from time import perf_counter
 from wator.controller.jobs import Jobs, in_background
 from wator.controller.notices import Notices
 from wator.files import atomic_write, save
+from wator.files.gallery import is_ours
 from wator.model.ocean import Ocean
-from wator.model.species import all_species, is_built_in, source_of
+from wator.model.species import all_species, source_of
 from wator.simulation.simulation import Simulation
 
 KEPT = 10
@@ -48,7 +49,7 @@ class Autosave:
             files = {name: Path(file) for name, file in listed.items()}
         except (OSError, ValueError, AttributeError, TypeError):  # there is none, or it is damaged
             return []
-        loaded = {species.__name__ for species in all_species() if not is_built_in(species)}
+        loaded = {species.__name__ for species in all_species() if not is_ours(species)}
         return sorted(
             {file for name, file in files.items() if name not in loaded and file.is_file()}
         )
@@ -85,7 +86,7 @@ class Autosave:
 
     def _write(self, ocean: Ocean, path: Path) -> None:
         self._folder.mkdir(parents=True, exist_ok=True)
-        if own := [species for species in ocean.species if not is_built_in(species)]:
+        if own := [species for species in ocean.species if not is_ours(species)]:
             with atomic_write(path.with_suffix(FISH_LIST)) as file:
                 file.write(json.dumps({each.__name__: source_of(each)[1] for each in own}).encode())
         save(ocean, path)

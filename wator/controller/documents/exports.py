@@ -67,11 +67,11 @@ class Exports:
 
         self.end_recording()
         enough = self._enough = Event()
-        copy = self.simulation.read(Ocean.copy)
+        copy, color_by = self.simulation.read(Ocean.copy), self.views.view.color_by
 
         def record(file: BinaryIO) -> None:
             ocean = copy.result()
-            with GifRecorder(file) as recorder:
+            with GifRecorder(file, color_by=color_by) as recorder:
                 recorder.add(ocean)
                 while recorder.frames <= GIF_STEPS and not enough.is_set():
                     ocean.step()

@@ -8,6 +8,8 @@ from pygame import Rect
 from wator.controller.form import Form, path_to
 from wator.controller.panels.panel import Panel
 from wator.model.fish import Fish, Shark, Tuna
+from wator.model.layer import SETTINGS as LAYER_SETTINGS
+from wator.model.layer import Layer
 from wator.model.settings import Settings
 from wator.model.species import find_species
 from wator.model.species import settings_of as declared_settings
@@ -18,6 +20,8 @@ from wator.widgets.field import Field
 from wator.widgets.gui import Graphic, Gui
 from wator.widgets.pen import LINE, Pen, width_of
 from wator.widgets.space import GAP, Space
+
+Owner = type[Fish] | Layer  # of settings
 
 NAME_WIDTH, SIZE_WIDTH, LABEL_WIDTH, ICON = 48, 72, 32, 24
 MAIN_SETTINGS = ("count", "gestation", "starvation")
@@ -79,14 +83,14 @@ def main_species(settings: Settings) -> list[type[Fish]]:
     return [shown_for(Tuna), shown_for(Shark)]
 
 
-def settings_of(species: type[Fish]) -> list[str]:
-    return ["count", *declared_settings(species)]
+def settings_of(owner: Owner) -> list[str]:
+    return [*LAYER_SETTINGS] if isinstance(owner, Layer) else ["count", *declared_settings(owner)]
 
 
-def _tip(species: type[Fish], name: str) -> str:
+def _tip(owner: Owner, name: str) -> str:
     if name == "count":
         return "How many New scatters"
-    setting = declared_settings(species)[name]
+    setting = (LAYER_SETTINGS if isinstance(owner, Layer) else declared_settings(owner))[name]
     limits = (
         f", from {setting.low:,} to {setting.high:,}"
         if None not in (setting.low, setting.high)
@@ -100,18 +104,16 @@ def _tip(species: type[Fish], name: str) -> str:
     return f"{about}. Enter applies it to the living ocean."
 
 
-def add_headings(
-    gui: Gui, places: list[Rect], species: type[Fish], settings: Sequence[str]
-) -> None:
+def add_headings(gui: Gui, places: list[Rect], owner: Owner, settings: Sequence[str]) -> None:
     for place, setting in zip(places, settings, strict=False):
-        gui.label(place, setting.replace("_", " "), tip=_tip(species, setting))
+        gui.label(place, setting.replace("_", " "), tip=_tip(owner, setting))
 
 
 def add_fields(
-    gui: Gui, places: list[Rect], form: Form, species: type[Fish], settings: Sequence[str]
+    gui: Gui, places: list[Rect], form: Form, owner: Owner, settings: Sequence[str]
 ) -> None:
     for place, setting in zip(places, settings, strict=False):
-        Field(gui, place, form, path_to(species.__name__, setting), _tip(species, setting))
+        Field(gui, place, form, path_to(owner, setting), _tip(owner, setting))
 
 
 def add_name(gui: Gui, place: Rect, species: type[Fish], name: str, color: style.Color) -> None:

@@ -11,7 +11,7 @@ from wator.model.direction import Direction
 from wator.model.fish import Fish, Tuna
 from wator.model.ocean import WATER
 from wator.model.species import all_species, find_species, is_built_in
-from wator.simulation.edits import Paint, StrokeSegment, footprint
+from wator.simulation.edits import LayerPaint, Paint, StrokeSegment, footprint
 from wator.simulation.simulation import Simulation
 from wator.view.camera import Camera
 from wator.view.scene import BrushPreview
@@ -35,7 +35,7 @@ class Brush(Tool):
         self._simulation, self._camera = simulation, camera
         students = [species.__name__ for species in all_species() if not is_built_in(species)]
         self._species_name = [*students, Tuna.__name__][0]  # a name outlives a reload of its class
-        self.material: int | None = None  # ROCK or WATER, when it is not painting fish
+        self.material: int | LayerPaint | None = None  # when it is not painting fish
         self.is_active = True  # or else a click picks a fish to follow
         self.size = SliderValue(SIZES, 1)
         self.direction = Direction.EAST
@@ -47,14 +47,20 @@ class Brush(Tool):
         return find_species(self._species_name)
 
     @property
+    def layer(self) -> LayerPaint | None:
+        """The chosen layer, for as long as the ocean has it."""
+        chosen, layers = self.material, self._simulation.frame.layers
+        return chosen if isinstance(chosen, LayerPaint) and chosen.name in layers else None
+
+    @property
     def paint(self) -> Paint | None:
         if not self.is_active:
             return None
-        return self.species if self.material is None else self.material
+        return self.material if isinstance(self.material, int) else self.layer or self.species
 
     def choose(self, paint: Paint) -> None:
         self.is_active = True
-        if isinstance(paint, int):
+        if isinstance(paint, int | LayerPaint):
             self.material = paint
         else:
             self.material, self._species_name = None, paint.__name__
@@ -83,7 +89,8 @@ class Brush(Tool):
             self._simulation.edit(segment, stroke=stroke)
 
     def press(self, event: Event) -> bool:
-        paint = {pygame.BUTTON_LEFT: self.paint, pygame.BUTTON_RIGHT: WATER}.get(event.button)
+        eraser: Paint = LayerPaint(self.layer.name, fills=False) if self.layer else WATER
+        paint = {pygame.BUTTON_LEFT: self.paint, pygame.BUTTON_RIGHT: eraser}.get(event.button)
         if paint is None or self._camera.cell_at(event.pos) is None:
             return False
         self._stroke, self._last_pixel = Stroke(paint), event.pos
@@ -108,4 +115,4 @@ class Brush(Tool):
         self._simulation.edit(segment, stroke=self._stroke)
 
     def _heading_of(self, paint: Paint) -> Direction | None:
-        return None if isinstance(paint, int) else self.direction
+        return None if isinstance(paint, int | LayerPaint) else self.direction

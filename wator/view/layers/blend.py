@@ -7,13 +7,15 @@ from pygame import Surface
 
 from wator.simulation.frame import Frame
 from wator.view.camera import Camera
-from wator.view.layers.blocks import Colors, Packed, colors_of, surface_of
+from wator.view.coloring import Coloring, Colors, Packed, colors_of
+from wator.view.layers.blocks import picking, surface_of
 from wator.view.layers.sparse_pixels import add_marks, mark_strength
 from wator.view.scene import Latest, Scene
 
 _COARSE, _FINE = 2, 4  # samples along each side of a pixel
 _FINE_SCALE = 1 / 3  # from here out, coarse samples would look like static
 _MOST_FINE_PIXELS = 700_000  # more would take too long, and are too small to show their grain
+_HALVES = 0x7F7F7F7F  # what is left of four bytes that were halved together
 _BAND_SAMPLES = 2**17  # taken at a time, so that they stay in the processor's cache
 
 
@@ -28,6 +30,10 @@ class Blend:
     def paint(self, surface: Surface, scene: Scene) -> None:
         frame, camera = scene.frame, scene.camera
         key = scene.revision, camera.x, camera.y
+        if frame.layers or not scene.coloring.is_by_kind:
+            picture = self._picture.get(key, lambda: _cell_by_cell(scene.coloring, camera))
+            surface.blit(picture, camera.area, special_flags=pygame.BLEND_PREMULTIPLIED)
+            return
         picture = self._picture.get(key, lambda: self._blended(frame, camera))
         # The picture has the darkest water in it, so the lighter water behind shows through.
         surface.blit(picture, camera.area, special_flags=pygame.BLEND_RGB_MAX)
@@ -42,6 +48,18 @@ class Blend:
         if marks:
             add_marks(canvas, frame, camera, marks)
         return surface_of(canvas)
+
+
+def _cell_by_cell(coloring: Coloring, camera: Camera) -> Surface:
+    """Two samples on each pixel's diagonal. Water is clear, so that the layers show through."""
+    rows, cols = (axis.samples(2).reshape(-1, 2).T for axis in (camera.y, camera.x))
+    canvas = np.zeros(camera.area.size[::-1], np.uint32)
+    band = max(_BAND_SAMPLES // len(cols[0]), 1)
+    for top in range(0, len(canvas), band):
+        for down, across in zip(rows[:, top : top + band], cols, strict=True):
+            colors = coloring.of_cells(picking(down, across))
+            canvas[top : top + band] += colors >> 1 & _HALVES
+    return surface_of(canvas)
 
 
 def _samples_a_side(camera: Camera) -> int:

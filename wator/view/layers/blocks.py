@@ -1,19 +1,15 @@
 """The ocean from afar: a block of color for each cell."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pygame
-from numpy.typing import NDArray
 from pygame import Surface
 
-from wator.model.ocean import ROCK, WATER
-from wator.model.species import color_of
-from wator.simulation.frame import Frame
-from wator.view import style
+from wator.view.axis import Indexes
 from wator.view.camera import Camera
+from wator.view.coloring import Packed, Pick
 from wator.view.scene import Latest, Scene
-
-Colors = NDArray[np.uint8]  # for each kind, the bytes blue, green, red and alpha
-Packed = NDArray[np.uint32]  # those four bytes as one number
 
 
 class Blocks:
@@ -21,17 +17,10 @@ class Blocks:
         self._picture: Latest[Surface] = Latest()
 
     def paint(self, surface: Surface, scene: Scene) -> None:
-        frame, camera = scene.frame, scene.camera
+        camera = scene.camera
         key = scene.revision, camera.x, camera.y
-        surface.blit(self._picture.get(key, lambda: _blocks(frame, camera)), camera.area)
-
-
-def colors_of(frame: Frame) -> Colors:
-    colors = np.zeros((256, 4), np.uint8)
-    kinds = {kind: style.visible(color_of(species)) for kind, species in frame.species.items()}
-    for kind, (red, green, blue) in (kinds | {ROCK: style.STONE, WATER: style.DEPTHS}).items():
-        colors[kind] = blue, green, red, 0 if kind == WATER else 255
-    return colors
+        picture = self._picture.get(key, lambda: blocks(camera, scene.coloring.of_cells))
+        surface.blit(picture, camera.area)
 
 
 def surface_of(pixels: Packed) -> Surface:
@@ -39,8 +28,13 @@ def surface_of(pixels: Packed) -> Surface:
     return pygame.image.frombuffer(pixels.data, (width, height), "BGRA")
 
 
-def _blocks(frame: Frame, camera: Camera) -> Surface:
-    """Each row of cells is colored once, and then repeated."""
-    rows, repeats = np.unique(camera.y.samples(1), return_inverse=True)
-    kinds = frame.kinds.take(rows, axis=0).take(camera.x.samples(1), axis=1)
-    return surface_of(colors_of(frame).view(np.uint32).take(kinds).take(repeats, axis=0))
+def picking(rows: Indexes, cols: Indexes) -> Pick:
+    return lambda array: array.take(rows, axis=0).take(cols, axis=1)
+
+
+def blocks(camera: Camera, colors: Callable[[Pick], Packed]) -> Surface:
+    """Each cell in sight is colored once, and then repeated."""
+    rows, down = np.unique(camera.y.samples(1), return_inverse=True)
+    cols, across = np.unique(camera.x.samples(1), return_inverse=True)
+    cells = colors(picking(rows, cols))
+    return surface_of(cells.take(across, axis=1).take(down, axis=0))

@@ -7,6 +7,7 @@ from pygame import Rect, Surface, Vector2
 from wator.model.direction import Direction
 from wator.model.ocean import ROCK, WATER
 from wator.model.species import color_of
+from wator.simulation.edits import LayerPaint
 from wator.view import shapes, sprites, style
 from wator.view.axis import Axis, Indexes
 from wator.view.camera import Camera
@@ -34,7 +35,7 @@ class BrushOutline:
         if bounds.width < _SMALLEST * camera.unit:
             bounds = shapes.at_least(bounds, _MARKER * camera.unit)
             shapes.paint_brackets(surface, bounds, _color(preview), camera.unit)
-        if isinstance(preview.what, int):
+        if isinstance(preview.what, int | LayerPaint):
             return
         if camera.shows_sprites and scene.frame.kinds[preview.cell] == WATER:
             heading = Direction.EAST if preview.direction is None else preview.direction
@@ -46,6 +47,8 @@ class BrushOutline:
 
 
 def _color(preview: BrushPreview) -> Color:
+    if isinstance(preview.what, LayerPaint):
+        return style.TEXT if preview.what.fills else style.CORAL
     if isinstance(preview.what, int):
         return style.DIM if preview.what == ROCK else style.CORAL
     return style.mix(color_of(preview.what), style.WHITE, 0.4)

@@ -6,10 +6,10 @@ from numpy.typing import NDArray
 from pygame import Surface
 
 from wator.model.ocean import ROCK, WATER
-from wator.model.species import color_of
-from wator.simulation.frame import Frame
 from wator.view.axis import Indexes
 from wator.view.camera import Camera
+from wator.view.coloring import Packed
+from wator.view.layers.blocks import surface_of
 from wator.view.scene import Latest, Scene
 
 MOST_DOTS = 20_000
@@ -32,7 +32,8 @@ class SparseDots:
         rows, cols = np.divmod(found, frame.cols)
         x = camera.x.pixel_of(camera.x.nearest(cols))
         y = camera.y.pixel_of(camera.y.nearest(rows))
-        _paint_dots(surface, x, y, _colors(surface, frame).take(frame.kinds[rows, cols]), side)
+        colors = scene.coloring.of_cells(lambda array: array[rows, cols])
+        _paint_dots(surface, x, y, _mapped(surface, colors), side)
 
 
 def _dot_side(population: int, camera: Camera) -> int:
@@ -57,11 +58,11 @@ def _fish_in(cells: NDArray[np.uint8]) -> Indexes:
     return fish
 
 
-def _colors(surface: Surface, frame: Frame) -> Indexes:
-    colors = np.zeros(256, np.int64)
-    for kind, species in frame.species.items():
-        colors[kind] = surface.map_rgb(color_of(species))
-    return colors
+def _mapped(surface: Surface, colors: Packed) -> Indexes:
+    """As that surface stores them."""
+    line = Surface((len(colors), 1), 0, surface)
+    line.blit(surface_of(colors[None]))
+    return pygame.surfarray.array2d(line)[:, 0].astype(np.int64)
 
 
 def _paint_dots(surface: Surface, x: Indexes, y: Indexes, colors: Indexes, side: int) -> None:

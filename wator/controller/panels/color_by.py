@@ -1,0 +1,41 @@
+"""What the fish are colored by: their species, their age, their hunger or a memory."""
+
+from dataclasses import dataclass
+from math import ceil
+
+from wator.controller.panels.panel import Panel
+from wator.simulation.simulation import Simulation
+from wator.view import style
+from wator.view.ocean_view import OceanView
+from wator.widgets.choices import COLUMNS, Choices
+from wator.widgets.gui import Gui
+from wator.widgets.pen import LINE
+from wator.widgets.space import GAP, Space
+
+USUAL = "usual colors"  # no memory has a space in its name
+TIP = "Shade each fish by this, and chart the mean"
+
+
+@dataclass
+class ColorByPanel(Panel):
+    view: OceanView
+    simulation: Simulation
+    has_rule = True
+
+    def contents(self) -> tuple[str, ...]:
+        return USUAL, *self.simulation.frame.readable
+
+    def height(self, row: int, room: int) -> int:
+        rows = min(ceil(len(self.contents()) / COLUMNS), (room - LINE - GAP) // row)
+        return LINE + GAP + max(rows, 1) * row
+
+    def build(self, gui: Gui, space: Space, row: int) -> None:
+        gui.label(space.top(LINE).rect, "Color by", style.TEXT)
+        names = dict.fromkeys(self.contents())
+        Choices(gui, space.rect, "Colors", names, row, self._choose, self._chosen, TIP)
+
+    def _choose(self, name: str) -> None:
+        self.view.color_by = None if name == USUAL else name
+
+    def _chosen(self) -> str:
+        return self.view.color_by if self.view.color_by in self.contents() else USUAL

@@ -1,0 +1,51 @@
+"""The gallery's scenarios, and the species files that ship beside them."""
+
+import re
+import tomllib
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from wator.assets import ASSETS
+from wator.model.fish import Fish
+from wator.model.fish.registry import known_classes
+from wator.model.layout import picture_size
+from wator.model.settings import Settings
+from wator.model.species import is_built_in, read_species, register_species, source_of
+
+GALLERY = ASSETS / "gallery"
+
+
+def scenarios() -> list[Path]:
+    return sorted(GALLERY.glob("*.toml"))
+
+
+def heading_of(scenario: Path) -> Settings:
+    """What its card shows, and its size. Reading only this loads no species."""
+    fields = tomllib.loads(scenario.read_text("utf-8"))
+    size = fields.get("size") or "{}x{}".format(*picture_size(fields["picture"]))
+    return Settings.of({"title": fields["title"], "caption": fields["caption"], "size": size})
+
+
+def is_ours(species: type[Fish]) -> bool:
+    """Built in, or from the gallery: its file is not the user's to change."""
+    return is_built_in(species) or Path(source_of(species)[1]).parent == GALLERY
+
+
+def load_gallery_species(names: Iterable[str]) -> list[str]:
+    """Loads and returns those that we ship, unless they are known: a user's class comes first."""
+    missing = [name for name in names if name not in known_classes() and name in _files()]
+    for path in {_files()[name] for name in missing}:
+        classes = read_species(path)
+        register_species([each for each in classes if each.__name__ not in known_classes()])
+    return missing
+
+
+@cache
+def _files() -> dict[str, Path]:
+    """By the name of each species in them."""
+    return {
+        name: path
+        for path in GALLERY.glob("*.py")
+        for name in re.findall(r"(?m)^class (\w+)\(", path.read_text("utf-8"))
+    }
