@@ -1,16 +1,16 @@
 from wator import Layer, Setting, Shark, Tuna
 
-plankton = Layer("plankton", start=0.5, grow=0.02, color="#1fb866")
+plankton = Layer("plankton", start=0.5, grow=0.06, color="#0f9158")
 
 
 class Krill(Tuna):
     """Grazes on plankton, and splits its energy with its young."""
 
     color = "#ffe9b8"
-    gestation = 4
+    gestation = 3
     energy = 1.0
-    burn = Setting(0.08, low=0, help="Energy used in a step")
-    plenty = Setting(2.0, low=0, help="Energy needed to breed")
+    burn = Setting(0.06, low=0, help="Energy used in a step")
+    plenty = Setting(1.5, low=0, help="Energy needed to breed")
 
     def born(self, parent):
         parent.energy /= 2
@@ -29,9 +29,9 @@ class Krill(Tuna):
 class Squid(Shark):
     """Hunts krill, and takes a share of their energy."""
 
-    color = "#ff4f8b"
+    color = "#ff6b9d"
     eats = (Krill,)
-    gestation = 4
+    gestation = 6
     starvation = None  # it dies when its energy is gone
     energy = 2.0
     burn = Setting(0.1, low=0, help="Energy used in a step")
