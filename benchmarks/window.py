@@ -21,6 +21,7 @@ import psutil
 import pygame
 from driver import keystroke, play, running_game, seconds_to_show, until
 
+from wator import Ocean
 from wator.assets import ASSETS
 from wator.controller.frame_clock import FrameClock
 from wator.controller.game import Game

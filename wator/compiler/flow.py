@@ -15,7 +15,7 @@ from wator.compiler.assembly import Assembly, Barrier, Code
 from wator.compiler.values import FALSE, NONE, TRUE, Choice, Known, Site, Value, llvm_type, operand
 
 MOST_SELECTED = 64  # instructions; running so many costs about as much as a mispredicted branch
-MOST_WORK = 60_000  # calls and branches in one pass
+MOST_WORK = 100_000  # calls and branches in all passes, which takes some seconds
 JUMP = "jump"  # the variable that says where a return, break or continue is heading, or None
 
 State = dict[Hashable, Any]
@@ -45,6 +45,7 @@ class Guesses:
     loops: dict[Site, State] = field(default_factory=dict)  # templates, for what each one changes
     long_lists: dict[int, Value | None] = field(default_factory=dict)  # templates of their items
     sites: dict[Hashable, int] = field(default_factory=dict)
+    work: int = 0
 
 
 class Flow(Assembly):
@@ -57,12 +58,11 @@ class Flow(Assembly):
         self.position: Any = None  # the piece of the user's code at hand
         self.hand_overs: list[tuple[Any, str]] = []  # the machine code returns -1 for the first
         self._visits: Counter[Hashable] = Counter()
-        self._work = 0
 
     def site(self, kind: Any) -> Site:
         """A name for what is made here, which is the same in every pass."""
-        self._work += 1
-        if self._work > MOST_WORK:
+        self.guesses.work += 1
+        if self.guesses.work > MOST_WORK:
             raise TooLarge
         self._visits[place := (self.calls, kind)] += 1
         sites = self.guesses.sites

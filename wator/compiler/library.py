@@ -48,16 +48,19 @@ def _zipped(first: Any, second: Any, strict: bool) -> Iterator[tuple[Any, Any]]:
         raise ValueError
 
 
-def _zip(first: Any, second: Any, /, *others: Any, strict: bool = False) -> Any:
-    if not isinstance(second, (list, tuple, range, str)):
+def _indexed(items: Any) -> Any:
+    if not isinstance(items, (list, tuple, range, str)):
         raise TypeError
-    pairs = _zipped(iter(first), second, bool(strict))
+    return list(items) if isinstance(items, range) else items
+
+
+def _zip(first: Any, second: Any, /, *others: Any, strict: bool = False) -> Any:
+    pairs = _zipped(iter(first), _indexed(second), bool(strict))
     return ((*a[0], *a[1:]) for a in _zip(pairs, *others, strict=strict)) if others else pairs
 
 
 def _reversed(items: Any, /) -> Any:
-    if not isinstance(items, (list, tuple, range, str)):
-        raise TypeError
+    items = _indexed(items)
     return (items[place] for place in range(len(items) - 1, -1, -1))
 
 

@@ -149,7 +149,8 @@ class FunctionFrame(Frame):
         self.flow.state.update({(self.site, RESULT): result, JUMP: Known(self.site)})
 
     def run_Raise(self, node: ast.stmt) -> None:
-        raise GuardFailed(self.flow.position, "raises an error")
+        reason = "raises an error" if self.is_users else "cannot be compiled"
+        raise GuardFailed(self.flow.position, reason)
 
     def run_Assert(self, node: ast.Assert) -> None:
         if __debug__:

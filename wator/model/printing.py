@@ -2,11 +2,14 @@
 
 import sys
 import threading
-from contextlib import redirect_stdout
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
 from typing import Any
 
 from wator.compiler.program import take_printed
 from wator.engine.primitives import current_record
+
+Printed = tuple[tuple[int, int] | None, str]  # with the cell of the fish that printed it
 
 _writing = threading.local()
 
@@ -21,33 +24,54 @@ def home_cell() -> tuple[int, int]:
     return fish._home // fish._stride, fish._home % fish._stride
 
 
-class _Muted:
-    """Standard output, but for what one thread writes."""
+class _Held:
+    """Standard output, but what one thread writes is kept in a list."""
 
     def __init__(self) -> None:
-        self._stream, self._thread = sys.stdout, threading.get_ident()
+        self.stream, self.thread = sys.stdout, threading.get_ident()
+        self.texts: list[Printed] = []
 
     def write(self, text: str) -> int:
-        return (
-            len(text)
-            if threading.get_ident() == self._thread or not self._stream
-            else self._stream.write(text)
-        )
+        if threading.get_ident() == self.thread:
+            self.texts.append((printing_cell(), text))
+        elif self.stream:
+            self.stream.write(text)
+        return len(text)
 
     def __getattr__(self, name: str) -> Any:
-        return getattr(self._stream, name)
+        return getattr(self.stream, name)
 
 
-def muted() -> Any:
-    """For a turn that is only being tried."""
-    return redirect_stdout(_Muted())
+@contextmanager
+def held_back() -> Iterator[list[Printed]]:
+    """For turns that may not count. What is still in the list at the end is printed."""
+    held: Any = _Held()
+    try:
+        with redirect_stdout(held):
+            yield held.texts
+    finally:
+        held.thread = None  # another thread's redirection may yet put it back
+        _write(held.texts)
+
+
+@contextmanager
+def muted() -> Iterator[None]:
+    """For turns that are only being tried."""
+    with held_back() as texts:
+        try:
+            yield
+        finally:
+            texts.clear()
 
 
 def write_printed(is_wanted: bool = True) -> None:
-    for cell, text in take_printed():
+    texts = take_printed()
+    _write(texts if is_wanted else [])
+
+
+def _write(texts: list[Printed]) -> None:
+    for _writing.cell, text in texts if sys.stdout else ():
         try:
-            _writing.cell = cell
-            if is_wanted and sys.stdout:
-                sys.stdout.write(text)
+            sys.stdout.write(text)
         finally:
             _writing.cell = None

@@ -1,6 +1,7 @@
 """Steps one ocean, compiled where it can, and sees to it that a failed turn costs nothing."""
 
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from functools import cache, partial
 from itertools import repeat
 from operator import is_
@@ -18,7 +19,7 @@ from wator.engine.turn_order import TurnOrder
 from wator.engine.watchdog import Endless
 from wator.model.errors import SpeciesError, mistake_in, notices, place
 from wator.model.layer import SETTINGS, update_layer
-from wator.model.printing import muted, write_printed
+from wator.model.printing import held_back, muted, write_printed
 from wator.model.species import eats_fish, programs
 from wator.model.species.running import failure_of, running_code_of
 from wator.model.species.shared import SharedValues, changeable_by, may_change_what_is_read
@@ -159,8 +160,7 @@ class Stepping:
         """Takes all the steps, or leaves the ocean as it was."""
         is_done, engine = False, self._engine
         try:
-            with running_code_of(self._species if is_plain or not engine.is_compiled else []):
-                failure = run()
+            failure = self._run(run, is_plain or not engine.is_compiled)
             self._refuse_stray_attributes()
             is_done = not failure
         except (Exception, SystemExit, Endless) as error:
@@ -173,6 +173,15 @@ class Stepping:
                 self._grid.fill_from(self._backup)
                 self._shared.put_back(self._variables, changed=True)
         self._point_out_refused_meal()
+        return failure
+
+    def _run(self, run: Callable[[], Failure | None], is_plain: bool) -> Failure | None:
+        """A step that machine code gives up on is taken again, and must not print twice."""
+        may_hand_over = is_plain and any(self._programs)
+        printing: Any = held_back() if may_hand_over else nullcontext([])
+        with running_code_of(self._species if is_plain else []), printing as printed:
+            if failure := run():
+                printed.clear()
         return failure
 
     def _replay(self, failure: Failure) -> bool:

@@ -1,0 +1,245 @@
+"""A Hypothesis strategy for the text of a species, from the whole grammar that compiles.
+
+In a rule, $KIND stands for another piece of that kind. The rules that name no other piece are where
+a nesting ends. Now and then a piece is of the wrong kind, so that errors are compared too.
+"""
+
+import re
+from textwrap import indent
+
+from hypothesis import strategies as st
+
+HEAD = """\
+import math, random
+from enum import Enum
+from wator import *
+
+food = Layer("food", start=1.0, grow=0.1, spread=0.2)
+TABLE = {Direction.NORTH: 1, Direction.EAST: 2.5, Direction.SOUTH: -3, Direction.WEST: True}
+PRIMES = [2, 3, 5, 7]
+
+class Plan(Enum):
+    HOP = 1
+    TURN = "turn"
+
+def twice(x, by=2):
+    return x * by
+
+class Other(Tuna):
+    count = 1
+    mood = None
+
+class Mine(PARENT):
+    greed = Setting(0.5, low=0, high=1)
+    count, level, flag, mood, way = 0, 0.5, False, None, Direction.EAST
+
+    def __init__(self):
+        super().__init__()
+        self.__secret = self.random_int(0, 3)
+
+    @property
+    def double(self):
+        return 2 * self.age
+"""
+VARIABLES = """\
+a, b, c = self.random_int(-3, 6), self.random(), self.random_int(0, 2) or 2.5
+p, d, s, here = self.chance(0.5), self.direction, None, self.ahead()
+xs, ys, cells = [a, 2, 1], [b, a, 3], self.neighbors()
+"""
+RESULTS = """\
+print(a, b, c, p, d, s, here, xs, ys, len(cells))
+if self.is_empty(self.ahead()): self.move(self.ahead())
+"""
+
+RULES = {
+    "INT": """
+        a ;; 0 ;; 1 ;; 2 ;; -1 ;; 7 ;; self.age ;; self.row ;; self.hunger ;; self.lifetime
+        self.double ;; self.ocean.steps ;; self.random_int(-2, 5) ;; random.randint(0, 3)
+        self.__secret ;; self.ocean.cols ;; random.randrange(1, 9, 2) ;; self.gestation
+        ($INT + $INT) ;; ($INT - $INT) ;; ($INT * $INT) ;; ($INT // $NONZERO) ;; ($INT % $NONZERO)
+        ($INT & $INT) ;; ($INT | $FLAG) ;; ($INT ^ $INT) ;; ($INT << $SMALL) ;; ($INT >> $SMALL)
+        (~$INT) ;; (-$INT) ;; ($INT ** $SMALL) ;; abs($INT) ;; int($NUM) ;; round($NUM)
+        math.floor($NUM) ;; math.ceil($NUM) ;; math.trunc($NUM) ;; math.gcd($INT, $INT)
+        len($LIST) ;; len($CELLS) ;; $LIST.count($NUM) ;; ($FLAG + $FLAG) ;; ($WAY + 1)
+        self.distance_to($CELL) ;; $CELL.row ;; $CELL.col ;; self.count_near($SPECIES, $SMALL)
+        ($INT if $FLAG else $INT) ;; PRIMES[$SMALL] ;; divmod($INT, $NONZERO)[$FLAG]
+        sum($FLAG for a in range($SMALL)) ;; (a := $INT)
+    """,
+    "SMALL": "0 ;; 1 ;; 2 ;; 3 ;; self.random_int(0, 3) ;; ($INT % 4)",
+    "NONZERO": "2 ;; -3 ;; (a or 5) ;; ($INT or -1)",
+    "EXTREME": """
+        2**62 ;; -2**63 ;; (2**53 + 1) ;; 10**30 ;; 1e308 ;; math.inf ;; math.nan ;; -0.0 ;; 0
+        5e-324 ;; (a * 2**61) ;; (2**53 + a) ;; (b * 1e19)
+    """,
+    "NUM": """
+        b ;; c ;; a ;; 0.1 ;; -2.5 ;; 1.0 ;; self.count ;; self.level ;; self.greed ;; self.random()
+        self.gauss(0, 2) ;; random.uniform(-1, 1) ;; food[here] ;; math.pi
+        $INT ;; $INT ;; $FLAG ;; ($NUM + $NUM) ;; ($NUM - $NUM) ;; ($NUM * $NUM) ;; (-$NUM)
+        ($NUM / ($NUM or 3)) ;; ($NUM // ($NUM or 0.3)) ;; ($NUM % ($NUM or -0.7)) ;; ($NUM ** 2)
+        (abs($NUM) ** 0.5) ;; ($NONZERO ** -1) ;; abs($NUM) ;; float($NUM) ;; round($NUM, $SMALL)
+        min($NUM, $NUM) ;; max($NUM, $NUM, $NUM) ;; min($LIST, default=$NUM) ;; sum($LIST)
+        max($ITEMS, key=lambda b: $NUM, default=0) ;; sum($ITEMS) ;; sum($ITEMS, $NUM)
+        ($LIST + [$NUM])[-1] ;; ($LIST or [0])[0] ;; xs[$SMALL - 1] ;; ($NUM, $NUM)[$FLAG]
+        ($NUM if $FLAG else $NUM) ;; ($NUM and $NUM) ;; ($NUM or $NUM) ;; TABLE[$WAY]
+        {0: $NUM, 1: $NUM}.get($NUM, $NUM) ;; twice($NUM) ;; twice(by=$NUM, x=$NUM)
+        math.sin($NUM) ;; math.sqrt(abs($NUM)) ;; math.exp(-abs($NUM)) ;; math.log(1 + abs($NUM))
+        math.hypot($NUM, $NUM) ;; math.atan2($NUM, $NUM) ;; math.copysign($NUM, $NUM)
+        math.degrees($NUM) ;; math.modf($NUM)[0] ;; math.prod($LIST) ;; food[$CELL]
+        self.choose_or($LIST, $NUM) ;; random.choice([$NUM, $NUM]) ;; (lambda c: $NUM)($NUM)
+        random.choices([$NUM, $NUM], weights=[1, 3])[0] ;; $HELPER
+    """,
+    "FLAG": """
+        p ;; True ;; False ;; self.flag ;; self.chance(0.5) ;; self.chance(0.3) ;; (a > 1)
+        ($NUM < $NUM) ;; ($NUM == $NUM) ;; ($NUM >= $NUM) ;; ($NUM <= $NUM < $NUM) ;; ($NUM != $NUM)
+        (not $ANY) ;; bool($ANY) ;; ($FLAG and $FLAG) ;; ($FLAG or $FLAG) ;; ($FLAG ^ $FLAG)
+        ($ANY == $ANY) ;; ($SYMBOL == $SYMBOL) ;; ($ANY is None) ;; ($WAY is not $WAY)
+        ($NUM in $LIST) ;; ($CELL not in $CELLS) ;; ($SYMBOL in ("calm", None))
+        ($NUM in {1, 2.5})
+        ($LIST < $LIST) ;; (($NUM, $NUM) > ($NUM, $NUM)) ;; ($CELL == $CELL) ;; math.isnan($NUM)
+        any($ITEMS) ;; all($ITEMS) ;; any([$FLAG for here in $CELLS]) ;; isinstance($ANY, int)
+        self.is_empty($CELL) ;; self.is_prey($CELL) ;; self.is_kin($CELL) ;; self.is_rock($CELL)
+        self.holds($CELL, $SPECIES) ;; isinstance(self.fish_at($CELL), $SPECIES)
+    """,
+    "WAY": """
+        d ;; self.direction ;; self.way ;; Direction.NORTH ;; self.random_direction()
+        $WAY.left() ;; $WAY.reverse() ;; self.direction_to($CELL) ;; Direction($SMALL)
+        ($WAY if $FLAG else $WAY) ;; max(Direction, key=lambda d: $NUM)
+    """,
+    "CELL": """
+        here ;; self.location ;; self.ahead() ;; self.left() ;; self.ahead_right() ;; self.behind()
+        self.neighbor($WAY) ;; self.offset($SMALL - 1, $FLAG) ;; self.choose_or($CELLS, here)
+        ($CELL if $FLAG else $CELL) ;; (self.nearest($SPECIES, 2) or $CELL)
+        min($CELLS + [here], key=lambda here: $NUM)
+    """,
+    "SYMBOL": """
+        s ;; None ;; "calm" ;; "" ;; Plan.HOP ;; Plan.TURN ;; self.mood
+        ($SYMBOL if $FLAG else $SYMBOL) ;; ($SYMBOL or $SYMBOL) ;; random.choice(["calm", Plan.HOP])
+        $WAY.name
+    """,
+    "SPECIES": "Mine ;; Other ;; Tuna ;; Shark",
+    "LIST": """
+        xs ;; ys ;; [] ;; [a, b] ;; [self.random(), self.random()] ;; PRIMES[:]
+        [$NUM, $NUM] ;; [$INT, $NUM, $FLAG] ;; ($LIST + $LIST) ;; ($LIST * $SMALL) ;; list($ITEMS)
+        $LIST[$INT:] ;; $LIST[:$INT] ;; $LIST[::$NONZERO] ;; $LIST.copy() ;; [*$LIST, $NUM]
+        [$NUM for c in $ITEMS] ;; [$NUM for here in $CELLS if $FLAG] ;; ($LIST if $FLAG else $LIST)
+        [a + c for a in range($SMALL) for c in $LIST] ;; sorted($ITEMS) ;; [$LIST, $LIST][$FLAG]
+        sorted($LIST, key=lambda c: $NUM, reverse=$FLAG) ;; random.sample([a, b, $NUM], 2)
+    """,
+    "ITEMS": """
+        xs ;; ys ;; range(3) ;; (a, b) ;; PRIMES ;; TABLE.values()
+        $LIST ;; $LIST ;; range($SMALL, $INT % 9, $NONZERO) ;; reversed($LIST) ;; reversed(range($SMALL))
+        filter(None, $ITEMS)
+        ($NUM for c in $ITEMS if $FLAG) ;; map(lambda b: $NUM, $ITEMS) ;; range($INT % 30)
+        (a + c for a, c in enumerate($ITEMS)) ;; (b * c for b, c in zip($ITEMS, $LIST))
+    """,
+    "CELLS": """
+        cells ;; self.neighbors() ;; self.empty_neighbors() ;; self.prey_neighbors()
+        [$CELL, $CELL] ;; [here for here in $CELLS if $FLAG] ;; ($CELLS + $CELLS) ;; $CELLS[1:]
+        sorted($CELLS, key=lambda here: $NUM)
+    """,
+    "ANY": "a ;; c ;; s ;; $NUM ;; $FLAG ;; $WAY ;; $CELL ;; $SYMBOL ;; $LIST ;; ($NUM, $SYMBOL)",
+    "SIMPLE": """
+        a += 1 ;; ys = xs ;; xs, ys = ys, xs ;; self.turn_left() ;; random.shuffle(xs)
+        a = $INT ;; b = $NUM ;; c = $NUM ;; c *= $NUM ;; b, c = $NUM, $NUM ;; p = $FLAG ;; d = $WAY
+        s = $SYMBOL ;; s = $ANY ;; here = $CELL ;; xs = $LIST ;; ys = xs = $LIST ;; cells = $CELLS
+        xs.append($NUM) ;; ys.extend($LIST) ;; ys += $LIST ;; xs.insert($INT, $NUM) ;; ys.reverse()
+        xs.sort(key=lambda c: $NUM) ;; cells.append($CELL) ;; c = ys.pop() if ys else $NUM
+        if xs: xs[$INT % len(xs)] = $NUM ;; if ys: ys[-1] += $NUM ;; if xs: del xs[0]
+        if c in xs: xs.remove(c) ;; print($ANY, $ANY) ;; print(f"{$NUM:.2f} at {$ANY}")
+        self.count = $NUM ;; self.level = $NUM ;; self.flag = $FLAG ;; self.mood = $SYMBOL
+        self.__secret = $INT % 99 ;; self.way = $WAY ;; self.direction = $WAY ;; self.age = $SMALL
+        self.gestation = 1 + $SMALL ;; self.color = "red" if $FLAG else (0, 80 * $SMALL, 9)
+        food[self.location] -= $NUM ;; if self.holds(here, Other): self.fish_at(here).count = $NUM
+        if self.is_kin(here): self.fish_at(here).mood = $SYMBOL
+        if self.is_kin(here): c = self.fish_at(here).level + $NUM
+    """,
+    "ACTION": """
+        self.maybe_turn(0.3, 0.3) ;; super().act() ;; self.swap(self.ahead()) ;; self.eat(here)
+        if self.is_empty(here): self.swim_to(here) ;; if $FLAG and p: self.die()
+        if $FLAG and p: self.become($SPECIES) ;; if self.is_fish(here): self.swap(here)
+        if self.is_empty(here): self.spawn(here, $WAY).count = $NUM
+        if self.is_empty(here): self.spawn(here, $WAY, $SPECIES)
+    """,
+    "STATEMENT": r"""
+        a += 1 ;; $SIMPLE ;; $SIMPLE ;; $SIMPLE ;; $SIMPLE ;; $SIMPLE ;; $SIMPLE ;; $DEED ;; $DEED
+        if $FLAG:$BLOCK ;; if $ANY:$BLOCK\nelse:$BLOCK ;; if $FLAG:$BLOCK\nelif $FLAG:$BLOCK
+        for c in list($ITEMS)[:5]:$LOOP ;; for here in $CELLS[:4]:$LOOP\nelse:$BLOCK
+        for a, here in enumerate(self.neighbors()):$LOOP ;; for d in Direction:$LOOP
+        for here, c in zip([self.left(), self.ahead(), self.right()], $LIST):$LOOP
+        for b, c in zip($ITEMS, [$NUM, $NUM]):$LOOP ;; for a in range($INT % 20):$LOOP
+        for c in xs:\n    if len(xs) > 9: break$LOOP ;; while self.chance(0.6):$LOOP
+        if $FLAG: return $NUM ;; if self.chance(0.97): unset = $NUM\nc = unset
+        def inner(x, y=$NUM):\n    ys.append(x)\n    return x + y + a\nb = inner($NUM)
+        try:$BLOCK\nexcept ZeroDivisionError:\n    c = 9 ;; assert $FLAG or self.chance(0.99)
+    """,
+}
+RULES = {
+    kind: [rule.strip().replace(r"\n", "\n") for rule in re.split(";;|\n", text.strip())]
+    for kind, text in RULES.items()
+}
+METHODS = 3  # in each species
+
+
+class Writer:
+    def __init__(self, dice):
+        self.dice, self.method = dice, ""
+
+    def piece(self, kind, depth):
+        if kind in ("BLOCK", "LOOP"):
+            lines = [self.piece("STATEMENT", depth) for _ in range(self.dice.randint(1, 2))]
+            if kind == "LOOP" and self.dice.random() < 0.3:
+                jump = self.dice.choice(["break", "continue"])
+                lines.insert(self.dice.randint(0, 1), f"if {self.piece('FLAG', 1)}: {jump}")
+            return "\n" + indent("\n".join(lines), "    ")
+        if kind == "HELPER":
+            return "c" if self.method == "helper" else "self.helper(xs)"
+        if kind == "DEED":
+            kind = "ACTION" if self.method == "act" else "SIMPLE"
+        if kind in ("NUM", "INT") and (number := self.dice.random()) > 0.985:
+            kind = "EXTREME" if number < 0.998 else "ANY"
+        is_statement = kind in ("STATEMENT", "SIMPLE", "ACTION")
+        rules = [rule for rule in RULES[kind] if depth > 0 or "$" not in rule]
+        if kind == "STATEMENT" and depth <= 1:
+            return self.piece("SIMPLE", 2)
+        # Python allows := in few places, so it stands only at the top of an expression.
+        rule = self.dice.choice([rule for rule in rules if ":=" not in rule or depth > 1])
+        return re.sub(
+            r"\$([A-Z]+)",
+            lambda found: self.piece(found[1], self._inner(found[1], depth, is_statement)),
+            rule,
+        )
+
+    def _inner(self, kind, depth, is_statement):
+        if kind in ("BLOCK", "LOOP") or not is_statement:
+            return depth - 1
+        return self.dice.randint(1, 2)
+
+    def body(self, method, statements, depth, ending):
+        self.method = method
+        lines = [self.piece("STATEMENT", depth) for _ in range(self.dice.randint(1, statements))]
+        return indent(VARIABLES + "\n".join([*lines, ending]), " " * 8)
+
+
+def _is_python(text):
+    try:
+        return bool(compile(text, "mine.py", "exec"))
+    except SyntaxError:
+        return False
+
+
+def _species(dice):
+    writer = Writer(dice)
+    parts = [
+        HEAD.replace("PARENT", dice.choice(["BasicFish", "Tuna", "DewdneyShark", "CircleFish"])),
+        f"    eats = {dice.choice(['None', 'None', '(Other,)'])}\n",
+        "    def helper(self, given):",
+        writer.body("helper", 1, 2, "given.append(c)\nreturn sum(xs)"),
+        "    def born(self, parent):",
+        writer.body("born", 1, 1, "self.level = parent.level + 1\nparent.count = a"),
+        "    def act(self):",
+        writer.body("act", 4, 3, RESULTS),
+    ]
+    return "\n".join(parts) + "\n"
+
+
+species_texts = st.randoms(use_true_random=True).map(_species).filter(_is_python)
