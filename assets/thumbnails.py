@@ -17,11 +17,11 @@ SHOTS = {
     "aquarium": (20, 384, "topright"),
     "race": (30, 320, "midleft"),
     "empty-tank": (0, 384, "bottomleft"),
-    "plankton": (260, 400, "center"),
-    "evolution": (1500, 211, "center"),
-    "epidemic": (260, 201, "center"),
+    "plankton": (900, 400, "center"),
+    "evolution": (1500, 183, "center"),
+    "epidemic": (420, 201, "topright"),
     "rock-paper-scissors": (1500, 340, "center"),
-    "schooling": (400, 340, "center"),
+    "schooling": (400, 400, "center"),
 }
 
 for path in scenarios():

@@ -24,7 +24,10 @@ def at_a_million_cells(scenario: Path) -> Figures:
     }
     ocean = settings.without_layout().changed({"size": SIDE, "threads": 1, **counts}).build()
     ocean.step(WARM_UP)
-    return {"ns a turn": ns_a_turn(ocean, STEPS), "fish a cell": sum(ocean.counts().values()) / SIDE**2}
+    return {
+        "ns a turn": ns_a_turn(ocean, STEPS),
+        "fish a cell": sum(ocean.counts().values()) / SIDE**2,
+    }
 
 
 MEASURES = {

@@ -1,29 +1,27 @@
-from wator import Setting, Shark, Tuna
+from wator import Fish, Setting, Shark, Tuna
 
 
 class Sardine(Tuna):
-    """Glances at one cell nearby. A sardine there sets its course, or draws it closer."""
+    """Heads the way that its nearest neighbor does, and keeps close to others."""
 
     color = "#8fe3f5"
     gestation = None
-    scared = False
-    alignment = Setting(1.0, low=0, high=1, help="Chance of copying a heading")
-    cohesion = Setting(0.5, low=0, high=1, help="Chance of closing in")
+    sight = Setting(6, low=0, high=12, help="How far it looks for company")
 
     def act(self):
-        if self.scared:
-            self.become(ScaredSardine)
-        goal = self.ahead()
-        there = self.offset(self.random_int(-3, 3), self.random_int(-3, 3))
+        # Glance at one cell, and edge toward a sardine there.
+        goal, far = self.ahead(), self.sight
+        there = self.offset(self.random_int(-far, far), self.random_int(-far, far))
         if self.is_kin(there):
-            if self.chance(self.alignment):
-                self.direction = self.direction_of(there)
-            if self.chance(self.cohesion):
-                goal = self.beyond(goal, self.direction_to(there))
-        heading = self.direction
+            goal = self.beyond(goal, self.direction_to(there))
+
+        near = self.nearest(Fish, 2)
+        heading = self.direction if near is None else self.direction_of(near)
+        if self.is_shark(there) or (near is not None and self.is_shark(near)):
+            self.become(ScaredSardine)
         if self.is_empty(goal):
             self.move(goal)
-        self.direction = heading  # a step aside is not a turn
+        self.direction = heading
 
 
 class ScaredSardine(Sardine):
@@ -32,9 +30,8 @@ class ScaredSardine(Sardine):
     color = "#ffd23f"
 
     def act(self):
-        shark = self.nearest(Shark, 7)
+        shark = self.nearest(Shark, 9)
         if shark is None:
-            self.scared = False
             self.become(Sardine)
         else:
             self.direction = self.direction_to(shark).reverse()
@@ -44,18 +41,13 @@ class ScaredSardine(Sardine):
 
 
 class Thresher(Shark):
-    """Charges at sardines, and scares those around it. It eats none."""
+    """Charges at the nearest sardine. It only scatters them, and eats none."""
 
     color = "#ff5340"
     gestation = None
     starvation = None
 
     def act(self):
-        for south in range(-3, 4):
-            for east in range(-3, 4):
-                there = self.offset(south, east)
-                if self.holds(there, Sardine):
-                    self.fish_at(there).scared = True
         there = self.nearest(Sardine, 10)
         if there is not None and self.chance(0.2):
             self.direction = self.direction_to(there)

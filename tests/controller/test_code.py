@@ -1,16 +1,15 @@
 """Writing a fish in the window."""
 
-import sys
-
 import pygame
 import pytest
 
-from wator import BasicFish, Shark, Tuna
+from wator import BasicFish, Ocean, Shark, Tuna
 from wator.controller.code.words import words_at
 from wator.controller.documents import fish_files
 from wator.files.starter import starter
 from wator.model.fish.registry import registry
 from wator.model.species import find_species
+from wator.model.species.programs import is_plain
 from wator.simulation import printout
 from wator.widgets.editor.editor import MARKED_LINE
 
@@ -248,9 +247,9 @@ def test_a_built_in_opens_read_only_and_can_be_copied(tank, tmp_path):
     assert (tmp_path / "my_darter_fish.py").read_text() == text_of(tank)
 
 
-def printing(open_game, *lines):
+def printing(open_game, *lines, plain=True):
     """Opened here, since pytest puts its own sys.stdout back after the fixtures."""
-    player = with_new_fish(open_game(moves_only=True, **EMPTY))
+    player = with_new_fish(open_game(moves_only=True, plain=plain, **EMPTY))
     add_method(player, "def act(self):", *lines)
     player.key(pygame.K_s, CTRL)
     player.until(player.simulation.printout.others.read)
@@ -268,15 +267,12 @@ def test_prints_show_once_though_steps_are_replayed(open_game):
     assert player.simulation.printout.others.read() == [("hi 1", 3 * player.frame.population)]
 
 
-def test_the_followed_fishs_lines_are_kept_apart(open_game, monkeypatch):
-    player = printing(open_game, "print(self.row, self.col)")
+@pytest.mark.parametrize("plain", [True, False])
+def test_the_followed_fishs_lines_are_kept_apart(open_game, plain):
+    player = printing(open_game, "print(self.row, self.col)", plain=plain)
+    player.simulation.read(Ocean.prepare).result()
+    assert plain or not is_plain(find_species("MyFish"))
     followed, *others = cells = [(fish.row, fish.col) for fish in player.ocean()]
-
-    def printing_cell():
-        fish = sys._getframe(2).f_locals["self"]
-        return fish.row, fish.col
-
-    monkeypatch.setattr(printout, "printing_cell", printing_cell)
     player.simulation.follow(followed)
     player.click("Step")
     lines = player.simulation.printout

@@ -166,7 +166,7 @@ def test_each_gallery_card_opens_its_scenario(player, path):
     assert player.simulation.running == (path.stem != "08-empty-tank")
     assert (player.frame.rows, player.frame.cols) == (settings.rows, settings.cols)
     assert player.simulation.settings.title == settings.title
-    assert player.game.speed.value == (60 if settings.rows * settings.cols > 180 * 180 else 8)
+    assert player.game.speed.value == {66: 15}.get(settings.rows, 60 if settings.rows > 100 else 8)
     assert not player.game.dialogs
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from wator import Ocean, load_species
+from wator import BasicFish, Ocean, Shark, Tuna, load_species
 from wator.errors import UserError
 from wator.files.starter import class_name, copy_of, file_name, starter
 from wator.model.species import all_species, is_built_in
@@ -36,6 +36,21 @@ def test_a_copy_of_a_built_in_is_one_new_species_that_swims_the_same(original, t
     copy = loaded(copy_of("Mine", original), tmp_path)
     assert (copy.__name__, copy.is_predator) == ("Mine", original.is_predator)
     assert headings_after_steps(copy) == headings_after_steps(type("Mine", (original,), {}))
+
+
+@pytest.mark.parametrize("original", [Tuna, Shark, BasicFish])
+def test_a_copy_of_a_branchs_first_class_eats_breeds_and_dies_the_same(original, tmp_path):
+    def pictures(species):
+        others = "S> T> T> . .\n. T> . . S>\n"
+        legend = {"X": species, "S": Shark, "T": Tuna}
+        ocean = Ocean.from_text(
+            "X> . T> X> .\n" + others, legend=legend, seed=1, order="reading", plain=True
+        )
+        ocean.configure(species, gestation=2)
+        return [ocean.step() or ocean.to_text(legend) for _ in range(12)]
+
+    by_inheritance = pictures(type("Mine", (original,), {}))
+    assert pictures(loaded(copy_of("Mine", original), tmp_path)) == by_inheritance
 
 
 @pytest.mark.parametrize(

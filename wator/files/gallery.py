@@ -8,7 +8,7 @@ from pathlib import Path
 
 from wator.assets import ASSETS
 from wator.model.fish import Fish
-from wator.model.fish.registry import known_classes
+from wator.model.fish.registry import known_classes, registry
 from wator.model.layout import picture_size
 from wator.model.settings import Settings
 from wator.model.species import is_built_in, read_species, register_species, source_of
@@ -39,6 +39,14 @@ def load_gallery_species(names: Iterable[str]) -> list[str]:
         classes = read_species(path)
         register_species([each for each in classes if each.__name__ not in known_classes()])
     return missing
+
+
+def take_over_gallery_species(classes: Iterable[type[Fish]]) -> None:
+    """A copy of a gallery's file is meant to replace its species, so this gives no warning."""
+    for species in classes:
+        old = registry.get(species.__name__)
+        if old and is_ours(old) and not is_built_in(old):
+            registry[species.__name__] = species
 
 
 @cache

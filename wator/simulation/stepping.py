@@ -7,7 +7,7 @@ import numpy as np
 from wator.engine.engine import usable_cores
 from wator.model.fish import Fish
 from wator.model.ocean import Ocean
-from wator.model.species import SpeciesError
+from wator.model.species import SpeciesError, with_offspring
 from wator.simulation.printout import Printout
 from wator.simulation.report import Message
 from wator.simulation.timeline import Counts, Timeline
@@ -47,7 +47,10 @@ def take_steps(timeline: Timeline, steps: int, printout: Printout) -> Counts:
 
 def extinctions(first: int, before: Mapping[type[Fish], int], counts: Counts) -> Iterator[Message]:
     """For steps that began at `first`, with the counts `before`."""
-    for species, run in counts.items():
-        if before[species] and not run[-1]:
-            step = first + 1 + int(np.count_nonzero(run))
+    gone = [species for species, run in counts.items() if before[species] and not run[-1]]
+    # A species that the living may spawn or become has not died out.
+    possible = with_offspring(each for each, run in counts.items() if run[-1]) if gone else set()
+    for species in gone:
+        if species.__name__ not in possible:
+            step = first + 1 + int(np.count_nonzero(counts[species]))
             yield Message(f"{species.__name__} died out at step {step:,}.", step=step)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from math import ceil
+from math import ceil, inf
 from pathlib import Path
 
 import pygame
@@ -23,13 +23,13 @@ THUMBNAIL = (188, 112)  # units, and the pixels of the pictures that assets/thum
 CARD = (THUMBNAIL[0] + 2 * PADDING, 212)
 CAPTION_AREA = 4 * THUMBNAIL[0]  # lines times their width, which a narrow card keeps
 LEAST_THUMBNAIL = 56  # units of height: a smaller card has its caption as a tooltip
-PATTERN_SPEED = 60.0  # steps a second
+SPEEDS = ((64 * 64, DEFAULT_SPEED), (MOST_SPRITES, 15.0), (inf, 60.0))  # up to so many cells
 
 
 def speed_for(scenario: Path) -> float:
     """Single fish are watched slowly. The patterns of a large ocean need speed to show."""
     settings = heading_of(scenario)
-    return DEFAULT_SPEED if settings.rows * settings.cols <= MOST_SPRITES else PATTERN_SPEED
+    return next(speed for cells, speed in SPEEDS if settings.rows * settings.cols <= cells)
 
 
 class Gallery(Dialog):

@@ -10,6 +10,7 @@ from wator.controller.documents.file_dialogs import FileDialogs
 from wator.controller.jobs import Jobs, in_background
 from wator.controller.notices import OCEAN_ERROR, UNTIL_CLICKED, Notices
 from wator.controller.tools.brush import Brush
+from wator.files.gallery import take_over_gallery_species
 from wator.model.fish import Fish
 from wator.model.species import (
     all_species,
@@ -129,6 +130,7 @@ class FishFiles:
                 self.run(path, "Reloaded")
 
     def _commit(self, path: Path, classes: Classes, verb: str | None) -> None:
+        take_over_gallery_species(classes)
         register_species(classes)
         self._simulation.reload(classes)
         self._notices.withdraw(OCEAN_ERROR)
