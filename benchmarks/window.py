@@ -26,7 +26,7 @@ from wator.assets import ASSETS
 from wator.controller.frame_clock import FrameClock
 from wator.controller.game import Game
 from wator.files import read_settings
-from wator.model.ocean import ROCK, Ocean
+from wator.model.ocean import ROCK
 from wator.model.settings import Settings
 from wator.model.species import find_species, load_species
 from wator.simulation.edits import StrokeSegment
