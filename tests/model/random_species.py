@@ -127,7 +127,8 @@ RULES = {
     """,
     "ITEMS": """
         xs ;; ys ;; range(3) ;; (a, b) ;; PRIMES ;; TABLE.values()
-        $LIST ;; $LIST ;; range($SMALL, $INT % 9, $NONZERO) ;; reversed($LIST) ;; reversed(range($SMALL))
+        $LIST ;; $LIST ;; range($SMALL, $INT % 9, $NONZERO) ;; reversed($LIST)
+        reversed(range($SMALL))
         filter(None, $ITEMS)
         ($NUM for c in $ITEMS if $FLAG) ;; map(lambda b: $NUM, $ITEMS) ;; range($INT % 30)
         (a + c for a, c in enumerate($ITEMS)) ;; (b * c for b, c in zip($ITEMS, $LIST))

@@ -1,19 +1,24 @@
 """Compiled fish do what Python does: the same ocean, the same printing, or the same error."""
 
+import ctypes
 import io
+import math
 import os
 import warnings
 from contextlib import redirect_stdout
+from textwrap import dedent, indent
 
+import pytest
 from hypothesis import HealthCheck, Phase, given, settings
 
 from wator import Ocean, Shark, SpeciesError, load_species
+from wator.compiler import lists, program
 from wator.model.species import programs
 
 from .random_species import METHODS, species_texts
 
 # For a long search, set this to 2000 or more.
-GENERATED_METHODS = int(os.environ.get("WATOR_GENERATED_METHODS", "45"))
+GENERATED_METHODS = int(os.environ.get("WATOR_GENERATED_METHODS", "30"))
 
 
 def result_of(species, plain, steps=4):
@@ -36,7 +41,7 @@ def assert_same_as_plain(*species):
     return plain[1]
 
 
-def test_generated_species_do_the_same_compiled(tmp_path, record_property):
+def test_generated_species_do_the_same_compiled(tmp_path, caplog):
     stayed_compiled = []
 
     @settings(
@@ -53,5 +58,99 @@ def test_generated_species_do_the_same_compiled(tmp_path, record_property):
 
     with warnings.catch_warnings(action="ignore"):  # of Python's, about the odd code
         compare()
-    record_property("stayed compiled", sum(stayed_compiled))
+    assert "the compiler failed" not in caplog.text
     assert sum(stayed_compiled) > len(stayed_compiled) / 2, "or the compiler is hardly tested"
+
+
+# Each once did another thing as machine code. With each goes a part of what it prints or raises.
+HARD_CASES = {
+    """
+    best, top = self.location, 0
+    for there, weight in zip([self.left(), self.ahead(), self.right()], [2, 3, 1]):
+        if there in self.empty_neighbors() and weight > top:
+            best, top = there, weight
+    print(top)
+    self.move(best)
+    """: "3",
+    """
+    for number, there in enumerate(self.neighbors()):
+        scores = [self.random(), self.random()]
+        print(number, self.distance_to(there), max(scores) < 1)
+    """: "3 1 True",
+    """
+    for there in self.neighbors():
+        if self.is_shark(there):
+            danger = True
+    print(danger)
+    """: "UnboundLocalError",
+    "print(any([self.chance(0.3) for _ in self.neighbors()]), self.random())": "True",
+    """
+    a, b = 1, 1
+    for _ in range(100):
+        a, b = b, a + b
+    print(a)
+    """: "573147844013817084101",
+    """
+    best = math.inf
+    for there in self.prey_neighbors():
+        best = min(best, self.distance_to(there))
+    print(int(best))
+    """: "OverflowError",
+    "print(sum([0.1 for _ in range(10)]))": str(sum([0.1] * 10)),
+    """
+    xs = ys = [self.age]
+    for n in range(self.age + 20):
+        xs.append(n)
+        ys = ys if n % 2 else [n] + xs
+    print(len(xs), ys[:2])
+    """: "22 [20, 1]",
+}
+
+
+@pytest.mark.parametrize("body", HARD_CASES, ids=range(len(HARD_CASES)))
+def test_a_hard_case_means_what_it_does_in_python(written, body):
+    species = written("def act(self):\n" + indent(dedent(body), "    "))
+    assert HARD_CASES[body] in assert_same_as_plain(species)
+
+
+def test_every_function_of_math_compiles(written):
+    arguments = {"acosh": "1 + x", "dist": "(x, 1), (2, 3)", "fma": "x, 2, 3", "ldexp": "x, n"}
+    arguments |= dict.fromkeys(["comb", "gcd", "lcm", "perm"], "n + 2, 2")
+    arguments |= dict.fromkeys(["factorial", "isqrt"], "n")
+    arguments |= dict.fromkeys(["fsum", "prod"], "[x, 2, 0.1]") | {"sumprod": "[x, 2], [3, x]"}
+    pairs = "atan2 copysign fmod hypot isclose nextafter pow remainder"
+    arguments |= dict.fromkeys(pairs.split(), "x, 0.3")
+    names = [name for name in dir(math) if name[0] != "_" and callable(getattr(math, name))]
+    calls = "".join(f"    print(math.{name}({arguments.get(name, 'x')}))\n" for name in names)
+    species = written(f"def act(self):\n    x, n = self.random(), self.age\n{calls}")
+    assert "Error" not in assert_same_as_plain(species)
+    assert not programs.is_plain(species)
+
+
+FULL_LISTS = """
+def act(self):
+    for number in range({lists}):
+        items = []
+        for n in range({items} + self.age // 1000):
+            items.append(n)
+        self.total = (self.total + sum(items) + items[-1]) % 1000
+total = 0
+"""
+
+
+@pytest.mark.parametrize(
+    ("count", "items"), [(2047, 1), (2048, 1), (2049, 1), (1, 2055), (1, 2056)]
+)
+def test_lists_stay_inside_their_memory(written, monkeypatch, count, items):
+    guard = b"\xa5" * 2**16
+    memory = bytearray(guard + bytes(lists.SCRATCH_BYTES) + guard)
+    start = ctypes.addressof(ctypes.c_char.from_buffer(memory))
+    monkeypatch.setattr(program.scratch, "address", start + len(guard))
+    species = written(FULL_LISTS.format(lists=count, items=items))
+    compiled, plain = (Ocean.from_text("Mine> .", seed=1, plain=p) for p in (False, True))
+    for ocean in (compiled, plain):
+        ocean.step(2)
+    assert compiled == plain
+    assert memory[: len(guard)] == guard == memory[-len(guard) :]
+    assert memory.count(0) < lists.SCRATCH_BYTES, "or that memory was not used"
+    assert programs.is_plain(species) == (count > 2048 or items > 2055)

@@ -110,7 +110,7 @@ def start_turn(flow: Objects) -> Value:
 
 FUNCTIONS: dict[Any, Callable[..., Any]] = {
     primitives.are_guards_on: lambda flow: Known(flow.checked),
-    primitives.bundle: lambda flow, cls, *parts: Compound(cls.value, parts),
+    primitives.bundle: lambda flow, cls, *parts: Compound(cls.value or flow.hand_over(), parts),
     primitives.call: _call,
     primitives.current_record: lambda flow: flow.record,
     primitives.fetch: lambda flow, array, index: _in_order(

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from wator.compiler.arithmetic import compare
 from wator.compiler.operations import Operations
 from wator.compiler.values import Compound, Known, Scalar, Site, Value, operand, type_of
-from wator.engine.primitives import Bundle
+from wator.engine.primitives import Bundle, Numbered
 
 MISSING = object()
 SHARED = "changes something that all fish share"
@@ -82,7 +82,7 @@ class Objects(Operations, ABC):
         is_field = owner == self.record and (Array, name) in self.state
         if isinstance(kind.__getattribute__, FunctionType):
             self.hand_over()
-        if name == "_code" and trusted and isinstance(owner, Scalar):
+        if name == "_code" and trusted and isinstance(owner, Scalar) and issubclass(kind, Numbered):
             return Scalar(int, owner.register)
         if isinstance(owner, Compound) and issubclass(kind, Bundle) and name in kind._parts:
             return owner.parts[kind._parts.index(name)] if trusted else self.hand_over()

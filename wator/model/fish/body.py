@@ -24,6 +24,7 @@ from wator.engine.primitives import (
     Words,
     bundle,
     on_constants,
+    prefetch,
     start_turn,
 )
 from wator.engine.turn_order import CELL_MASK, TABLE_SHIFT
@@ -33,6 +34,7 @@ from wator.model.location import START, Location, code_of
 PREY, SHARK = 1, 2  # the bits in `_relations`
 UNSET = 2.0**400  # in a slot of memory that has no value yet
 REFUSED_MEALS = WATER  # the place in the tally that counts tries at a fish outside the diet
+TURNS_AHEAD = 6
 OUT_OF_REACH = f"a fish moves, and changes things, at most {REACH} cells from where its turn began"
 
 
@@ -95,11 +97,20 @@ class Body(Record, ABC):
         """Gives a turn to each fish in `_turns[first:stop]` that has not had one in this step."""
         self._dice, self._step, self._growth, self._index = dice | 1, step, 0, first
         while self._index < stop:
+            self._fetch_early(self._turns[min(self._index + TURNS_AHEAD, stop - 1)] & CELL_MASK)
             if self._begin_turn(self._turns[self._index]):
                 self.take_turn()
                 self._end_turn(step + 1)
             self._index += 1
         self._tally[self._kind] += self._growth
+
+    def _fetch_early(self, cell: int) -> None:
+        """Turns come in shuffled order, so the processor cannot guess which memory is next."""
+        if self._slots:
+            for row in (-1, 0, 1):
+                prefetch(self._memory, (cell + row * self._stride) * self._memory_width)
+        for place in range(len(self._layer_names)):
+            prefetch(self._layers, place * self._layer_size + cell)
 
     def _start_lives(self, first: int, stop: int, dice: int, step: int) -> None:
         """Runs __init__ for fish that have just been placed."""

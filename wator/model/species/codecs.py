@@ -69,7 +69,7 @@ class Codec:
         )
 
     def decode(self, stored: float) -> Any:
-        if (self.has_ints or self.has_floats) and not UNSET <= stored < math.inf:
+        if (self.has_floats or self.has_ints) and not UNSET <= stored < math.inf:
             return self._number(stored)
         if stored not in self.symbols:
             raise AttributeError(f"{self.name} has no value yet: assign it in __init__ first")
@@ -187,7 +187,7 @@ class WaitCodec(IntCodec):
     kind = "wait"
 
     def encode(self, value: Any) -> float:
-        if value is not None and (not hasattr(value, "real") or value != int(value)):
+        if value is not None and (not isinstance(value, Real) or value != int(value)):
             raise ValueError(f"{self.name} is a whole number of steps, or None for never")
         return super().encode(NEVER if value is None or value > NEVER // 2 else int(value))
 

@@ -79,6 +79,10 @@ def compile_all(classes: Iterable[type]) -> None:
                 _programs[waiting[0]] = _compiled(waiting[0])
             except TooLarge:
                 run_plain(_species_of(waiting[0]), None, "a turn is too much for the compiler")
+            except Exception as error:  # a fault of ours, which need not stop the fish
+                if waiting[0] in ENGINE_METHODS:
+                    raise
+                run_plain(_species_of(waiting[0]), None, f"the compiler failed ({error!r:.80})")
 
 
 def program_of(cls: type) -> Program | None:

@@ -14,21 +14,21 @@ from wator.model.species.catalog import BUILT_IN
 from wator.model.species.traits import settings_of
 
 FINGERPRINTS = """
-4618f85010e8c753 Tuna
-a24815a0b9db8bda DewdneyTuna
-e584967ab15bdd13 Shark
-d7bc9776042c771b DewdneyShark
-db4fad5954cf5a8f BasicFish
-75cdc794e8adcdb2 DarterFish
-a007cd161fa19846 TurningDarter
-c1774b545fe443a8 SlowFish
-9c033cb53231c66a TurningSlowFish
-a1bd556580b13bfe SlowTurningFish
-ce3ae9ae4f4efe47 FastFish
-fe46cd175c1a2e4b ForwardFish
-3a091cd5d5cbc02a ReversingForwardFish
-5825931c7c4fb594 CircleFish
-aaa78170f6e8c33f AdvancedCircleFish
+1ff4a135a4fbda70 Tuna
+04ab9510682bb6fc DewdneyTuna
+22e383188e212968 Shark
+fdd684eaf7fb158f DewdneyShark
+f254b19c6f77adf0 BasicFish
+0740dd3b7504bdca DarterFish
+e43f4657b3dca1ca TurningDarter
+c217f2f641e2d9d1 SlowFish
+22906fe2310586fd TurningSlowFish
+5aaebc6da525292e SlowTurningFish
+c90ecfc81d493fd3 FastFish
+b99e4e633d19542f ForwardFish
+015f424371b74cc7 ReversingForwardFish
+b2eab05629fe17e2 CircleFish
+993bdd95fa8dd6c4 AdvancedCircleFish
 """
 HARMLESS = ("color", "_abc_impl", "_defined_at", "_scope")
 
