@@ -28,8 +28,8 @@ def finished(arguments, **environment):
     [
         ("--help", {"numpy", "pydantic"}),
         ("sweep --help", {"numpy", "pydantic"}),
-        ("species", {"pygame", "numba", "joblib"}),
-        ("run --steps 1 --plain", {"pygame", "numba", "joblib"}),
+        ("species", {"pygame", "llvmlite", "joblib"}),
+        ("run --steps 1 --plain", {"pygame", "llvmlite", "joblib"}),
     ],
 )
 def test_a_command_imports_only_what_it_needs(command, line, unwanted):

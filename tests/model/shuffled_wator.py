@@ -8,7 +8,7 @@ import random
 GESTATION, STARVATION, WARM_UP = {"tuna": 3, "shark": 10}, 3, 200
 
 # The mean share of cells with a tuna and with a shark, by whether the fish look before they pick.
-LONG_RUNS = {False: (0, 0), True: (0, 0)}
+LONG_RUNS = {False: [0.6527, 0.10488], True: [0.45165, 0.09031]}
 
 
 def mean_shares(looks_first, side=200, steps=3000):

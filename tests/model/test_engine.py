@@ -65,7 +65,7 @@ def test_any_number_of_threads_gives_the_same_ocean(wrap):
         assert other == one
 
 
-def test_stripes_are_the_same_compiled_and_plain():
+def test_tiles_are_the_same_compiled_and_plain():
     fast, plain = (large_ocean(fish=3000, plain=plain) for plain in (False, True))
     fast.step(2)
     plain.step(2)

@@ -186,7 +186,7 @@ def test_the_fair_order_makes_no_current(size, steps):
     assert np.abs(drift / steps / ocean.count(Tuna)).max() < 0.004  # a fixed scan gives 0.036
 
 
-def test_stripes_leave_no_trace_in_the_density_of_rows_or_columns():
+def test_tiles_leave_no_trace_in_the_density_of_rows_or_columns():
     ocean = Ocean(768, seed=1)
     ocean.moves_only = True
     ocean.populate(DewdneyTuna, 768 * 384)
@@ -194,10 +194,10 @@ def test_stripes_leave_no_trace_in_the_density_of_rows_or_columns():
     for _ in range(300):
         ocean.step(3)
         density += (ocean.kinds != 0) / 300
-    by_place_in_stripes = density.reshape(12, 64, 768).mean(axis=(0, 2))
-    by_place_in_row_parts = density.reshape(768, 4, 48, 4).mean(axis=(0, 1, 3))
-    assert np.ptp(by_place_in_stripes) < 0.005
-    assert np.ptp(by_place_in_row_parts) < 0.01
+    by_row_of_a_tile = density.reshape(12, 64, 768).mean(axis=(0, 2))
+    by_column_of_a_tile = density.reshape(768, 12, 64).mean(axis=(0, 1))
+    assert np.ptp(by_row_of_a_tile) < 0.005
+    assert np.ptp(by_column_of_a_tile) < 0.01
 
 
 @pytest.mark.parametrize(

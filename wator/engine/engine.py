@@ -78,10 +78,10 @@ class Engine:
         )
         self.is_compiled = bool(codes) and all(member.code for member in members)
         tiles = self._values["tiles_down"] * self._values["tiles_across"]
-        lanes = tiles // (self._values["phases_down"] * self._values["phases_across"])
+        per_phase = tiles // (self._values["phases_down"] * self._values["phases_across"])
         self._kept: list[PackedFields] = []  # machine code points into these
         self._tallies: list[NDArray[np.int64]] = []
-        self.threads = (1 if reading else min(threads, lanes)) * self.is_compiled
+        self.threads = (1 if reading else min(threads, per_phase)) * self.is_compiled
         self._compiled_steppers = [self._compiled_stepper() for _ in range(self.threads)]
         self._plain_stepper: Any = None
         self._suspects: Collection[int] = ()
@@ -200,7 +200,10 @@ class Engine:
             "arrange_fields": self._packed(TurnOrder, values),
         }
         return self._packed(
-            Stepper, values | arrange | {"entries": entries, "fields": fields, "nap": _nap()}
+            Stepper,
+            values
+            | arrange
+            | {"entries": entries, "fields": fields, "yield_thread": _yield_function()},
         )
 
     def _new_plain_stepper(self) -> Any:
@@ -249,10 +252,10 @@ def _tiles_along(side: int) -> int:
 
 
 @cache
-def _nap() -> int | None:
+def _yield_function() -> int | None:
     """The address of the system's function for letting another thread run."""
     if sys.platform == "win32":
-        nap = ctypes.windll.kernel32.SwitchToThread
+        yield_thread = ctypes.windll.kernel32.SwitchToThread
     else:
-        nap = ctypes.CDLL(None).sched_yield
-    return ctypes.cast(nap, ctypes.c_void_p).value
+        yield_thread = ctypes.CDLL(None).sched_yield
+    return ctypes.cast(yield_thread, ctypes.c_void_p).value

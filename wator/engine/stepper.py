@@ -13,7 +13,7 @@ from wator.engine.primitives import Longs, Words, call, fetch, fetch_add
 # Places in `progress`, a cache line apart so that threads do not fight over one.
 TAKEN, DONE, FAILED, PROGRESS_SIZE = 0, 16, 32, 48
 FAILED_KIND, FAILED_DICE, FAILED_RESULT = range(FAILED + 1, FAILED + 4)
-SPINS_BEFORE_NAP = 2_000
+SPINS_BEFORE_YIELD = 2_000
 BATCH_MASK = 2**62 - 1  # of its dice, which tell a batch from all others
 
 # What a pass draws. A tile's own dice follow these.
@@ -46,7 +46,7 @@ class Stepper(Record):
     # Shared between threads.
     progress: Longs
     changes: Longs  # of each species' count, in each step
-    nap: int
+    yield_thread: int
 
     # This thread's own.
     arrange: int
@@ -57,15 +57,18 @@ class Stepper(Record):
     def run(self, first_step: int, steps: int) -> None:
         """Takes the next task until none is left. Each waits for all of the phase before it."""
         tiles = self.tiles_down * self.tiles_across
-        lanes = tiles // (self.phases_down * self.phases_across)
+        per_phase = tiles // (self.phases_down * self.phases_across)
         tasks = steps * self.passes * tiles
         while True:
-            ticket = fetch_add(self.progress, TAKEN, 1)
-            if ticket >= tasks or not self.wait_for(ticket - ticket % lanes):
+            number = fetch_add(self.progress, TAKEN, 1)
+            if number >= tasks or not self.wait_for(number - number % per_phase):
                 return
-            step, task = ticket // (self.passes * tiles), ticket % tiles
+            step, task = number // (self.passes * tiles), number % tiles
             if not self.do_tile(
-                first_step + step, ticket // tiles % self.passes, task // lanes, task % lanes
+                first_step + step,
+                number // tiles % self.passes,
+                task // per_phase,
+                task % per_phase,
             ):
                 return
             self.hand_in_tally(step)
@@ -77,11 +80,11 @@ class Stepper(Record):
         spins = 0
         while fetch(self.progress, DONE) < tasks and not fetch(self.progress, FAILED):
             spins += 1
-            if spins > SPINS_BEFORE_NAP:
-                call(self.nap, 0)
+            if spins > SPINS_BEFORE_YIELD:
+                call(self.yield_thread, 0)
         return not fetch(self.progress, FAILED)
 
-    def do_tile(self, step: int, which_pass: int, phase: int, lane: int) -> bool:
+    def do_tile(self, step: int, which_pass: int, phase: int, place: int) -> bool:
         """Gives a turn to each waiting fish of one tile. False if a turn failed."""
         about = self.pass_kinds[3 * which_pass :]
         key = mixed(mixed(mixed(self.seed, 0), step), about[0])
@@ -89,9 +92,9 @@ class Stepper(Record):
             down, across = phase % self.phases_down, phase // self.phases_down
         else:
             down, across = phase // self.phases_across, phase % self.phases_across
-        lanes_across = self.tiles_across // self.phases_across
-        down += lane // lanes_across * self.phases_down
-        across += lane % lanes_across * self.phases_across
+        per_row = self.tiles_across // self.phases_across
+        down += place // per_row * self.phases_down
+        across += place % per_row * self.phases_across
         top, height = self.span(self.rows, self.tiles_down, down, mixed(key, ROW_SHIFT))
         left, width = self.span(self.cols, self.tiles_across, across, mixed(key, COL_SHIFT))
         key = mixed(key, FIRST_TILE + down * self.tiles_across + across)

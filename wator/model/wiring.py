@@ -10,7 +10,7 @@ from wator.engine.grid import KINDS, Grid
 from wator.engine.offsets import HOME, SIGHT, code_for
 from wator.model.fish.body import PREY, SHARK
 from wator.model.fish.senses import key_of, key_of_name
-from wator.model.species.runner import Company, runner_of
+from wator.model.species.runner import Contents, runner_of
 from wator.model.species.traits import Traits, diet_of, settings_of
 from wator.model.species_table import SpeciesTable
 
@@ -29,12 +29,12 @@ class Setup(NamedTuple):
 class Wiring:
     def __init__(self, grid: Grid, table: SpeciesTable, setup: Setup) -> None:
         self._table, self._moves_only = table, setup.moves_only
-        self._cast = tuple(table.traits[name] for name in sorted(table.traits))
-        self._company = Company(self._cast, tuple(table.layers))
+        self._traits = tuple(table.traits[name] for name in sorted(table.traits))
+        self._contents = Contents(self._traits, tuple(table.layers))
         self._shared = _about_the_grid(grid, setup) | self._about_the_species(grid.memory.shape[2])
 
     def runner(self, traits: Traits, may_act: bool = True) -> Any:
-        return runner_of(traits, self._company, may_act)
+        return runner_of(traits, self._contents, may_act)
 
     def values(self, traits: Traits) -> dict[str, Any]:
         return self._shared | self._settings(traits) | {"_kind": self._kind(traits)}
@@ -50,11 +50,11 @@ class Wiring:
         }
 
     def _about_the_species(self, slots: int) -> dict[str, Any]:
-        kinds = [self._kind(traits) for traits in self._cast]
-        width = max((len(traits.settings) for traits in self._cast), default=0)
+        kinds = [self._kind(traits) for traits in self._traits]
+        width = max((len(traits.settings) for traits in self._traits), default=0)
         memory, settings = np.zeros((KINDS, slots)), np.zeros((KINDS, width))
         flags, places = np.zeros((2, KINDS), np.uint8)
-        for kind, traits in zip(kinds, self._cast, strict=True):
+        for kind, traits in zip(kinds, self._traits, strict=True):
             starts = self._table.starting_memory(traits)
             flags[kind] = sum(
                 int(starts[codec.name]) << bit for bit, codec in enumerate(traits.flags)
@@ -67,8 +67,8 @@ class Wiring:
             "_relations": self._relations(families),
             "_family_keys": np.array([*families, 0], np.int64),
             "_families": np.array([*families.values(), np.zeros(KINDS, np.uint8)]),
-            "_cast_places": places,
-            "_cast_kinds": np.array(kinds, np.uint8),
+            "_view_places": places,
+            "_view_kinds": np.array(kinds, np.uint8),
             "_start_flags": flags,
             "_start_memory": memory,
             "_settings": settings,
@@ -78,8 +78,12 @@ class Wiring:
     def _families(self) -> dict[int, NDArray[np.uint8]]:
         """For each class, by its key, whether each kind is one."""
         families: dict[int, NDArray[np.uint8]] = {}
-        for depth in range(max((len(traits.species.__mro__) for traits in self._cast), default=0)):
-            for traits in self._cast:  # the species themselves come first, and so are found soonest
+        for depth in range(
+            max((len(traits.species.__mro__) for traits in self._traits), default=0)
+        ):
+            for (
+                traits
+            ) in self._traits:  # the species themselves come first, and so are found soonest
                 for owner in traits.species.__mro__[depth : depth + 1]:
                     families.setdefault(key_of(owner), np.zeros(KINDS, np.uint8))[
                         self._kind(traits)
@@ -89,9 +93,9 @@ class Wiring:
     def _relations(self, families: dict[int, NDArray[np.uint8]]) -> NDArray[np.uint8]:
         relations = np.zeros((KINDS, KINDS), np.uint8)
         usual = np.zeros(KINDS, np.uint8)
-        for traits in self._cast:
+        for traits in self._traits:
             usual[self._kind(traits)] = SHARK if traits.species.is_predator else PREY
-        for traits in self._cast:
+        for traits in self._traits:
             row: Any = usual
             diet = diet_of(traits.species)
             if diet is not None:

@@ -118,7 +118,7 @@ class Actions(Chance):
         self._check_acting(there)
         if self._kind_at(there) != WATER:
             raise ValueError("a newborn needs a cell that is_empty")
-        view = self._own_view if species is None else _view_of(self._cast, species)
+        view = self._own_view if species is None else _view_of(self._views, species)
         self._fill(self._cell_at(there), view, as_direction(direction))
         newborn = self._give_birth(view, there, self._cell_at(there))
         if self._moves_only and self._kind_at(there) != WATER and self.is_elsewhere(there):
@@ -128,7 +128,7 @@ class Actions(Chance):
     def become(self, species: type) -> None:
         """Turns into another species when this turn ends, with its heading, age and memory."""
         self._check_acting(START)
-        view = _view_of(self._cast, species)
+        view = _view_of(self._views, species)
         self._next_life = None if view is self._own_view else view
 
     def die(self) -> None:
@@ -138,10 +138,10 @@ class Actions(Chance):
 
 
 @on_constants
-def _view_of(cast: tuple[Any, ...], species: Any) -> Any:
+def _view_of(views: tuple[Any, ...], species: Any) -> Any:
     if not (isinstance(species, type) and issubclass(species, Actions)):
         raise ValueError(f"expected a species, such as Tuna, not {species!r:.40}")
-    for view in cast:
+    for view in views:
         if view.__name__ == species.__name__:
             return view
     raise ValueError(f"this ocean has no {species.__name__}: put one in, or name it in this class")

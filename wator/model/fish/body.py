@@ -52,7 +52,7 @@ class Body(Record, ABC):
     _set_after_init: ClassVar[tuple[int, ...]]  # slots that only __init__ gives a value
     _birth_slot: ClassVar[int | None] = None
     _own_view: ClassVar[Any]  # the class of one of its kind, as another fish sees it
-    _cast: ClassVar[tuple[Any, ...]]  # that of each species in the ocean
+    _views: ClassVar[tuple[Any, ...]]  # that of each species in the ocean
     _layer_names: ClassVar[tuple[str, ...]]
 
     # The ocean.
@@ -75,8 +75,8 @@ class Body(Record, ABC):
     _relations: Bytes  # for each pair: is the second prey to the first, and is it a shark?
     _family_keys: Longs  # of every class that some species is or extends; the last is 0
     _families: Bytes  # for each of those classes, whether each kind is one
-    _cast_places: Bytes
-    _cast_kinds: Bytes  # by place in the cast
+    _view_places: Bytes
+    _view_kinds: Bytes  # by place in `_views`
     _start_flags: Bytes
     _start_memory: Floats
     _settings: Floats
@@ -206,7 +206,7 @@ class Body(Record, ABC):
 
     def _kind_of(self, view: Any) -> int:
         return (
-            self._kind if view is self._own_view else self._cast_kinds[_place_in(self._cast, view)]
+            self._kind if view is self._own_view else self._view_kinds[_place_in(self._views, view)]
         )
 
     def _fill(self, cell: int, view: Any, direction: Direction, with_fish: bool = True) -> None:
@@ -290,8 +290,8 @@ class Body(Record, ABC):
 
 
 @on_constants
-def _place_in(cast: tuple[Any, ...], view: Any) -> int:
-    return cast.index(view)
+def _place_in(views: tuple[Any, ...], view: Any) -> int:
+    return views.index(view)
 
 
 @on_constants

@@ -236,7 +236,7 @@ class Senses(Body):
         kind = self._kinds[cell]
         if cell == actor._cell or not WATER < kind < ROCK:
             return actor if cell == actor._cell else None
-        return bundle(self._cast[self._cast_places[kind]], actor, there, cell, kind, actor._index)
+        return bundle(self._views[self._view_places[kind]], actor, there, cell, kind, actor._index)
 
     def count_near(self, species: type, within: int) -> int:
         """How many other fish of `species` are so near, counting rows plus columns."""

@@ -187,7 +187,8 @@ class WaitCodec(IntCodec):
     kind = "wait"
 
     def encode(self, value: Any) -> float:
-        if value is not None and (not isinstance(value, Real) or value != int(value)):
+        is_number = isinstance(value, Real)
+        if value is not None and (not is_number or value != int(value)):
             raise ValueError(f"{self.name} is a whole number of steps, or None for never")
         return super().encode(NEVER if value is None or value > NEVER // 2 else int(value))
 

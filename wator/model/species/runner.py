@@ -30,22 +30,22 @@ from wator.model.species.traits import (
 GONE = "that fish is no longer there: read it before anything else moves into its cell"
 
 
-class Company(NamedTuple):
+class Contents(NamedTuple):
     """The species and the layers of one ocean."""
 
-    cast: tuple[Traits, ...]
+    species: tuple[Traits, ...]
     layers: tuple[str, ...]
 
 
-def runner_of(traits: Traits, company: Company, may_act: bool = True) -> Any:
-    """It is compiled for its company only as far as its code looks at that."""
-    return _runner(traits, _as_needed(traits, company), may_act)
+def runner_of(traits: Traits, contents: Contents, may_act: bool = True) -> Any:
+    """It is compiled for the ocean's contents only as far as its code looks at them."""
+    return _runner(traits, _as_needed(traits, contents), may_act)
 
 
-def _as_needed(traits: Traits, company: Company) -> Company:
+def _as_needed(traits: Traits, contents: Contents) -> Contents:
     if "fish_at" in code_of(traits.species).words or makes_other_species(traits.species):
-        return company
-    return Company((), company.layers if _uses_layers(traits.species) else ())
+        return contents
+    return Contents((), contents.layers if _uses_layers(traits.species) else ())
 
 
 @cache
@@ -54,21 +54,21 @@ def _uses_layers(species: type[Fish]) -> bool:
 
 
 @cache
-def _runner(traits: Traits, company: Company, may_act: bool) -> type:
-    views = _views(company)
-    own = views.get(traits) or _view(traits, company.layers)
-    namespace = _namespace(traits, company.layers) | {
+def _runner(traits: Traits, contents: Contents, may_act: bool) -> type:
+    views = _views(contents)
+    own = views.get(traits) or _view(traits, contents.layers)
+    namespace = _namespace(traits, contents.layers) | {
         "__annotations__": dict(traits.settings),
         "_may_act": may_act,
         "_own_view": own,
-        "_cast": tuple(views.values()),
+        "_views": tuple(views.values()),
     }
     return type(traits.species.__name__, (traits.species, Record), namespace)
 
 
 @cache
-def _views(company: Company) -> dict[Traits, Any]:
-    return {traits: _view(traits, company.layers) for traits in company.cast}
+def _views(contents: Contents) -> dict[Traits, Any]:
+    return {traits: _view(traits, contents.layers) for traits in contents.species}
 
 
 @cache
@@ -216,5 +216,5 @@ class View(Bundle):
         return self._seen_by._draw(sides)
 
 
-for _name in {*fields_of(Body), "_home", "_table", "_step", "_cast"} - {"_kind"}:
+for _name in {*fields_of(Body), "_home", "_table", "_step", "_views"} - {"_kind"}:
     setattr(View, _name, _from_actor(_name))

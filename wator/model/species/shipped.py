@@ -14,21 +14,21 @@ from wator.model.species.catalog import BUILT_IN
 from wator.model.species.traits import settings_of
 
 FINGERPRINTS = """
-1ff4a135a4fbda70 Tuna
-04ab9510682bb6fc DewdneyTuna
-22e383188e212968 Shark
-fdd684eaf7fb158f DewdneyShark
-f254b19c6f77adf0 BasicFish
-0740dd3b7504bdca DarterFish
-e43f4657b3dca1ca TurningDarter
-c217f2f641e2d9d1 SlowFish
-22906fe2310586fd TurningSlowFish
-5aaebc6da525292e SlowTurningFish
-c90ecfc81d493fd3 FastFish
-b99e4e633d19542f ForwardFish
-015f424371b74cc7 ReversingForwardFish
-b2eab05629fe17e2 CircleFish
-993bdd95fa8dd6c4 AdvancedCircleFish
+7152ed886681174d Tuna
+9d99c6424e19372f DewdneyTuna
+f35d6f81d38c6311 Shark
+42d3013e7929bac0 DewdneyShark
+0d0a58ba34b09151 BasicFish
+0fb852a3edc9492a DarterFish
+bedfb812a4eae94d TurningDarter
+f3cfaaef2ab3b537 SlowFish
+ca368e0da118a6be TurningSlowFish
+f253dad8f6500e08 SlowTurningFish
+285c8f6b3dc1138c FastFish
+92d53189307e3a6c ForwardFish
+5e17826a3ece4922 ReversingForwardFish
+b7396ca3010612f3 CircleFish
+64617addec70635f AdvancedCircleFish
 """
 HARMLESS = ("color", "_abc_impl", "_defined_at", "_scope")
 
