@@ -178,6 +178,8 @@ RULES = {
     kind: [rule.strip().replace(r"\n", "\n") for rule in re.split(";;|\n", text.strip())]
     for kind, text in RULES.items()
 }
+# A BasicFish has five ways to breed, which makes it the slowest to compile.
+PARENTS = [*["Tuna", "DewdneyTuna", "Shark", "DewdneyShark"] * 3, "BasicFish"]
 METHODS = 3  # in each species
 
 
@@ -231,7 +233,7 @@ def _is_python(text):
 def _species(dice):
     writer = Writer(dice)
     parts = [
-        HEAD.replace("PARENT", dice.choice(["BasicFish", "Tuna", "DewdneyShark", "CircleFish"])),
+        HEAD.replace("PARENT", dice.choice(PARENTS)),
         f"    eats = {dice.choice(['None', 'None', '(Other,)'])}\n",
         "    def helper(self, given):",
         writer.body("helper", 1, 2, "given.append(c)\nreturn sum(xs)"),

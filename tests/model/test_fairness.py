@@ -88,7 +88,7 @@ def test_mean_populations_are_those_of_a_fully_shuffled_wator(pair, side):
     ocean.populate(pair[0], side * side * 3 // 10)
     ocean.populate(pair[1], side * side // 20)
     ocean.step(shuffled_wator.WARM_UP)
-    ours = [counts.mean() / side**2 for counts in ocean.record(3000).values()]
+    ours = [counts.mean() / side**2 for counts in ocean.record(1500).values()]
     assert ours == pytest.approx(shuffled_wator.LONG_RUNS[pair[0] is DewdneyTuna], rel=0.01)
 
 

@@ -34,7 +34,7 @@ def save(ocean: Ocean, path: FilePath) -> None:
 
 
 def read_settings(path: FilePath) -> Settings:
-    """The recipe in a file."""
+    """The settings in a file."""
     return open_file(path).settings
 
 

@@ -1,4 +1,4 @@
-"""The hand-placed part of a recipe: a text picture, single fish and rocks."""
+"""The hand-placed part of a scenario: a text picture, single fish and rocks."""
 
 from collections import defaultdict
 from typing import Annotated
