@@ -24,6 +24,7 @@ from wator.engine.primitives import (
     Words,
     bundle,
     on_constants,
+    prefetch,
     start_turn,
 )
 from wator.engine.turn_order import CELL_MASK, TABLE_SHIFT
@@ -33,6 +34,7 @@ from wator.model.location import START, Location, code_of
 PREY, SHARK = 1, 2  # the bits in `_relations`
 UNSET = 2.0**400  # in a slot of memory that has no value yet
 REFUSED_MEALS = WATER  # the place in the tally that counts tries at a fish outside the diet
+TURNS_AHEAD = 6
 OUT_OF_REACH = f"a fish moves, and changes things, at most {REACH} cells from where its turn began"
 
 
@@ -50,7 +52,7 @@ class Body(Record, ABC):
     _set_after_init: ClassVar[tuple[int, ...]]  # slots that only __init__ gives a value
     _birth_slot: ClassVar[int | None] = None
     _own_view: ClassVar[Any]  # the class of one of its kind, as another fish sees it
-    _cast: ClassVar[tuple[Any, ...]]  # that of each species in the ocean
+    _views: ClassVar[tuple[Any, ...]]  # that of each species in the ocean
     _layer_names: ClassVar[tuple[str, ...]]
 
     # The ocean.
@@ -73,8 +75,8 @@ class Body(Record, ABC):
     _relations: Bytes  # for each pair: is the second prey to the first, and is it a shark?
     _family_keys: Longs  # of every class that some species is or extends; the last is 0
     _families: Bytes  # for each of those classes, whether each kind is one
-    _cast_places: Bytes
-    _cast_kinds: Bytes  # by place in the cast
+    _view_places: Bytes
+    _view_kinds: Bytes  # by place in `_views`
     _start_flags: Bytes
     _start_memory: Floats
     _settings: Floats
@@ -95,11 +97,20 @@ class Body(Record, ABC):
         """Gives a turn to each fish in `_turns[first:stop]` that has not had one in this step."""
         self._dice, self._step, self._growth, self._index = dice | 1, step, 0, first
         while self._index < stop:
+            self._fetch_early(self._turns[min(self._index + TURNS_AHEAD, stop - 1)] & CELL_MASK)
             if self._begin_turn(self._turns[self._index]):
                 self.take_turn()
                 self._end_turn(step + 1)
             self._index += 1
         self._tally[self._kind] += self._growth
+
+    def _fetch_early(self, cell: int) -> None:
+        """Turns come in shuffled order, so the processor cannot guess which memory is next."""
+        if self._slots:
+            for row in (-1, 0, 1):
+                prefetch(self._memory, (cell + row * self._stride) * self._memory_width)
+        for place in range(len(self._layer_names)):
+            prefetch(self._layers, place * self._layer_size + cell)
 
     def _start_lives(self, first: int, stop: int, dice: int, step: int) -> None:
         """Runs __init__ for fish that have just been placed."""
@@ -195,7 +206,7 @@ class Body(Record, ABC):
 
     def _kind_of(self, view: Any) -> int:
         return (
-            self._kind if view is self._own_view else self._cast_kinds[_place_in(self._cast, view)]
+            self._kind if view is self._own_view else self._view_kinds[_place_in(self._views, view)]
         )
 
     def _fill(self, cell: int, view: Any, direction: Direction, with_fish: bool = True) -> None:
@@ -279,8 +290,8 @@ class Body(Record, ABC):
 
 
 @on_constants
-def _place_in(cast: tuple[Any, ...], view: Any) -> int:
-    return cast.index(view)
+def _place_in(views: tuple[Any, ...], view: Any) -> int:
+    return views.index(view)
 
 
 @on_constants

@@ -14,21 +14,21 @@ from wator.model.species.catalog import BUILT_IN
 from wator.model.species.traits import settings_of
 
 FINGERPRINTS = """
-4618f85010e8c753 Tuna
-a24815a0b9db8bda DewdneyTuna
-e584967ab15bdd13 Shark
-d7bc9776042c771b DewdneyShark
-db4fad5954cf5a8f BasicFish
-75cdc794e8adcdb2 DarterFish
-a007cd161fa19846 TurningDarter
-c1774b545fe443a8 SlowFish
-9c033cb53231c66a TurningSlowFish
-a1bd556580b13bfe SlowTurningFish
-ce3ae9ae4f4efe47 FastFish
-fe46cd175c1a2e4b ForwardFish
-3a091cd5d5cbc02a ReversingForwardFish
-5825931c7c4fb594 CircleFish
-aaa78170f6e8c33f AdvancedCircleFish
+7152ed886681174d Tuna
+9d99c6424e19372f DewdneyTuna
+f35d6f81d38c6311 Shark
+42d3013e7929bac0 DewdneyShark
+0d0a58ba34b09151 BasicFish
+0fb852a3edc9492a DarterFish
+bedfb812a4eae94d TurningDarter
+f3cfaaef2ab3b537 SlowFish
+ca368e0da118a6be TurningSlowFish
+f253dad8f6500e08 SlowTurningFish
+285c8f6b3dc1138c FastFish
+92d53189307e3a6c ForwardFish
+5e17826a3ece4922 ReversingForwardFish
+b7396ca3010612f3 CircleFish
+64617addec70635f AdvancedCircleFish
 """
 HARMLESS = ("color", "_abc_impl", "_defined_at", "_scope")
 
