@@ -21,7 +21,7 @@ SHOTS = {
     "evolution": (1500, 183, "center"),
     "epidemic": (420, 201, "topright"),
     "rock-paper-scissors": (1500, 340, "center"),
-    "schooling": (400, 400, "center"),
+    "schooling": (1047, 400, "center"),
 }
 
 for path in scenarios():

@@ -10,8 +10,8 @@ class Guppy(Tuna):
     color = "#7fc49a"
     gestation = 4
     camouflage = 0.5
-    mutation = Setting(0.02, low=0, high=1, help="How far a child may differ")
-    mortality = Setting(0.02, low=0, high=1, help="Chance of dying in a step")
+    mutation = Setting(0.02, low=0, high=1, help="Largest change")
+    mortality = Setting(0.02, low=0, high=1, help="Chance of dying")
 
     def __init__(self):
         self.wear(self.random())
@@ -22,7 +22,8 @@ class Guppy(Tuna):
 
     def wear(self, share):
         self.camouflage = share
-        self.color = (255 - 235 * share, 215 - 95 * share, 50 + 205 * share)
+        red, green = 255 - 235 * share, 215 - 95 * share
+        self.color = (red, green, 50 + 205 * share)
 
     def act(self):
         if self.chance(self.mortality):
@@ -36,7 +37,7 @@ class SightShark(Shark):
     color = "#ff5340"
     gestation = 10
     starvation = 8
-    fooled = Setting(0.3, low=0, high=1, help="Chance of missing a blue guppy")
+    fooled = Setting(0.3, low=0, high=1, help="Chance to miss blue")
 
     def ok_to_move(self, there):
         if self.holds(there, Guppy):

@@ -8,7 +8,7 @@ class WellFish(Tuna):
     caught = False
 
     def __init__(self):
-        self.caught = self.col == 0  # the outbreak starts in the west
+        self.caught = self.col == 0  # it starts in the west
 
     def act(self):
         if self.caught:
@@ -20,13 +20,14 @@ class IllFish(Tuna):
 
     color = "#ff5340"
     days_ill = 0
-    contagion = Setting(0.5, low=0, high=1, help="Chance of infecting a neighbor")
-    illness = Setting(12, low=1, high=1000, help="Steps until it recovers")
+    contagion = Setting(0.5, low=0, high=1, help="Chance to infect")
+    illness = Setting(12, low=1, high=1000, help="Steps to recover")
 
     def act(self):
         if self.days_ill == 0:
             for there in self.neighbors():
-                if self.holds(there, WellFish) and self.chance(self.contagion):
+                is_well = self.holds(there, WellFish)
+                if is_well and self.chance(self.contagion):
                     self.fish_at(there).caught = True
         self.days_ill += 1
         if self.days_ill >= self.illness:
@@ -34,7 +35,7 @@ class IllFish(Tuna):
 
 
 class ImmuneFish(Tuna):
-    """Never falls ill again. It pales with time, which shows the germ's path."""
+    """Never falls ill again. It pales, which shows the germ's path."""
 
     color = "#ffe9b8"
     glow = 1.0

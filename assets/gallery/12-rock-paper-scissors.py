@@ -5,7 +5,7 @@ class Player:
     """The rule that all three share. Only their diets differ."""
 
     gestation = 1
-    mobility = Setting(0.6, low=0, high=1, help="Chance of swapping places")
+    mobility = Setting(0.6, low=0, high=1, help="Chance to swap")
 
     def act(self):
         there = self.choose(self.neighbors())

@@ -2,22 +2,26 @@ from wator import Fish, Setting, Shark, Tuna
 
 
 class Sardine(Tuna):
-    """Heads the way that its nearest neighbor does, and keeps close to others."""
+    """Copies its nearest neighbor's heading, and keeps close."""
 
     color = "#8fe3f5"
     gestation = None
-    sight = Setting(6, low=0, high=12, help="How far it looks for company")
+    sight = Setting(6, low=0, high=12, help="How far it looks")
 
     def act(self):
         # Glance at one cell, and edge toward a sardine there.
-        goal, far = self.ahead(), self.sight
-        there = self.offset(self.random_int(-far, far), self.random_int(-far, far))
+        south = self.random_int(-self.sight, self.sight)
+        east = self.random_int(-self.sight, self.sight)
+        there = self.offset(south, east)
+        goal = self.ahead()
         if self.is_kin(there):
             goal = self.beyond(goal, self.direction_to(there))
 
         near = self.nearest(Fish, 2)
-        heading = self.direction if near is None else self.direction_of(near)
-        if self.is_shark(there) or (near is not None and self.is_shark(near)):
+        if near is None:
+            near = self.location
+        heading = self.direction_of(near)
+        if self.is_shark(there) or self.is_shark(near):
             self.become(ScaredSardine)
         if self.is_empty(goal):
             self.move(goal)
@@ -25,7 +29,7 @@ class Sardine(Tuna):
 
 
 class ScaredSardine(Sardine):
-    """Bolts from the nearest shark, and is calm again when it sees none."""
+    """Bolts from the nearest shark, until it sees none."""
 
     color = "#ffd23f"
 
@@ -35,13 +39,13 @@ class ScaredSardine(Sardine):
             self.become(Sardine)
         else:
             self.direction = self.direction_to(shark).reverse()
-            ways = [self.ahead(2), self.ahead_left(), self.ahead_right()]
+            ways = self.ahead(2), self.ahead_left(), self.ahead_right()
             free = [there for there in ways if self.is_empty(there)]
             self.move(self.choose_or(free, self.location))
 
 
 class Thresher(Shark):
-    """Charges at the nearest sardine. It only scatters them, and eats none."""
+    """Charges at the nearest sardine, but eats none."""
 
     color = "#ff5340"
     gestation = None

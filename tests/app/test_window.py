@@ -14,7 +14,7 @@ from wator.widgets.editor.editor import MARKED_LINE
 
 PATIENCE_SECONDS = 90
 ORCHID = (218, 112, 214)
-SECOND_CARD = ("530", "250")  # of the gallery, on a screen of 1280x800
+SECOND_CARD = ("430", "200")  # of the gallery, on a screen of 1280x800
 
 
 class Window:

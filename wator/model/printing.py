@@ -2,6 +2,7 @@
 
 import sys
 import threading
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from typing import Any
@@ -12,6 +13,8 @@ from wator.engine.primitives import current_record
 Printed = tuple[tuple[int, int] | None, str]  # with the cell of the fish that printed it
 
 _writing = threading.local()
+# Python 3.11's print keeps no hold on sys.stdout, and crashes if another thread frees it meanwhile.
+_recently_held: deque[object] = deque(maxlen=1000)
 
 
 def printing_cell() -> tuple[int, int] | None:
@@ -51,7 +54,9 @@ def held_back() -> Iterator[list[Printed]]:
             yield held.texts
     finally:
         held.thread = None  # another thread's redirection may yet put it back
-        _write(held.texts)
+        texts, held.texts = held.texts, []
+        _recently_held.append(held)
+        _write(texts)
 
 
 @contextmanager
