@@ -4,7 +4,10 @@ Names are imported when they are first used, so that `wator --help` starts at on
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+
+TYPE_CHECKING = (
+    False  # not from typing, which `python -m wator` would look for in the user's folder
+)
 
 if TYPE_CHECKING:
     from wator.experiments import sweep as sweep
@@ -43,7 +46,7 @@ def __dir__() -> list[str]:
 
 if not TYPE_CHECKING:  # or a type checker would accept any name
 
-    def __getattr__(name: str) -> Any:
+    def __getattr__(name: str) -> object:
         if name == "__all__":
             return [each for each in __dir__() if each != "OceanView"]  # `import *` needs no pygame
         if not (name in _HOMES or (name[0].isupper() and name in __dir__())):

@@ -2,7 +2,7 @@
 
 import sys
 
-from wator.cli import main
+from wator.launcher import launch
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(launch())

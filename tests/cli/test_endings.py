@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -57,19 +58,100 @@ def test_a_closed_pipe_does_not_cost_the_file_that_was_asked_for(command):
     assert load("end.wator").steps == 50
 
 
+def hear_signals():
+    """A test run in the background, or under nohup, would pass them on as ignored."""
+    for number in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
+
+
+def started(arguments):
+    return subprocess.Popen(arguments, **PIPES, process_group=0, preexec_fn=hear_signals)
+
+
 @posix_only
 @pytest.mark.parametrize("line", ENDLESS)
 def test_ctrl_c_keeps_whole_rows_and_leaves_no_traceback_or_worker(command, line):
-    def hear_ctrl_c():  # which a test run in the background would pass on as ignored
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-
-    with subprocess.Popen(command(line), **PIPES, process_group=0, preexec_fn=hear_ctrl_c) as child:
+    with started(command(line)) as child:
         lines = [child.stdout.readline() for _ in range(30)]
         os.killpg(child.pid, signal.SIGINT)
         lines += child.stdout.readlines()
         errors = child.stderr.read()  # this ends only when every worker has
     assert (child.returncode, errors) == (130, "seed 1\nwator: interrupted\n")
     assert {(line.count(","), line[-1]) for line in lines} == {(lines[0].count(","), "\n")}
+
+
+@posix_only
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP", "SIGKILL"])
+def test_a_signal_to_the_sweep_alone_ends_its_workers(command, name):
+    number = getattr(signal, name)
+    with started(command(ENDLESS[1])) as child:
+        for _ in range(5):
+            child.stdout.readline()
+        child.send_signal(number)
+        _, errors = child.communicate(timeout=60)  # the pipes close only when every worker has
+    if name != "SIGKILL":
+        assert (child.returncode, errors) == (128 + number, "seed 1\nwator: interrupted\n")
+
+
+# Ctrl+C at an exact moment of the start, in each of the ways that a library may then treat it.
+AT_AN_IMPORT = """
+import signal, sys
+from wator.launcher import launch
+
+def plainly():
+    signal.raise_signal(signal.SIGINT)
+
+def garbled():
+    try:
+        plainly()
+    except KeyboardInterrupt:
+        raise ImportError("initialization failed")
+
+class dropped:
+    def __del__(self):
+        plainly()
+
+class Finder:
+    def find_spec(name, *_):
+        if name == "{module}":
+            {way}()
+
+sys.meta_path.insert(0, Finder)
+sys.exit(launch())
+"""
+
+
+@posix_only
+@pytest.mark.parametrize("way", ["plainly", "garbled", "dropped"])
+@pytest.mark.parametrize("module", ["argparse", "numpy", "pygame"])
+def test_ctrl_c_during_any_import_exits_130_with_no_traceback(module, way):
+    script = AT_AN_IMPORT.format(module=module, way=way)
+    with started([sys.executable, "-c", script, *ENDLESS[0].split(), "--png", "a.png"]) as child:
+        _, errors = child.communicate(timeout=60)
+    assert child.returncode == 130
+    assert set(errors.splitlines()) <= {"seed 1", "wator: interrupted"}
+
+
+@posix_only
+@pytest.mark.parametrize("seconds", [0, 0.1, 0.3])
+def test_ctrl_c_while_the_workers_start_leaves_no_traceback(command, seconds):
+    with started(command(ENDLESS[1])) as child:
+        child.stdout.readline()  # the header
+        time.sleep(seconds)
+        os.killpg(child.pid, signal.SIGINT)
+        _, errors = child.communicate(timeout=60)
+    assert (child.returncode, errors) == (130, "seed 1\nwator: interrupted\n")
+
+
+@pytest.mark.parametrize("as_module", [True, False])
+def test_a_file_with_a_librarys_name_in_the_current_folder_never_runs(command, as_module):
+    for name in ("random", "numbers", "typing", "signal", "pickle", "numpy", "lz4"):
+        Path(f"{name}.py").write_text("open('ran', 'w')")
+    python, script, *words = command("sweep --steps 2 --runs 4 --workers 2")
+    program = ["-m", "wator"] if as_module else [script]
+    result = finished([python, *program, *words], PYTHONPATH=str(Path(script).parent))
+    assert (result.returncode, len(result.stdout.splitlines())) == (0, 5)
+    assert not Path("ran").exists()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")

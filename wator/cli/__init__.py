@@ -1,15 +1,18 @@
 """The command line. Each command is imported only when chosen, so that --help answers at once."""
 
 import logging
+import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 
 from wator.cli.options import parse
 from wator.errors import UserError
+from wator.signals import ENDINGS, Signaled, raising_on
 
-# Exit statuses. The last two are what a shell reports for SIGINT and SIGPIPE.
-DONE, FAILED, BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 130, 141
+# Exit statuses. As in a shell, a signal's is 128 and its number.
+DONE, FAILED, BAD_INPUT, SIGNALED, PIPE_CLOSED = 0, 1, 2, 128, 141
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -26,9 +29,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _status_of(arguments: Sequence[str]) -> int:
     try:
         command, options = parse(arguments)
-        import_module(f"wator.cli.{command}").execute(options)
-    except KeyboardInterrupt:
-        return _ending(INTERRUPTED, "interrupted")
+        module = import_module(f"wator.cli.{command}")
+        # SDL makes SIGTERM close the window in good order, unless it has a handler already.
+        with raising_on([signal.SIGINT] if command == "window" else ENDINGS):
+            module.execute(options)
+    except KeyboardInterrupt as error:
+        number = error.number if isinstance(error, Signaled) else signal.SIGINT
+        return _ending(SIGNALED + number, "interrupted")
     except BrokenPipeError:
         return PIPE_CLOSED
     except UserError as error:
@@ -41,5 +48,6 @@ def _status_of(arguments: Sequence[str]) -> int:
 
 
 def _ending(status: int, reason: object) -> int:
-    print(f"wator: {reason}", file=sys.stderr)
+    with suppress(OSError):  # the terminal may be gone
+        print(f"wator: {reason}", file=sys.stderr)
     return status
