@@ -83,13 +83,13 @@ def test_the_table_is_the_same_on_any_workers_with_a_students_species(wator):
 
 
 def test_a_students_species_is_still_compiled_after_its_journey_to_a_worker():
-    Path("pickled").write_bytes(species_pickling.pickled(api.load_species("patient.py")))
+    Path("pickled").write_bytes(species_pickling.pickled(api.load_species("patient.py"), None))
     Path("patient.py").unlink()
     worker = """
 from wator.experiments import species_pickling
 from wator.model import species
 from wator.testing import compiles
-with species_pickling.registered(open("pickled", "rb").read()):
+with species_pickling.unpickled(open("pickled", "rb").read()):
     print(int(compiles(species.find_species("PatientShark"))))"""
     result = subprocess.run([sys.executable, "-c", worker], capture_output=True, text=True)
     assert (result.stdout, result.stderr) == ("1\n", "")

@@ -13,10 +13,11 @@ import numpy as np
 from pydantic import Field
 from tqdm import tqdm
 
+from wator.engine.engine import usable_cores
 from wator.errors import UserError
 from wator.experiments.chart import CoexistenceChart
-from wator.experiments.trial import Trial, packed_snapshot
-from wator.experiments.workers import Outcomes, all_cores, on_cluster, on_this_machine
+from wator.experiments.trial import Trials, packed_snapshot
+from wator.experiments.workers import Outcomes, on_cluster, on_this_machine
 from wator.files import Opened, open_file
 from wator.files.disk import FilePath
 from wator.model.fish import Fish
@@ -77,7 +78,7 @@ class Sweep:
         given = start.settings.seed
         self.seed = secrets.randbelow(MAX_FIRST_SEED) if given is None else given
         self._start = start
-        axes = _axes(vary)
+        self._axes = axes = _axes(vary)
         self._paths = list(axes)
         _check_number_of_runs(math.prod(map(len, axes.values())), self.runs)
         self._combinations = [
@@ -116,14 +117,13 @@ class Sweep:
     def _workers(
         self, workers: int | None, scheduler: str | None
     ) -> AbstractContextManager[Outcomes]:
-        named = list(dict.fromkeys([*self._combinations[0].kinds, *self.species]))
         if scheduler is not None:
             if workers is not None:
                 raise UserError("give either workers or a scheduler")
-            return on_cluster(self._trials(), named, scheduler)
-        workers = all_cores() if workers is None else checked("workers", Threads, workers)
+            return on_cluster(self._trials(), range(len(self)), scheduler)
+        workers = usable_cores() if workers is None else checked("workers", Threads, workers)
         self._first_ocean().prepare()  # compiled once here, and not once in each worker
-        return on_this_machine(self._trials(), named, min(workers, len(self)))
+        return on_this_machine(self._trials(), range(len(self)), min(workers, len(self)))
 
     def _first_ocean(self) -> Ocean:
         return Opened(self._combinations[0], self._start.ocean).build()
@@ -137,17 +137,27 @@ class Sweep:
                 cells = [*varied, seed, self.steps, *(n for result in results for n in result)]
                 yield dict(zip(columns, cells, strict=True))
 
-    def _trials(self) -> Iterator[Trial]:
-        names = tuple(kind.__name__ for kind in self.species)
-        snapshot = packed_snapshot(self._start.ocean)
-        for settings, seed in self._seeded():
-            own = {"seed": seed, "threads": settings.threads or 1}  # the cores are already busy
-            yield Trial(settings.model_copy(update=own), snapshot, self.steps, names)
+    def _trials(self) -> Trials:
+        named = list(dict.fromkeys([*self._combinations[0].kinds, *self.species]))
+        settings, snapshot = self._start.settings, packed_snapshot(self._start.ocean)
+        return Trials(
+            settings,
+            snapshot,
+            self._axes,
+            self.runs,
+            self._first_seed(),
+            self.steps,
+            self.species,
+            named,
+        )
 
-    def _seeded(self) -> Iterator[tuple[Settings, int]]:
+    def _first_seed(self) -> int:
         """Seeds count up, so none repeats; from a hash, so sweeps 1 and 2 share no runs."""
         hashed = np.random.SeedSequence(self.seed).generate_state(1, np.uint64)
-        first = int(hashed[0]) % MAX_FIRST_SEED
+        return int(hashed[0]) % MAX_FIRST_SEED
+
+    def _seeded(self) -> Iterator[tuple[Settings, int]]:
+        first = self._first_seed()
         for index in range(len(self)):
             yield self._combinations[index // self.runs], first + index
 

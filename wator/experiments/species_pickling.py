@@ -1,94 +1,165 @@
 """Pickles a sweep's species for other processes, which may never have seen a student's file.
 
-Classes travel by value, as they are now, so a worker runs no script or notebook a second time.
+Classes travel by value, so a worker runs no script or notebook a second time. What names them, such
+as a measure, travels in the same pickle, and so means the same classes and variables there.
 """
 
 import io
-import linecache
 import marshal
 import pickle
 import sys
+import sysconfig
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from enum import EnumType
 from functools import lru_cache
 from pathlib import Path
-from types import CodeType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import cloudpickle
 
+from wator.compiler.sources import source_text
 from wator.errors import UserError
+from wator.model.errors import own_classes
 from wator.model.fish import Fish
-from wator.model.fish.registry import registry
-from wator.model.species import is_built_in, source_of
+from wator.model.fish.registry import holding_back, register
+from wator.model.layer import known_layers
+from wator.model.species.shared import SharedValues, changeable_by
+
+Scope = dict[str, Any]  # the variables of a file or a notebook
+
+ABOUT_A_FILE = ("__name__", "__file__", "__package__", "__wator_loaded__", "__wator_sources__")
+STAYS_BEHIND = ("__builtins__", "__loader__", "__spec__")
+CLASS_MAKERS = ("_make_skeleton_class", "_make_skeleton_enum")
+LIBRARIES = [Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")]
+LIBRARIES += [Path(__file__).parents[1]]
 
 _one_at_a_time = threading.Lock()
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
-    """Leaves behind each class's link to all the other variables of its script."""
+    """Each file arrives as one module, with just those of its variables that are used.
 
-    def __init__(self, file: io.BytesIO, own: Sequence[Any]) -> None:
+    Left alone, cloudpickle gives a module and its functions a copy each of the same variables.
+    """
+
+    def __init__(self, file: io.BytesIO, modules: set[ModuleType]) -> None:
         super().__init__(file)
-        self._scopes = {id(species._scope) for species in own}
+        self._modules = modules
+        self.scopes: dict[int, Scope] = {}
 
-    def reducer_override(self, value: object) -> Any:
+    def reducer_override(self, value: Any) -> Any:
         if isinstance(value, CodeType):  # whole, since cloudpickle would drop its file's name
             return marshal.loads, (marshal.dumps(value),)
-        return super().reducer_override(value)
+        if isinstance(value, ModuleType) and value in self._modules:
+            names = {name: each for name, each in vars(value).items() if name not in STAYS_BEHIND}
+            return _module_of, (self._noted(vars(value)),), names
+        if isinstance(value, type) and "_scope" in vars(value):
+            self._noted(vars(value)["_scope"])
+        if isinstance(value, FunctionType):
+            self.globals_ref[id(value.__globals__)] = value.__globals__ or {}
+        recipe = super().reducer_override(value)
+        if isinstance(value, FunctionType) and recipe is not NotImplemented:
+            source_text(self._noted(value.__globals__), value.__code__.co_filename)  # to compile
+        return recipe
 
-    def persistent_id(self, value: object) -> str | None:
-        return "scope" if id(value) in self._scopes else None
+    def _noted(self, scope: Scope) -> Scope:
+        return self.scopes.setdefault(id(scope), scope)
+
+    def persistent_id(self, value: object) -> int | None:
+        return id(value) if id(value) in self.scopes else None
+
+
+def _module_of(scope: Scope) -> Any:
+    return scope["__wator_module__"]
 
 
 class _Unpickler(pickle.Unpickler):
-    def persistent_load(self, name: object) -> dict[str, Any]:
-        return {}
+    def __init__(self, data: bytes) -> None:
+        super().__init__(io.BytesIO(data))
+        self._modules: dict[int, ModuleType] = {}
+
+    def persistent_load(self, key: int) -> Scope:
+        module = self._modules.setdefault(key, ModuleType("sent"))
+        vars(module)["__wator_module__"] = module
+        return vars(module)
+
+    def find_class(self, module: str, name: str) -> Any:
+        """Makes each class anew. cloudpickle would refill the one from an earlier sweep."""
+        found = super().find_class(module, name)
+        if module.startswith("cloudpickle") and name in CLASS_MAKERS:
+            return lambda *parts: found(*parts[:-2], None, parts[-1])
+        return found
 
 
-def pickled(species: Sequence[type[Fish]]) -> bytes:
-    """The classes, and the text of the student's ones, which the compiler reads."""
-    family = {kind for one in species for kind in one.__mro__ if issubclass(kind, Fish)}
-    own = [kind for kind in family if not is_built_in(kind)]
-    sources = {filename: text for text, filename in map(source_of, own)}
-    data = io.BytesIO()
-    with ExitStack() as undo:
-        for module in _modules_beside(sources):
+def pickled(species: Sequence[type[Fish]], work: object, functions: Iterable[Any] = ()) -> bytes:
+    """The species, with their variables as loaded, and some work that calls `functions`."""
+    files = [vars(c)["_defined_at"][0] for c in _own_species(species)]
+    files += [each.__code__.co_filename for each in functions if hasattr(each, "__code__")]
+    variables = [variable for kind in species for variable in changeable_by(kind)]
+    data, modules = io.BytesIO(), _modules_beside(files)
+    pickler = _Pickler(data, modules)
+    with ExitStack() as undo, SharedValues().installed(variables):
+        for module in modules:
             cloudpickle.register_pickle_by_value(module)
             undo.callback(cloudpickle.unregister_pickle_by_value, module)
         try:
-            _Pickler(data, own).dump((sources, list(species)))
+            pickler.dump((list(species), known_layers, work))
+            pickler.dump([(scope, _also_needed(scope)) for scope in pickler.scopes.values()])
         except (pickle.PicklingError, TypeError) as error:
-            raise UserError(f"a species cannot be sent to other workers: {error}") from None
+            what = "a species or a measure cannot be sent to other workers"
+            raise UserError(f"{what} ({error}); use one worker") from None
     return data.getvalue()
 
 
+def _own_species(species: Sequence[type[Fish]]) -> list[type]:
+    return [c for kind in species for c in own_classes(kind) if issubclass(c, Fish)]
+
+
+def _also_needed(scope: Scope) -> Scope:
+    """A setting may name a member of an Enum that no method does."""
+    return {
+        name: value
+        for name, value in scope.items()
+        if name in ABOUT_A_FILE or (isinstance(value, EnumType) and name[0] != "_")
+    }
+
+
 @contextmanager
-def registered(data: bytes | None) -> Iterator[None]:
-    """Meanwhile, names mean these species: another sweep on a shared cluster may have its own."""
-    with _one_at_a_time:
-        if data is not None:
-            registry.update({species.__name__: species for species in _unpickled(data)})
-        yield
+def unpickled(data: bytes) -> Iterator[Any]:
+    """The work. Meanwhile names mean its species and layers: another sweep may have its own."""
+    with _one_at_a_time, holding_back():
+        species, layers, work = _loaded(data)
+        register(species)
+        before = dict(known_layers)
+        known_layers.update(layers)
+        try:
+            yield work
+        finally:
+            known_layers.clear()
+            known_layers.update(before)
 
 
 @lru_cache(maxsize=8)
-def _unpickled(data: bytes) -> list[type[Fish]]:
-    sources, species = _Unpickler(io.BytesIO(data)).load()
-    for filename, text in sources.items():
-        linecache.cache[filename] = (len(text), None, text.splitlines(keepends=True), filename)
-    return list(species)
+def _loaded(data: bytes) -> Any:
+    unpickler = _Unpickler(data)
+    contents = unpickler.load()
+    for scope, names in unpickler.load():
+        scope.update(names)
+    return contents
 
 
-def _modules_beside(sources: dict[str, str]) -> set[ModuleType]:
+def _modules_beside(files: Iterable[str]) -> set[ModuleType]:
     """The student's own files, and the helpers that lie in the same folders."""
-    folders = {Path(filename).parent for filename in sources}
+    own = [Path(file) for file in files if not any(map(Path(file).is_relative_to, LIBRARIES))]
+    folders = {file.parent for file in own}
     modules = [module for module in list(sys.modules.values()) if isinstance(module, ModuleType)]
     return {
         module
         for module in modules
         if isinstance(file := vars(module).get("__file__"), str)
-        and Path(file).parent in folders
+        and (Path(file).parent in folders or "__wator_loaded__" in vars(module))
         and sys.modules.get(module.__name__) is module
     }

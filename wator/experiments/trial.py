@@ -1,7 +1,7 @@
-"""One run of a sweep. It holds only names and bytes, so it can travel to any worker."""
+"""The runs of a sweep, in a form that can travel to any worker."""
 
 from io import BytesIO
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from wator.files import Opened, snapshot
 from wator.model.fish import Fish
 from wator.model.ocean import Ocean
 from wator.model.settings import Settings
-from wator.model.species import SpeciesError, find_species
+from wator.model.species import SpeciesError
 
 CHUNK_STEPS = 2**16  # the counts are summed a chunk at a time, so a long run needs no more memory
 MEAN_DIGITS = 3
@@ -24,22 +24,36 @@ class Outcome(NamedTuple):
     extinct: int | None
 
 
-class Trial(NamedTuple):
-    """Where to start, for how many steps, and which species to report on."""
+class Trials(NamedTuple):
+    """All the runs of a sweep. Each is known by its number, and the last axis changes fastest."""
 
     settings: Settings
     snapshot: bytes | None
+    axes: dict[str, list[Any]]
+    runs: int
+    first_seed: int
     steps: int
-    species: tuple[str, ...]
+    species: list[type[Fish]]  # those to report on
+    named: list[type[Fish]]  # those, and all that the settings list
 
-    def run(self, pickled: bytes | None) -> list[Outcome]:
-        """`pickled` holds the species, for a process other than the one that planned the sweep."""
-        with species_pickling.registered(pickled):
-            saved = None if self.snapshot is None else snapshot.read(BytesIO(self.snapshot))
-            ocean = Opened(self.settings, saved).build()
-            kinds = [find_species(name) for name in self.species]
+    def pickled(self) -> bytes:
+        return species_pickling.pickled(self.named, self)
+
+    def ocean(self, number: int) -> Ocean:
+        """Where a run starts."""
+        places = np.unravel_index(number // self.runs, [len(each) for each in self.axes.values()])
+        changes = {path: self.axes[path][at] for path, at in zip(self.axes, places, strict=True)}
+        threads = self.settings.threads or 1  # the cores are already busy
+        changes |= {"seed": self.first_seed + number, "threads": threads}
+        saved = None if self.snapshot is None else snapshot.read(BytesIO(self.snapshot))
+        return Opened(self.settings.changed(changes), saved).build()
+
+    def run(self, number: int) -> list[Outcome]:
+        return self.finish(self.ocean(number))
+
+    def finish(self, ocean: Ocean) -> list[Outcome]:
         try:
-            return self._outcomes(ocean, kinds)
+            return self._outcomes(ocean, self.species)
         except SpeciesError as error:
             raise SpeciesError(f"{error} (in the run with seed {ocean.seed})") from None
 
@@ -55,6 +69,13 @@ class Trial(NamedTuple):
         extinct = {kind: None if ocean.count(kind) else last_seen[kind] + 1 for kind in kinds}
         means = {kind: round(totals[kind] / (self.steps + 1), MEAN_DIGITS) for kind in kinds}
         return [Outcome(ocean.count(kind), means[kind], extinct[kind]) for kind in kinds]
+
+
+def run_pickled(data: bytes, number: int) -> list[Outcome]:
+    """`Trials.run`, in a process other than the one that planned the sweep."""
+    with species_pickling.unpickled(data) as trials:
+        ocean = trials.ocean(number)
+    return Trials.finish(trials, ocean)
 
 
 def packed_snapshot(ocean: Ocean | None) -> bytes | None:

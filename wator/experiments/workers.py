@@ -1,67 +1,102 @@
 """Where trials run: on this machine's cores, or on a Dask cluster. Outcomes come back in order."""
 
 import logging
+import os
 import signal
 import sys
+import threading
+import time
 import warnings
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import islice
+from multiprocessing import resource_tracker
 from typing import Any
 
-from joblib import Parallel, cpu_count, delayed
+from joblib import Parallel, delayed
+from joblib.externals.loky.backend import resource_tracker as loky_tracker
 
 from wator.errors import UserError
-from wator.experiments import species_pickling
 from wator.experiments.extra import require_extra
-from wator.experiments.trial import Outcome, Trial
-from wator.model.fish import Fish
+from wator.experiments.trial import Outcome, Trials, run_pickled
+from wator.signals import held_back
 
 CONNECT_SECONDS = 10
 TASKS_PER_THREAD = 4  # kept waiting on a cluster, so that no thread idles
 MIN_TASKS = 32
+PARENT_CHECK_SECONDS = 0.5
+SAFE_PATH = "PYTHONSAFEPATH"
 
 Outcomes = Iterator[list[Outcome]]
 
 
-def all_cores() -> int:
-    """As many as this process may use."""
-    return int(cpu_count())
+@contextmanager
+def on_this_machine(trials: Trials, numbers: range, workers: int) -> Iterator[Outcomes]:
+    """Runs on processes; in the frozen app, whose Python joblib cannot start, on threads."""
+    with ExitStack() as undo:
+        if workers == 1 or getattr(sys, "frozen", False):
+            parallel = Parallel(workers, "threading", "generator")  # compiled steps release the GIL
+            outcomes = parallel(map(delayed(trials.run), numbers))
+            undo.callback(_abandon, outcomes)
+        else:
+            data = trials.pickled()
+            parallel = Parallel(
+                workers, "loky", "generator", initializer=_start_worker, initargs=(os.getpid(),)
+            )
+            undo.enter_context(_no_imports_from_the_current_folder())
+            _start_trackers()
+            with held_back():  # or a worker that is still starting would print a traceback
+                outcomes = parallel(delayed(run_pickled)(data, number) for number in numbers)
+                undo.callback(_abandon, outcomes)
+        try:
+            yield outcomes
+        except BrokenExecutor:
+            raise OSError("a worker was killed, perhaps for want of memory; try fewer") from None
+
+
+def _abandon(outcomes: Generator[Any, None, None]) -> None:
+    with warnings.catch_warnings(action="ignore"):  # joblib warns of runs left undone
+        outcomes.close()
 
 
 @contextmanager
-def on_this_machine(
-    trials: Iterator[Trial], species: Sequence[type[Fish]], workers: int
-) -> Iterator[Outcomes]:
-    """Runs on processes; in the frozen app, whose Python joblib cannot start, on threads."""
-    if workers == 1 or getattr(sys, "frozen", False):
-        pickled = None
-        parallel = Parallel(workers, "threading", "generator")  # compiled steps release the GIL
-    else:
-        pickled = species_pickling.pickled(species)
-        parallel = Parallel(workers, "loky", "generator", initializer=_hush)
-    outcomes = parallel(delayed(trial.run)(pickled) for trial in trials)
+def _no_imports_from_the_current_folder() -> Iterator[None]:
+    """Workers start with `python -m`, which would take a student's random.py for Python's."""
+    before = os.environ.get(SAFE_PATH)
+    os.environ[SAFE_PATH] = "1"
     try:
-        yield outcomes
-    except BrokenExecutor:
-        raise OSError("a worker was killed, perhaps for want of memory; try fewer") from None
+        yield
     finally:
-        with warnings.catch_warnings(action="ignore"):  # joblib warns of runs left undone
-            outcomes.close()
+        del os.environ[SAFE_PATH]
+        os.environ.update({} if before is None else {SAFE_PATH: before})
 
 
-def _hush() -> None:
+def _start_trackers() -> None:
+    """Ahead of the workers, since starting either of these helpers lets Ctrl+C through again."""
+    for tracker in (loky_tracker, resource_tracker) if os.name == "posix" else ():
+        with held_back():
+            tracker.ensure_running()
+
+
+def _start_worker(parent: int) -> None:
     """The parent has given the notices already, and it is the parent that answers Ctrl+C."""
     logging.getLogger("wator").setLevel(logging.ERROR)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if os.name == "posix":
+        threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+
+
+def _end_with(parent: int) -> None:
+    """A parent that is killed outright cannot stop its workers."""
+    while os.getppid() == parent:
+        time.sleep(PARENT_CHECK_SECONDS)
+    os._exit(1)
 
 
 @contextmanager
-def on_cluster(
-    trials: Iterator[Trial], species: Sequence[type[Fish]], address: str
-) -> Iterator[Outcomes]:
+def on_cluster(trials: Trials, numbers: range, address: str) -> Iterator[Outcomes]:
     """Each task carries all that it needs, so Dask can give a lost worker's tasks to another.
 
     joblib's Dask backend would store large arguments on one worker, and lose them with it.
@@ -69,7 +104,7 @@ def on_cluster(
     require_extra("distributed", "a cluster")
     from distributed import Client, KilledWorker
 
-    pickled = species_pickling.pickled(species)
+    data = trials.pickled()
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -78,7 +113,7 @@ def on_cluster(
         threads = sum(client.nthreads().values())
         if not threads:
             logging.getLogger("wator").warning("Waiting for workers to join %s.", address)
-        tasks = (client.submit(trial.run, pickled, pure=False) for trial in trials)
+        tasks = (client.submit(run_pickled, data, number, pure=False) for number in numbers)
         try:
             yield _in_order(tasks, max(MIN_TASKS, TASKS_PER_THREAD * threads))
         except (KilledWorker, CancelledError, ImportError) as error:

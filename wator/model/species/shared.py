@@ -8,6 +8,7 @@ import ast
 import inspect
 import io
 import pickle
+import sys
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -228,7 +229,13 @@ def _named_by(species: type) -> dict[tuple[int, str], tuple[Any, bool]]:
         for m in mentions
         if m.operation in STORES and (m.owner is not None or m.operation != "STORE_ATTR")
     }
-    named = [m.value for m in mentions if _folder_of(m.value) in folders and not _is_ours(m.value)]
+    modules = {function.__module__ for function in functions}
+    named = [
+        m.value
+        for m in mentions
+        if (_folder_of(m.value) in folders or _has_no_file(m.value, modules))
+        and not _is_ours(m.value)
+    ]
     owners = [*own_classes(species), *named, *(function.__globals__ for function in functions)]
     places = [(vars(o) if inspect.ismodule(o) else o, name) for o in owners for name in names]
     for owner, name in places:
@@ -266,6 +273,13 @@ def may_change_what_is_read(writer: type, reader: type) -> bool:
 
 def _is_ours(value: Any) -> bool:
     return isinstance(value, type) and (is_built_in(value) or issubclass(value, Enum))
+
+
+def _has_no_file(value: object, modules: set[str]) -> bool:
+    """Is it a student's class from a notebook, or one that was sent to this worker?"""
+    return inspect.isclass(value) and (
+        value.__module__ in modules or value.__module__ not in sys.modules
+    )
 
 
 def _folder_of(value: object) -> PurePath | None:
