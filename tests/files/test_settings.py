@@ -61,3 +61,14 @@ def test_the_order_of_listing_does_not_change_the_ocean():
     one = Settings.of({"seed": 1, "species": {"Tuna": {}, "Shark": {}}})
     other = Settings.of({"seed": 1, "species": {"Shark": {}, "Tuna": {}}})
     assert one.build() == other.build()
+
+
+def test_a_density_takes_the_place_of_a_count_and_follows_the_size():
+    settings = Settings.of({"size": 10, "species": {"DarterFish": {"density": 0.3}}})
+    assert settings.build().count(DarterFish) == 30
+    assert settings.changed({"size": 20}).count_of(DarterFish) == 120
+    counted = settings.changed({"species.DarterFish.count": 7})
+    assert counted.count_of(DarterFish) == 7
+    assert counted.changed({"species.DarterFish.density": "1/4"}).count_of(DarterFish) == 25
+    with pytest.raises(ValueError, match="Tuna has both a count and a density"):
+        Settings.of({"species": {"Tuna": {"count": 1, "density": 0.1}}})

@@ -183,7 +183,7 @@ BAD_CALLS = {
     "row 1 of the picture has 1 cells": lambda _: Ocean.from_text(". .\n."),
     "row 0, column 1 of the picture": lambda _: Ocean.from_text(". Whale"),
     "the picture is empty": lambda _: Ocean.from_text(" \n"),
-    "an observer needs": lambda o: o.attach(print),
+    "an observer needs": lambda o: o.attach("print"),
 }
 
 

@@ -127,7 +127,7 @@ class Form:
         """A reloaded class may have another parent, and so have lost a setting."""
         match path.split("."):
             case ["species", name, setting]:
-                return setting in ("count", *default_life(find_species(name)))
+                return setting in ("count", "density", *default_life(find_species(name)))
         return True
 
     def _value_in(self, settings: Settings, path: str) -> Any:

@@ -1,7 +1,7 @@
 """Opening and saving, in the format that a file's ending names."""
 
 import errno
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
@@ -13,8 +13,9 @@ from wator.files.opened import Opened
 from wator.model.ocean import Ocean
 from wator.model.settings import Settings
 
-_WRITERS = {".wator": snapshot.write, ".toml": scenario.write}
-SAVABLE = tuple(_WRITERS)
+_WRITERS: dict[str, Callable[..., object]] = {".wator": snapshot.write, ".toml": scenario.write}
+SAVABLE = tuple(_WRITERS)  # those that open again
+_WRITERS[".png"] = lambda file, ocean: file.write(ocean.to_png())
 
 
 def load(path: FilePath) -> Ocean:
@@ -25,10 +26,10 @@ def load(path: FilePath) -> Ocean:
 
 
 def save(ocean: Ocean, path: FilePath) -> None:
-    """Saves the exact state as .wator, or the layout as .toml. A failure leaves the old file."""
+    """Saves the exact state as .wator, the layout as .toml, or a .png. A failure harms no file."""
     if not isinstance(ocean, Ocean):
         raise UserError("save takes the ocean first, and then the path")
-    check_writable(path, *SAVABLE)
+    check_writable(path, *_WRITERS)
     with atomic_write(path) as file:
         _WRITERS[Path(path).suffix.lower()](file, ocean)
 

@@ -42,5 +42,5 @@ def _check_changeable(snapshot: Ocean, path: str) -> None:
     match path.split("."):
         case ["size" | "rows" | "cols"]:
             raise UserError(f"a snapshot's size is fixed, at {snapshot.rows}x{snapshot.cols}")
-        case ["species", name, "count"] if count := snapshot.count(find_species(name)):
+        case ["species", name, "count" | "density"] if count := snapshot.count(find_species(name)):
             raise UserError(f"the snapshot's count of {name} is fixed, at {count:,}")

@@ -42,6 +42,7 @@ NEVER_AS_NONE = BeforeValidator(_never_as_none)
 
 Side = Annotated[int, Field(ge=1, le=MAX_SIDE), WHOLE]
 Count = Annotated[int, Field(ge=0, le=MAX_SIDE**2), WHOLE]
+Share = Annotated[float, Field(ge=0, le=1), DECIMAL]
 Steps = Annotated[int, Field(ge=0, le=2**62), WHOLE]
 RecordedSteps = Annotated[int, Field(ge=0, le=10**8), WHOLE]
 Seed = Annotated[int, Field(ge=0, le=MAX_SEED), WHOLE]

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
 from functools import partial
 from typing import Any, Protocol, Self, TypeVar, cast
 
@@ -11,15 +12,26 @@ from numpy.typing import NDArray
 from wator.engine.engine import usable_cores
 from wator.engine.grid import DIRECTION_MASK, KINDS, ROCK, WATER, Details, packed, unpacked
 from wator.errors import UserError
-from wator.model import placement, state, text
+from wator.model import census, picture, placement, state, text
 from wator.model.direction import Direction
 from wator.model.fish import Fish
 from wator.model.fish.senses import key_of
 from wator.model.inhabitants import EVERYWHERE, Inhabitants
 from wator.model.layer import Layer, checked_layer_settings, layer_named
-from wator.model.limits import Count, Order, RecordedSteps, Seed, Side, Steps, Threads, checked
+from wator.model.limits import (
+    Count,
+    Order,
+    RecordedSteps,
+    Seed,
+    Share,
+    Side,
+    Steps,
+    Threads,
+    checked,
+)
 from wator.model.outcomes import outcomes_of
 from wator.model.species import check_species, programs
+from wator.model.species.shared import changeable_by
 from wator.model.species.traits import checked_settings
 from wator.model.stepping import Stepping
 from wator.model.tracking import Cell, cell_after_step
@@ -28,6 +40,7 @@ from wator.model.wiring import Setup
 __all__ = ["ROCK", "WATER", "Details", "Observer", "Ocean"]
 
 RANDOM_SEEDS = 10**9  # short enough to read out and type
+SAVED_SIDE, NOTEBOOK_SIDE = 4096, 1024  # the most pixels along a picture
 
 Subject = TypeVar("Subject", contravariant=True)
 
@@ -69,7 +82,7 @@ class Ocean:
         self._inside = inside
         self._stepping: tuple[int, Stepping] | None = None  # and the version that it is for
         self._followed: Cell | None = None
-        self._observers: list[Observer[Ocean]] = []
+        self._observers: list[Observer[Ocean] | Callable[[Ocean], object]] = []
         return self
 
     def __repr__(self) -> str:
@@ -259,6 +272,24 @@ class Ocean:
         changes = {self.kind_of(species): code for species, code in self.codes.items()}
         return state.translated(self.kinds, changes)
 
+    def table(self, *species: type[Fish]) -> dict[str, NDArray[Any]]:
+        """Columns for `pandas.DataFrame`, with a row for each fish, or each of these species."""
+        for each in species:
+            self._check(each)
+        return census.table_of(self._inside, [each.__name__ for each in species or self.species])
+
+    def to_png(self) -> bytes:
+        """A block of color for each cell."""
+        return picture.png_of(self._inside, SAVED_SIDE)
+
+    def _repr_png_(self) -> bytes:
+        return picture.png_of(self._inside, NOTEBOOK_SIDE)
+
+    def own_variables(self) -> AbstractContextManager[None]:
+        """Meanwhile the globals and class variables of its fish hold this ocean's values."""
+        variables = [variable for each in self.species for variable in changeable_by(each)]
+        return self._inside.shared.copy().installed(variables)
+
     def outcomes(self, row: int, col: int) -> dict[Cell, float]:
         """Where the fish in this cell would end a turn taken now, with each cell's chance."""
         return (
@@ -269,22 +300,36 @@ class Ocean:
 
     # Edits.
 
-    def populate(self, species: type[Fish], count: int) -> None:
-        """Adds fish in random empty cells, with random headings and ages."""
+    def populate(
+        self,
+        species: type[Fish],
+        count: int | None = None,
+        *,
+        density: float | None = None,
+        memory: dict[str, Any] | None = None,
+    ) -> None:
+        """Adds fish in random empty cells, with random headings and ages.
+
+        `density` is a share of all the cells. A memory is one value, or one for each fish.
+        """
         self._check(species)
+        if (count is None) == (density is None):
+            raise UserError("populate takes either a count or a density")
+        if density is not None:
+            count = round(checked("density", Share, density) * self.rows * self.cols)
         count, inside = checked("count", Count, count), self._inside
-        dice = placement.randomness(
-            self.seed, self.steps, key_of(species), int(inside.grid.counts.sum())
-        )
+        keys = self.seed, self.steps, key_of(species), int(inside.grid.counts.sum())
+        dice = placement.randomness(*keys)
         batches = placement.random_empty_cells(inside.grid, count, dice)
         with inside.all_or_nothing(inside.heir_of(species), EVERYWHERE):
             traits = inside.admit(species)
             ages = self.life(traits.species)["gestation"] or 1
-            for cells in batches:
+            stored = placement.stored_form(traits, memory or {})
+            for cells, given in placement.dealt(batches, stored, count, keys):
                 direction, age = (
                     dice.randint(n, size=len(cells[0]), dtype=np.uint32) for n in (4, ages)
                 )
-                inside.add_fish(traits, cells, packed(direction, self.steps, 0, 0, 0, age), {})
+                inside.add_fish(traits, cells, packed(direction, self.steps, 0, 0, 0, age), given)
         self._notify()
 
     def place(
@@ -368,10 +413,10 @@ class Ocean:
         finally:
             self._notify()
 
-    def record(self, steps: int) -> dict[type[Fish], NDArray[np.int64]]:
+    def record(self, steps: int) -> census.CountsBySpecies:
         """Steps, and returns each species' count after every one of those steps."""
         steps, done = checked("steps", RecordedSteps, steps), 0
-        table = {species: np.zeros(steps, np.int64) for species in self.species}
+        table = census.CountsBySpecies({each: np.zeros(steps, np.int64) for each in self.species})
         try:
             while done < steps:
                 taken = self._advance(stepping := self._ready(), steps - done)
@@ -495,17 +540,20 @@ class Ocean:
             else NotImplemented
         )
 
-    def attach(self, observer: Observer["Ocean"]) -> None:
-        if not callable(getattr(observer, "update", None)):
-            raise UserError("an observer needs a method update(ocean)")
+    def attach(self, observer: Observer["Ocean"] | Callable[["Ocean"], object]) -> None:
+        """Its `update`, or the function itself, gets the ocean after each `step` call and edit."""
+        if not callable(getattr(observer, "update", observer)):
+            raise UserError("an observer needs a method update(ocean), or is such a function")
         self._observers.append(observer)
 
-    def detach(self, observer: Observer["Ocean"]) -> None:
+    def detach(self, observer: Observer["Ocean"] | Callable[["Ocean"], object]) -> None:
+        if observer not in self._observers:
+            raise UserError(f"{observer!r:.60} is not attached to this ocean")
         self._observers.remove(observer)
 
     def _notify(self) -> None:
         for observer in tuple(self._observers):
-            observer.update(self)
+            cast(Any, getattr(observer, "update", observer))(self)
 
 
 def _checked_threads(threads: int | None) -> int:

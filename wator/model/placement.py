@@ -1,6 +1,6 @@
 """Putting fish into a grid, and reading them out, between steps."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -79,6 +79,8 @@ class Selection:
 def stored_form(traits: Traits, given: Mapping[str, Any]) -> dict[str, Any]:
     """Memories, each one value or an array of them, as the grid holds them."""
     stored, owner = {}, traits.species.__name__
+    if not isinstance(given, Mapping):
+        raise UserError(f'memory goes by name, as in memory={{"energy": 5}}, not {given!r:.40}')
     for name, values in given.items():
         if name not in traits.memory:
             raise UserError(f"{owner} remembers nothing called {name!r:.40}")
@@ -146,6 +148,20 @@ def _spread(grid: Grid, count: int, room: int, dice: np.random.RandomState) -> I
         if share:
             rows, cols = np.divmod(empty[dice.permutation(len(empty))[:share]], grid.cols)
             yield rows + band.start, cols
+
+
+def dealt(
+    batches: Iterable[Cells], stored: Mapping[str, Any], count: int, keys: tuple[int, ...]
+) -> Iterator[tuple[Cells, dict[str, Any]]]:
+    """Each batch with its memories. Lists are shuffled alike, as the batches run north to south."""
+    lists = {name: values for name, values in stored.items() if np.ndim(values)}
+    for name, values in lists.items():
+        if values.shape != (count,):
+            raise UserError(f"{name} needs one value, or one for each of the {count:,} fish")
+    order = randomness(*keys, count).permutation(count if lists else 0)
+    for cells in batches:
+        own, order = order[: len(cells[0])], order[len(cells[0]) :]
+        yield cells, {**stored, **{name: values[own] for name, values in lists.items()}}
 
 
 def copy_of_fish(grid: Grid, row: int, col: int, traits: Traits, life: dict[str, Any]) -> Fish:

@@ -21,7 +21,7 @@ from wator.model.fish import Fish
 from wator.model.fish.registry import known_classes
 from wator.model.layer import checked_layer_settings, known_layers, layer_named
 from wator.model.layout import Layout, SingleFish, picture_size
-from wator.model.limits import MAX_SPECIES, Count, Order, Seed, Side, Threads, explain
+from wator.model.limits import MAX_SPECIES, Count, Order, Seed, Share, Side, Threads, explain
 from wator.model.ocean import Ocean
 from wator.model.species import all_species, default_life, find_species
 from wator.model.species.catalog import BUILT_IN, find_own_species
@@ -29,6 +29,7 @@ from wator.model.species.traits import checked_settings, setting_named, settings
 
 DEFAULT_SIDE = 64
 DEFAULT_DENSITY = {"Tuna": 0.30, "Shark": 0.05}
+OTHER_AMOUNT = {"count": "density", "density": "count"}
 MAX_REASONS = 100  # more than a panel shows; the wrong file may hold a million faults
 
 
@@ -48,8 +49,15 @@ class SpeciesSettings(BaseModel):
 
     model_config = ConfigDict(extra="allow", frozen=True, defer_build=True)
 
-    count: Count | None = None  # None means its default density
+    count: Count | None = None  # with neither this nor the next, its default density
+    density: Share | None = None  # the share of the ocean's cells
     own: bool = False  # it must be the user's class, even if a built-in has the name
+
+    @model_validator(mode="after")
+    def _has_one_amount(self) -> Self:
+        if self.count is not None and self.density is not None:
+            raise UserError("has both a count and a density; give one")
+        return self
 
     def life(self) -> dict[str, Any]:
         """Only the settings that were given."""
@@ -110,6 +118,7 @@ class Settings(Layout):
             if path.startswith("species."):
                 _, name, setting = path.split(".", maxsplit=2)
                 given = fields["species"].setdefault(find_species(name).__name__, {"count": 0})
+                given.pop(OTHER_AMOUNT.get(setting), None)
                 given[setting] = value
             elif path.startswith("layers."):
                 _, name, setting = path.split(".", maxsplit=2)
@@ -132,8 +141,8 @@ class Settings(Layout):
         given = self.species.get(kind.__name__, SpeciesSettings(count=0))
         if given.count is not None:
             return given.count
-        density = 0 if self.has_layout else DEFAULT_DENSITY.get(kind.__name__, 0)
-        return round(density * self.rows * self.cols)
+        usual = 0 if self.has_layout else DEFAULT_DENSITY.get(kind.__name__, 0)
+        return round((usual if given.density is None else given.density) * self.rows * self.cols)
 
     def life_of(self, kind: type[Fish]) -> dict[str, Any]:
         """Every life setting that applies to this species, given or default."""
@@ -293,7 +302,7 @@ def _suggestion(place: tuple[int | str, ...]) -> str:
     if place[1:] and key in ("size", *Settings.model_fields) and key not in known:
         return " here; move it above the first [table]"
     if not place[1:] and key in (
-        "count",
+        *OTHER_AMOUNT,
         *(name for each in BUILT_IN for name in settings_of(each)),
     ):
         return f" here; {key} belongs to a species, such as Shark"

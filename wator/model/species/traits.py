@@ -192,7 +192,7 @@ def checked_settings(species: type[Fish], given: dict[str, Any]) -> dict[str, An
     for written, value in given.items():
         if (name := written if written in settings else setting_named(species, written)) is None:
             close = get_close_matches(
-                written.lower()[:80], [*_settable(species), "count"], n=1, cutoff=0.75
+                written.lower()[:80], [*_settable(species), "count", "density"], n=1, cutoff=0.75
             )
             others = (
                 f"did you mean {close[0]}?" if close else f"it has {', '.join(_settable(species))}"
