@@ -38,7 +38,7 @@ def test_sweeps_with_neighboring_seeds_share_no_run():
 
 @pytest.mark.parametrize("start", ["--size 16", "half.wator"])
 def test_every_row_is_a_summary_of_the_run_that_replays_it(wator, start, monkeypatch):
-    monkeypatch.setattr("wator.experiments.trial.CHUNK_STEPS", 7)
+    monkeypatch.setattr("wator.experiments.run.CHUNK_STEPS", 7)
     wator("run --size 16 --seed 1 --steps 5 --save half.wator")
     varied = "--vary Shark.starvation=1,7 --vary wrap=true,false"
     rows = wator(f"sweep {start} --steps 60 --runs 2 --seed 1 --workers 1 {varied}").rows

@@ -122,6 +122,43 @@ def test_helpers_layers_settings_enums_and_other_fish_give_one_table(grazers, el
     assert len({row["Elder_mean"] for row in here}) > 4
 
 
+def test_a_diet_may_name_a_species_that_is_not_in_the_sweep(elsewhere):
+    Path("picky.py").write_text(
+        "from wator import Tuna\nclass Paper(Tuna): pass\nclass Picky(Tuna): eats = ('Paper',)"
+    )
+    load_species("picky.py")
+    assert len(sweep(start_with("Picky", 5), steps=1, runs=2, **elsewhere)) == 2
+
+
+def test_measures_and_until_mean_the_same_classes_layers_and_variables(grazers, elsewhere):
+    elder, grazer = grazers
+    wild = type(grazer.mood).WILD
+    measure = {
+        "grazers": lambda ocean: sum(type(fish) is grazer for fish in ocean),
+        "wild": lambda ocean: sum(mood is wild for mood in ocean.table(grazer)["mood"]),
+        "food": lambda ocean: ocean.layer("plankton").sum(),
+    }
+    ocean = start_with("Grazer", 60).build()
+    options = {"measure": measure, "every": 2, "until": lambda ocean: ocean.count(elder) > 3}
+    rows = sweep(ocean, steps=500, runs=3, workers=1, **options)
+    assert rows == sweep(ocean, steps=500, runs=3, **options, **elsewhere)
+    assert all(row["grazers"] == row["Grazer"] for row in rows)
+    assert (rows[0]["wild"], rows[0]["food"]) == (0, 144)
+    assert rows[-1]["wild"] > 0 and rows[-1]["steps"] < 500
+
+
+def test_a_measure_reads_its_own_runs_variables(elsewhere):
+    Path("tally.py").write_text(TALLY)
+    source = COUNTER.format(count="turns['all'] += 1", total="turns['all']")
+    Path("counter.py").write_text(
+        source + "    turns_so_far = staticmethod(lambda _: turns['all'])"
+    )
+    measure = {"turns": load_species("counter.py")[0].turns_so_far}
+    for options in elsewhere, {"workers": 1}:
+        rows = sweep(start_with("Counter", 7), steps=2, every=1, runs=5, measure=measure, **options)
+        assert [row["turns"] for row in rows] == [0, 7, 14] * 5
+
+
 def test_such_a_species_is_compiled_where_its_files_are_missing(grazers):
     Path("away").mkdir()
     Path("away/data").write_bytes(species_pickling.pickled(grazers, grazers))

@@ -79,7 +79,19 @@ def _sweep_parser() -> ArgumentParser:
         metavar="SETTING=VALUES",
         help="such as Shark.starvation=3..10, Tuna.count=100..900..200 or size=32,64",
     )
+    add("--burn-in", default=0, metavar="K", help="leave the first K steps out of means and rows")
+    add("--every", metavar="K", help="a row each K steps, and not only at the end")
+    add("--until", metavar="extinct", help="end a run when any species dies out")
+    add(
+        "--mean",
+        action="append",
+        default=[],
+        metavar="SPECIES.NAME",
+        help="a column for the mean of a memory, such as Grazer.energy, or of a layer",
+    )
+    add("--out", type=Path, metavar="F.csv", help="write the table there, or go on with it")
     add("--plot", type=Path, metavar="F.png", help="chart coexistence, for one or two settings")
+    add("--plot-column", metavar="COLUMN", help="chart this column instead, with its error")
     where = parser.add_mutually_exclusive_group().add_argument
     where("--workers", metavar="N", help="runs at a time (one for each core)")
     where("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")

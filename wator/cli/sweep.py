@@ -2,7 +2,8 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Iterator
 from decimal import Decimal
 
 from tqdm import tqdm
@@ -10,25 +11,39 @@ from tqdm import tqdm
 from wator.cli.output import table_output
 from wator.cli.start import split_assignment, start_from
 from wator.errors import UserError
-from wator.experiments import Sweep
+from wator.experiments.design import Sweep
+from wator.experiments.means import Mean
+from wator.experiments.running import chart_for, running
+from wator.files.table import csv_line
 
 
 def execute(options: Namespace) -> None:
     with table_output(outlive_reader=bool(options.plot)) as write:
-        start = start_from(options)
-        vary = [(setting, _values(text)) for setting, text in map(split_assignment, options.vary)]
-        sweep = Sweep(start, steps=options.steps, runs=options.runs, vary=vary)
-        with sweep.running(options.workers, options.scheduler, options.plot) as rows:
-            print(f"seed {sweep.seed}", file=sys.stderr)
-            write(_line(sweep.columns))
+        design = _design(options)
+        chart, first_seed = chart_for(design, options.plot, options.plot_column), design.first_seed
+        with running(design, options.workers, options.scheduler, options.out, chart) as rows:
+            if design.first_seed == first_seed:  # or else it goes on with the file's seeds
+                print(f"seed {design.seed}", file=sys.stderr)
+            if options.out:
+                deque(rows, maxlen=0)
+                return
+            write(csv_line(design.columns))
             for row in rows:
                 with tqdm.external_write_mode():  # the table and the bar may share a terminal
-                    write(_line(row.values()))
+                    write(csv_line(row.values()))
 
 
-def _line(cells: Iterable[object]) -> bytes:
-    """Every cell is a number or a checked name, so none needs quoting."""
-    return ",".join("" if cell is None else str(cell) for cell in cells).encode() + b"\n"
+def _design(options: Namespace) -> Sweep:
+    return Sweep(
+        start_from(options),
+        steps=options.steps,
+        runs=options.runs,
+        vary=[(setting, _values(text)) for setting, text in map(split_assignment, options.vary)],
+        measure={mean.column: mean for mean in map(Mean.named, options.mean)},
+        burn_in=options.burn_in,
+        every=options.every,
+        until=options.until,
+    )
 
 
 def _values(text: str) -> Iterator[str]:

@@ -8,7 +8,7 @@ import threading
 import time
 import warnings
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import ExitStack, contextmanager
 from itertools import islice
@@ -20,7 +20,8 @@ from joblib.externals.loky.backend import resource_tracker as loky_tracker
 
 from wator.errors import UserError
 from wator.experiments.extra import require_extra
-from wator.experiments.trial import Outcome, Trials, run_pickled
+from wator.experiments.run import Results
+from wator.experiments.trial import Trials, run_pickled
 from wator.signals import held_back
 
 CONNECT_SECONDS = 10
@@ -29,11 +30,11 @@ MIN_TASKS = 32
 PARENT_CHECK_SECONDS = 0.5
 SAFE_PATH = "PYTHONSAFEPATH"
 
-Outcomes = Iterator[list[Outcome]]
+Outcomes = Iterator[list[Results]]
 
 
 @contextmanager
-def on_this_machine(trials: Trials, numbers: range, workers: int) -> Iterator[Outcomes]:
+def on_this_machine(trials: Trials, numbers: Iterable[int], workers: int) -> Iterator[Outcomes]:
     """Runs on processes; in the frozen app, whose Python joblib cannot start, on threads."""
     with ExitStack() as undo:
         if workers == 1 or getattr(sys, "frozen", False):
@@ -96,7 +97,7 @@ def _end_with(parent: int) -> None:
 
 
 @contextmanager
-def on_cluster(trials: Trials, numbers: range, address: str) -> Iterator[Outcomes]:
+def on_cluster(trials: Trials, numbers: Iterable[int], address: str) -> Iterator[Outcomes]:
     """Each task carries all that it needs, so Dask can give a lost worker's tasks to another.
 
     joblib's Dask backend would store large arguments on one worker, and lose them with it.

@@ -35,7 +35,7 @@ def atomic_write(path: FilePath) -> Iterator[BinaryIO]:
     check_writable(path)
     target = Path(path).resolve()  # so that a link stays a link
     draft = target.with_name(f".wator-{secrets.token_hex(8)}.tmp")
-    with _failing_to_write(path):
+    with failing_to_write(path):
         try:
             with draft.open("xb") as file:
                 if target.exists():
@@ -59,7 +59,7 @@ def _replace(target: Path, draft: Path) -> None:
 
 def write_new(path: Path, text: str) -> None:
     """Writes a text file, but never over one that is there."""
-    with _failing_to_write(path):
+    with failing_to_write(path):
         try:
             with path.open("x", encoding="utf-8") as file:
                 file.write(text)
@@ -71,7 +71,7 @@ def check_writable(path: FilePath, *endings: str) -> None:
     """Refuses a place that cannot take a file, so that long work need not end in that refusal."""
     if endings and Path(path).suffix.lower() not in endings:
         raise UserError(f"cannot write {path}: the name must end in {' or '.join(endings)}")
-    with _failing_to_write(path):
+    with failing_to_write(path):
         target = Path(path).resolve()
         if not target.parent.is_dir():
             raise OSError(errno.ENOENT, "there is no such folder")
@@ -82,7 +82,7 @@ def check_writable(path: FilePath, *endings: str) -> None:
 
 
 @contextmanager
-def _failing_to_write(path: FilePath) -> Iterator[None]:
+def failing_to_write(path: FilePath) -> Iterator[None]:
     try:
         yield
     except (DiskError, BrokenPipeError):

@@ -1,10 +1,38 @@
-"""The population table as CSV: a row for each step, and a column for each species."""
+"""Tables as CSV: any row of values, and the populations, with a row for each step."""
 
+import csv
+import io
 from collections.abc import Iterable, Mapping
-from typing import BinaryIO
+from contextlib import suppress
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import ArrayLike
+
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+WORDS = {"": None, "true": True, "false": False}
+
+
+def cell_text(value: object) -> str:
+    """An apostrophe keeps a spreadsheet from taking text for a formula."""
+    if isinstance(value, str) and value.lstrip("'").startswith(FORMULA_STARTS):
+        return f"'{value}"
+    return "" if value is None else str(value)
+
+
+def value_in_cell(text: str) -> Any:
+    """The reverse, for None, numbers, True, False and text."""
+    for number in (int, float):
+        with suppress(ValueError):
+            return number(text)
+    if text.lstrip("'").startswith(FORMULA_STARTS):
+        return text.removeprefix("'")
+    return WORDS.get(text.lower(), text)
+
+
+def csv_line(values: Iterable[object]) -> bytes:
+    csv.writer(line := io.StringIO(), lineterminator="\n").writerow(map(cell_text, values))
+    return line.getvalue().encode(errors="backslashreplace")
 
 
 def header_line(names: Iterable[str]) -> bytes:

@@ -1,0 +1,137 @@
+"""`wator sweep` with one's own numbers, and with a file that it can go on with."""
+
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+from wator import Settings, sweep
+
+GRAZER = """
+from wator import Layer, Setting, Tuna
+
+plankton = Layer("plankton")
+
+class Grazer(Tuna):
+    greed = Setting(0.5, low=0, high=1)
+    energy = 0.0
+    nickname = "none yet"
+
+    def act(self):
+        self.energy += self.greed * plankton[self.location]
+        self.nickname = self.nickname
+"""
+OWN = "sweep --fish grazer.py --size 4 --set Grazer.density=0.5 --sharks 0 --steps 2 --workers 1"
+SWEEP = "sweep --size 10 --steps 30 --runs 2 --vary Shark.starvation=1,5,9 --workers 1"
+TABLE = Path("t.csv")
+
+
+@pytest.fixture(autouse=True)
+def grazer(folder):
+    Path("grazer.py").write_text(GRAZER)
+
+
+def test_ones_own_settings_can_be_set_varied_and_measured(wator):
+    means = "--mean grazer.energy --mean plankton"
+    for options in (
+        "--set plankton.grow=0.25 --vary Grazer.greed=0.5,1",
+        "--set Grazer.greed=1 --vary plankton.grow=0.125,0.25",
+    ):
+        rows = wator(f"{OWN} {means} {options}").rows
+        assert [row["Grazer.energy_mean"] for row in rows] == ["0.125", "0.25"]
+        assert (rows[1]["plankton_mean"], rows[1]["Grazer"]) == ("0.5", "8")
+
+
+def test_the_mean_of_no_fish_is_empty(wator):
+    rows = wator(f"{OWN} --mean Grazer.energy --vary Grazer.density=0,0.25").rows
+    assert [(row["Grazer"], row["Grazer.energy_mean"]) for row in rows] == [("0", ""), ("4", "0.0")]
+
+
+def test_text_stays_text_in_a_spreadsheet_and_comes_back(wator):
+    line = f'{OWN} --seed 1 --vary Grazer.nickname==1+1,"Bo",@x'
+    assert [row["Grazer.nickname"] for row in wator(line).rows] == ["'=1+1", '"Bo"', "'@x"]
+    assert [wator(f"{line} --out t.csv").status for _ in range(2)] == [0, 0]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--mean Grazer.greed", "each has age, hunger, row, col, energy"),
+        ("--mean energy", "there is no layer 'energy'"),
+        ("--mean Shark.hunger", "there is no Shark here"),
+        ("--mean Grazer.nickname", "things other than numbers"),
+        ("--until 100", 'until is "extinct"'),
+        ("--out t.txt", "must end in .csv"),
+        ("--out no/t.csv", "no such folder"),
+    ],
+)
+def test_a_mistake_is_named_and_leaves_no_file(wator, options, cause):
+    status, _, err = wator(f"{OWN} --out t.csv {options}")
+    assert (status, TABLE.exists()) == (2, False)
+    assert cause in err
+
+
+@pytest.mark.parametrize("options", ["", "--every 7 --burn-in 3 --until extinct --mean Tuna.age"])
+def test_a_table_that_was_cut_anywhere_is_finished_as_if_it_never_was(wator, options):
+    whole = wator(f"{SWEEP} {options} --seed 1").out.encode()
+    second_row = whole.index(b"\n", whole.index(b"\n") + 1) + 1
+    line_ends = [place + 1 for place, byte in enumerate(whole) if byte == ord("\n")]
+    for length in [*range(0, len(whole), 53), *line_ends]:
+        TABLE.write_bytes(whole[:length])
+        seed = "--seed 1" if length < second_row else ""
+        assert wator(f"{SWEEP} {options} {seed} --out t.csv")[:2] == (0, "")
+        assert TABLE.read_bytes() == whole
+
+
+def test_a_sweep_that_is_killed_goes_on(wator, command):
+    line = "sweep --size 32 --steps 300 --runs 200 --workers 1 --seed 1"
+    with subprocess.Popen(command(f"{line} --out t.csv")) as child:
+        while child.poll() is None and not (TABLE.exists() and TABLE.stat().st_size):
+            time.sleep(0.01)
+        child.kill()
+    assert 0 < len(TABLE.read_text().splitlines()) < 201
+    assert wator(f"{line} --out t.csv").status == 0
+    assert TABLE.read_text() == wator(line).out
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        "--seed 2",
+        "--size 11",
+        "--steps 31",
+        "--runs 1",
+        "--runs 3",
+        "--burn-in 1",
+        "--every 30",
+        "--until extinct",
+        "--tuna-gestation 9",
+        "--mean Tuna.age",
+        "--fish lazy.py",
+    ],
+)
+def test_another_sweeps_file_is_refused_and_kept(wator, other):
+    Path("lazy.py").write_text("import wator\nclass Tuna(wator.Tuna):\n    def act(self): pass")
+    TABLE.write_text(before := wator(f"{SWEEP} --seed 1").out[:-5])
+    status, _, err = wator(f"{SWEEP} --out t.csv {other}")
+    assert (status, TABLE.read_text()) == (2, before)
+    assert "t.csv is not from this sweep" in err
+
+
+@pytest.mark.parametrize("data", [b"my notes", b"a,b\n1,2\n", b"\xff\xfe\n"])
+def test_any_other_file_is_refused_and_kept(wator, data):
+    TABLE.write_bytes(data)
+    assert (wator(f"{SWEEP} --out t.csv").status, TABLE.read_bytes()) == (2, data)
+
+
+def test_python_gets_every_row_and_repeats_only_the_first_and_last_runs():
+    seeds = []
+    measure = {"=half": lambda ocean: seeds.append(ocean.seed) or ocean.steps / 2}
+    options = {"steps": 5, "vary": {"wrap": [True, False]}, "runs": 3, "measure": measure}
+    rows = sweep(Settings(rows=9, cols=9), out=TABLE, workers=1, **options)
+    lines = TABLE.read_text().replace("True", "TRUE").splitlines()
+    TABLE.write_text("\ufeff" + "\r\n".join(lines[:5]) + "\r\n", "utf-8")  # as a spreadsheet saves
+    seeds.clear()
+    assert sweep(Settings(rows=9, cols=9), out=TABLE, workers=1, **options) == rows
+    assert [seed - seeds[0] for seed in seeds] == [0, 3, 4, 5]

@@ -1,0 +1,123 @@
+"""Runs a sweep, and passes its rows on to the table's file, the chart and the caller."""
+
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from itertools import chain
+from typing import Any
+
+from tqdm import tqdm
+
+from wator.engine.engine import usable_cores
+from wator.errors import UserError
+from wator.experiments.chart import Chart, CoexistenceChart
+from wator.experiments.column_chart import ColumnChart
+from wator.experiments.design import Row, Sweep
+from wator.experiments.run import Measure
+from wator.experiments.table_file import TableFile
+from wator.experiments.workers import Outcomes, on_cluster, on_this_machine
+from wator.files import Opened, open_file
+from wator.files.disk import FilePath
+from wator.model.limits import Threads, checked
+from wator.model.ocean import Ocean
+from wator.model.settings import Settings
+
+
+def sweep(
+    start: FilePath | Settings | Ocean | None = None,
+    *,
+    steps: int,
+    runs: int = 1,
+    vary: Mapping[str, Iterable[Any]] | None = None,
+    measure: Mapping[str, Measure] | None = None,
+    burn_in: int = 0,
+    every: int | None = None,
+    until: str | Measure | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    out: FilePath | None = None,
+    plot: FilePath | None = None,
+    plot_column: str | None = None,
+    on_row: Callable[[Row], object] = lambda row: None,
+) -> list[Row]:
+    """The rows of `wator sweep`, as dicts. It starts from a file, settings or an ocean.
+
+    A measure gets the ocean and adds a column. The first `burn_in` steps count toward no mean and
+    get no row. `every` gives a row each so many steps. `until` is "extinct", or a function that
+    gets the ocean. `out` is a CSV file, from which the same sweep goes on after an interruption.
+
+    sweep(steps=500, runs=10, vary={"Shark.starvation": range(3, 11)})
+    """
+    design = Sweep(
+        _opened(start).changed({} if seed is None else {"seed": seed}),
+        steps=steps,
+        runs=runs,
+        vary=(vary or {}).items(),
+        measure=measure,
+        burn_in=burn_in,
+        every=every,
+        until=until,
+    )
+    table = []
+    with running(design, workers, scheduler, out, chart_for(design, plot, plot_column)) as rows:
+        for row in rows:
+            on_row(row)
+            table.append(row)
+    return table
+
+
+def _opened(start: FilePath | Settings | Ocean | None) -> Opened:
+    if isinstance(start, Ocean):
+        return Opened(Settings.describing(start), start)
+    return Opened(start or Settings()) if isinstance(start, Settings | None) else open_file(start)
+
+
+def chart_for(design: Sweep, path: FilePath | None, column: str | None) -> Chart | None:
+    if path is None and column is not None:
+        raise UserError(f"to plot {column}, name the plot's file too")
+    if path is None:
+        return None
+    return CoexistenceChart(path, design) if column is None else ColumnChart(path, design, column)
+
+
+@contextmanager
+def running(
+    design: Sweep,
+    workers: int | None,
+    scheduler: str | None,
+    out: FilePath | None,
+    chart: Chart | None,
+) -> Iterator[Iterator[Row]]:
+    """The rows, each as soon as its run and all before it are done. Leaving stops the workers."""
+    with ExitStack() as stack:
+        file = None if out is None else stack.enter_context(closing(TableFile(out, design)))
+        again, done = (file.runs_to_repeat, file.runs_begun) if file else ([], 0)
+        new = range(done, len(design))
+        where = _workers(design, chain(again, new), len(again) + len(new), workers, scheduler)
+        results = zip(chain(again, new), stack.enter_context(where), strict=True)
+        runs: Iterator[list[Row]] = (design.rows(*each) for each in results)
+        runs = file.continued(runs) if file else runs
+        yield stack.enter_context(closing(_rows(runs, len(design), chart)))
+
+
+def _workers(
+    design: Sweep, numbers: Iterable[int], count: int, workers: int | None, scheduler: str | None
+) -> AbstractContextManager[Outcomes]:
+    if scheduler is not None:
+        if workers is not None:
+            raise UserError("give either workers or a scheduler")
+        return on_cluster(design.trials(), numbers, scheduler)
+    workers = usable_cores() if workers is None else checked("workers", Threads, workers)
+    design.first_ocean().prepare()  # so that any notice is given here, and once
+    return on_this_machine(design.trials(), numbers, min(workers, count))
+
+
+def _rows(runs: Iterator[list[Row]], count: int, chart: Chart | None) -> Generator[Row, None, None]:
+    with tqdm(total=count, unit="run", disable=None) as bar:
+        for rows in runs:
+            bar.update()
+            if chart:
+                chart.add(rows)
+            yield from rows
+    if chart:
+        chart.write()

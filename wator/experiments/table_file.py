@@ -1,0 +1,140 @@
+"""A sweep's table in a CSV file, from which the same sweep can go on after any interruption.
+
+The file holds nothing but the table. To know that it is this sweep's, every row's settings, seed
+and step are checked, and its first and last runs are run again.
+"""
+
+import csv
+import io
+import math
+import os
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any, BinaryIO, NoReturn
+
+from wator.errors import UserError
+from wator.experiments.design import MAX_FIRST_SEED, Row, Sweep
+from wator.experiments.run import EXTINCT
+from wator.files.disk import FilePath, check_writable, failing_to_write
+from wator.files.table import cell_text, csv_line, value_in_cell
+from wator.model.errors import notices
+
+SAME_NUMBER = 1e-14  # a spreadsheet saves 15 digits
+
+
+class TableFile:
+    """Nothing is written until all that the file holds has been found to be this sweep's."""
+
+    def __init__(self, path: FilePath, design: Sweep) -> None:
+        """If the sweep was given no seed, it takes the file's."""
+        check_writable(path, ".csv")
+        self._path, self._design = Path(path), design
+        self._file: BinaryIO | None = None
+        self._whole_bytes = 0
+        self._runs = self._by_run(self._read())
+        self.runs_begun = len(self._runs)
+        self.runs_to_repeat = sorted({0, self.runs_begun - 1}) if self._runs else []
+
+    def continued(self, runs: Iterator[list[Row]]) -> Iterator[list[Row]]:
+        """Every run of the sweep, given those to repeat and then the new ones."""
+        missing: list[Row] = []
+        for number in self.runs_to_repeat:
+            old, rows = self._runs[number], next(runs)
+            missing, self._runs[number] = rows[len(old) :], rows
+            is_cut_short = missing and number < self.runs_begun - 1
+            if len(old) > len(rows) or is_cut_short or not all(map(_is_same_row, old, rows)):
+                self._refuse(f"the run with seed {rows[0]['seed']} comes out differently")
+        if self._runs:
+            done, total = self.runs_begun, len(self._design)
+            notices.warning("%s has %s of the %s runs.", self._path, f"{done:,}", f"{total:,}")
+        self._append(missing)
+        yield from self._runs
+        for rows in runs:
+            self._append(rows)
+            yield rows
+
+    def close(self) -> None:
+        if self._file:
+            with failing_to_write(self._path), self._file:
+                os.fsync(self._file.fileno())
+
+    def _append(self, rows: list[Row]) -> None:
+        if not rows:
+            return
+        with failing_to_write(self._path):
+            if self._file is None:
+                self._file = self._path.open("ab")
+                self._file.truncate(self._whole_bytes)
+                self._file.write(b"" if self._whole_bytes else csv_line(self._design.columns))
+            self._file.writelines(csv_line(row.values()) for row in rows)
+            self._file.flush()
+
+    def _read(self) -> list[list[str]]:
+        """The whole rows. A kill may have cut the last line short."""
+        with failing_to_write(self._path):
+            data = self._path.read_bytes() if self._path.exists() else b""
+        if csv_line(self._design.columns).startswith(data):
+            return []
+        self._whole_bytes = data.rfind(b"\n") + 1
+        try:
+            text = io.StringIO(data[: self._whole_bytes].decode("utf-8-sig"), newline="")
+            lines = [cells for cells in csv.reader(text) if any(cells)]
+        except (UnicodeDecodeError, csv.Error):
+            self._refuse("it is not CSV in UTF-8")
+        if lines[:1] != [[cell_text(name) for name in self._design.columns]]:
+            self._refuse(f"its first line is not {','.join(self._design.columns):.200}")
+        return lines[1:]
+
+    def _by_run(self, lines: list[list[str]]) -> list[list[Row]]:
+        design, runs = self._design, list[list[Row]]()
+        for place, cells in enumerate(lines, start=1):
+            if len(cells) != len(design.columns):
+                self._refuse(f"row {place} has {len(cells)} cells")
+            row = dict(zip(design.columns, map(value_in_cell, cells), strict=True))
+            if not (runs or design.has_own_seed) and _is_first_seed(row["seed"]):
+                design.first_seed = row["seed"]
+            if not runs or row["seed"] != runs[-1][0]["seed"]:
+                runs.append([])
+            if len(runs) > len(design):
+                self._refuse(f"it has more than {len(design):,} runs")
+            for name, value in zip(design.columns, design.label(len(runs) - 1), strict=False):
+                if not _is_same(row[name], value):
+                    self._refuse(f"row {place} has {name} {row[name]!s:.40}, not {value}")
+                row[name] = value
+            runs[-1].append(row)
+        for rows in runs[:-1]:
+            if not self._has_planned_steps(rows):
+                self._refuse(f"the run with seed {rows[0]['seed']} has other steps")
+        return runs
+
+    def _has_planned_steps(self, rows: list[Row]) -> bool:
+        plan, steps = self._design.plan, [row["steps"] for row in rows]
+        planned = list(islice(plan.row_steps(), len(rows)))
+        if steps[:-1] != planned[:-1] or len(rows) > len(planned) or type(steps[-1]) is not int:
+            return False
+        if plan.until == EXTINCT:
+            first = self._design.first_step
+            ends = [rows[-1][f"{kind.__name__}_extinct"] for kind in plan.species]
+            if any(type(end) is int and first < end < first + steps[-1] for end in ends):
+                return False
+        return steps[-1] <= planned[-1] if plan.until else steps[-1] == planned[-1] == plan.steps
+
+    def _refuse(self, reason: str) -> NoReturn:
+        way_out = "Choose another name, or move that file away"
+        raise UserError(f"{self._path} is not from this sweep: {reason}. {way_out}.") from None
+
+
+def _is_first_seed(value: object) -> bool:
+    return type(value) is int and 0 <= value < MAX_FIRST_SEED
+
+
+def _is_same_row(read: Row, new: Row) -> bool:
+    return all(map(_is_same, read.values(), new.values()))
+
+
+def _is_same(read: Any, new: Any) -> bool:
+    read, new = (value_in_cell(cell_text(each)) for each in (read, new))
+    if isinstance(read, int | float) and isinstance(new, float):
+        return math.isclose(read, new, rel_tol=SAME_NUMBER) or str(read) == str(new)  # or NaN
+    return bool(read == new)
