@@ -1,38 +1,27 @@
 """The ocean: the Observable that everything else looks at, edits and steps."""
 
 import secrets
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager
+from collections.abc import Callable
 from functools import partial
-from typing import Any, Protocol, Self, TypeVar, cast
+from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from wator.engine.engine import usable_cores
-from wator.engine.grid import DIRECTION_MASK, KINDS, ROCK, WATER, Details, packed, unpacked
+from wator.engine.grid import ROCK, WATER, Details
 from wator.errors import UserError
-from wator.model import census, picture, placement, state, text
-from wator.model.direction import Direction
-from wator.model.fish import Fish
-from wator.model.fish.senses import key_of
-from wator.model.inhabitants import EVERYWHERE, Inhabitants
-from wator.model.layer import Layer, checked_layer_settings, layer_named
+from wator.model import census, state, text
+from wator.model.editable_ocean import EditableOcean, Observer, checked_threads
+from wator.model.inhabitants import Inhabitants
 from wator.model.limits import (
-    Count,
     Order,
     RecordedSteps,
     Seed,
-    Share,
     Side,
     Steps,
-    Threads,
     checked,
 )
 from wator.model.outcomes import outcomes_of
-from wator.model.species import check_species, programs
-from wator.model.species.shared import changeable_by
-from wator.model.species.traits import checked_settings
+from wator.model.species import programs
 from wator.model.stepping import Stepping
 from wator.model.tracking import Cell, cell_after_step
 from wator.model.wiring import Setup
@@ -40,17 +29,9 @@ from wator.model.wiring import Setup
 __all__ = ["ROCK", "WATER", "Details", "Observer", "Ocean"]
 
 RANDOM_SEEDS = 10**9  # short enough to read out and type
-SAVED_SIDE, NOTEBOOK_SIDE = 4096, 1024  # the most pixels along a picture
-
-Subject = TypeVar("Subject", contravariant=True)
 
 
-class Observer(Protocol[Subject]):
-    def update(self, ocean: Subject, /) -> None:
-        """Called after each `step` call and each edit."""
-
-
-class Ocean:
+class Ocean(EditableOcean):
     """A grid of water, rocks and fish. Use it from one thread at a time."""
 
     waits_for_compiler = True  # if not, what has not been compiled yet runs as plain Python
@@ -73,7 +54,7 @@ class Ocean:
             reading=checked("order", Order, order) == "reading",
             moves_only=False,
             seed=checked("seed", Seed, secrets.randbelow(RANDOM_SEEDS) if seed is None else seed),
-            threads=_checked_threads(threads),
+            threads=checked_threads(threads),
             plain=checked("plain", bool, plain),
         )
         self._begin(Inhabitants(rows, cols, setup))
@@ -81,304 +62,13 @@ class Ocean:
     def _begin(self, inside: Inhabitants) -> Self:
         self._inside = inside
         self._stepping: tuple[int, Stepping] | None = None  # and the version that it is for
-        self._followed: Cell | None = None
-        self._observers: list[Observer[Ocean] | Callable[[Ocean], object]] = []
+        self._followed = None
+        self._observers = []
         return self
 
     def __repr__(self) -> str:
         fish = self._inside.grid.counts.sum()
         return f"<Ocean {self.rows}x{self.cols}, step {self.steps}, {fish} fish>"
-
-    # How it is set up.
-
-    @property
-    def rows(self) -> int:
-        return self._inside.grid.rows
-
-    @property
-    def cols(self) -> int:
-        return self._inside.grid.cols
-
-    @property
-    def order(self) -> Order:
-        return "reading" if self._inside.setup.reading else "fair"
-
-    @property
-    def seed(self) -> int:
-        return self._inside.setup.seed
-
-    @property
-    def plain(self) -> bool:
-        return self._inside.setup.plain
-
-    @property
-    def steps(self) -> int:
-        return self._inside.grid.steps
-
-    @property
-    def nbytes(self) -> int:
-        arrays = self._inside.grid.arrays.values()
-        return sum(array.nbytes for array in arrays) + self._inside.shared.nbytes
-
-    @property
-    def wrap(self) -> bool:
-        return self._inside.setup.wrap
-
-    @wrap.setter
-    def wrap(self, value: bool) -> None:
-        self._inside.set_up(wrap=checked("wrap", bool, value))
-        self._notify()
-
-    @property
-    def moves_only(self) -> bool:
-        """While set, nothing breeds, starves or is eaten."""
-        return self._inside.setup.moves_only
-
-    @moves_only.setter
-    def moves_only(self, value: bool) -> None:
-        self._inside.set_up(moves_only=checked("moves_only", bool, value))
-        self._notify()
-
-    @property
-    def threads(self) -> int:
-        return self._inside.setup.threads
-
-    @threads.setter
-    def threads(self, value: int | None) -> None:
-        self._inside.set_up(threads=_checked_threads(value))
-
-    # Its species and layers.
-
-    @property
-    def species(self) -> tuple[type[Fish], ...]:
-        """All that were ever placed or configured here, in the order of the class tree."""
-        return self._inside.table.species()
-
-    @property
-    def layers(self) -> tuple[Layer, ...]:
-        return tuple(self._inside.table.layers.values())
-
-    def layer(self, layer: Layer | str) -> NDArray[np.float64]:
-        """A layer's live numbers, rows × columns, to read or to fill."""
-        return self._inside.layer(self._admitted(layer))
-
-    def life(self, what: type[Fish] | Layer) -> dict[str, Any]:
-        """A species' or a layer's settings here."""
-        if isinstance(what, Layer):
-            return self._inside.table.layer_settings(self._admitted(what))
-        self._check(what)
-        return self._inside.table.life(what)
-
-    def configure(self, what: type[Fish] | Layer, /, **settings: Any) -> None:
-        """Sets gestation and the like, for this exact species or layer in this ocean."""
-        if isinstance(what, Layer):
-            proper = checked_layer_settings(what.name, settings)
-            self._inside.configure_layer(self._admitted(what), proper)
-        else:
-            self._check(what)
-            self._inside.configure(what, checked_settings(self._inside.heir_of(what), settings))
-        self._notify()
-
-    def replace_species(self, species: type[Fish]) -> None:
-        """Hands the fish of the species with this class's name over to this class."""
-        self._check(species)
-        if self._inside.table.find(species.__name__):
-            self._inside.admit(species, even_if_built_in=True)
-            self._notify()
-
-    def count(self, species: type[Fish]) -> int:
-        """How many fish of this exact species there are."""
-        self._check(species)
-        return int(self._inside.grid.counts[self._inside.table.kinds.get(species.__name__, WATER)])
-
-    def counts(self) -> dict[type[Fish], int]:
-        return {species: self.count(species) for species in self.species}
-
-    def kind_of(self, species: type[Fish]) -> int:
-        if species.__name__ not in self._inside.table.kinds:
-            raise UserError(f"there has been no {species.__name__} in this ocean")
-        return self._inside.table.kinds[species.__name__]
-
-    def _check(self, species: Any) -> None:
-        if not species or self._inside.table.find(getattr(species, "__name__", "")) is not species:
-            check_species(species)
-
-    def _admitted(self, layer: Layer | str) -> str:
-        name = layer.name if isinstance(layer, Layer) else layer
-        if name not in self._inside.table.layers:
-            layer = layer if isinstance(layer, Layer) else layer_named(name)
-            self._inside.admit_layer(layer)
-            return layer.name
-        return name
-
-    # Looking at its cells.
-
-    def _cell(self, row: Any, col: Any) -> Cell:
-        for name, value, size in (("row", row, self.rows), ("col", col, self.cols)):
-            is_whole = isinstance(value, int | np.integer) and not isinstance(value, bool)
-            if not (is_whole and 0 <= value < size):
-                raise UserError(
-                    f"{name} must be a whole number from 0 to {size - 1}, not {value!r:.40}"
-                )
-        return int(row), int(col)
-
-    def __getitem__(self, cell: Cell) -> Fish | None:
-        """A copy of the fish in a cell, or None for water and for rock."""
-        if not (isinstance(cell, tuple) and len(cell) == 2):
-            raise UserError(f"a cell is a row and a column, as in ocean[3, 4], not {cell!r:.40}")
-        (row, col), inside = self._cell(*cell), self._inside
-        if (kind := inside.grid.kinds.item(row, col)) in (WATER, ROCK):
-            return None
-        traits = inside.table.traits_of(kind)
-        return placement.copy_of_fish(
-            inside.grid, row, col, traits, inside.table.life(traits.species)
-        )
-
-    def __iter__(self) -> Iterator[Fish]:
-        """Every fish, in reading order."""
-        grid, table = self._inside.grid, self._inside.table
-        about = {
-            table.kinds[name]: (each, table.life(each.species))
-            for name, each in table.traits.items()
-        }
-        for row, kinds in enumerate(grid.kinds):
-            for col in np.flatnonzero((kinds != WATER) & (kinds != ROCK)).tolist():
-                if kinds.item(col) in about:  # unless the caller has changed the cell
-                    yield placement.copy_of_fish(grid, row, col, *about[kinds.item(col)])
-
-    def is_rock(self, row: int, col: int) -> bool:
-        return bool(self._inside.grid.kinds[self._cell(row, col)] == ROCK)
-
-    @property
-    def kinds(self) -> NDArray[np.uint8]:
-        """The live cells, read only: WATER, ROCK, or `kind_of` a species."""
-        view = self._inside.grid.kinds
-        view.flags.writeable = False
-        return view
-
-    def details(self, index: Any) -> Details:
-        """Headings, ages and more, for any NumPy index. Cells with no fish give zeros."""
-        kinds = self.kinds[index]
-        return unpacked(self._inside.grid.states[index] * ((kinds != WATER) & (kinds != ROCK)))
-
-    @property
-    def codes(self) -> dict[type[Fish], int]:
-        """Each species' number in `to_array`, which never changes once it has been shown."""
-        codes = self._inside.table.shown_codes()
-        return {species: codes[species.__name__] for species in self.species}
-
-    def to_array(self) -> NDArray[np.uint8]:
-        """0 for water, 255 for rock, and each fish's number in `codes`."""
-        changes = {self.kind_of(species): code for species, code in self.codes.items()}
-        return state.translated(self.kinds, changes)
-
-    def table(self, *species: type[Fish]) -> dict[str, NDArray[Any]]:
-        """Columns for `pandas.DataFrame`, with a row for each fish, or each of these species."""
-        for each in species:
-            self._check(each)
-        return census.table_of(self._inside, [each.__name__ for each in species or self.species])
-
-    def to_png(self) -> bytes:
-        """A block of color for each cell."""
-        return picture.png_of(self._inside, SAVED_SIDE)
-
-    def _repr_png_(self) -> bytes:
-        return picture.png_of(self._inside, NOTEBOOK_SIDE)
-
-    def own_variables(self) -> AbstractContextManager[None]:
-        """Meanwhile the globals and class variables of its fish hold this ocean's values."""
-        variables = [variable for each in self.species for variable in changeable_by(each)]
-        return self._inside.shared.copy().installed(variables)
-
-    def outcomes(self, row: int, col: int) -> dict[Cell, float]:
-        """Where the fish in this cell would end a turn taken now, with each cell's chance."""
-        return (
-            outcomes_of(self._inside, self._ready().wiring, self._cell(row, col))
-            if self[row, col] is not None
-            else {}
-        )
-
-    # Edits.
-
-    def populate(
-        self,
-        species: type[Fish],
-        count: int | None = None,
-        *,
-        density: float | None = None,
-        memory: dict[str, Any] | None = None,
-    ) -> None:
-        """Adds fish in random empty cells, with random headings and ages.
-
-        `density` is a share of all the cells. A memory is one value, or one for each fish.
-        """
-        self._check(species)
-        if (count is None) == (density is None):
-            raise UserError("populate takes either a count or a density")
-        if density is not None:
-            count = round(checked("density", Share, density) * self.rows * self.cols)
-        count, inside = checked("count", Count, count), self._inside
-        keys = self.seed, self.steps, key_of(species), int(inside.grid.counts.sum())
-        dice = placement.randomness(*keys)
-        batches = placement.random_empty_cells(inside.grid, count, dice)
-        with inside.all_or_nothing(inside.heir_of(species), EVERYWHERE):
-            traits = inside.admit(species)
-            ages = self.life(traits.species)["gestation"] or 1
-            stored = placement.stored_form(traits, memory or {})
-            for cells, given in placement.dealt(batches, stored, count, keys):
-                direction, age = (
-                    dice.randint(n, size=len(cells[0]), dtype=np.uint32) for n in (4, ages)
-                )
-                inside.add_fish(traits, cells, packed(direction, self.steps, 0, 0, 0, age), given)
-        self._notify()
-
-    def place(
-        self,
-        species: type[Fish],
-        row: int,
-        col: int,
-        direction: Direction | None = None,
-        **state: Any,
-    ) -> None:
-        """Puts one fish in a cell, in place of what is there. `state` is as for `paint`."""
-        self._check(species)
-        self.paint(species, *self._cell(row, col), direction, **state)
-
-    def place_rock(self, row: int, col: int) -> None:
-        self.paint(ROCK, *self._cell(row, col))
-
-    def remove(self, row: int, col: int) -> None:
-        self.paint(WATER, *self._cell(row, col))
-
-    def paint(
-        self,
-        what: type[Fish] | int,
-        rows: Any,
-        cols: Any,
-        direction: Any = None,
-        *,
-        age: Any = 0,
-        hunger: Any = 0,
-        memory: dict[str, Any] | None = None,
-    ) -> None:
-        """Fills many cells with a species, ROCK or WATER. Each number may be an array."""
-        inside, species = self._inside, cast(Any, what)
-        selection = placement.Selection(inside.grid, rows, cols)
-        if isinstance(what, int) and what in (WATER, ROCK):
-            placement.set_kinds(inside.grid, selection.cells, what)
-        else:
-            self._check(species)
-            if direction is None:
-                direction = selection.random_directions(self.seed, self.steps)
-            states = selection.states(direction, age, hunger)
-            with inside.all_or_nothing(inside.heir_of(species), selection.cells):
-                traits = inside.admit(species)
-                stored = placement.stored_form(traits, memory or {})
-                given = {name: selection.each(values) for name, values in stored.items()}
-                inside.add_fish(traits, selection.cells, states, given)
-        if self._followed and selection.covers(*self._followed):
-            self._followed = None
-        self._notify()
 
     # Time.
 
@@ -434,6 +124,14 @@ class Ocean:
         self._followed = self._followed and cell_after_step(self._inside.grid, self._followed)
         return taken
 
+    def outcomes(self, row: int, col: int) -> dict[Cell, float]:
+        """Where the fish in this cell would end a turn taken now, with each cell's chance."""
+        return (
+            outcomes_of(self._inside, self._ready().wiring, self._cell(row, col))
+            if self[row, col] is not None
+            else {}
+        )
+
     # Following one fish.
 
     def follow(self, row: int, col: int) -> None:
@@ -472,20 +170,7 @@ class Ocean:
             drawn.paint(group.species or ROCK, group.rows, group.cols, group.direction)
         self.restore(drawn)
 
-    def legend(self) -> dict[str, type[Fish]]:
-        """The word that `to_text` has for each species here."""
-        return text.legend_for(self.species)
-
-    def to_text(self, legend: text.Legend | None = None) -> str:
-        words = np.full((KINDS, len(text.ARROWS)), text.WATER_MARK, object)
-        words[ROCK] = text.ROCK_MARK
-        for word, species in text.legend_for(self.species, legend).items():
-            words[self.kind_of(species)] = [word + arrow for arrow in text.ARROWS]
-        return text.picture_of(
-            words[self.kinds, self._inside.grid.states & DIRECTION_MASK].tolist()
-        )
-
-    # Copies and observers.
+    # Copies.
 
     def copy(
         self, *, seed: int | None = None, order: str | None = None, plain: bool | None = None
@@ -523,7 +208,7 @@ class Ocean:
         *known: Any,
     ) -> "Ocean":
         return object.__new__(cls)._begin(
-            state.rebuild(header, arrays, _checked_threads(threads), plain, *known)
+            state.rebuild(header, arrays, checked_threads(threads), plain, *known)
         )
 
     def restore(self, other: "Ocean") -> None:
@@ -539,22 +224,3 @@ class Ocean:
             if isinstance(other, Ocean)
             else NotImplemented
         )
-
-    def attach(self, observer: Observer["Ocean"] | Callable[["Ocean"], object]) -> None:
-        """Its `update`, or the function itself, gets the ocean after each `step` call and edit."""
-        if not callable(getattr(observer, "update", observer)):
-            raise UserError("an observer needs a method update(ocean), or is such a function")
-        self._observers.append(observer)
-
-    def detach(self, observer: Observer["Ocean"] | Callable[["Ocean"], object]) -> None:
-        if observer not in self._observers:
-            raise UserError(f"{observer!r:.60} is not attached to this ocean")
-        self._observers.remove(observer)
-
-    def _notify(self) -> None:
-        for observer in tuple(self._observers):
-            cast(Any, getattr(observer, "update", observer))(self)
-
-
-def _checked_threads(threads: int | None) -> int:
-    return usable_cores() if threads is None else int(checked("threads", Threads, threads))
