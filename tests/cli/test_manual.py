@@ -29,7 +29,7 @@ def test_the_table_of_letters_is_whole():
     assert dict(listed) == LETTERS
 
 
-@pytest.mark.parametrize("page", ["files.md", "experiments.md"])
+@pytest.mark.parametrize("page", ["files.md", "experiments.md", "python.md"])
 def test_the_python_examples_run(page):
     for code in examples(page, "python"):
         exec(code, {})
@@ -40,9 +40,17 @@ def test_the_run_examples_run(wator):
         assert wator(line.removeprefix("wator").replace("--steps 60", "--steps 2")).rows
 
 
+def test_the_example_with_a_file_writes_its_table_and_its_plot(wator):
+    pytest.importorskip("matplotlib")
+    line = examples("experiments.md", "sh")[2].removeprefix("wator")
+    assert wator(f"{line} --runs 2 --workers 1").status == 0
+    assert "Shark.hunger_mean" in Path("hunger.csv").read_text()
+    assert Path("hunger.png").exists()
+
+
 def test_the_worked_experiment_finds_its_three_regions_in_small(wator):
     pytest.importorskip("matplotlib")
-    sweep, replay = (text.removeprefix("wator") for text in examples("experiments.md", "sh"))
+    sweep, replay, _ = (text.removeprefix("wator") for text in examples("experiments.md", "sh"))
     small = sweep.partition(">")[0].replace("1..12", "1,5,12").replace("2..14", "2,8")
     rows = wator(f"{small} --runs 2 --workers 1").rows
     assert len(rows) == 12
