@@ -79,7 +79,7 @@ class TableFile:
         self._whole_bytes = data.rfind(b"\n") + 1
         try:
             text = io.StringIO(data[: self._whole_bytes].decode("utf-8-sig"), newline="")
-            lines = [cells for cells in csv.reader(text) if any(cells)]
+            lines = [cells for cells in csv.reader(text) if "".join(cells).strip()]
         except (UnicodeDecodeError, csv.Error):
             self._refuse("it is not CSV in UTF-8")
         if lines[:1] != [[cell_text(name) for name in self._design.columns]]:
@@ -122,7 +122,8 @@ class TableFile:
 
     def _refuse(self, reason: str) -> NoReturn:
         way_out = "Choose another name, or move that file away"
-        raise UserError(f"{self._path} is not from this sweep: {reason}. {way_out}.") from None
+        what = f"{self._path} is not from this sweep, or has been edited"
+        raise UserError(f"{what}: {reason}. {way_out}.") from None
 
 
 def _is_first_seed(value: object) -> bool:
