@@ -146,3 +146,11 @@ def test_what_was_typed_outlasts_a_resize(player):
     player.fill(TUNA, "17")
     player.resize((2560, 1440))
     assert player.text_in(TUNA) == "17"
+
+
+def test_a_scenarios_density_holds_when_the_size_is_changed(player, tmp_path):
+    (tmp_path / "half.toml").write_text("format = 1\nspecies.DarterFish.density = 0.5")
+    player.drop(tmp_path / "half.toml")
+    player.fill("size", "10")
+    player.click("New")
+    assert player.frame.counts[DarterFish] == 50
