@@ -38,7 +38,7 @@ def test_sweeps_with_neighboring_seeds_share_no_run():
 
 @pytest.mark.parametrize("start", ["--size 16", "half.wator"])
 def test_every_row_is_a_summary_of_the_run_that_replays_it(wator, start, monkeypatch):
-    monkeypatch.setattr("wator.experiments.trial.CHUNK_STEPS", 7)
+    monkeypatch.setattr("wator.experiments.run.CHUNK_STEPS", 7)
     wator("run --size 16 --seed 1 --steps 5 --save half.wator")
     varied = "--vary Shark.starvation=1,7 --vary wrap=true,false"
     rows = wator(f"sweep {start} --steps 60 --runs 2 --seed 1 --workers 1 {varied}").rows
@@ -83,13 +83,13 @@ def test_the_table_is_the_same_on_any_workers_with_a_students_species(wator):
 
 
 def test_a_students_species_is_still_compiled_after_its_journey_to_a_worker():
-    Path("pickled").write_bytes(species_pickling.pickled(api.load_species("patient.py")))
+    Path("pickled").write_bytes(species_pickling.pickled(api.load_species("patient.py"), None))
     Path("patient.py").unlink()
     worker = """
 from wator.experiments import species_pickling
 from wator.model import species
 from wator.testing import compiles
-with species_pickling.registered(open("pickled", "rb").read()):
+with species_pickling.unpickled(open("pickled", "rb").read()):
     print(int(compiles(species.find_species("PatientShark"))))"""
     result = subprocess.run([sys.executable, "-c", worker], capture_output=True, text=True)
     assert (result.stdout, result.stderr) == ("1\n", "")
