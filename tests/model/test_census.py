@@ -138,6 +138,15 @@ def test_a_bad_populate_changes_nothing(varied, options, cause):
     assert ocean == Ocean(5, seed=1)
 
 
+@pytest.mark.parametrize("name", ["energy", "age", "direction", "new_name"])
+def test_assigning_to_a_copy_of_a_fish_says_that_it_changes_nothing(varied, name):
+    ocean = Ocean.from_text("Varied>")
+    for fish in (ocean[0, 0], *ocean):
+        assert type(fish) is varied
+        with pytest.raises(ValueError, match=f"its {name} changes nothing in the ocean"):
+            setattr(fish, name, 1)
+
+
 def test_a_plain_function_can_observe():
     ocean, seen = Ocean(10), []
     ocean.attach(seen.append)

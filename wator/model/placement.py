@@ -165,7 +165,7 @@ def dealt(
 
 
 def copy_of_fish(grid: Grid, row: int, col: int, traits: Traits, life: dict[str, Any]) -> Fish:
-    """A real instance. Changing it does not change the ocean."""
+    """A real instance. It refuses changes, which would not reach the ocean."""
     state, codecs = grid.states.item(row, col), traits.memory
     stored = read_memory(grid, (row, col), traits) if codecs else {}
     memory = {
@@ -176,6 +176,7 @@ def copy_of_fish(grid: Grid, row: int, col: int, traits: Traits, life: dict[str,
     own = vars(fish)
     own.update(life, **memory)
     own.update(
+        _is_copy=True,
         _cell=row * grid.stride + col,
         _stride=grid.stride,
         _location=START,

@@ -35,6 +35,10 @@ PREY, SHARK = 1, 2  # the bits in `_relations`
 UNSET = 2.0**400  # in a slot of memory that has no value yet
 REFUSED_MEALS = WATER  # the place in the tally that counts tries at a fish outside the diet
 TURNS_AHEAD = 6
+ONLY_A_COPY = (
+    "this fish is a copy, so assigning its {} changes nothing in the ocean:"
+    " use ocean.place(Species, row, col, direction, age=..., memory=...)"
+)
 OUT_OF_REACH = f"a fish moves, and changes things, at most {REACH} cells from where its turn began"
 
 
@@ -90,6 +94,12 @@ class Body(Record, ABC):
     @abstractmethod
     def take_turn(self) -> None:
         """All that happens to one fish in one step."""
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        """The classes that take turns leave this out, so it costs them nothing."""
+        if "_is_copy" in vars(self):
+            raise ValueError(ONLY_A_COPY.format(name))
+        object.__setattr__(self, name, value)
 
     # Turns. The engine calls these two.
 

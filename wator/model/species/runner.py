@@ -88,6 +88,7 @@ def _namespace(traits: Traits, layers: tuple[str, ...]) -> dict[str, Any]:
     return {
         "__module__": __name__,
         "_is_runner": True,
+        **({"__setattr__": object.__setattr__} if species.__setattr__ is Body.__setattr__ else {}),
         "_slots": len(traits.slots),
         "_has_flags": bool(traits.flags),
         "_memory_names": tuple(traits.memory),

@@ -14,21 +14,21 @@ from wator.model.species.catalog import BUILT_IN
 from wator.model.species.traits import settings_of
 
 FINGERPRINTS = """
-7152ed886681174d Tuna
-9d99c6424e19372f DewdneyTuna
-f35d6f81d38c6311 Shark
-42d3013e7929bac0 DewdneyShark
-0d0a58ba34b09151 BasicFish
-0fb852a3edc9492a DarterFish
-bedfb812a4eae94d TurningDarter
-f3cfaaef2ab3b537 SlowFish
-ca368e0da118a6be TurningSlowFish
-f253dad8f6500e08 SlowTurningFish
-285c8f6b3dc1138c FastFish
-92d53189307e3a6c ForwardFish
-5e17826a3ece4922 ReversingForwardFish
-b7396ca3010612f3 CircleFish
-64617addec70635f AdvancedCircleFish
+4ad000e46a89ec7d Tuna
+79f7d5d2993100a8 DewdneyTuna
+da1640958ab134d1 Shark
+5844f5d119958853 DewdneyShark
+f88d810e17bab26f BasicFish
+bd700b00d17e909b DarterFish
+1ca1455eb5048276 TurningDarter
+d662580c3276d68c SlowFish
+b689bfc12a7a15cd TurningSlowFish
+eca5c2ba6810abf4 SlowTurningFish
+7ee3638065f813b5 FastFish
+2917a99fff0d71ce ForwardFish
+35e7556df1a20225 ReversingForwardFish
+cd8e38c665f15756 CircleFish
+ea75f801b764e923 AdvancedCircleFish
 """
 HARMLESS = ("color", "_abc_impl", "_defined_at", "_scope")
 
