@@ -32,7 +32,8 @@ def is_needed(entry):
     path = Path(entry[0])
     if "pygame_gui" in path.parts and path.suffix in (".ttf", ".otf"):
         return path.name in ("NotoSans-Regular.ttf", "FiraCode-Regular.ttf")
-    return not ("_assets" in path.parts and path.suffix in (".py", ".pyc"))
+    is_script = path.parent.name == "_assets" and path.suffix == ".py"  # a lesson's .py stays
+    return not (is_script or ("_assets" in path.parts and path.suffix == ".pyc"))
 
 
 def is_other_language(module):

@@ -26,7 +26,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _status_of(arguments: Sequence[str]) -> int:
     try:
         command, options = parse(arguments)
-        import_module(f"wator.cli.{command}").execute(options)
+        status: int | None = import_module(f"wator.cli.{command}").execute(options)
     except KeyboardInterrupt:
         return _ending(INTERRUPTED, "interrupted")
     except BrokenPipeError:
@@ -37,7 +37,7 @@ def _status_of(arguments: Sequence[str]) -> int:
         return _ending(FAILED, error.strerror or error)
     except MemoryError:
         return _ending(FAILED, "there is not enough memory for an ocean of this size")
-    return DONE
+    return status or DONE
 
 
 def _ending(status: int, reason: object) -> int:

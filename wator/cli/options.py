@@ -13,7 +13,9 @@ Opens the ocean in a window. The other commands have a --help of their own:
   wator run [FILE] --steps K       no window; the populations as CSV
   wator sweep [FILE] --steps K     many runs over a range of settings
   wator species                    the class tree
-  wator new FILE.py                a starter for a fish of your own"""
+  wator new FILE.py                a starter for a fish of your own
+  wator check PATH --against FISH  marks students' files
+  wator contest FOLDER             students' fish compete in one arena"""
 
 RUN = "Runs without a window, and writes each step's populations to standard output as CSV."
 SWEEP = """\
@@ -51,6 +53,8 @@ def parse(arguments: Sequence[str]) -> tuple[str, Namespace]:
         "sweep": _sweep_parser,
         "species": _species_parser,
         "new": _new_parser,
+        "check": _check_parser,
+        "contest": _contest_parser,
     }
     if arguments and arguments[0] in parsers:
         return arguments[0], parsers[arguments[0]]().parse_args(arguments[1:])
@@ -95,6 +99,28 @@ def _species_parser() -> ArgumentParser:
 def _new_parser() -> ArgumentParser:
     parser = _Parser("wator new", "Writes a starter for a fish of your own, never over a file.")
     parser.add_argument("file", type=Path, metavar="FILE.py", help="my_fish.py holds MyFish")
+    parser.add_argument("--lesson", metavar="NAME", help="such as CircleFish, or a lesson's .toml")
+    return parser
+
+
+def _check_parser() -> ArgumentParser:
+    about = "Runs each file, compares how it swims with the answer, and writes a CSV row for it."
+    parser = _Parser("wator check", about)
+    add = parser.add_argument
+    add("paths", nargs="+", type=Path, metavar="PATH", help="a .py file, or a folder of them")
+    add("--against", required=True, metavar="ANSWER", help="such as CircleFish, or solution.py")
+    return parser
+
+
+def _contest_parser() -> ArgumentParser:
+    parser = _Parser("wator contest", "Runs each file's fish in one arena, and ranks them as CSV.")
+    add = parser.add_argument
+    add("folder", type=Path, metavar="FOLDER", help="each .py file in it is an entrant")
+    add("arena", nargs="?", type=Path, metavar="ARENA.toml", help="a scenario (the default ocean)")
+    add("--runs", metavar="R", help="how many runs, each with a seed of its own (10)")
+    add("--steps", metavar="K", help="steps in each run (300)")
+    add("--seed", metavar="S", help="the same seed gives the same contest (the arena's, or 0)")
+    add("--watch", action="store_true", help="show it in the window, with a live leaderboard")
     return parser
 
 

@@ -1,9 +1,11 @@
 """From FILE and the options to the ocean that they describe."""
 
 from argparse import Namespace
+from pathlib import Path
 
 from wator.errors import UserError
 from wator.files import Opened, open_file
+from wator.files.formats import read_handout
 from wator.model.settings import Settings, path_of
 from wator.model.species import load_species
 
@@ -14,6 +16,9 @@ def start_from(options: Namespace) -> Opened:
     """Loads the student's species, opens the file, and lets the options override it."""
     for path in options.fish:
         load_species(path)
+    if needed := missing_fish_files(options):
+        wanted = " ".join(f'--fish "{path}"' for path in needed)
+        raise UserError(f"{options.file} needs code to be run. If you trust it, add: {wanted}")
     opened = open_file(options.file) if options.file else Opened(Settings())
     given = {name: getattr(options, name) for name in OCEAN_OPTIONS}
     changes = {name: value for name, value in given.items() if value is not None}
@@ -21,6 +26,13 @@ def start_from(options: Namespace) -> Opened:
         setting, value = split_assignment(assignment)
         changes[path_of(setting)] = value
     return opened.changed(changes)
+
+
+def missing_fish_files(options: Namespace) -> list[Path]:
+    """Those that the scenario names, unless the user has chosen some: they may be another's."""
+    if options.fish or not (options.file and options.file.is_file()):
+        return []
+    return [options.file.parent / name for name in read_handout(options.file).fish_files]
 
 
 def split_assignment(text: str) -> tuple[str, str]:

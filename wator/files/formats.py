@@ -10,6 +10,8 @@ from wator.errors import UserError
 from wator.files import dat, scenario, snapshot
 from wator.files.disk import DiskError, FilePath, atomic_write, check_writable, read_text
 from wator.files.opened import Opened
+from wator.model.handout import Handout
+from wator.model.limits import checked
 from wator.model.ocean import Ocean
 from wator.model.settings import Settings
 
@@ -36,6 +38,15 @@ def save(ocean: Ocean, path: FilePath) -> None:
 def read_settings(path: FilePath) -> Settings:
     """The recipe in a file."""
     return open_file(path).settings
+
+
+def read_handout(path: Path) -> Handout:
+    """What a scenario says to its reader. Its species need not be loaded yet."""
+    if path.suffix.lower() != ".toml":
+        return Handout()
+    with _naming(path):
+        handout: Handout = checked("", Handout, scenario.fields_in(read_text(path)))
+    return handout
 
 
 def open_file(path: FilePath) -> Opened:

@@ -32,6 +32,10 @@ TOO_DEEP = "this is not a scenario: its values are nested too deeply"
 
 def parse(text: str) -> Settings:
     """The settings in a scenario."""
+    return Settings.of(fields_in(text))
+
+
+def fields_in(text: str) -> dict[str, Any]:
     if ENDLESS_KEY.search(text):
         raise UserError(TOO_DEEP)
     try:
@@ -44,7 +48,7 @@ def parse(text: str) -> Settings:
         raise UserError(f"a scenario must begin with the line: format = {FORMAT}")
     if (version := checked("format", Count, fields.pop("format"))) != FORMAT:
         raise UserError(f"the scenario has format {version}; this Wator reads {FORMAT}")
-    return Settings.of(fields)
+    return fields
 
 
 def _about_the_line(text: str, error: Exception) -> str:

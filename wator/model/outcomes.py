@@ -26,7 +26,7 @@ MOST_TRIES = 120
 SLICES = 20  # of `random()`, which is right for any chance that is a multiple of 5%
 
 
-class _Forks:
+class Forks:
     """Stands in for the dice. It takes the forks that it is told to, and the first of any after."""
 
     def __init__(self) -> None:
@@ -102,7 +102,7 @@ def outcomes_of(inside: Inhabitants, wiring: Wiring, cell: Cell) -> dict[Cell, f
 
 
 def _every_way(fish: Any, try_turn: Callable[[], Cell]) -> dict[Cell, float] | None:
-    forks, found = _Forks(), defaultdict[Cell, float](float)
+    forks, found = Forks(), defaultdict[Cell, float](float)
     vars(fish).update(
         stand_ins := {"_draw": forks.draw, "random": forks.random, "chance": forks.chance}
     )

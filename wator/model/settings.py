@@ -19,6 +19,7 @@ from pydantic import (
 from wator.errors import UserError
 from wator.model.fish import Fish
 from wator.model.fish.registry import known_classes
+from wator.model.handout import Handout
 from wator.model.layer import checked_layer_settings, known_layers, layer_named
 from wator.model.layout import Layout, SingleFish, picture_size
 from wator.model.limits import MAX_SPECIES, Count, Order, Seed, Side, Threads, explain
@@ -60,11 +61,11 @@ def _blank_as_none(value: object) -> object:
     return None if isinstance(value, str) and not value.strip() else value
 
 
-class Settings(Layout):
+class Settings(Layout, Handout):
     """Everything that New needs. `Settings()` is the default game."""
 
-    title: str = ""
-    caption: str = ""
+    model_config = Layout.model_config
+
     rows: Side = DEFAULT_SIDE
     cols: Side = DEFAULT_SIDE
     wrap: bool = True
@@ -154,6 +155,7 @@ class Settings(Layout):
         for kind in self.kinds:
             if count := self.count_of(kind):
                 ocean.populate(kind, count)
+        self.refuse_hidden(kind for kind, count in ocean.counts().items() if count)
         return ocean
 
     def configure(self, ocean: Ocean) -> None:

@@ -36,14 +36,14 @@ def load_species(path: str | PathLike[str]) -> list[type[Fish]]:
 def read_species(path: str | PathLike[str]) -> list[type[Fish]]:
     """Runs the file afresh and checks its species, but leaves it to the caller to register them."""
     path = Path(path).absolute()
-    text, folder = _text_of(path), helper_folder(path.parent)
+    text, folder = text_of(path), helper_folder(path.parent)
     with holding_back() as defined:
         register(folder.classes)  # a helper that has run already does not define them again
         _run(text, path, folder)
         return _checked(list(defined.values()), path.name)
 
 
-def _text_of(path: Path) -> str:
+def text_of(path: Path) -> str:
     try:
         if path.stat().st_size > MAX_TEXT_BYTES:
             raise UserError(f"a text file is at most {MAX_TEXT_BYTES // 2**20} MB")

@@ -1,0 +1,198 @@
+"""Solutions as students might write them: (answer, parent, body) by name."""
+
+import textwrap
+
+HEAD = "import random\nfrom enum import Enum\nfrom wator import *\n\nclass Mine({}):\n"
+
+
+def source(parent, body):
+    return HEAD.format(parent) + textwrap.indent(body.strip(), "    ") + "\n"
+
+
+def changed(solution, old, new):
+    answer, parent, body = solution
+    assert old in body
+    return answer, parent, body.replace(old, new)
+
+
+# fmt: off
+DARTER = "DarterFish", "BasicFish", """
+def act(self):
+    if not self.is_empty(self.ahead()):
+        self.reverse()
+    elif self.is_empty(self.ahead(2)):
+        self.move(self.ahead(2))
+    else:
+        self.move(self.ahead())
+"""
+TURNING = "TurningDarter", "DarterFish", """
+def act(self):
+    if self.chance(0.1):
+        self.direction = self.choose([self.direction.left(), self.direction.right()])
+    super().act()
+"""
+SLOW = "SlowFish", "BasicFish", """
+def act(self):
+    if self.chance(0.2):
+        super().act()
+"""
+TURNING_SLOW = "TurningSlowFish", "SlowFish", """
+def act(self):
+    start = self.location
+    super().act()
+    if self.location == start:
+        self.maybe_turn(0.1, 0.1)
+"""
+CREEPER = "SlowTurningFish", "BasicFish", """
+def act(self):
+    roll = random.random()
+    if roll < 0.3:
+        self.turn_left()
+    elif roll >= 0.7:
+        self.turn_right()
+    if random.randint(1, 5) == 1 and self.is_empty(self.ahead()):
+        self.move(self.ahead())
+"""
+FAST = "FastFish", "BasicFish", """
+def find_move_locs(self):
+    near = self.empty_neighbors()
+    far = [self.beyond(there, self.direction_to(there)) for there in near]
+    return near + [there for there in far if self.is_empty(there)]
+"""
+FORWARD = "ForwardFish", "BasicFish", """
+def act(self):
+    cells = [self.ahead_left(), self.ahead(), self.ahead_right()]
+    random.shuffle(cells)
+    for there in cells:
+        if self.is_empty(there):
+            self.move(there)
+            return
+"""
+REVERSING = "ReversingForwardFish", "ForwardFish", """
+def act(self):
+    if self.find_move_locs():
+        super().act()
+    else:
+        self.reverse()
+"""
+CIRCLE = "CircleFish", "BasicFish", """
+def act(self):
+    way = self.direction.right()
+    if self.is_empty(self.ahead_right()):
+        self.move(self.ahead_right())
+    self.direction = way
+"""
+WIDER = "AdvancedCircleFish", "BasicFish", """
+def __init__(self):
+    super().__init__()
+    self.phase = "ahead"
+
+def act(self):
+    there = self.ahead() if self.phase == "ahead" else self.ahead_right()
+    if self.is_empty(there):
+        self.move(there)
+        self.phase = "slant" if self.phase == "ahead" else "ahead"
+    else:
+        self.turn_right()
+        self.phase = "ahead"
+"""
+DRAWN_AHEAD = "SlowFish", "BasicFish", """
+def __init__(self):
+    self.roll = self.random()
+
+def act(self):
+    if self.roll < 0.2:
+        super().act()
+    self.roll = self.random()
+"""
+PICKS_AGAIN = "ForwardFish", "BasicFish", """
+def next_location(self):
+    cells = [self.ahead_left(), self.ahead(), self.ahead_right()]
+    while any(self.is_empty(there) for there in cells):
+        there = random.choice(cells)
+        if self.is_empty(there):
+            return there
+    return self.location
+"""
+# fmt: on
+TWO_MOVES = "self.move(self.ahead()); self.move(self.ahead())"
+
+RIGHT = {
+    "darter": DARTER,
+    "darter_in_two_moves": changed(DARTER, "self.move(self.ahead(2))", TWO_MOVES),
+    "darter_that_prints": changed(DARTER, "self.reverse()", "print(self); self.reverse()"),
+    "turning": TURNING,
+    "turning_by_percent": changed(TURNING, "self.chance(0.1)", "random.randint(1, 100) <= 10"),
+    "turning_by_sum": changed(TURNING, "self.chance(0.1)", "self.random() * 100 < 10"),
+    "slow": SLOW,
+    "slow_by_int": changed(SLOW, "self.chance(0.2)", "int(random.random() * 5) == 0"),
+    "slow_by_weights": changed(SLOW, "self.chance(0.2)", "random.choices([1, 0], [1, 4])[0]"),
+    "slow_by_bell_curve": changed(SLOW, "self.chance(0.2)", "self.gauss(0, 1) > 0.8416"),
+    "slow_backward": changed(SLOW, "self.chance(0.2)", "0.8 <= self.random()"),
+    "slow_drawn_ahead": DRAWN_AHEAD,
+    "turning_slow_seldom": TURNING_SLOW,
+    "turning_slow_by_thirds": changed(TURNING_SLOW, "0.1, 0.1", "1 / 3, 1 / 3"),
+    "turning_slow_always": changed(TURNING_SLOW, "0.1, 0.1", "0.5, 0.5"),
+    "turning_slow_less_when_blocked": changed(
+        TURNING_SLOW, "== start", "== start and self.chance(0.7 if self.find_move_locs() else 0.5)"
+    ),
+    "creeper": CREEPER,
+    "creeper_by_uniform": changed(CREEPER, "random.random()", "random.uniform(0, 1)"),
+    "fast": FAST,
+    "forward_shuffled": FORWARD,
+    "forward_picks_again": PICKS_AGAIN,
+    "reversing": REVERSING,
+    "circle": CIRCLE,
+    "wider_by_words": WIDER,
+    "wider_by_numbers": changed(changed(WIDER, '"ahead"', "0"), '"slant"', "1"),
+}
+
+AFTER = changed(changed(TURNING, "    super().act()\n", ""), "    if", "    super().act()\n    if")
+WRONG = {
+    "darter_jumps": changed(
+        DARTER, "self.ahead()):", "self.ahead()) and not self.is_empty(self.ahead(2)):"
+    ),
+    "darter_jumps_only_fish": changed(
+        DARTER,
+        "self.ahead()):",
+        "self.ahead()) and not (self.is_fish(self.ahead()) and self.is_empty(self.ahead(2))):",
+    ),
+    "darter_turns_at_top_wall": changed(
+        DARTER, "self.reverse()", "self.turn_left() if self.ahead().row < 0 else self.reverse()"
+    ),
+    "darter_stops_at_seam": changed(
+        DARTER, "self.ahead(2)):", "self.ahead(2)) and abs(self.ahead(2).col - self.col) < 3:"
+    ),
+    "darter_tires": changed(DARTER, "self.ahead(2)):", "self.ahead(2)) and self.lifetime < 20:"),
+    "darter_extends_answer": ("DarterFish", "DarterFish", "pass"),
+    "darter_extends_its_child": ("DarterFish", "TurningDarter", "act = BasicFish.act"),
+    "darter_calls_answer": changed(
+        DARTER, "self.move(self.ahead())", "self.move(DarterFish.find_move_locs(self)[0])"
+    ),
+    "darter_calls_answer_by_name": changed(
+        DARTER,
+        "self.move(self.ahead())",
+        "self.move(vars(globals()['DarterFish'])['find_move_locs'](self)[0])",
+    ),
+    "turning_after_the_move": AFTER,
+    "turning_twice_as_often": changed(TURNING, "0.1", "0.2"),
+    "turning_12_percent": changed(TURNING, "0.1", "0.12"),
+    "turning_twice_as_often_by_sum": changed(TURNING, "self.chance(0.1)", "self.random() * 5 < 1"),
+    "slow_one_in_six": changed(SLOW, "self.chance(0.2)", "random.randint(0, 5) == 0"),
+    "slow_one_in_six_by_int": changed(SLOW, "self.chance(0.2)", "int(random.random() * 6) == 0"),
+    "slow_by_wrong_bell_curve": changed(SLOW, "self.chance(0.2)", "self.gauss(0, 1) > 1.28"),
+    "slow_by_counting": changed(SLOW, "self.chance(0.2)", "self.lifetime % 5 == 0"),
+    "slow_draws_once": changed(DRAWN_AHEAD, "()\n    self.roll = self.random()\n", "()\n"),
+    "turning_slow_never": changed(TURNING_SLOW, "0.1, 0.1", "0, 0"),
+    "turning_slow_only_left": changed(TURNING_SLOW, "0.1, 0.1", "0.3, 0"),
+    "turning_slow_after_moving": changed(TURNING_SLOW, "self.location == start", "start"),
+    "creeper_draws_again": changed(CREEPER, "roll >= 0.7", "random.random() < 0.3"),
+    "fast_never_backward": changed(FAST, "self.empty_neighbors()", "super().find_move_locs()"),
+    "fast_wastes_picks": changed(FAST, " if self.is_empty(there)]", "]"),
+    "forward_needs_ahead": changed(
+        FORWARD, "empty(there)", "empty(there) and self.is_empty(self.ahead())"
+    ),
+    "reversing_and_moving": changed(REVERSING, "self.reverse()", "self.reverse(); super().act()"),
+    "circle_turns_only_if_moved": changed(CIRCLE, "    self.direction = way\n", ""),
+    "wider_keeps_phase": changed(WIDER, 'right()\n        self.phase = "ahead"', "right()"),
+}

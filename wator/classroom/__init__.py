@@ -1,0 +1,1 @@
+"""Lessons, checking students' files against an answer, and contests between them."""

@@ -1,0 +1,119 @@
+"""Runs a job in a process of its own, so that whatever a student's code does costs only that job.
+
+It guards against accidents. It is no sandbox: the process has all the rights of its user.
+"""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from wator.engine.engine import usable_cores
+from wator.errors import UserError
+
+MOST_SECONDS = 20.0
+MOST_MEMORY = 2**30  # bytes, beyond what Python and Wator have taken
+MOST_AT_ONCE = 8
+GLANCE_SECONDS = 0.1
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+class Stopped(UserError):
+    """The process ended with no result."""
+
+
+def isolated(
+    job: Callable[[], Result],
+    seconds: float = MOST_SECONDS,
+    cancel: threading.Event | None = None,
+) -> Result:
+    """The job's result, or its UserError. What it prints is thrown away."""
+    context = multiprocessing.get_context("spawn")  # the one way that every system has
+    receiver, sender = context.Pipe(duplex=False)
+    process = context.Process(target=_serve, args=(job, sender), daemon=True)
+    process.start()
+    sender.close()
+    try:
+        waited = 0.0
+        while not receiver.poll(GLANCE_SECONDS):
+            waited += GLANCE_SECONDS
+            if waited > seconds or (cancel and cancel.is_set()):
+                raise Stopped(f"it was stopped after {waited:.0f} seconds: does a loop never end?")
+        result: Result | UserError = receiver.recv()
+    except (EOFError, BrokenPipeError):
+        raise Stopped("it made Python quit or crash") from None
+    finally:
+        process.kill()
+        process.join()
+        receiver.close()
+    if isinstance(result, UserError):
+        raise result
+    return result
+
+
+def each_isolated(
+    job: Callable[[Item], Result], items: Iterable[Item]
+) -> Iterator[Result | Stopped]:
+    """Several at once, each in its own process. The results come in the order of the items."""
+    cancel = threading.Event()
+
+    def attempt(item: Item) -> Result | Stopped:
+        try:
+            return isolated(partial(job, item), MOST_SECONDS, cancel)
+        except Stopped as error:
+            return error
+
+    pool = ThreadPoolExecutor(min(usable_cores(), MOST_AT_ONCE))
+    try:
+        yield from pool.map(attempt, items)
+    finally:
+        cancel.set()
+        pool.shutdown(cancel_futures=True)
+
+
+def _serve(job: Callable[[], object], sender: Any) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent, which ends this one
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    sys.dont_write_bytecode = True
+    _silence()
+    _limit_memory()
+    try:
+        sender.send(job())
+    except UserError as error:
+        sender.send(UserError(str(error)))
+    except MemoryError:
+        sender.send(Stopped("it used too much memory"))
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _silence() -> None:
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for descriptor in (0, 1, 2):
+        os.dup2(nowhere, descriptor)
+    sys.stdin = os.fdopen(nowhere, closefd=False)
+    sys.stdout = sys.stderr = os.fdopen(nowhere, "w", encoding="utf-8", errors="replace")
+
+
+def _limit_memory() -> None:
+    """Only Linux both tells a process its size and holds it to a limit."""
+    if sys.platform == "linux":
+        import resource
+
+        with suppress(OSError, ValueError):  # there may be a lower limit already
+            pages = int(Path("/proc/self/statm").read_text().split()[5])
+            most = pages * resource.getpagesize() + MOST_MEMORY
+            resource.setrlimit(resource.RLIMIT_DATA, (most, most))
