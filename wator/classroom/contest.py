@@ -1,0 +1,76 @@
+"""Holds a contest: tries each entrant alone, and then all that are left together."""
+
+from functools import partial
+from math import inf
+from pathlib import Path
+from threading import Event
+
+import numpy as np
+
+from wator.classroom.arena import Arena
+from wator.classroom.entrants import Entrant, entrants_in, refereed, written_species
+from wator.classroom.isolation import Stopped, each_isolated, isolated
+from wator.classroom.standings import Results, running_scores
+from wator.errors import UserError
+from wator.model.settings import Settings
+from wator.model.species import SpeciesError
+
+TRIAL_SIZE, TRIAL_STEPS = 16, 30
+LONGEST_NOTE = 400
+
+
+def hold_contest(folder: Path, arena: Arena, cancel: Event | None = None) -> Results:
+    """No entrant's code runs in this process."""
+    entrants = entrants_in(folder)
+    tried = [
+        entrant._replace(note=str(result)) if isinstance(result, Stopped) else result
+        for entrant, result in zip(entrants, each_isolated(try_alone, entrants), strict=True)
+    ]
+    return isolated(partial(play, _of_one_kind(tried), arena), inf, cancel)
+
+
+def try_alone(entrant: Entrant) -> Entrant:
+    """With what its file has turned out to hold, and a note if it is out already."""
+    try:
+        species = written_species(entrant)
+        entrant = entrant._replace(species=species.__name__, is_shark=species.is_predator)
+        trial = Arena(Settings.of({"size": TRIAL_SIZE, "plain": True}))
+        trial.ocean(refereed([entrant]), 0).step(TRIAL_STEPS)
+    except UserError as error:
+        return _out(entrant, error)
+    return entrant
+
+
+def _out(entrant: Entrant, reason: object) -> Entrant:
+    return entrant._replace(note=" ".join(str(reason)[:LONGEST_NOTE].split()))
+
+
+def _of_one_kind(entrants: list[Entrant]) -> list[Entrant]:
+    """It is a contest of sharks if most entrants are sharks."""
+    kinds = [each.is_shark for each in entrants if not each.note]
+    of_sharks = kinds.count(True) > kinds.count(False)
+    reason = f"this is a contest of {'sharks' if of_sharks else 'prey'}, as most entrants are"
+    return [e if e.note or e.is_shark == of_sharks else _out(e, reason) for e in entrants]
+
+
+def play(entrants: list[Entrant], arena: Arena) -> Results:
+    """After a foul it all starts again without that entrant, so that no score owes it anything."""
+    out, playing = [each for each in entrants if each.note], [e for e in entrants if not e.note]
+    classes, scores = refereed(playing), list[np.ndarray]()
+    while classes and len(scores) < arena.runs:
+        ocean = arena.ocean(classes, len(scores))
+        start = [ocean.count(species) for species in classes]
+        try:
+            counts = ocean.record(arena.steps)
+        except SpeciesError as error:
+            culprit = type(error.cell and ocean[error.cell])
+            labels = [each.label for each in playing]
+            if culprit.__name__ not in labels:
+                raise
+            index = labels.index(culprit.__name__)
+            out.append(_out(playing.pop(index), error))
+            del classes[index], scores[:]
+        else:
+            table = np.column_stack([counts[species] for species in classes])
+            scores.append(running_scores(np.vstack([start, table])))
+    return Results(arena, playing, sorted(out), np.array(scores))

@@ -1,0 +1,32 @@
+"""`wator contest`: ranks a folder of students' fish."""
+
+from argparse import Namespace
+
+from wator.classroom.arena import Arena
+from wator.classroom.contest import hold_contest
+from wator.classroom.spreadsheet import csv_line
+from wator.classroom.standings import Results
+from wator.cli.graphics import require_pygame_ce
+from wator.cli.output import table_output
+from wator.model.settings import Settings
+
+
+def execute(options: Namespace) -> None:
+    arena = Arena.of(options.arena, options.runs, options.steps, options.seed)
+    with table_output(outlive_reader=options.watch) as write:
+        results = hold_contest(options.folder, arena)
+        write(csv_line("rank", "entrant", "species", "score", "error", "note"))
+        for entrant, rank, score, error in results.standings():
+            numbers = f"{score:.5f}", "" if error is None else f"{error:.5f}"
+            write(csv_line(str(rank), entrant.name, entrant.species, *numbers, ""))
+        for entrant in results.disqualified:
+            write(csv_line("", entrant.name, entrant.species, "", "", entrant.note))
+    if options.watch:
+        _watch(results)
+
+
+def _watch(results: Results) -> None:
+    require_pygame_ce()
+    from wator.controller import play
+
+    play(Settings(), contest=results)

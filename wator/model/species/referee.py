@@ -1,0 +1,32 @@
+"""The limits on a contest's entrant that only show while it swims."""
+
+from wator.engine.offsets import cols_of, rows_of
+from wator.model.fish import Fish
+from wator.model.fish.registry import holding_back
+from wator.model.location import START, Location, code_of
+
+TOO_FAR = "an entrant moves at most one cell in a turn"
+TOUCHING = "an entrant may look at another fish, but not change it"
+NOT_PREY = "an entrant may eat only prey"
+
+with holding_back():  # it is no species
+
+    class Refereed(Fish):
+        """It goes after an entrant's own class among the bases, and so just before Fish."""
+
+        def swim_to(self, there: Location, leave_newborn: bool = False) -> None:
+            if there != self._location:
+                far = max(abs(rows_of(code_of(there))), abs(cols_of(code_of(there))))
+                if far > 1 or self._location != START:
+                    raise ValueError(TOO_FAR)
+            super().swim_to(there, leave_newborn)
+
+        def eat(self, there: Location) -> bool:
+            if self.is_shark(there) and self.is_elsewhere(there):
+                raise ValueError(NOT_PREY)
+            return super().eat(there)
+
+        def _check_change_at(self, there: Location) -> None:
+            """Where its turn began there is only itself, or its newborn."""
+            if there != START:
+                raise ValueError(TOUCHING)
