@@ -20,6 +20,11 @@ Runs = Annotated[int, Field(ge=1, le=1_000), WHOLE]
 ContestSteps = Annotated[int, Field(ge=1, le=100_000), WHOLE]
 
 
+def arena_in(folder: Path) -> Path | None:
+    """The one that is used when no other is named."""
+    return path if (path := folder / "arena.toml").is_file() else None
+
+
 class Arena(NamedTuple):
     settings: Settings
     runs: int = USUAL_RUNS

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from wator.classroom.arena import Arena
+from wator.classroom.arena import Arena, arena_in
 from wator.classroom.contest import hold_contest
 from wator.classroom.spreadsheet import csv_line
 from wator.classroom.standings import Results
@@ -12,7 +12,9 @@ from wator.model.settings import Settings
 
 
 def execute(options: Namespace) -> None:
-    arena = Arena.of(options.arena, options.runs, options.steps, options.seed)
+    arena = Arena.of(
+        options.arena or arena_in(options.folder), options.runs, options.steps, options.seed
+    )
     with table_output(outlive_reader=options.watch) as write:
         results = hold_contest(options.folder, arena)
         write(csv_line("rank", "entrant", "species", "score", "error", "note"))
@@ -29,4 +31,4 @@ def _watch(results: Results) -> None:
     require_pygame_ce()
     from wator.controller import play
 
-    play(Settings(), contest=results)
+    play(Settings(), opens=results)

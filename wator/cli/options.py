@@ -116,7 +116,7 @@ def _contest_parser() -> ArgumentParser:
     parser = _Parser("wator contest", "Runs each file's fish in one arena, and ranks them as CSV.")
     add = parser.add_argument
     add("folder", type=Path, metavar="FOLDER", help="each .py file in it is an entrant")
-    add("arena", nargs="?", type=Path, metavar="ARENA.toml", help="a scenario (the default ocean)")
+    add("arena", nargs="?", type=Path, metavar="ARENA.toml", help="a scenario (FOLDER/arena.toml)")
     add("--runs", metavar="R", help="how many runs, each with a seed of its own (10)")
     add("--steps", metavar="K", help="steps in each run (300)")
     add("--seed", metavar="S", help="the same seed gives the same contest (the arena's, or 0)")

@@ -7,10 +7,13 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from wator.cli.graphics import require_pygame_ce
 from wator.cli.start import start_from
 from wator.errors import UserError
+from wator.files.formats import read_handout
+from wator.model.handout import Handout
 
 
 def execute(options: Namespace) -> None:
@@ -23,13 +26,21 @@ def execute(options: Namespace) -> None:
 
 
 def _open_window(options: Namespace) -> None:
+    opens = options.file if options.file and _is_for_the_window(options.file) else None
+    options.file = None if opens else options.file
     with _logged_notices() as notices:
         start = start_from(options)
         ocean = start.build() if options.file else None  # a bad file is refused before the window
     require_pygame_ce()
     from wator.controller import play
 
-    play(start.settings, ocean, options.fish, centered=start.centered, notices=notices)
+    play(start.settings, ocean, options.fish, centered=start.centered, notices=notices, opens=opens)
+
+
+def _is_for_the_window(path: Path) -> bool:
+    """A contest's folder, a lesson or a scenario with code, which the window must ask about."""
+    handout = read_handout(path) if path.is_file() else Handout()
+    return path.is_dir() or bool(handout.fish_files or handout.instructions or handout.hide)
 
 
 def _has_no_terminal() -> bool:

@@ -31,6 +31,10 @@ class Paragraph(NamedTuple):
 def paragraphs_of(species: type[Fish], width: int) -> list[Paragraph]:
     """For a width in units."""
     source = inspect.cleandoc(species.__doc__ or "Its class has no docstring yet.")
+    return paragraphs_in(source, width)
+
+
+def paragraphs_in(source: str, width: int) -> list[Paragraph]:
     return [
         Paragraph(tuple(part.splitlines()), True)
         if number and _DIAGRAM.search(part)

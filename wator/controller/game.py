@@ -8,7 +8,14 @@ from typing import TextIO, cast
 
 import pygame
 
+from wator.classroom.standings import Results
 from wator.controller import commands
+from wator.controller.classroom.class_panel import ClassPanel
+from wator.controller.classroom.contests import Contests
+from wator.controller.classroom.leaderboard import LeaderboardPanel
+from wator.controller.classroom.lesson_panel import LessonPanel
+from wator.controller.classroom.lessons import Lessons
+from wator.controller.classroom.progress import Progress
 from wator.controller.code.coding import Coding
 from wator.controller.code.drafts import Drafts
 from wator.controller.code.sources import Sources
@@ -41,7 +48,7 @@ from wator.controller.preferences import Preferences, PreferencesFile, usual_fol
 from wator.controller.regions import Mode, Regions
 from wator.controller.router import Router
 from wator.controller.screen import Screen
-from wator.controller.tabs import CODE, OCEAN, PAINT, VIEW, Tab
+from wator.controller.tabs import CLASS, CODE, CONTEST, OCEAN, PAINT, VIEW, Tab
 from wator.controller.tools.brush import Brush
 from wator.controller.tools.follower import Follower
 from wator.controller.tools.panner import Panner
@@ -68,6 +75,7 @@ def play(
     fish_files: Iterable[Path] = (),
     centered: bool = False,
     notices: Iterable[str] = (),
+    opens: Path | Results | None = None,
 ) -> None:
     """Open the window, and return once it closes. `centered` starts the view on the fish."""
     with closing(Game(Simulation(settings, ocean), fish_files)) as game:
@@ -75,6 +83,10 @@ def play(
             game.views.show_fish()
         for notice in notices:
             game.notices.tell(notice, seconds=ERROR_SECONDS)
+        if isinstance(opens, Path):
+            game.oceans.open(opens)
+        elif opens:
+            game.contests.present(opens)
         while game.is_open:
             game.play_frame()
 
@@ -102,6 +114,7 @@ class Game:
         self.form, self.speed = Form(simulation), SliderValue(SPEEDS, DEFAULT_SPEED)
         self._make_tools()
         self._make_documents(fish_files, data_folder, remembered.folder)
+        self._make_classroom()
         self._make_controls(regions)
         self._painter = Painter(
             self.screen, simulation, self.views, self.sidebar, self.dialogs, self.notices
@@ -129,10 +142,21 @@ class Game:
         self.oceans = OceanFiles(
             simulation, views, brush, self.autosave, fish, dialogs, jobs, notices
         )
-        self.sources = Sources(Drafts(data / "unsaved-code"), notices)
+        self.progress = Progress(data / "lessons.json", notices)
+        self.sources = Sources(Drafts(data / "unsaved-code"), notices, self.progress.hides)
         self.coding = Coding(
             simulation, self.sources, fish, brush, self.layout.tabs, self.dialogs, dialogs, notices
         )
+
+    def _make_classroom(self) -> None:
+        sim, jobs, notices, tabs = self.simulation, self.jobs, self.notices, self.layout.tabs
+        self.lessons = Lessons(
+            sim, self.progress, self.coding, self.oceans, self.dialogs, jobs, notices
+        )
+        self.contests = Contests(
+            sim, self.views, self.speed, tabs, self._file_dialogs, jobs, notices
+        )
+        self.oceans.other_openers += [self.contests.open, self.lessons.open_scenario]
 
     def _make_controls(self, regions: Regions) -> None:
         self._groups = self._command_groups()
@@ -168,13 +192,16 @@ class Game:
     def _panels_by_tab(self, named: Commands) -> dict[Tab, list[Panel]]:
         simulation, form, brush = self.simulation, self.form, self.brush
         return {
+            CLASS: [LessonPanel(self.lessons), ClassPanel(self.lessons, self.contests)],
+            CONTEST: [LeaderboardPanel(self.contests)],
             OCEAN: [OceanPanel(named, form, simulation), FilesPanel(named)],
             PAINT: [
-                PalettePanel(brush),
+                PalettePanel(brush, self.progress.hides),
                 BrushPanel(named, brush),
                 SpeciesPanel(named, form, brush, simulation),
             ],
             CODE: [
+                LessonPanel(self.lessons),
                 CodePanel(named, self.coding, self.sources),
                 ConsolePanel(simulation, self.notices),
             ],
@@ -194,6 +221,7 @@ class Game:
     def close(self) -> None:
         """The window goes at once. Then the ocean is kept, whatever ended the game."""
         self._on_close.close()
+        self.contests.close()
         self.sources.keep_drafts()
         self.preferences.flush()
         self.screen.close()
@@ -246,6 +274,8 @@ class Game:
         self.jobs.deliver()
         self.fish_files.watch()
         self.coding.watch()
+        self.lessons.watch()
+        self.contests.watch()
         self.autosave.watch()
         self.preferences.watch()
         self.scrubber.catch_up()

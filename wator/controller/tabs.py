@@ -17,7 +17,9 @@ OCEAN = Tab("Ocean", "Set up an ocean, or open one")
 PAINT = Tab("Paint", "Choose a species, a rock or the eraser")
 CODE = Tab("Code", "Write a fish of your own", Mode.CODE)
 VIEW = Tab("View", "How the ocean is shown")
-TABS = (OCEAN, PAINT, CODE, VIEW)
+CLASS = Tab("Class", "Lessons and contests")
+CONTEST = Tab("Leaderboard", "", Mode.CODE)  # reached from Class, and so not in the row
+TABS = (OCEAN, PAINT, CODE, VIEW, CLASS)
 
 
 class Tabs:

@@ -30,7 +30,7 @@ def paint_diagram(
         for piece in _PIECES.finditer(line):
             tile = Rect(rect.left + piece.start() * side // 2, rect.top + row * side, side, side)
             if piece["cell"] and tile.right <= rect.right:
-                _paint_cell(surface, tile, piece["cell"], species, unit)
+                paint_cell(surface, tile, piece["cell"], species, unit)
             elif not piece["cell"]:
                 _paint_words(surface, tile.move_to(width=rect.right - tile.left), piece[0], unit)
 
@@ -42,7 +42,7 @@ def _paint_words(surface: Surface, room: Rect, words: str, unit: int) -> None:
         text.write(surface, line, style.DIM, unit, midleft=room.move(0, below).midleft)
 
 
-def _paint_cell(surface: Surface, tile: Rect, mark: str, species: type[Fish], unit: int) -> None:
+def paint_cell(surface: Surface, tile: Rect, mark: str, species: type[Fish], unit: int) -> None:
     inside = Rect(tile.topleft, (tile.width - unit, tile.height - unit))
     pygame.draw.rect(surface, _LIT if mark == "?" else style.SHALLOWS, inside)
     if mark == "?":

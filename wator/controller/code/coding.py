@@ -20,7 +20,7 @@ from wator.errors import UserError
 from wator.files.disk import write_new
 from wator.files.starter import USUAL_NAME, copy_of, starter
 from wator.model.fish import Fish
-from wator.model.species import all_species, is_built_in, source_of
+from wator.model.species import is_built_in, source_of
 from wator.simulation.simulation import Simulation
 
 A_FEW = 24  # fish: enough that the sharks do not eat them all at once
@@ -65,6 +65,7 @@ class Coding:
             self._create(path, starter(name, dialog.parent))
 
         dialog = NewFish(USUAL_NAME, self.file_dialogs.folder, create)
+        dialog.parents = self.sources.readable_species()
         self.dialogs.show(dialog)
 
     def ask_for_copy(self) -> None:
@@ -77,15 +78,15 @@ class Coding:
 
     def ask_to_show(self) -> None:
         files = list(dict.fromkeys([*self.sources.own, *self.fish_files.paths]))
-        built_in = [species for species in all_species() if is_built_in(species)]
-        self.dialogs.show(CodePicker(files, built_in, self._show_file, self.show_species))
+        built_in = self.sources.readable_species()
+        self.dialogs.show(CodePicker(files, built_in, self.show_file, self.show_species))
 
     def show_species(self, species: type[Fish]) -> None:
         if is_built_in(species):
             self._show_tab()
             self.sources.show_built_in(species)
         else:
-            self._show_file(Path(source_of(species)[1]))
+            self.show_file(Path(source_of(species)[1]))
 
     def close(self) -> None:
         """The file stays on the disk, but the next start does not load it."""
@@ -148,11 +149,11 @@ class Coding:
 
     def _create(self, path: Path, text: str) -> None:
         write_new(path, text)
-        self._show_file(path)
+        self.show_file(path)
         self._seen_files.add(path)
         self.fish_files.run(path, "Loaded", self._set_swimming)
 
-    def _show_file(self, path: Path) -> None:
+    def show_file(self, path: Path) -> None:
         self._show_tab()
         self.sources.show(path)
         if self.sources.shown:

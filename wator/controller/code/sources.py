@@ -1,6 +1,7 @@
 """The files that are open in the editor, and which of them is shown."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 from time import perf_counter
 
@@ -9,14 +10,17 @@ from wator.controller.code.source import Source, read_code
 from wator.controller.notices import Notices
 from wator.errors import UserError
 from wator.model.fish import Fish
-from wator.model.species import source_of
+from wator.model.species import all_species, is_built_in, source_of
+from wator.model.species.catalog import BUILT_IN
 
 LOOK_SECONDS = 0.25
 
 
 class Sources:
-    def __init__(self, drafts: Drafts, notices: Notices) -> None:
-        self._drafts, self._notices = drafts, notices
+    def __init__(
+        self, drafts: Drafts, notices: Notices, hides: Callable[[type[Fish]], bool]
+    ) -> None:
+        self._drafts, self._notices, self._hides = drafts, notices, hides
         self.own: dict[Path, Source] = {}
         self.shown: Source | None = None
         self.built_in: type[Fish] | None = None  # whose code is shown, if it is not the player's
@@ -33,8 +37,17 @@ class Sources:
         else:
             self.shown, self.built_in, self._look_at = self.own[path], None, 0.0
 
+    def readable_species(self) -> list[type[Fish]]:
+        return [each for each in all_species() if is_built_in(each) and not self._hides(each)]
+
     def show_built_in(self, species: type[Fish]) -> None:
+        if self._hides(species):
+            self._notices.tell(f"{species.__name__} is hidden while this lesson is open.")
+            return
         text, filename = source_of(species)
+        for hidden in filter(self._hides, BUILT_IN):  # a file holds several species
+            note = f"# {hidden.__name__} is hidden while this lesson is open.\n\n\n"
+            text = re.sub(rf"(?ms)^class {hidden.__name__}\(.*?(?=^\S|\Z)", note, text)
         self.shown, self.built_in = Source(Path(filename), text, is_built_in=True), species
         start = max(text.find(f"class {species.__name__}("), 0)
         self.shown.code.move_to(start)

@@ -163,6 +163,21 @@ class Chooser(Dialog):
         pen.line(words, rect)
 
 
+class FolderChooser(Chooser):
+    """Takes the folder that it shows, or the one whose path is typed."""
+
+    def hint_of(self, name: str) -> str:
+        return "Go into a folder, or type its path"
+
+    def accept(self) -> None:
+        path = self.folder / os.path.expanduser(self.typed_path)  # noqa: PTH111
+        folder = path.parent if os.path.isfile(path) else path  # noqa: PTH113
+        if os.path.isdir(folder):  # noqa: PTH112
+            self._finish(folder)
+        else:
+            self.reasons = {NAME: f"There is no folder called {path.name} there."}
+
+
 class Saver(Chooser):
     """A name without one of the endings gets the chosen one. It asks before it overwrites."""
 

@@ -1,6 +1,6 @@
 """Asking for a new species' name, and for its parent."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import count
 from os.path import lexists
 from pathlib import Path
@@ -12,7 +12,7 @@ from wator.controller.species_list import SpeciesList
 from wator.errors import UserError
 from wator.files.starter import USUAL_PARENT, class_name, file_name
 from wator.model.fish import Fish
-from wator.model.species import all_species, is_built_in, summary_of
+from wator.model.species import all_species, summary_of
 from wator.view import style
 from wator.widgets.field import OnlyField
 from wator.widgets.gui import Graphic, Gui
@@ -78,13 +78,13 @@ class NewFish(NameFish):
     title = "New fish"
     size = WIDTH, NameFish.size[1] + 3 * LINE + LIST_ROW * LIST_ROWS + 3 * GAP
     parent: type[Fish] = USUAL_PARENT
+    parents: Sequence[type[Fish]] = ()  # to choose from
 
     def build(self, gui: Gui, space: Space) -> None:
         super().build(gui, space)
         gui.label(space.top(LINE).rect, "Its parent, whose rule it starts from:", style.TEXT)
-        built_in = [species for species in all_species() if is_built_in(species)]
         place = space.top(LIST_ROW * LIST_ROWS)
-        SpeciesList(gui, place, "Parents", built_in, LIST_ROW, self._pick, lambda: self.parent)
+        SpeciesList(gui, place, "Parents", self.parents, LIST_ROW, self._pick, lambda: self.parent)
         Graphic(gui, space.rect, self._paint_rule)
 
     def _pick(self, parent: type[Fish]) -> None:

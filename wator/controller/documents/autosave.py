@@ -12,6 +12,7 @@ from wator.controller.notices import Notices
 from wator.files import atomic_write, save
 from wator.model.ocean import Ocean
 from wator.model.species import all_species, is_built_in, source_of
+from wator.model.species.referee import Refereed
 from wator.simulation.simulation import Simulation
 
 KEPT = 10
@@ -77,7 +78,9 @@ class Autosave:
                 earlier.exception()  # wait for it, or an older ocean could land last
             oceans, began = copies.result(), perf_counter()
             for run, ocean in oceans.items():
-                self._write(ocean, self._paths[run])
+                # A contest can be held again, and its many runs would push out the player's own.
+                if not any(issubclass(species, Refereed) for species in ocean.species):
+                    self._write(ocean, self._paths[run])
             self._not_before = perf_counter() + (perf_counter() - began) / SAVING_SHARE
 
         self._writing = in_background(write)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from platformdirs import user_documents_path
 
-from wator.controller.dialogs.chooser import Chooser, Folders, Saver
+from wator.controller.dialogs.chooser import Chooser, FolderChooser, Folders, Saver
 from wator.controller.dialogs.dialog import Dialogs
 from wator.controller.dialogs.question import Question
 
@@ -28,6 +28,9 @@ class FileDialogs:
 
     def ask_to_read(self, title: str, verb: str, kinds: Kinds, then: WithPath) -> None:
         self._dialogs.show(Chooser(title, verb, kinds, self._folders, then))
+
+    def ask_for_folder(self, title: str, verb: str, then: WithPath) -> None:
+        self._dialogs.show(FolderChooser(title, verb, {".py": ""}, self._folders, then))
 
     def ask_to_write(self, title: str, kinds: Kinds, then: WithPath) -> None:
         self._dialogs.show(Saver(title, kinds, self._folders, then, self._dialogs, self.stem))

@@ -1,7 +1,7 @@
 """Opening and saving oceans."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
@@ -12,7 +12,9 @@ from wator.controller.jobs import Jobs, in_background
 from wator.controller.notices import OCEAN_ERROR, UNTIL_CLICKED, Notices
 from wator.controller.tools.brush import Brush
 from wator.controller.views import Views
+from wator.errors import UserError
 from wator.files import Opened, open_file, save
+from wator.files.formats import read_handout
 from wator.model.ocean import Ocean
 from wator.simulation.simulation import Simulation
 from wator.widgets.buttons import Command
@@ -36,6 +38,8 @@ class OceanFiles:
     dialogs: FileDialogs
     jobs: Jobs
     notices: Notices
+    # Each may take over a path that is more than an ocean, and says whether it did.
+    other_openers: list[Callable[[Path], bool]] = field(default_factory=list)
 
     def ask_to_open(self) -> None:
         self.dialogs.ask_to_read("Open", "Open", OPENED_KINDS, self.open)
@@ -67,8 +71,10 @@ class OceanFiles:
 
     def open(self, path: Path, starts: bool = False) -> None:
         """The present ocean stays until the new one is whole, and Ctrl+Z brings it back."""
-        files = self.autosave.fish_files_needed_by(path)
-        steps: Callable[[], None] = partial(self._read, path, starts)
+        if any(opener(path) for opener in self.other_openers):
+            return
+        files = self.autosave.fish_files_needed_by(path) or self._fish_files_named_in(path)
+        steps: Callable[[], None] = partial(self.read, path, starts)
         for file in files:
             steps = partial(self.fish_files.load, file, then=steps)
         if files:
@@ -86,7 +92,16 @@ class OceanFiles:
         writing = self.simulation.read(lambda ocean: save(ocean, path))
         self.jobs.when_done(writing, saved, self._fail, must_finish=True)
 
-    def _read(self, path: Path, starts: bool) -> None:
+    def _fish_files_named_in(self, path: Path) -> list[Path]:
+        """Those that are not loaded yet, the last first."""
+        try:
+            named = [(path.parent / name).absolute() for name in read_handout(path).fish_files]
+        except (OSError, UserError):  # reading the ocean says what is wrong
+            return []
+        return [file for file in reversed(named) if file not in self.fish_files.paths]
+
+    def read(self, path: Path, starts: bool, announces: bool = True) -> None:
+        """Opens it with no question."""
         launched = self.simulation.settings
 
         def read() -> tuple[Opened, Ocean]:
@@ -96,6 +111,8 @@ class OceanFiles:
         def show(got: tuple[Opened, Ocean]) -> None:
             has_fish = any(got[1].counts().values())  # asked before the worker has the ocean
             self._show(path, *got)
+            if not announces:
+                self.notices.withdraw(TOPIC)
             if starts and has_fish:
                 self.simulation.start()
 

@@ -1,5 +1,6 @@
 """Every species, with its picture. A click gives it to the brush."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from math import ceil
 
@@ -18,9 +19,10 @@ TIGHTER, BELOW = 2, 6  # units: its rows are tighter than others, with a gap bel
 @dataclass
 class PalettePanel(Panel):
     brush: Brush
+    hides: Callable[[type[Fish]], bool]
 
     def contents(self) -> list[type[Fish]]:
-        return all_species()
+        return [species for species in all_species() if not self.hides(species)]
 
     def height(self, row: int, room: int) -> int:
         pitch = row - TIGHTER

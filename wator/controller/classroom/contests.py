@@ -1,0 +1,118 @@
+"""A contest in the window. It is judged first, out of sight, and then its runs are replayed.
+
+So the scores are those of `wator contest`, whatever the player does to the ocean meanwhile.
+"""
+
+import os
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from threading import Event
+
+from wator.classroom.arena import Arena, arena_in
+from wator.classroom.contest import hold_contest
+from wator.classroom.entrants import refereed
+from wator.classroom.standings import Results, Standing
+from wator.controller.documents.file_dialogs import FileDialogs
+from wator.controller.jobs import Jobs, in_background
+from wator.controller.notices import UNTIL_CLICKED, Notices
+from wator.controller.tabs import CONTEST, Tabs
+from wator.controller.views import Views
+from wator.model.fish import Fish
+from wator.model.settings import Settings
+from wator.model.species import register_species
+from wator.simulation.simulation import Simulation
+from wator.widgets.slider import SliderValue
+
+SPEED = 60  # steps a second
+TOPIC = "contest"
+
+
+@dataclass
+class Contests:
+    simulation: Simulation
+    views: Views
+    speed: SliderValue[float]
+    tabs: Tabs
+    dialogs: FileDialogs
+    jobs: Jobs
+    notices: Notices
+    results: Results | None = None
+    species: dict[str, type[Fish]] = field(default_factory=dict)  # by the entrant's label
+    run: int | None = None  # the one being replayed, or None once the winner is out
+    step: int = 0
+    _seed: int | None = None  # of that run's ocean
+    _cancel: Event = field(default_factory=Event)
+
+    def has_results(self) -> bool:
+        return self.results is not None
+
+    def standings(self) -> list[Standing]:
+        return self.results.standings(self.run, self.step) if self.results else []
+
+    def ask_for_folder(self) -> None:
+        self.dialogs.ask_for_folder("Contest", "Use this folder", self.open)
+
+    def open(self, folder: Path) -> bool:
+        """Is it a folder?"""
+        if not os.path.isdir(folder):  # noqa: PTH112
+            return False
+        why = f"A contest runs every .py file in {folder}, and in the folders inside it."
+        self.dialogs.ask_to_run(why, partial(self._judge, folder))
+        return True
+
+    def close(self) -> None:
+        """Stops any judging."""
+        self._cancel.set()
+
+    def present(self, results: Results) -> None:
+        def ready(classes: list[type[Fish]]) -> None:
+            register_species(classes)
+            self.results, self.species = results, {each.__name__: each for each in classes}
+            self.notices.withdraw(TOPIC)
+            self.speed.set(SPEED)
+            self.replay()
+            self.show()
+
+        self.jobs.when_done(in_background(partial(refereed, results.entrants)), ready, self._fail)
+
+    def show(self) -> None:
+        self.tabs.show(CONTEST)
+
+    def replay(self) -> None:
+        self._play(0)
+
+    def finish(self) -> None:
+        self.run = None
+        self.simulation.stop()
+
+    def watch(self) -> None:
+        simulation = self.simulation
+        if self.results and self.run is not None and simulation.settings.seed == self._seed:
+            self.step = simulation.frame.steps
+            if self.step >= self.results.arena.steps and simulation.is_listening:
+                self._play(self.run + 1)
+
+    def _play(self, run: int) -> None:
+        if not (self.results and self.species and run < self.results.arena.runs):
+            self.finish()
+            return
+        ocean = self.results.arena.ocean(list(self.species.values()), run)
+        self.run, self.step, self._seed = run, 0, ocean.seed
+        self.views.camera.fit()
+        self.simulation.new(Settings.describing(ocean), ocean)
+        self.simulation.start()
+
+    def _judge(self, folder: Path) -> None:
+        self.close()
+        cancel = self._cancel = Event()
+        self.notices.tell(f"Trying out the fish in {folder.name}…", TOPIC, UNTIL_CLICKED)
+        judging = in_background(lambda: hold_contest(folder, Arena.of(arena_in(folder)), cancel))
+        self.jobs.when_done(
+            judging,
+            lambda results: None if cancel.is_set() else self.present(results),
+            lambda reason: None if cancel.is_set() else self._fail(reason),
+        )
+
+    def _fail(self, reason: str) -> None:
+        self.notices.warn(reason, TOPIC)
