@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 from textwrap import fill
 
+import classroom
 import commands
 import stepping
 
@@ -25,7 +26,7 @@ def _print_row(name: str, figures: stepping.Figures) -> None:
 
 
 def main(words: list[str]) -> None:
-    for name, measure in (stepping.MEASURES | commands.MEASURES).items():
+    for name, measure in (stepping.MEASURES | commands.MEASURES | classroom.MEASURES).items():
         if not words or any(word in name for word in words):
             _print_row(name, measure())
     # In a process of its own, whose memory the huge oceans have not swollen.

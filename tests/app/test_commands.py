@@ -67,3 +67,10 @@ def test_a_damaged_or_unwritable_cache_changes_nothing(app, app_cache):
     for path in app_cache.iterdir():
         path.write_bytes(path.read_bytes()[:100])
     assert app.table(RUN) == expected
+
+
+def test_it_writes_a_lessons_starter_checks_it_and_holds_a_contest(app):
+    app.start("new starter.py --lesson SplitFish").communicate(timeout=60)
+    process = app.start("check starter.py --against SplitFish")
+    assert "starter.py,MySplitFish,fail" in process.communicate(timeout=60)[0]
+    assert "\n1,starter,MySplitFish," in app.table("contest . --runs 2 --steps 20")

@@ -1,9 +1,9 @@
 """Holds a contest: tries each entrant alone, and then all that are left together."""
 
+from collections.abc import Callable
 from functools import partial
 from math import inf
 from pathlib import Path
-from threading import Event
 
 import numpy as np
 
@@ -19,14 +19,17 @@ TRIAL_SIZE, TRIAL_STEPS = 16, 30
 LONGEST_NOTE = 400
 
 
-def hold_contest(folder: Path, arena: Arena, cancel: Event | None = None) -> Results:
+def hold_contest(
+    folder: Path, arena: Arena, is_canceled: Callable[[], bool] = lambda: False
+) -> Results:
     """No entrant's code runs in this process."""
     entrants = entrants_in(folder)
+    results = each_isolated(try_alone, entrants, is_canceled)
     tried = [
         entrant._replace(note=str(result)) if isinstance(result, Stopped) else result
-        for entrant, result in zip(entrants, each_isolated(try_alone, entrants), strict=True)
+        for entrant, result in zip(entrants, results, strict=True)
     ]
-    return isolated(partial(play, _of_one_kind(tried), arena), inf, cancel)
+    return isolated(partial(play, _of_one_kind(tried), arena), inf, is_canceled)
 
 
 def try_alone(entrant: Entrant) -> Entrant:

@@ -34,7 +34,7 @@ class Stopped(UserError):
 def isolated(
     job: Callable[[], Result],
     seconds: float = MOST_SECONDS,
-    cancel: threading.Event | None = None,
+    is_canceled: Callable[[], bool] = lambda: False,
 ) -> Result:
     """The job's result, or its UserError. What it prints is thrown away."""
     context = multiprocessing.get_context("spawn")  # the one way that every system has
@@ -46,7 +46,7 @@ def isolated(
         waited = 0.0
         while not receiver.poll(GLANCE_SECONDS):
             waited += GLANCE_SECONDS
-            if waited > seconds or (cancel and cancel.is_set()):
+            if waited > seconds or is_canceled():
                 raise Stopped(f"it was stopped after {waited:.0f} seconds: does a loop never end?")
         result: Result | UserError = receiver.recv()
     except (EOFError, BrokenPipeError):
@@ -61,14 +61,18 @@ def isolated(
 
 
 def each_isolated(
-    job: Callable[[Item], Result], items: Iterable[Item]
+    job: Callable[[Item], Result],
+    items: Iterable[Item],
+    is_canceled: Callable[[], bool] = lambda: False,
 ) -> Iterator[Result | Stopped]:
     """Several at once, each in its own process. The results come in the order of the items."""
-    cancel = threading.Event()
+    left = threading.Event()  # by a caller that wants no more
 
     def attempt(item: Item) -> Result | Stopped:
         try:
-            return isolated(partial(job, item), MOST_SECONDS, cancel)
+            return isolated(
+                partial(job, item), MOST_SECONDS, lambda: left.is_set() or is_canceled()
+            )
         except Stopped as error:
             return error
 
@@ -76,7 +80,7 @@ def each_isolated(
     try:
         yield from pool.map(attempt, items)
     finally:
-        cancel.set()
+        left.set()
         pool.shutdown(cancel_futures=True)
 
 

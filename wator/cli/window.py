@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from wator.cli.graphics import require_pygame_ce
-from wator.cli.start import start_from
+from wator.cli.start import missing_fish_files, start_from
 from wator.errors import UserError
 from wator.files.formats import read_handout
 from wator.model.handout import Handout
@@ -26,7 +26,7 @@ def execute(options: Namespace) -> None:
 
 
 def _open_window(options: Namespace) -> None:
-    opens = options.file if options.file and _is_for_the_window(options.file) else None
+    opens = options.file if options.file and _is_for_the_window(options) else None
     options.file = None if opens else options.file
     with _logged_notices() as notices:
         start = start_from(options)
@@ -37,10 +37,13 @@ def _open_window(options: Namespace) -> None:
     play(start.settings, ocean, options.fish, centered=start.centered, notices=notices, opens=opens)
 
 
-def _is_for_the_window(path: Path) -> bool:
+def _is_for_the_window(options: Namespace) -> bool:
     """A contest's folder, a lesson or a scenario with code, which the window must ask about."""
+    path: Path = options.file
     handout = read_handout(path) if path.is_file() else Handout()
-    return path.is_dir() or bool(handout.fish_files or handout.instructions or handout.hide)
+    return path.is_dir() or bool(
+        missing_fish_files(options) or handout.instructions or handout.hide
+    )
 
 
 def _has_no_terminal() -> bool:

@@ -192,7 +192,10 @@ class Game:
     def _panels_by_tab(self, named: Commands) -> dict[Tab, list[Panel]]:
         simulation, form, brush = self.simulation, self.form, self.brush
         return {
-            CLASS: [LessonPanel(self.lessons), ClassPanel(self.lessons, self.contests)],
+            CLASS: [
+                LessonPanel(self.lessons, self.layout),
+                ClassPanel(self.lessons, self.contests),
+            ],
             CONTEST: [LeaderboardPanel(self.contests)],
             OCEAN: [OceanPanel(named, form, simulation), FilesPanel(named)],
             PAINT: [
@@ -201,7 +204,7 @@ class Game:
                 SpeciesPanel(named, form, brush, simulation),
             ],
             CODE: [
-                LessonPanel(self.lessons),
+                LessonPanel(self.lessons, self.layout),
                 CodePanel(named, self.coding, self.sources),
                 ConsolePanel(simulation, self.notices),
             ],

@@ -55,6 +55,7 @@ class Notices(Tool):
     def __init__(self) -> None:
         self.shown: list[Notice] = []
         self.places: list[Place] = []
+        self.tells_ocean_news = True  # such as that a species has died out
         self._logged = _LogHandler(logging.WARNING)
         logging.getLogger("wator").addHandler(self._logged)
 
@@ -82,7 +83,7 @@ class Notices(Tool):
         for message in simulation.take_messages():
             if message.is_error:
                 self.warn(message.text, OCEAN_ERROR, UNTIL_CLICKED)
-            else:
+            elif self.tells_ocean_news:
                 self.tell(message.text, message.topic, step=message.step)
         while self._logged.messages:
             self.tell(self._logged.messages.popleft(), seconds=2 * NEWS_SECONDS)

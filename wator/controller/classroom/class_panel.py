@@ -29,13 +29,13 @@ class ClassPanel(Panel):
 
     def build(self, gui: Gui, space: Space, row: int) -> None:
         contests = self.contests
-        Graphic(gui, space.top(LINE).rect, self._paint_heading)
-        left, right = space.bottom(row + EXTRA_HEIGHT, 2 * GAP).columns(2)
+        left, right = space.top(row + EXTRA_HEIGHT, 2 * GAP).columns(2)
         tip = "Pick a folder of fish, and see which is best"
         Button(gui, left, Command("Contest", contests.ask_for_folder, tip), "folder")
         tip = "Back to the contest"
         board = Command("Leaderboard", contests.show, tip, is_possible=contests.has_results)
         Button(gui, right, board)
+        Graphic(gui, space.top(LINE).rect, self._paint_heading)
         _LessonList(gui, space.rect, self.lessons, row)
 
     def _paint_heading(self, pen: Pen, rect: Rect) -> None:

@@ -88,6 +88,7 @@ class Contests:
 
     def watch(self) -> None:
         simulation = self.simulation
+        self.notices.tells_ocean_news = not self.tabs.is_showing(CONTEST)  # it would cover ranks
         if self.results and self.run is not None and simulation.settings.seed == self._seed:
             self.step = simulation.frame.steps
             if self.step >= self.results.arena.steps and simulation.is_listening:
@@ -107,7 +108,9 @@ class Contests:
         self.close()
         cancel = self._cancel = Event()
         self.notices.tell(f"Trying out the fish in {folder.name}…", TOPIC, UNTIL_CLICKED)
-        judging = in_background(lambda: hold_contest(folder, Arena.of(arena_in(folder)), cancel))
+        judging = in_background(
+            lambda: hold_contest(folder, Arena.of(arena_in(folder)), cancel.is_set)
+        )
         self.jobs.when_done(
             judging,
             lambda results: None if cancel.is_set() else self.present(results),

@@ -16,8 +16,8 @@ from wator.widgets.gui import Control, Gui
 from wator.widgets.pen import LINE, Pen, width_of
 from wator.widgets.space import GAP, Space
 
-BANNER_HEIGHT, BUTTON_WIDTH, PADDING = 64, 110, 8  # units
-LOWEST_ROW, HIGHEST_ROW, LARGE_TEXT_ROW = 16, 52, 28
+BANNER_HEIGHT, BUTTON_WIDTH, PADDING = 76, 110, 8  # units
+LOWEST_ROW, HIGHEST_ROW, LARGE_TEXT_ROW = 16, 64, 28
 MOST_OUT_SHOWN = 3  # at once; the wheel shows the rest
 
 
@@ -29,7 +29,7 @@ class LeaderboardPanel(Panel):
         return room
 
     def build(self, gui: Gui, space: Space, row: int) -> None:
-        contests, line = self.contests, space.bottom(row, PADDING)
+        contests, line = self.contests, space.top(row)
         skip = Command(
             "Show the winner",
             contests.finish,
@@ -75,7 +75,8 @@ class _Board(Control):
                 self._paint_row(pen, space.top(height - 2, gap=2), row, standings[0].score)
             else:
                 place = space.top(LOWEST_ROW, gap=0).rect
-                pen.line(f"Out: {row.name} - {row.note}", place, style.DIM)
+                whose = "" if row.note.startswith(row.name) else f"{row.name}: "
+                pen.line(f"Out: {whose}{row.note}", place, style.DIM)
                 self._notes.append((place, row.note))
 
     def _paint_banner(self, pen: Pen, space: Space, standings: list[Standing]) -> None:

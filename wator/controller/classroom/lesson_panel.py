@@ -8,30 +8,38 @@ from pygame import Event, Rect
 from wator.classroom.lessons import Lesson
 from wator.controller.classroom.lessons import Lessons
 from wator.controller.docstring import PARAGRAPH_GAP, Paragraph, paragraphs_in
+from wator.controller.layout import Layout
 from wator.controller.panels.panel import Panel
+from wator.controller.panels.sidebar import MARGIN
 from wator.model.fish import BasicFish
 from wator.view import style
 from wator.view.diagram import TILE, paint_diagram
 from wator.widgets.buttons import Button, Command
-from wator.widgets.gui import Control, Gui
+from wator.widgets.gui import Control, Graphic, Gui
 from wator.widgets.pen import LINE, Pen, icon
 from wator.widgets.space import GAP, Space
 
 EXTRA_HEIGHT, BELOW, PADDING, BUTTON_WIDTH = 4, 8, 6, 56  # units
-DIAGRAMS_WIDTH, LEAST_PROSE_WIDTH, USUAL_HEIGHT = 280, 230, 220
-MOST_SHARE = 0.45  # of the free room, so that the editor keeps the rest
+DIAGRAMS_WIDTH, LEAST_PROSE_WIDTH, LEAST_HEIGHT = 280, 230, 60
+MOST_SHARE = 0.4  # of the free room, so that the editor keeps the rest
 
 
 @dataclass
 class LessonPanel(Panel):
     lessons: Lessons
+    layout: Layout
 
     def contents(self) -> object:
         lesson = self.lessons.lesson
         return lesson, lesson and self.lessons.progress.has_passed(lesson)
 
     def height(self, row: int, room: int) -> int:
-        return min(int(room * MOST_SHARE), row + USUAL_HEIGHT) if self.lessons.lesson else 0
+        if not self.lessons.lesson:
+            return 0
+        regions, buttons = self.layout.regions, row + EXTRA_HEIGHT + GAP + BELOW
+        width = regions.sidebar.width // regions.unit - 2 * (MARGIN + PADDING)
+        wanted = max(map(_height_of, _columns_of(self.lessons.lesson, width))) + 2 * PADDING
+        return buttons + min(wanted, max(int(room * MOST_SHARE), LEAST_HEIGHT))
 
     def build(self, gui: Gui, space: Space, row: int) -> None:
         if not (lesson := self.lessons.lesson):
@@ -47,7 +55,7 @@ class LessonPanel(Panel):
         Button(gui, line.right(BUTTON_WIDTH), tank)
         has_passed = lessons.progress.has_passed(lesson)
         title = (lesson.handout.title or lesson.name) + " (passed)" * has_passed
-        gui.label(line.rect, title, style.ACCENT)
+        Graphic(gui, line.rect, lambda pen, rect: pen.line(title, rect, style.ACCENT, bold=True))
         _Instructions(gui, space.rect, lesson, lessons)
 
 
@@ -57,19 +65,13 @@ class _CheckButton(Button):
 
 
 class _Instructions(Control):
-    """Where there is room, the diagrams stand beside the words. The wheel scrolls."""
+    """The wheel scrolls them."""
 
     def __init__(self, gui: Gui, rect: Rect, lesson: Lesson, lessons: Lessons) -> None:
         super().__init__(gui, rect, "Instructions")
         self._lessons, self._scrolled = lessons, 0
         self._inside = Space(rect, gui.unit).inset(PADDING)
-        text, width = lesson.handout.instructions.strip(), self._inside.width - PADDING
-        self.columns = [paragraphs_in(text, width)]
-        self._prose_width = width - DIAGRAMS_WIDTH
-        diagrams = [each for each in self.columns[0] if each.is_diagram]
-        if diagrams and self._prose_width >= LEAST_PROSE_WIDTH:
-            prose = paragraphs_in(text, self._prose_width)
-            self.columns = [[each for each in prose if not each.is_diagram], diagrams]
+        self.columns = _columns_of(lesson, self._inside.width)
         self._hidden = max(max(map(_height_of, self.columns)) - self._inside.height, 0)
 
     def appearance(self) -> object:
@@ -80,7 +82,7 @@ class _Instructions(Control):
             self._scrolled = min(max(self._scrolled - event.y * TILE, 0), self._hidden)
 
     def paint(self, pen: Pen) -> None:
-        pen.box(self.rect, style.PANEL_LIGHT, style.EDGE)
+        pen.box(self.rect, style.ABYSS, style.EDGE)
         outer, place = pen.surface.get_clip(), self._inside.rect
         pen.surface.set_clip(place)
         for column in self.columns:
@@ -99,6 +101,16 @@ class _Instructions(Control):
             else:
                 for words in paragraph.lines:
                     pen.line(words, place.top(LINE, gap=0).rect)
+
+
+def _columns_of(lesson: Lesson, width: int) -> list[list[Paragraph]]:
+    """Where there is room, the diagrams stand beside the words."""
+    text, prose_width = lesson.handout.instructions.strip(), width - DIAGRAMS_WIDTH - PADDING
+    paragraphs = paragraphs_in(text, width - PADDING)
+    diagrams = [each for each in paragraphs if each.is_diagram]
+    if not diagrams or prose_width < LEAST_PROSE_WIDTH:
+        return [paragraphs]
+    return [[each for each in paragraphs_in(text, prose_width) if not each.is_diagram], diagrams]
 
 
 def _height_of(paragraphs: list[Paragraph]) -> int:

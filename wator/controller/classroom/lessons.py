@@ -65,13 +65,16 @@ class Lessons:
             self._begin(lesson, [path])
 
     def open_scenario(self, path: Path) -> bool:
-        """Is it a lesson? A teacher's files are worked on where they are, once the player agrees."""
+        """Is it a lesson? A teacher's files are worked on where they are."""
         try:
             lesson = Lesson.read(path)
         except (OSError, UserError):
             return False  # opening it as an ocean says what is wrong
         if not (lesson.handout.instructions or lesson.handout.hide):
             return False
+        if lesson.is_built_in:  # its starter is to be copied, never changed
+            self.open_built_in(lesson)
+            return True
         begin = partial(self._begin, lesson, lesson.fish_files)
         if unknown := [
             file for file in lesson.fish_files if file not in self.coding.fish_files.paths
@@ -113,7 +116,8 @@ class Lessons:
             self.notices.warn("This lesson has no solution.py to check against.", TOPIC)
             return
         self.is_checking = True
-        checking = in_background(lambda: [*check_files([path], answer)][0])
+        self.notices.tell("Checking…", TOPIC)
+        checking = in_background(lambda: next(check_files([path], answer)))
         self.jobs.when_done(checking, partial(self._show, lesson, path), self._fail)
 
     def _begin(self, lesson: Lesson, files: list[Path]) -> None:
@@ -126,11 +130,16 @@ class Lessons:
         self.show_tank()
         for path in files:
             if not _last_species_in(path) or path not in coding.fish_files.paths:
-                coding.fish_files.run(path, "Loaded")
+                coding.fish_files.run(path, "Loaded", lambda _: self._hush())
         if files:
             coding.show_file(files[-1])
         else:
             coding.tabs.show(CLASS)
+
+    def _hush(self) -> None:
+        """The tank shows that a file has loaded. A notice of it would only cover the lesson."""
+        for path in filter(_last_species_in, self._files):
+            self.notices.withdraw(path)
 
     def _show(self, lesson: Lesson, path: Path, verdict: Verdict) -> None:
         self.is_checking = False

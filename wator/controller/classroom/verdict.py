@@ -31,7 +31,7 @@ class VerdictDialog(Dialog):
 
     def build(self, gui: Gui, space: Space) -> None:
         line = space.bottom(BUTTON_HEIGHT, MARGIN)
-        self.add_answers(gui, line, "Load this case")
+        self.add_answers(gui, line, "Load case")
         gui.label(line.rect, self.difference.edges)
         Graphic(gui, space.rect, self._paint)
 

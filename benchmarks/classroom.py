@@ -1,0 +1,47 @@
+"""How long marking and contests take, from start to exit."""
+
+import runpy
+import subprocess
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from commands import PROGRAMS
+from stepping import Figures, seconds_for
+
+SOLUTIONS = runpy.run_path(str(Path(__file__).parents[1] / "tests/classroom/solutions.py"))
+CLASS_SIZE = 30
+
+
+def _seconds(program: Sequence[str], words: str, solution: str, copies: int) -> float:
+    _, parent, body = SOLUTIONS["RIGHT"][solution]
+    with TemporaryDirectory() as folder:
+        for number in range(copies):
+            Path(folder, f"fish{number}.py").write_text(SOLUTIONS["source"](parent, body))
+        command = [*program, *words.split()]
+        run = partial(subprocess.run, command, cwd=folder, capture_output=True, check=True)
+        return seconds_for(run)
+
+
+def check(program: Sequence[str]) -> Figures:
+    """A right solution goes through every case, and one that must be sampled is the slowest."""
+    seconds = partial(_seconds, program, "check . --against SlowFish")
+    return {
+        "one file, s": seconds("slow", 1),
+        "one sampled file, s": seconds("slow_drawn_ahead", 1),
+        f"{CLASS_SIZE} files, s": seconds("slow", CLASS_SIZE),
+    }
+
+
+def contest(program: Sequence[str]) -> Figures:
+    return {
+        f"{CLASS_SIZE} entrants, s": _seconds(program, "contest .", "wider_by_words", CLASS_SIZE)
+    }
+
+
+MEASURES = {
+    f"{door}: {measure.__name__}": partial(measure, program)
+    for door, program in PROGRAMS.items()
+    for measure in (check, contest)
+}

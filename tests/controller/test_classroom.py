@@ -1,0 +1,107 @@
+"""Lessons and contests, as a player meets them."""
+
+import pygame
+import pytest
+
+from wator import DarterFish, TurningDarter
+from wator.classroom.lessons import built_in_lessons
+
+DARTER = """from wator import BasicFish
+class MyDarterFish(BasicFish):
+    def act(self):
+        if not self.is_empty(self.ahead()):
+            self.reverse()
+        else:
+            self.move(self.ahead(2 if self.is_empty(self.ahead(2)) else 1))
+"""
+OWN = "from wator import BasicFish\nclass CircleFish(BasicFish):\n    pass\n"
+
+
+def open_lesson(player, name):
+    places = {lesson.name: rect for lesson, rect in player.find("Lessons").places()}
+    player.drag(places[name].center)
+
+
+def living(player):
+    return [species.__name__ for species, count in player.frame.counts.items() if count]
+
+
+def palette(player):
+    return [species for species, _ in player.find("Palette").places()]
+
+
+def test_a_lesson_is_failed_mended_passed_and_remembered(open_game, tmp_path):
+    player = open_game()
+    open_lesson(player, "DarterFish")
+    player.until(lambda: living(player) == ["MyDarterFish"])
+    player.click("Check")
+    player.click("Load case")
+    assert player.ocean().to_text().split() == ["MyDarterFish>", ".", "."]
+    player.game.sources.shown.code.replace_all(DARTER)
+    player.click("Check")
+    assert (tmp_path / "my_darter_fish.py").read_text() == DARTER
+    player.click("Next lesson")
+    player.until(lambda: living(player) == ["MyTurningDarter"])
+    player = open_game()
+    assert [each.name for each in built_in_lessons() if player.game.progress.has_passed(each)] == [
+        "DarterFish"
+    ]
+    open_lesson(player, "DarterFish")
+    assert player.game.sources.shown.code.text == DARTER
+
+
+def test_the_answer_is_hidden_only_while_its_lesson_is_open(player):
+    open_lesson(player, "TurningDarter")
+    assert TurningDarter not in palette(player) and DarterFish in palette(player)
+    player.game.coding.show_species(DarterFish)
+    text = player.game.sources.shown.code.text
+    assert "class DarterFish" in text and "maybe_turn" not in text
+    player.click("Close lesson")
+    assert TurningDarter in palette(player)
+
+
+def test_a_teachers_lesson_asks_first_and_never_swims_the_answer(player, tmp_path):
+    mine, scenario = tmp_path / "mine.py", tmp_path / "own.toml"
+    mine.write_text(OWN.replace("pass", "oops("))
+    keys = 'fish_files = ["mine.py"]\nhide = ["CircleFish"]\ninstructions = "Go <b>round</b>."'
+    scenario.write_text(f"format = 1\n{keys}\nspecies.CircleFish.count = 3")
+    player.drop(scenario)
+    assert player.game.fish_files.paths == []
+    player.click("Load it")
+    assert living(player) == [] and "mine.py, line 3" in player.notices
+    assert player.find("Instructions").columns[0][0].lines == ("Go <b>round</b>.",)
+    mine.write_text(OWN)
+    player.until(lambda: living(player) == ["CircleFish"])
+    assert player.ocean().species[0].__module__.startswith("wator_species")
+
+
+def test_a_scenario_with_fish_files_asks_and_then_opens(player, tmp_path):
+    (tmp_path / "mine.py").write_text(DARTER)
+    (tmp_path / "own.toml").write_text(
+        'format = 1\nfish_files = ["mine.py"]\nspecies.MyDarterFish.count = 3'
+    )
+    player.drop(tmp_path / "own.toml")
+    player.click("Load it")
+    assert living(player) == ["MyDarterFish"] and player.game.lessons.lesson is None
+
+
+def test_a_contest_replays_the_runs_that_were_scored(player, tmp_path):
+    (folder := tmp_path / "entries").mkdir()
+    (folder / "arena.toml").write_text("format = 1\nsize = 12")
+    for name, parent in (("blind", "Tuna"), ("looking", "DewdneyTuna"), ("far", "FastFish")):
+        (folder / f"{name}.py").write_text(f"from wator import *\nclass MyFish({parent}): pass")
+    player.click("Contest")
+    player.answer_with(folder)
+    player.key(pygame.K_RETURN)
+    contests = player.game.contests
+    assert [each.name for each in contests.results.disqualified] == ["far"]
+    ocean = contests.results.arena.ocean(list(contests.species.values()), 0)
+    counts = ocean.record(contests.results.arena.steps)
+    blind, looking = (counts[contests.species[name]] for name in ("blind", "looking"))
+    shares = [0.5, *(b / (b + k) for b, k in zip(blind, looking, strict=True) if b + k)]
+    assert contests.results.scores[0, -1, 0] == pytest.approx(sum(shares) / len(shares))
+    player.game.speed.set(4000)
+    player.until(lambda: contests.run != 0)
+    player.click("Show the winner")
+    assert contests.standings() == contests.results.standings()
+    assert not player.simulation.running
