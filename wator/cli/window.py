@@ -14,6 +14,7 @@ from wator.cli.start import missing_fish_files, start_from
 from wator.errors import UserError
 from wator.files.formats import read_handout
 from wator.model.handout import Handout
+from wator.model.settings import Settings
 
 
 def execute(options: Namespace) -> None:
@@ -31,6 +32,8 @@ def _open_window(options: Namespace) -> None:
     with _logged_notices() as notices:
         start = start_from(options)
         ocean = start.build() if options.file else None  # a bad file is refused before the window
+    if opens and start.settings != Settings():
+        notices.append(f"{opens.name} opens as it is: the options apply only to the first ocean.")
     require_pygame_ce()
     from wator.controller import play
 

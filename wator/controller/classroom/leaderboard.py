@@ -1,6 +1,9 @@
 """A contest's ranking, as large as the room allows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
+from math import ceil
 
 import pygame
 from pygame import Event, Rect
@@ -13,12 +16,15 @@ from wator.model.species import color_of
 from wator.view import sprites, style, text
 from wator.widgets.buttons import Button, Command
 from wator.widgets.gui import Control, Gui
-from wator.widgets.pen import LINE, Pen, width_of
+from wator.widgets.pen import LINE, Pen, icon, width_of
 from wator.widgets.space import GAP, Space
 
 BANNER_HEIGHT, BUTTON_WIDTH, PADDING = 76, 110, 8  # units
 LOWEST_ROW, HIGHEST_ROW, LARGE_TEXT_ROW = 16, 64, 28
+LARGE_RANKS, LARGE_ROW = 3, 44
 MOST_OUT_SHOWN = 3  # at once; the wheel shows the rest
+
+_Line = tuple[int, Sequence[Standing | Entrant | None]]  # its height, and its columns
 
 
 @dataclass
@@ -63,21 +69,22 @@ class _Board(Control):
             return
         space, standings = Space(self.rect, pen.unit), self._contests.standings()
         self._paint_banner(pen, space.top(BANNER_HEIGHT, PADDING), standings)
-        room = space.height - min(len(results.disqualified), MOST_OUT_SHOWN) * LOWEST_ROW
-        height = min(max(room // max(len(standings), 1), LOWEST_ROW), HIGHEST_ROW)
-        rows: list[Standing | Entrant] = [*standings, *results.disqualified]
-        hidden = len(standings) * height + len(results.disqualified) * LOWEST_ROW - space.height
-        self._first, self._notes = min(self._first, max(-(-hidden // LOWEST_ROW), 0)), []
-        for row in rows[self._first :]:
-            if space.height < LOWEST_ROW:
+        lines = _lines_of(standings, results.disqualified, space.height)
+        hidden = sum(height for height, _ in lines) - space.height
+        self._first, self._notes = min(self._first, max(ceil(hidden / LOWEST_ROW), 0)), []
+        for height, items in lines[self._first :]:
+            if space.height < height:
+                pen.picture(icon("south", style.AQUA, pen.unit), bottomright=self.rect.bottomright)
                 break
-            if isinstance(row, Standing):
-                self._paint_row(pen, space.top(height - 2, gap=2), row, standings[0].score)
-            else:
-                place = space.top(LOWEST_ROW, gap=0).rect
-                whose = "" if row.note.startswith(row.name) else f"{row.name}: "
-                pen.line(f"Out: {whose}{row.note}", place, style.DIM)
-                self._notes.append((place, row.note))
+            for item, place in zip(
+                items, space.top(height - 2, 2).columns(len(items)), strict=True
+            ):
+                if isinstance(item, Standing):
+                    self._paint_row(pen, Space(place, pen.unit), item, standings[0].score)
+                elif item:
+                    whose = "" if item.note.startswith(item.name) else f"{item.name}: "
+                    pen.line(f"Out: {whose}{item.note}", place, style.DIM)
+                    self._notes.append((place, item.note))
 
     def _paint_banner(self, pen: Pen, space: Space, standings: list[Standing]) -> None:
         contests = self._contests
@@ -115,6 +122,19 @@ class _Board(Control):
         pen.line(f"{standing.score:.1%}", line.right(44 * zoom), ink, "midright", True, zoom)
         name = text.fitted(standing.entrant.name[:80], line.rect.width, zoom * pen.unit)
         pen.line(name, line.rect, ink, zoom=zoom)
+
+
+def _lines_of(standings: list[Standing], out: list[Entrant], room: int) -> list[_Line]:
+    """In a large class the first few stay large, and the others stand in two columns."""
+    room -= min(len(out), MOST_OUT_SHOWN) * LOWEST_ROW
+    last: list[_Line] = [(LOWEST_ROW, [entrant]) for entrant in out]
+    if (height := min(room // max(len(standings), 1), HIGHEST_ROW)) >= LARGE_TEXT_ROW + 2:
+        return [*((height, [each]) for each in standings), *last]
+    rest, half = standings[LARGE_RANKS:], ceil((len(standings) - LARGE_RANKS) / 2)
+    height = (room - LARGE_RANKS * LARGE_ROW) // max(half, 1)
+    height = min(max(height, LOWEST_ROW), LARGE_TEXT_ROW)
+    pairs = ((height, pair) for pair in zip_longest(rest[:half], rest[half:]))
+    return [*((LARGE_ROW, [each]) for each in standings[:LARGE_RANKS]), *pairs, *last]
 
 
 def _outcome(standings: list[Standing], runs: int) -> tuple[str, str]:
