@@ -36,7 +36,7 @@ def check(program: Sequence[str]) -> Figures:
 
 def contest(program: Sequence[str]) -> Figures:
     return {
-        f"{CLASS_SIZE} entrants, s": _seconds(program, "contest .", "wider_by_words", CLASS_SIZE)
+        f"{CLASS_SIZE} entrants, s": _seconds(program, "contest .", "reversing", CLASS_SIZE)
     }
 
 

@@ -73,4 +73,5 @@ def test_it_writes_a_lessons_starter_checks_it_and_holds_a_contest(app):
     app.start("new starter.py --lesson SplitFish").communicate(timeout=60)
     process = app.start("check starter.py --against SplitFish")
     assert "starter.py,MySplitFish,fail" in process.communicate(timeout=60)[0]
-    assert "\n1,starter,MySplitFish," in app.table("contest . --runs 2 --steps 20")
+    process = app.start("contest . --runs 2 --steps 20")
+    assert "\n1,starter,MySplitFish," in process.communicate(timeout=60)[0]

@@ -6,6 +6,8 @@ import pytest
 from wator import DarterFish, TurningDarter
 from wator.classroom.lessons import built_in_lessons
 
+from .test_looks import assert_tidy
+
 DARTER = """from wator import BasicFish
 class MyDarterFish(BasicFish):
     def act(self):
@@ -58,6 +60,16 @@ def test_the_answer_is_hidden_only_while_its_lesson_is_open(player):
     assert "class DarterFish" in text and "maybe_turn" not in text
     player.click("Close lesson")
     assert TurningDarter in palette(player)
+
+
+def test_the_lessons_fit_the_smallest_window(open_game):
+    player = open_game(window=(680, 640))
+    for lesson in built_in_lessons():
+        player.game.lessons.open_built_in(lesson)
+        player.settle()
+        for tab in ("Code", "Class"):
+            player.click(tab)
+            assert_tidy(player.game)
 
 
 def test_a_teachers_lesson_asks_first_and_never_swims_the_answer(player, tmp_path):
