@@ -35,9 +35,7 @@ def check(program: Sequence[str]) -> Figures:
 
 
 def contest(program: Sequence[str]) -> Figures:
-    return {
-        f"{CLASS_SIZE} entrants, s": _seconds(program, "contest .", "reversing", CLASS_SIZE)
-    }
+    return {f"{CLASS_SIZE} entrants, s": _seconds(program, "contest .", "reversing", CLASS_SIZE)}
 
 
 MEASURES = {
