@@ -32,7 +32,7 @@ def _status_of(arguments: Sequence[str]) -> int:
         module = import_module(f"wator.cli.{command}")
         # SDL makes SIGTERM close the window in good order, unless it has a handler already.
         with raising_on([signal.SIGINT] if command == "window" else ENDINGS):
-            module.execute(options)
+            status: int | None = module.execute(options)
     except KeyboardInterrupt as error:
         number = error.number if isinstance(error, Signaled) else signal.SIGINT
         return _ending(SIGNALED + number, "interrupted")
@@ -44,7 +44,7 @@ def _status_of(arguments: Sequence[str]) -> int:
         return _ending(FAILED, error.strerror or error)
     except MemoryError:
         return _ending(FAILED, "there is not enough memory for an ocean of this size")
-    return DONE
+    return status or DONE
 
 
 def _ending(status: int, reason: object) -> int:

@@ -1,0 +1,147 @@
+"""A contest's ranking, as large as the room allows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+from math import ceil
+
+import pygame
+from pygame import Event, Rect
+
+from wator.classroom.entrants import Entrant
+from wator.classroom.standings import Standing
+from wator.controller.classroom.contests import Contests
+from wator.controller.panels.panel import Panel
+from wator.model.species import color_of
+from wator.view import sprites, style, text
+from wator.widgets.buttons import Button, Command
+from wator.widgets.gui import Control, Gui
+from wator.widgets.pen import LINE, Pen, icon, width_of
+from wator.widgets.space import GAP, Space
+
+BANNER_HEIGHT, BUTTON_WIDTH, PADDING = 76, 110, 8  # units
+LOWEST_ROW, HIGHEST_ROW, LARGE_TEXT_ROW = 16, 64, 28
+LARGE_RANKS, LARGE_ROW = 3, 44
+MOST_OUT_SHOWN = 3  # at once; the wheel shows the rest
+
+_Line = tuple[int, Sequence[Standing | Entrant | None]]  # its height, and its columns
+
+
+@dataclass
+class LeaderboardPanel(Panel):
+    contests: Contests
+
+    def height(self, row: int, room: int) -> int:
+        return room
+
+    def build(self, gui: Gui, space: Space, row: int) -> None:
+        contests, line = self.contests, space.top(row)
+        skip = Command(
+            "Show the winner",
+            contests.finish,
+            "Skip the rest of the runs",
+            is_possible=lambda: contests.run is not None,
+        )
+        Button(gui, line.right(BUTTON_WIDTH), skip)
+        Button(gui, line.right(BUTTON_WIDTH), Command("Watch again", contests.replay, "From run 1"))
+        _Board(gui, space.rect, contests)
+
+
+class _Board(Control):
+    def __init__(self, gui: Gui, rect: Rect, contests: Contests) -> None:
+        super().__init__(gui, rect, "Standings")
+        self._contests, self._first = contests, 0
+        self._notes: list[tuple[Rect, str]] = []
+
+    def appearance(self) -> object:
+        return id(self._contests.results), self._contests.run
+
+    def handle(self, event: Event) -> None:
+        if event.type == pygame.MOUSEWHEEL and self.rect.collidepoint(self.gui.mouse_position):
+            self._first = max(self._first - event.y, 0)
+
+    def sync(self) -> None:
+        under = (note for rect, note in self._notes if rect.collidepoint(self.gui.mouse_position))
+        self.tip = next(under, "")
+
+    def paint(self, pen: Pen) -> None:
+        if not (results := self._contests.results):
+            return
+        space, standings = Space(self.rect, pen.unit), self._contests.standings()
+        self._paint_banner(pen, space.top(BANNER_HEIGHT, PADDING), standings)
+        lines = _lines_of(standings, results.disqualified, space.height)
+        hidden = sum(height for height, _ in lines) - space.height
+        self._first, self._notes = min(self._first, max(ceil(hidden / LOWEST_ROW), 0)), []
+        for height, items in lines[self._first :]:
+            if space.height < height:
+                pen.picture(icon("south", style.AQUA, pen.unit), bottomright=self.rect.bottomright)
+                break
+            for item, place in zip(
+                items, space.top(height - 2, 2).columns(len(items)), strict=True
+            ):
+                if isinstance(item, Standing):
+                    self._paint_row(pen, Space(place, pen.unit), item, standings[0].score)
+                elif item:
+                    whose = "" if item.note.startswith(item.name) else f"{item.name}: "
+                    pen.line(f"Out: {whose}{item.note}", place, style.DIM)
+                    self._notes.append((place, item.note))
+
+    def _paint_banner(self, pen: Pen, space: Space, standings: list[Standing]) -> None:
+        contests = self._contests
+        assert contests.results
+        arena, is_over = contests.results.arena, contests.run is None
+        color = style.ACCENT if is_over else style.AQUA
+        pen.box(space.rect, style.mix(style.PANEL, color, 0.14), color)
+        if contests.run is None:
+            title, words = _outcome(standings, arena.runs)
+        else:
+            title, words = f"Run {contests.run + 1} of {arena.runs}", "Mean share of all their fish"
+            done = (contests.run + min(contests.step / arena.steps, 1)) / arena.runs
+            bar = Space(space.rect, pen.unit).bottom(GAP).rect
+            pen.box(bar.move_to(width=int(bar.width * done)), color)
+        inside = space.inset(GAP)
+        pen.line(words, inside.bottom(LINE + GAP, gap=0).rect, style.TEXT, "center")
+        zoom = 3 if width_of(title[:80], 3, bold=True) <= inside.width else 2
+        pen.line(title, inside.rect, color, "center", bold=True, zoom=zoom)
+
+    def _paint_row(self, pen: Pen, line: Space, standing: Standing, best: float) -> None:
+        species = self._contests.species[standing.entrant.label]
+        color, zoom = style.visible(color_of(species)), 1 + (line.height >= LARGE_TEXT_ROW)
+        is_winner = self._contests.run is None and standing.rank == 1
+        bar = line.rect.move_to(width=int(line.rect.width * standing.score / best))
+        pen.box(line.rect, style.ABYSS)
+        pen.box(bar, style.mix(style.ABYSS, color, 0.28))
+        pen.box(Space(bar, pen.unit).bottom(zoom).rect, color)
+        pen.box(line.rect, None, style.ACCENT if is_winner else None)
+        ink = style.ACCENT if is_winner else style.TEXT
+        pen.line(str(standing.rank), line.left(20 * zoom, gap=0), ink, "center", True, zoom)
+        picture = sprites.icon(species, line.rect.height)
+        pen.picture(picture, center=line.left(line.height, PADDING).center)
+        error = "" if standing.error is None else f"±{100 * standing.error:.1f}"
+        pen.line(error, line.right(36), style.DIM)
+        pen.line(f"{standing.score:.1%}", line.right(44 * zoom), ink, "midright", True, zoom)
+        name = text.fitted(standing.entrant.name[:80], line.rect.width, zoom * pen.unit)
+        pen.line(name, line.rect, ink, zoom=zoom)
+
+
+def _lines_of(standings: list[Standing], out: list[Entrant], room: int) -> list[_Line]:
+    """In a large class the first few stay large, and the others stand in two columns."""
+    room -= min(len(out), MOST_OUT_SHOWN) * LOWEST_ROW
+    last: list[_Line] = [(LOWEST_ROW, [entrant]) for entrant in out]
+    if (height := min(room // max(len(standings), 1), HIGHEST_ROW)) >= LARGE_TEXT_ROW + 2:
+        return [*((height, [each]) for each in standings), *last]
+    rest, half = standings[LARGE_RANKS:], ceil((len(standings) - LARGE_RANKS) / 2)
+    height = (room - LARGE_RANKS * LARGE_ROW) // max(half, 1)
+    height = min(max(height, LOWEST_ROW), LARGE_TEXT_ROW)
+    pairs = ((height, pair) for pair in zip_longest(rest[:half], rest[half:]))
+    return [*((LARGE_ROW, [each]) for each in standings[:LARGE_RANKS]), *pairs, *last]
+
+
+def _outcome(standings: list[Standing], runs: int) -> tuple[str, str]:
+    if not standings:
+        return "No winner", "Every entrant is out"
+    first, *others = standings
+    words = f"with {first.score:.1%} of the fish, over {runs} {'run' if runs == 1 else 'runs'}"
+    if others and first.score - others[0].score < (first.error or 0) + (others[0].error or 0):
+        words = f"but so narrowly that {others[0].entrant.name} may be just as good"
+    return f"{first.entrant.name} wins!", words
