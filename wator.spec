@@ -32,7 +32,7 @@ def is_needed(entry):
     path = Path(entry[0])
     if "pygame_gui" in path.parts and path.suffix in (".ttf", ".otf"):
         return path.name in ("NotoSans-Regular.ttf", "FiraCode-Regular.ttf")
-    is_script = path.parent.name == "_assets" and path.suffix == ".py"
+    is_script = path.parent.name == "_assets" and path.suffix == ".py"  # species files stay
     return not (is_script or ("_assets" in path.parts and path.suffix == ".pyc"))
 
 

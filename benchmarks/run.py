@@ -8,7 +8,9 @@ import sys
 from pathlib import Path
 from textwrap import fill
 
+import classroom
 import commands
+import data
 import gallery
 import stepping
 
@@ -26,7 +28,14 @@ def _print_row(name: str, figures: stepping.Figures) -> None:
 
 
 def main(words: list[str]) -> None:
-    for name, measure in (stepping.MEASURES | gallery.MEASURES | commands.MEASURES).items():
+    measures = (
+        stepping.MEASURES
+        | gallery.MEASURES
+        | data.MEASURES
+        | commands.MEASURES
+        | classroom.MEASURES
+    )
+    for name, measure in measures.items():
         if not words or any(word in name for word in words):
             _print_row(name, measure())
     # In a process of its own, whose memory the huge oceans have not swollen.

@@ -107,7 +107,7 @@ def test_an_epidemic_crosses_half_the_time_at_the_threshold_of_bond_percolation(
     assert shipped.cols == shipped.rows + 1 and not shipped.wrap
     assert shipped.count_of(find_species("WellFish")) == shipped.rows * shipped.cols
     assert find_species("IllFish").contagion == 0.5
-    small = {"size": "20x21", "species.WellFish.count": 420, "species.IllFish.contagion": chance}
+    small = {"size": "20x21", "species.IllFish.contagion": chance}
     start, crossings = shipped.changed(small).build(), 0
     for seed in range(runs):
         ocean = start.copy(seed=seed)

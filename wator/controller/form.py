@@ -133,7 +133,7 @@ class Form:
         """A reloaded class may have another parent, and so have lost a setting."""
         match path.split("."):
             case ["species", name, setting]:
-                return setting in ("count", setting_named(find_species(name), setting))
+                return setting in ("count", "density", setting_named(find_species(name), setting))
         return True
 
     def _value_in(self, settings: Settings, path: str) -> Any:

@@ -1,7 +1,7 @@
 """Opening and saving, in the format that a file's ending names."""
 
 import errno
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
@@ -10,11 +10,14 @@ from wator.errors import UserError
 from wator.files import dat, scenario, snapshot
 from wator.files.disk import DiskError, FilePath, atomic_write, check_writable, read_text
 from wator.files.opened import Opened
+from wator.model.handout import Handout
+from wator.model.limits import checked
 from wator.model.ocean import Ocean
 from wator.model.settings import Settings
 
-_WRITERS = {".wator": snapshot.write, ".toml": scenario.write}
-SAVABLE = tuple(_WRITERS)
+_WRITERS: dict[str, Callable[..., object]] = {".wator": snapshot.write, ".toml": scenario.write}
+SAVABLE = tuple(_WRITERS)  # those that open again
+_WRITERS[".png"] = lambda file, ocean: file.write(ocean.to_png())
 
 
 def load(path: FilePath) -> Ocean:
@@ -25,10 +28,10 @@ def load(path: FilePath) -> Ocean:
 
 
 def save(ocean: Ocean, path: FilePath) -> None:
-    """Saves the exact state as .wator, or the layout as .toml. A failure leaves the old file."""
+    """Saves the exact state as .wator, the layout as .toml, or a .png. A failure harms no file."""
     if not isinstance(ocean, Ocean):
         raise UserError("save takes the ocean first, and then the path")
-    check_writable(path, *SAVABLE)
+    check_writable(path, *_WRITERS)
     with atomic_write(path) as file:
         _WRITERS[Path(path).suffix.lower()](file, ocean)
 
@@ -36,6 +39,15 @@ def save(ocean: Ocean, path: FilePath) -> None:
 def read_settings(path: FilePath) -> Settings:
     """The settings in a file."""
     return open_file(path).settings
+
+
+def read_handout(path: Path) -> Handout:
+    """What a scenario says to its reader. Its species need not be loaded yet."""
+    if path.suffix.lower() != ".toml":
+        return Handout()
+    with _naming(path):
+        handout: Handout = checked("", Handout, scenario.fields_in(read_text(path)))
+    return handout
 
 
 def open_file(path: FilePath) -> Opened:

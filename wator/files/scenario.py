@@ -33,6 +33,10 @@ TOO_DEEP = "this is not a scenario: its values are nested too deeply"
 
 def parse(text: str) -> Settings:
     """The settings in a scenario."""
+    return Settings.of(fields_in(text))
+
+
+def fields_in(text: str) -> dict[str, Any]:
     if ENDLESS_KEY.search(text):
         raise UserError(TOO_DEEP)
     try:
@@ -47,7 +51,7 @@ def parse(text: str) -> Settings:
         raise UserError(f"the scenario has format {version}; this Wator reads {FORMAT}")
     if isinstance(listed := fields.get("species"), dict):
         load_gallery_species(listed)
-    return Settings.of(fields)
+    return fields
 
 
 def _about_the_line(text: str, error: Exception) -> str:

@@ -1,0 +1,117 @@
+"""The open lesson: its title, its buttons and its instructions."""
+
+from dataclasses import dataclass
+
+import pygame
+from pygame import Event, Rect
+
+from wator.classroom.lessons import Lesson
+from wator.controller.classroom.lessons import Lessons
+from wator.controller.docstring import PARAGRAPH_GAP, Paragraph, paragraphs_in
+from wator.controller.layout import Layout
+from wator.controller.panels.panel import Panel
+from wator.controller.panels.sidebar import MARGIN
+from wator.model.fish import BasicFish
+from wator.view import style
+from wator.view.diagram import TILE, paint_diagram
+from wator.widgets.buttons import Button, Command
+from wator.widgets.gui import Control, Graphic, Gui
+from wator.widgets.pen import LINE, Pen, icon
+from wator.widgets.space import GAP, Space
+
+EXTRA_HEIGHT, BELOW, PADDING, BUTTON_WIDTH = 4, 8, 6, 56  # units
+DIAGRAMS_WIDTH, LEAST_PROSE_WIDTH, LEAST_HEIGHT = 280, 230, 60
+MOST_SHARE = 0.4  # of the free room, so that the editor keeps the rest
+
+
+@dataclass
+class LessonPanel(Panel):
+    lessons: Lessons
+    layout: Layout
+
+    def contents(self) -> object:
+        lesson = self.lessons.lesson
+        return lesson, lesson and self.lessons.progress.has_passed(lesson)
+
+    def height(self, row: int, room: int) -> int:
+        if not self.lessons.lesson:
+            return 0
+        regions, buttons = self.layout.regions, row + EXTRA_HEIGHT + GAP + BELOW
+        width = regions.sidebar.width // regions.unit - 2 * (MARGIN + PADDING)
+        wanted = max(map(_height_of, _columns_of(self.lessons.lesson, width))) + 2 * PADDING
+        return buttons + min(wanted, max(int(room * MOST_SHARE), LEAST_HEIGHT))
+
+    def build(self, gui: Gui, space: Space, row: int) -> None:
+        if not (lesson := self.lessons.lesson):
+            return
+        lessons, line = self.lessons, space.top(row + EXTRA_HEIGHT)
+        space.bottom(BELOW, gap=0)
+        close = Command("Close lesson", lessons.close, "Close the lesson. Your file stays.")
+        Button(gui, line.right(row), close, "close", named=False, look="@flat")
+        tip = "Save, and see whether your fish swims as it should"
+        check = Command("Check", lessons.check, tip, is_possible=lessons.can_check)
+        _CheckButton(gui, line.right(BUTTON_WIDTH), check, look="@primary", bold=True)
+        tank = Command("Tank", lessons.show_tank, "Start the lesson's tank again")
+        Button(gui, line.right(BUTTON_WIDTH), tank)
+        has_passed = lessons.progress.has_passed(lesson)
+        title = (lesson.handout.title or lesson.name) + " (passed)" * has_passed
+        Graphic(gui, line.rect, lambda pen, rect: pen.line(title, rect, style.ACCENT, bold=True))
+        _Instructions(gui, space.rect, lesson, lessons)
+
+
+class _CheckButton(Button):
+    def appearance(self) -> object:
+        return self.command.is_possible()
+
+
+class _Instructions(Control):
+    """The wheel scrolls them."""
+
+    def __init__(self, gui: Gui, rect: Rect, lesson: Lesson, lessons: Lessons) -> None:
+        super().__init__(gui, rect, "Instructions")
+        self._lessons, self._scrolled = lessons, 0
+        self._inside = Space(rect, gui.unit).inset(PADDING)
+        self.columns = _columns_of(lesson, self._inside.width)
+        self._hidden = max(max(map(_height_of, self.columns)) - self._inside.height, 0)
+
+    def appearance(self) -> object:
+        return self._lessons.species
+
+    def handle(self, event: Event) -> None:
+        if event.type == pygame.MOUSEWHEEL and self.rect.collidepoint(self.gui.mouse_position):
+            self._scrolled = min(max(self._scrolled - event.y * TILE, 0), self._hidden)
+
+    def paint(self, pen: Pen) -> None:
+        pen.box(self.rect, style.ABYSS, style.EDGE)
+        outer, place = pen.surface.get_clip(), self._inside.rect
+        pen.surface.set_clip(place)
+        for column in self.columns:
+            self._paint_column(pen, place.move(0, -self._scrolled * pen.unit), column)
+            place = Space(place, pen.unit).right(DIAGRAMS_WIDTH - GAP)
+        pen.surface.set_clip(outer)
+        if self._scrolled < self._hidden:
+            pen.picture(icon("south", style.AQUA, pen.unit), bottomright=place.bottomright)
+
+    def _paint_column(self, pen: Pen, rect: Rect, paragraphs: list[Paragraph]) -> None:
+        space, species = Space(rect, pen.unit), self._lessons.species or BasicFish
+        for paragraph in paragraphs:
+            place = space.top(paragraph.height, PARAGRAPH_GAP)
+            if paragraph.is_diagram:
+                paint_diagram(pen.surface, place.rect, paragraph.lines, species, pen.unit)
+            else:
+                for words in paragraph.lines:
+                    pen.line(words, place.top(LINE, gap=0).rect)
+
+
+def _columns_of(lesson: Lesson, width: int) -> list[list[Paragraph]]:
+    """Where there is room, the diagrams stand beside the words."""
+    text, prose_width = lesson.handout.instructions.strip(), width - DIAGRAMS_WIDTH - PADDING
+    paragraphs = paragraphs_in(text, width - PADDING)
+    diagrams = [each for each in paragraphs if each.is_diagram]
+    if not diagrams or prose_width < LEAST_PROSE_WIDTH:
+        return [paragraphs]
+    return [[each for each in paragraphs_in(text, prose_width) if not each.is_diagram], diagrams]
+
+
+def _height_of(paragraphs: list[Paragraph]) -> int:
+    return sum(each.height + PARAGRAPH_GAP for each in paragraphs) - PARAGRAPH_GAP
