@@ -5,7 +5,7 @@ from argparse import Namespace
 
 from wator.classroom.checking import check_files
 from wator.classroom.lessons import find_answer
-from wator.classroom.spreadsheet import csv_line, printable
+from wator.classroom.printable import printable, row_of
 from wator.classroom.submissions import files_in
 from wator.cli.output import table_output
 
@@ -18,8 +18,8 @@ def execute(options: Namespace) -> int | None:
     with table_output() as write:
         for path, verdict in zip(files, check_files(files, answer), strict=True):
             if not results:  # only now, since a faulty answer gives no table
-                write(csv_line("file", "species", "result", "detail"))
-            write(csv_line(path.as_posix(), verdict.species, verdict.result, verdict.detail))
+                write(row_of("file", "species", "result", "detail"))
+            write(row_of(path.as_posix(), verdict.species, verdict.result, verdict.detail))
             results.append(verdict.result)
             if verdict.difference:
                 print(printable(f"\n{path}\n{verdict.difference.as_text()}\n"), file=sys.stderr)

@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from wator.classroom.arena import Arena, arena_in
 from wator.classroom.contest import hold_contest
-from wator.classroom.spreadsheet import csv_line
+from wator.classroom.printable import row_of
 from wator.classroom.standings import Results
 from wator.cli.graphics import require_pygame_ce
 from wator.cli.output import table_output
@@ -17,12 +17,12 @@ def execute(options: Namespace) -> None:
     )
     with table_output(outlive_reader=options.watch) as write:
         results = hold_contest(options.folder, arena)
-        write(csv_line("rank", "entrant", "species", "score", "error", "note"))
+        write(row_of("rank", "entrant", "species", "score", "error", "note"))
         for entrant, rank, score, error in results.standings():
             numbers = f"{score:.5f}", "" if error is None else f"{error:.5f}"
-            write(csv_line(str(rank), entrant.name, entrant.species, *numbers, ""))
+            write(row_of(str(rank), entrant.name, entrant.species, *numbers, ""))
         for entrant in results.disqualified:
-            write(csv_line("", entrant.name, entrant.species, "", "", entrant.note))
+            write(row_of("", entrant.name, entrant.species, "", "", entrant.note))
     if options.watch:
         _watch(results)
 

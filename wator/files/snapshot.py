@@ -17,8 +17,8 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from wator.errors import UserError
-from wator.model import state
 from wator.model.ocean import Ocean
+from wator.model.state_format import expected_arrays
 
 MAGIC = b"wator snapshot "
 FORMAT = 2  # format 1 is the same, with fewer keys in its header
@@ -64,7 +64,7 @@ def read(file: BinaryIO) -> Ocean:
     try:
         with gzip.GzipFile(fileobj=file) as stream:
             header = _read_header(stream)
-            expected = state.expected_arrays(header)
+            expected = expected_arrays(header)
             arrays = {name: _read_array(stream, *expected[name]) for name in sorted(expected)}
             if stream.read(1):
                 raise UserError("the snapshot is damaged: it holds more than its header says")

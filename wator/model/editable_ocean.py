@@ -74,7 +74,9 @@ class EditableOcean(ReadableOcean):
             self._inside.configure_layer(self._admitted(what), proper)
         else:
             self._check(what)
-            self._inside.configure(what, checked_settings(self._inside.heir_of(what), settings))
+            self._inside.configure(
+                what, checked_settings(self._inside.current_class_of(what), settings)
+            )
         self._notify()
 
     def replace_species(self, species: type[Fish]) -> None:
@@ -107,7 +109,7 @@ class EditableOcean(ReadableOcean):
         keys = self.seed, self.steps, key_of(species), int(inside.grid.counts.sum())
         dice = placement.randomness(*keys)
         batches = placement.random_empty_cells(inside.grid, count, dice)
-        with inside.all_or_nothing(inside.heir_of(species), EVERYWHERE):
+        with inside.all_or_nothing(inside.current_class_of(species), EVERYWHERE):
             traits = inside.admit(species)
             ages = self.life(traits.species)["gestation"] or 1
             stored = placement.stored_form(traits, memory or {})
@@ -157,7 +159,7 @@ class EditableOcean(ReadableOcean):
             if direction is None:
                 direction = selection.random_directions(self.seed, self.steps)
             states = selection.states(direction, age, hunger)
-            with inside.all_or_nothing(inside.heir_of(species), selection.cells):
+            with inside.all_or_nothing(inside.current_class_of(species), selection.cells):
                 traits = inside.admit(species)
                 stored = placement.stored_form(traits, memory or {})
                 given = {name: selection.each(values) for name, values in stored.items()}

@@ -65,7 +65,7 @@ class Inhabitants:
     def cells_of(self, name: str) -> Any:
         return np.nonzero(self.grid.kinds == self.table.kinds[name])
 
-    def heir_of(self, species: type[Fish]) -> type[Fish]:
+    def current_class_of(self, species: type[Fish]) -> type[Fish]:
         """The class itself, unless it is a built-in that a student's class has replaced here."""
         return (is_built_in(species) and self.table.find(species.__name__)) or species
 
@@ -73,7 +73,7 @@ class Inhabitants:
         """Makes room for a species as its class is now, and for all that it needs."""
         table, name = self.table, species.__name__
         traits, old = (
-            traits_of(species if even_if_built_in else self.heir_of(species)),
+            traits_of(species if even_if_built_in else self.current_class_of(species)),
             table.traits.get(name),
         )
         if traits != old or not table.is_in_place(name):

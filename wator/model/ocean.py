@@ -22,6 +22,7 @@ from wator.model.limits import (
 )
 from wator.model.outcomes import outcomes_of
 from wator.model.species import programs
+from wator.model.state_format import Arrays
 from wator.model.stepping import Stepping
 from wator.model.tracking import Cell, cell_after_step
 from wator.model.wiring import Setup
@@ -194,7 +195,7 @@ class Ocean(EditableOcean):
         known = {each.__name__: each for each in self.species}, self._inside.table.layers
         return type(self).from_state, (*self.to_state(), self.threads, self.plain, *known)
 
-    def to_state(self) -> tuple[dict[str, Any], state.Arrays]:
+    def to_state(self) -> tuple[dict[str, Any], Arrays]:
         """Its exact state as plain data: a header that is ready for JSON, and arrays."""
         return state.describe(self._inside)
 
@@ -202,7 +203,7 @@ class Ocean(EditableOcean):
     def from_state(
         cls,
         header: object,
-        arrays: state.Arrays,
+        arrays: Arrays,
         threads: int | None = None,
         plain: bool = False,
         *known: Any,

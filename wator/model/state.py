@@ -1,80 +1,27 @@
-"""An ocean's exact state as plain data, and back again, with every value checked on the way in.
-
-The header is ready for JSON. The arrays are `cells` (0 water, 255 rock, or 1 + a species' place in
-the header), one entry for each fish in reading order in each of `Details`' arrays, one for each
-fish of a species in `memory/<species>/<name>`, and one for each cell in `layers/<name>`.
-"""
+"""An ocean's exact state as plain data, and back again, with every value checked on the way in."""
 
 from collections.abc import Mapping
 from enum import Enum
-from typing import Annotated, Any, cast
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BaseModel, ConfigDict, Field
 
-from wator.engine.grid import DIRECTION_MASK, KINDS, ROCK, WATER, packed, unpacked
-from wator.engine.offsets import REACH, move_for
+from wator.engine.grid import KINDS, ROCK, WATER, packed, unpacked
+from wator.engine.offsets import move_for
 from wator.errors import UserError
 from wator.model.errors import notices
 from wator.model.fish import Fish
 from wator.model.inhabitants import Inhabitants
-from wator.model.layer import MAX_LAYERS, Layer, checked_layer_settings, known_layers
-from wator.model.limits import MAX_SPECIES, MAX_WAIT, Count, Order, Seed, Side, Steps, checked
+from wator.model.layer import Layer, checked_layer_settings, known_layers
 from wator.model.species import check_species, find_species, is_built_in
 from wator.model.species.catalog import find_own_species
 from wator.model.species.codecs import text_of
 from wator.model.species.recoding import Memories, symbol_for
 from wator.model.species.traits import BIRTH, checked_settings
 from wator.model.species_table import BUILT_IN_CODES
+from wator.model.state_format import DETAILS, Arrays, SpeciesHeader, check_arrays, checked_header
 from wator.model.wiring import Setup
-
-Arrays = dict[str, NDArray[Any]]
-
-# Each of a fish's details: its type, its least value and its greatest.
-DETAILS = {
-    "direction": (np.uint8, 0, DIRECTION_MASK),
-    "age": (np.uint16, 0, MAX_WAIT),
-    "hunger": (np.uint16, 0, MAX_WAIT),
-    "moved_rows": (np.int8, -REACH, REACH),
-    "moved_cols": (np.int8, -REACH, REACH),
-}
-
-
-class _Strict(BaseModel):
-    model_config = ConfigDict(extra="forbid", defer_build=True)
-
-
-class _SpeciesHeader(_Strict):
-    """Format 1 has no more than the first five."""
-
-    name: str
-    own: bool = False  # a student's class, even if it has a built-in's name
-    count: Count
-    life: dict[str, Any]
-    memory: list[str]
-    kinds: dict[str, str] = {}  # how each memory is stored
-    symbols: dict[str, list[str]] = {}  # what each holds besides numbers
-    shared: dict[str, str | None] = {}  # the variables that its fish have changed
-    code: Annotated[int, Field(gt=WATER, lt=ROCK)] | None = None  # its number in `to_array`
-
-
-class _LayerHeader(_Strict):
-    name: str
-    color: tuple[int, int, int]
-    settings: dict[str, Any]
-
-
-class _Header(_Strict):
-    rows: Side
-    cols: Side
-    wrap: bool
-    order: Order
-    moves_only: bool
-    seed: Seed
-    steps: Steps
-    species: Annotated[list[_SpeciesHeader], Field(max_length=MAX_SPECIES)]
-    layers: Annotated[list[_LayerHeader], Field(max_length=MAX_LAYERS)] = []
 
 
 def translated(cells: NDArray[np.uint8], changes: dict[int, int]) -> NDArray[np.uint8]:
@@ -186,48 +133,6 @@ def are_same(one: Inhabitants, other: Inhabitants) -> bool:
     )
 
 
-def _checked_header(header: object) -> _Header:
-    parsed: _Header = checked("", _Header, header)
-    if sum(species.count for species in parsed.species) > parsed.rows * parsed.cols:
-        raise UserError("there are more fish than cells")
-    if len(
-        {species.name.lower() if not species.own else species.name for species in parsed.species}
-    ) < len(parsed.species):
-        raise UserError("a species is listed twice")
-    return parsed
-
-
-def expected_arrays(header: object) -> dict[str, tuple[tuple[int, ...], np.dtype[Any]]]:
-    """The shape and type of each array that goes with a header, before any is read."""
-    parsed = _checked_header(header)
-    fish, shape, floats = (
-        sum(each.count for each in parsed.species),
-        (parsed.rows, parsed.cols),
-        np.dtype(np.float64),
-    )
-    return {
-        "cells": (shape, np.dtype(np.uint8)),
-        **{name: ((fish,), np.dtype(kind)) for name, (kind, _, _) in DETAILS.items()},
-        **{
-            f"memory/{each.name}/{name}": ((each.count,), floats)
-            for each in parsed.species
-            for name in each.memory
-        },
-        **{f"layers/{layer.name}": (shape, floats) for layer in parsed.layers},
-    }
-
-
-def _check_arrays(header: object, arrays: Arrays) -> None:
-    for name, (shape, kind) in expected_arrays(header).items():
-        if name not in arrays or (arrays[name].shape, arrays[name].dtype) != (shape, kind):
-            raise UserError(f"{name} is missing, or has the wrong size")
-        if kind == np.float64 and np.isnan(arrays[name]).any():
-            raise UserError(f"{name} holds something that is no number")
-    for name, (_, low, high) in DETAILS.items():
-        if arrays[name].size and not low <= arrays[name].min() <= arrays[name].max() <= high:
-            raise UserError(f"a fish's {name} is not from {low} to {high:,}")
-
-
 def rebuild(
     header: object,
     arrays: Arrays,
@@ -237,8 +142,8 @@ def rebuild(
     layers: Mapping[str, Layer] = {},
 ) -> Inhabitants:
     """Species and layers are found by name, unless they are given."""
-    _check_arrays(header, arrays)
-    parsed = _checked_header(header)
+    check_arrays(header, arrays)
+    parsed = checked_header(header)
     setup = Setup(
         parsed.wrap, parsed.order == "reading", parsed.moves_only, parsed.seed, threads, plain
     )
@@ -265,7 +170,7 @@ def rebuild(
     return inside
 
 
-def _species_for(saved: _SpeciesHeader) -> type[Fish] | None:
+def _species_for(saved: SpeciesHeader) -> type[Fish] | None:
     try:
         species = (find_own_species if saved.own else find_species)(saved.name)
     except UserError:
@@ -279,7 +184,7 @@ def _species_for(saved: _SpeciesHeader) -> type[Fish] | None:
     return species
 
 
-def _admit(inside: Inhabitants, saved: _SpeciesHeader, species: type[Fish]) -> None:
+def _admit(inside: Inhabitants, saved: SpeciesHeader, species: type[Fish]) -> None:
     traits, name = inside.admit(species), species.__name__
     for key, value in saved.life.items():
         try:
@@ -320,7 +225,7 @@ def _fill_cells(inside: Inhabitants, counts: list[int], kinds: list[int], arrays
 
 
 def _fill_memory(
-    inside: Inhabitants, saved: _SpeciesHeader, species: type[Fish], arrays: Arrays
+    inside: Inhabitants, saved: SpeciesHeader, species: type[Fish], arrays: Arrays
 ) -> None:
     name, traits = species.__name__, inside.table.traits[species.__name__]
     old = {

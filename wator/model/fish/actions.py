@@ -1,16 +1,17 @@
 """The words for what a fish does: turning, swimming, eating, breeding and dying."""
 
+import math
 from abc import abstractmethod
 from typing import Any
 
 from wator.engine import grid
-from wator.engine.grid import WATER
+from wator.engine.grid import ROCK, WATER
 from wator.engine.offsets import REACH, cols_moved, cols_of, move_for, rows_moved, rows_of
 from wator.engine.primitives import are_guards_on, on_constants
 from wator.model.direction import Direction
 from wator.model.fish.body import REFUSED_MEALS
 from wator.model.fish.chance import Chance
-from wator.model.fish.senses import as_direction
+from wator.model.fish.places import as_direction
 from wator.model.location import START, Location
 
 TAKEN = "a fish cannot move into a taken cell: test it first with self.ok_to_move(there)"
@@ -107,6 +108,22 @@ class Actions(Chance):
             self._tally[REFUSED_MEALS] = self._kind
         return False
 
+    # Layers. `layer[there]` calls these.
+
+    def _amount_at(self, name: str, there: Location) -> float:
+        amount: float = self._layers[self._place_in_layer(name, there)]
+        return 0.0 if self._kind_at(there) == ROCK else amount
+
+    def _set_amount_at(self, name: str, there: Location, amount: float) -> None:
+        self._check_change_at(there)
+        if not math.isfinite(amount):
+            raise ValueError(f"{name} holds numbers, and {amount} is none")
+        if self._kind_at(there) != ROCK:
+            self._layers[self._place_in_layer(name, there)] = float(amount)
+
+    def _place_in_layer(self, name: str, there: Location) -> int:
+        return _layer_number(self._layer_names, name) * self._layer_size + self._cell_at(there)
+
     # Breeding, changing and dying.
 
     def newborn_direction(self) -> Direction:
@@ -135,6 +152,13 @@ class Actions(Chance):
         """Leaves the ocean at the end of this turn."""
         self._check_acting(START)
         self._alive = self._moves_only
+
+
+@on_constants
+def _layer_number(names: tuple[str, ...], name: str) -> int:
+    if name not in names:
+        raise ValueError(f"this ocean has no layer {name!r}: make the Layer at the top of the file")
+    return names.index(name)
 
 
 @on_constants

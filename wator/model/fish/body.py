@@ -7,14 +7,13 @@ Machine code may read an array on the side of an `if` that is not taken. So ever
 in range, whatever the conditions around it.
 """
 
-import math
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar
 
 from wator.engine import grid
 from wator.engine.dice import below, mixed, rolled
 from wator.engine.fields import Record
-from wator.engine.grid import KINDS, ROCK, WATER, packed
+from wator.engine.grid import KINDS, WATER, packed
 from wator.engine.offsets import MOVES, REACH, TOO_FAR
 from wator.engine.primitives import (
     Bytes,
@@ -271,25 +270,6 @@ class Body(Record, ABC):
     def _remembered(self, names: tuple[str, ...]) -> tuple[tuple[str, Any], ...]:
         return ((names[0], getattr(self, names[0])), *self._remembered(names[1:])) if names else ()
 
-    # Layers.
-
-    def _amount_at(self, name: str, there: Location) -> float:
-        cell = self._cell_at(there)
-        amount: float = self._layers[
-            _layer_place(self._layer_names, name) * self._layer_size + cell
-        ]
-        return 0.0 if self._kinds[cell] == ROCK else amount
-
-    def _set_amount_at(self, name: str, there: Location, amount: float) -> None:
-        self._check_change_at(there)
-        if not math.isfinite(amount):
-            raise ValueError(f"{name} holds numbers, and {amount} is none")
-        cell = self._cell_at(there)
-        if self._kinds[cell] != ROCK:
-            self._layers[_layer_place(self._layer_names, name) * self._layer_size + cell] = float(
-                amount
-            )
-
     def _check_change(self) -> None:
         """A fish may always change itself."""
 
@@ -307,10 +287,3 @@ def _place_in(views: tuple[Any, ...], view: Any) -> int:
 @on_constants
 def _shared_names(one: Any, other: Any) -> tuple[str, ...]:
     return tuple(name for name in one._memory_names if name in other._memory_names)
-
-
-@on_constants
-def _layer_place(names: tuple[str, ...], name: str) -> int:
-    if name not in names:
-        raise ValueError(f"this ocean has no layer {name!r}: make the Layer at the top of the file")
-    return names.index(name)

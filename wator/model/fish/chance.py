@@ -6,7 +6,8 @@ from typing import TypeVar
 
 from wator.engine.dice import fraction
 from wator.model.direction import Direction
-from wator.model.fish.senses import Senses, whole
+from wator.model.fish.places import whole
+from wator.model.fish.senses import Senses
 
 Item = TypeVar("Item")
 

@@ -1,18 +1,16 @@
-"""The words for what a fish knows: itself, the cells around it, and what is in them."""
+"""The words for what a fish knows: itself, and what is in the cells around it."""
 
-from operator import index
 from typing import Any, ClassVar
 from zlib import crc32
 
 from wator.engine.grid import DIRECTION_MASK, KINDS, ROCK, WATER
-from wator.engine.offsets import CODES, HOME, IN_SIGHT, SIGHT, code_for, cols_of, rows_of
+from wator.engine.offsets import SIGHT
 from wator.engine.primitives import Bundle, bundle, on_constants
 from wator.model.direction import Direction
-from wator.model.fish.body import PREY, SHARK, Body
+from wator.model.fish.body import PREY, SHARK
+from wator.model.fish.places import Places, as_direction, in_sight, whole
 from wator.model.limits import MAX_WAIT
-from wator.model.location import CODE_STEPS, HEADINGS, LOCATIONS, START, Location, code_of, heading
-
-OUT_OF_SIGHT = f"a fish sees at most {SIGHT} rows and columns from where its turn began"
+from wator.model.location import LOCATIONS, START, Location
 
 
 class OceanFacts(Bundle):
@@ -35,7 +33,7 @@ class OceanFacts(Bundle):
         return self._fish._step
 
 
-class Senses(Body):
+class Senses(Places):
     """None of these changes the ocean, and none looks further than SIGHT."""
 
     is_predator: ClassVar[bool] = False  # True on the Shark branch
@@ -91,103 +89,6 @@ class Senses(Body):
         """Has the ocean's `rows`, `cols` and `steps`."""
         return bundle(OceanFacts, self)
 
-    # Where.
-
-    @property
-    def location(self) -> Location:
-        """The fish's own cell."""
-        return self._location
-
-    @location.setter
-    def location(self, there: Location) -> None:
-        raise ValueError("a fish cannot set its location: use self.move(there)")
-
-    @property
-    def row(self) -> int:
-        """Its row in the ocean, from 0 at the top."""
-        return self._cell // self._stride
-
-    @property
-    def col(self) -> int:
-        """Its column in the ocean, from 0 at the left."""
-        return self._cell % self._stride
-
-    def beyond(self, there: Location, direction: Direction) -> Location:
-        """The cell next to `there`, in a direction."""
-        return _seen(code_of(there) + CODE_STEPS[as_direction(direction)])
-
-    def neighbor(self, direction: Direction, distance: int = 1) -> Location:
-        """The cell so far away in a direction."""
-        if whole(distance) < 0:
-            raise ValueError("a distance cannot be negative")
-        there = self._location
-        for _ in range(distance):
-            there = self.beyond(there, direction)
-        return there
-
-    def offset(self, south: int, east: int) -> Location:
-        """The cell so many rows south and columns east. Negative is north and west."""
-        here = self._location._code
-        rows, cols = rows_of(here) + whole(south), cols_of(here) + whole(east)
-        if not (-SIGHT <= rows <= SIGHT and -SIGHT <= cols <= SIGHT):
-            raise ValueError(OUT_OF_SIGHT)
-        return LOCATIONS[code_for(rows, cols)]
-
-    def ahead(self, distance: int = 1) -> Location:
-        """The cell in front of it; `ahead(2)` is two away."""
-        return self.neighbor(self._direction, distance)
-
-    def behind(self, distance: int = 1) -> Location:
-        """The cell behind it."""
-        return self.neighbor(self._direction.reverse(), distance)
-
-    def left(self, distance: int = 1) -> Location:
-        """The cell on its left."""
-        return self.neighbor(self._direction.left(), distance)
-
-    def right(self, distance: int = 1) -> Location:
-        """The cell on its right."""
-        return self.neighbor(self._direction.right(), distance)
-
-    def ahead_left(self) -> Location:
-        """The diagonal cell, ahead and to the left."""
-        return self.beyond(self.ahead(), self._direction.left())
-
-    def ahead_right(self) -> Location:
-        """The diagonal cell, ahead and to the right."""
-        return self.beyond(self.ahead(), self._direction.right())
-
-    def neighbors_of(self, there: Location) -> list[Location]:
-        """The four cells around `there`: north, east, south, west."""
-        code, (north, east, south, west) = code_of(there), CODE_STEPS
-        return [_seen(code + north), _seen(code + east), _seen(code + south), _seen(code + west)]
-
-    def neighbors(self) -> list[Location]:
-        """The four cells around it: north, east, south, west."""
-        return self.neighbors_of(self._location)
-
-    def empty_neighbors(self) -> list[Location]:
-        """Those of its neighbors that are water."""
-        return [there for there in self.neighbors() if self.is_empty(there)]
-
-    def prey_neighbors(self) -> list[Location]:
-        """Those of its neighbors that hold prey."""
-        return [there for there in self.neighbors() if self.is_prey(there)]
-
-    def direction_to(self, there: Location) -> Direction:
-        """The way to `there`; a diagonal rounds clockwise. Its own cell gives its own heading."""
-        start, end = self._location._code, code_of(there)
-        if start == HOME:
-            return Direction(HEADINGS[self._direction * CODES + end])
-        return heading(
-            rows_of(end) - rows_of(start), cols_of(end) - cols_of(start), self._direction
-        )
-
-    def distance_to(self, there: Location) -> int:
-        """Rows plus columns from here to `there`."""
-        start, end = self._location._code, code_of(there)
-        return abs(rows_of(end) - rows_of(start)) + abs(cols_of(end) - cols_of(start))
-
     # What is there.
 
     def is_empty(self, there: Location) -> bool:
@@ -213,6 +114,14 @@ class Senses(Body):
     def is_shark(self, there: Location) -> bool:
         """A fish of the Shark branch?"""
         return self._relation_to(there) & SHARK != 0
+
+    def empty_neighbors(self) -> list[Location]:
+        """Those of its neighbors that are water."""
+        return [there for there in self.neighbors() if self.is_empty(there)]
+
+    def prey_neighbors(self) -> list[Location]:
+        """Those of its neighbors that hold prey."""
+        return [there for there in self.neighbors() if self.is_prey(there)]
 
     def is_kin(self, there: Location) -> bool:
         """A fish of this very species?"""
@@ -264,7 +173,7 @@ class Senses(Body):
 
     def _around(self, place: int) -> Location:
         code = self._location._code + self._rings[place]
-        return LOCATIONS[code] if self._location is START else _seen(code)
+        return LOCATIONS[code] if self._location is START else in_sight(code)
 
     def _family_of(self, species: type) -> int:
         """Where `_families` tells of a class."""
@@ -288,28 +197,6 @@ def key_of(species: type) -> int:
 
 def key_of_name(name: str) -> int:
     return crc32(name.encode(errors="replace")) + 2**32
-
-
-def whole(number: int) -> int:
-    try:
-        return index(number)
-    except TypeError:
-        hint = "// divides without decimals"
-        raise TypeError(f"expected a whole number but got {number!r} ({hint})") from None
-
-
-def as_direction(value: Any) -> Direction:
-    if type(value) is Direction:
-        return value
-    if value not in (0, 1, 2, 3):
-        raise ValueError(f"expected a Direction, such as Direction.NORTH, not {value!r:.40}")
-    return Direction(int(value))
-
-
-def _seen(code: int) -> Location:
-    if not IN_SIGHT[code & len(IN_SIGHT) - 1]:
-        raise ValueError(OUT_OF_SIGHT)
-    return LOCATIONS[code]
 
 
 def _radius(within: int) -> int:

@@ -23,7 +23,7 @@ TRUSTED = tuple(
     f"wator.{name}"
     for name in (
         *("engine.", "model.location", "model.layer", "model.printing", "model.species."),
-        *("model.fish.body", "model.fish.senses", "model.fish.chance", "model.fish.actions"),
+        *(f"model.fish.{part}" for part in ("body", "places", "senses", "chance", "actions")),
     )
 )
 

@@ -14,21 +14,21 @@ from wator.model.species.catalog import BUILT_IN
 from wator.model.species.traits import settings_of
 
 FINGERPRINTS = """
-4ad000e46a89ec7d Tuna
-79f7d5d2993100a8 DewdneyTuna
-da1640958ab134d1 Shark
-5844f5d119958853 DewdneyShark
-f88d810e17bab26f BasicFish
-bd700b00d17e909b DarterFish
-1ca1455eb5048276 TurningDarter
-d662580c3276d68c SlowFish
-b689bfc12a7a15cd TurningSlowFish
-eca5c2ba6810abf4 SlowTurningFish
-7ee3638065f813b5 FastFish
-2917a99fff0d71ce ForwardFish
-35e7556df1a20225 ReversingForwardFish
-cd8e38c665f15756 CircleFish
-ea75f801b764e923 AdvancedCircleFish
+cc3fbf24f9815377 Tuna
+7bde57e0c2bae681 DewdneyTuna
+6c27fc359eb96c8c Shark
+35ca0b9c2f9284dd DewdneyShark
+099cdf1cdd1b218d BasicFish
+267b42b5530396aa DarterFish
+59cd64ade8848034 TurningDarter
+ec382de90e62487f SlowFish
+a4a90e8944eb1bfc TurningSlowFish
+1c7d032dc7785840 SlowTurningFish
+026a97eb29e9a963 FastFish
+5b54768f8357f383 ForwardFish
+75717e31cf54cc83 ReversingForwardFish
+fc6c52aa5e12e529 CircleFish
+a35871391716d164 AdvancedCircleFish
 """
 HARMLESS = ("color", "_abc_impl", "_defined_at", "_scope")
 

@@ -1,0 +1,129 @@
+"""The words for where: the cells around a fish, and the ways to them."""
+
+from operator import index
+from typing import Any
+
+from wator.engine.offsets import CODES, HOME, IN_SIGHT, SIGHT, code_for, cols_of, rows_of
+from wator.model.direction import Direction
+from wator.model.fish.body import Body
+from wator.model.location import CODE_STEPS, HEADINGS, LOCATIONS, Location, code_of, heading
+
+OUT_OF_SIGHT = f"a fish sees at most {SIGHT} rows and columns from where its turn began"
+
+
+class Places(Body):
+    """None of these leads further than SIGHT."""
+
+    @property
+    def location(self) -> Location:
+        """The fish's own cell."""
+        return self._location
+
+    @location.setter
+    def location(self, there: Location) -> None:
+        raise ValueError("a fish cannot set its location: use self.move(there)")
+
+    @property
+    def row(self) -> int:
+        """Its row in the ocean, from 0 at the top."""
+        return self._cell // self._stride
+
+    @property
+    def col(self) -> int:
+        """Its column in the ocean, from 0 at the left."""
+        return self._cell % self._stride
+
+    def beyond(self, there: Location, direction: Direction) -> Location:
+        """The cell next to `there`, in a direction."""
+        return in_sight(code_of(there) + CODE_STEPS[as_direction(direction)])
+
+    def neighbor(self, direction: Direction, distance: int = 1) -> Location:
+        """The cell so far away in a direction."""
+        if whole(distance) < 0:
+            raise ValueError("a distance cannot be negative")
+        there = self._location
+        for _ in range(distance):
+            there = self.beyond(there, direction)
+        return there
+
+    def offset(self, south: int, east: int) -> Location:
+        """The cell so many rows south and columns east. Negative is north and west."""
+        here = self._location._code
+        rows, cols = rows_of(here) + whole(south), cols_of(here) + whole(east)
+        if not (-SIGHT <= rows <= SIGHT and -SIGHT <= cols <= SIGHT):
+            raise ValueError(OUT_OF_SIGHT)
+        return LOCATIONS[code_for(rows, cols)]
+
+    def ahead(self, distance: int = 1) -> Location:
+        """The cell in front of it; `ahead(2)` is two away."""
+        return self.neighbor(self._direction, distance)
+
+    def behind(self, distance: int = 1) -> Location:
+        """The cell behind it."""
+        return self.neighbor(self._direction.reverse(), distance)
+
+    def left(self, distance: int = 1) -> Location:
+        """The cell on its left."""
+        return self.neighbor(self._direction.left(), distance)
+
+    def right(self, distance: int = 1) -> Location:
+        """The cell on its right."""
+        return self.neighbor(self._direction.right(), distance)
+
+    def ahead_left(self) -> Location:
+        """The diagonal cell, ahead and to the left."""
+        return self.beyond(self.ahead(), self._direction.left())
+
+    def ahead_right(self) -> Location:
+        """The diagonal cell, ahead and to the right."""
+        return self.beyond(self.ahead(), self._direction.right())
+
+    def neighbors_of(self, there: Location) -> list[Location]:
+        """The four cells around `there`: north, east, south, west."""
+        code, (north, east, south, west) = code_of(there), CODE_STEPS
+        return [
+            in_sight(code + north),
+            in_sight(code + east),
+            in_sight(code + south),
+            in_sight(code + west),
+        ]
+
+    def neighbors(self) -> list[Location]:
+        """The four cells around it: north, east, south, west."""
+        return self.neighbors_of(self._location)
+
+    def direction_to(self, there: Location) -> Direction:
+        """The way to `there`; a diagonal rounds clockwise. Its own cell gives its own heading."""
+        start, end = self._location._code, code_of(there)
+        if start == HOME:
+            return Direction(HEADINGS[self._direction * CODES + end])
+        return heading(
+            rows_of(end) - rows_of(start), cols_of(end) - cols_of(start), self._direction
+        )
+
+    def distance_to(self, there: Location) -> int:
+        """Rows plus columns from here to `there`."""
+        start, end = self._location._code, code_of(there)
+        return abs(rows_of(end) - rows_of(start)) + abs(cols_of(end) - cols_of(start))
+
+
+def whole(number: int) -> int:
+    try:
+        return index(number)
+    except TypeError:
+        hint = "// divides without decimals"
+        raise TypeError(f"expected a whole number but got {number!r} ({hint})") from None
+
+
+def as_direction(value: Any) -> Direction:
+    if type(value) is Direction:
+        return value
+    if value not in (0, 1, 2, 3):
+        raise ValueError(f"expected a Direction, such as Direction.NORTH, not {value!r:.40}")
+    return Direction(int(value))
+
+
+def in_sight(code: int) -> Location:
+    if not IN_SIGHT[code & len(IN_SIGHT) - 1]:
+        raise ValueError(OUT_OF_SIGHT)
+    return LOCATIONS[code]
