@@ -145,7 +145,7 @@ def test_no_sequence_of_clicks_drags_keys_resizes_and_drops_breaks_the_game(
     monkey = Monkey(player, tmp_path, seed=int(os.environ.get("WATOR_MONKEY_SEED", "1")))
     for _ in range(ACTIONS):
         monkey.act()
-    player.game.play_frame()
+    player.settle()  # a file that is still loading would start the ocean again
     player.simulation.stop()
     player.settle()
     ocean = player.ocean()
