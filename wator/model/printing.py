@@ -2,9 +2,8 @@
 
 import sys
 import threading
-from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager
 from typing import Any
 
 from wator.compiler.program import take_printed
@@ -13,8 +12,6 @@ from wator.engine.primitives import current_record
 Printed = tuple[tuple[int, int] | None, str]  # with the cell of the fish that printed it
 
 _writing = threading.local()
-# Python 3.11's print keeps no hold on sys.stdout, and crashes if another thread frees it meanwhile.
-_recently_held: deque[object] = deque(maxlen=1000)
 
 
 def printing_cell() -> tuple[int, int] | None:
@@ -27,16 +24,20 @@ def home_cell() -> tuple[int, int]:
     return fish._home // fish._stride, fish._home % fish._stride
 
 
-class _Held:
-    """Standard output, but what one thread writes is kept in a list."""
+class _Holder:
+    """Stands in for standard output while any thread holds back what it prints.
+
+    There is one, which is never freed: `print` on another thread may use it with no reference.
+    """
 
     def __init__(self) -> None:
-        self.stream, self.thread = sys.stdout, threading.get_ident()
-        self.texts: list[Printed] = []
+        self.stream: Any = None
+        self.lists: dict[int, list[list[Printed]]] = {}  # by thread, the innermost last
+        self.lock = threading.Lock()
 
     def write(self, text: str) -> int:
-        if threading.get_ident() == self.thread:
-            self.texts.append((printing_cell(), text))
+        if own := self.lists.get(threading.get_ident()):
+            own[-1].append((printing_cell(), text))
         elif self.stream:
             self.stream.write(text)
         return len(text)
@@ -45,17 +46,24 @@ class _Held:
         return getattr(self.stream, name)
 
 
+_holder = _Holder()
+
+
 @contextmanager
 def held_back() -> Iterator[list[Printed]]:
     """For turns that may not count. What is still in the list at the end is printed."""
-    held: Any = _Held()
+    texts: list[Printed] = []
+    with _holder.lock:
+        if not any(_holder.lists.values()) and sys.stdout is not _holder:
+            _holder.stream, sys.stdout = sys.stdout, _holder
+        (own := _holder.lists.setdefault(threading.get_ident(), [])).append(texts)
     try:
-        with redirect_stdout(held):
-            yield held.texts
+        yield texts
     finally:
-        held.thread = None  # another thread's redirection may yet put it back
-        texts, held.texts = held.texts, []
-        _recently_held.append(held)
+        with _holder.lock:
+            own.pop()
+            if not any(_holder.lists.values()) and sys.stdout is _holder:
+                sys.stdout = _holder.stream
         _write(texts)
 
 
