@@ -18,6 +18,7 @@ SMALL_GAME = {"size": "12x16", "seed": 1, "plain": True}  # the compiler has its
 def open_game(tmp_path, monkeypatch):
     """Opens games on SDL's dummy driver. All that they can reach on disk is under tmp_path."""
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(tmp_path))
     monkeypatch.chdir(tmp_path)

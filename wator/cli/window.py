@@ -45,7 +45,7 @@ def _is_for_the_window(options: Namespace) -> bool:
     path: Path = options.file
     handout = read_handout(path) if path.is_file() else Handout()
     return path.is_dir() or bool(
-        missing_fish_files(options) or handout.instructions or handout.hide
+        missing_fish_files(options) or handout.instructions or handout.hide or handout.goal
     )
 
 

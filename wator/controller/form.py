@@ -94,6 +94,7 @@ class Form:
     def new(self) -> None:
         """Build from the fields as they stand, unless one of them is bad."""
         if settings := self._checked():
+            settings = settings.without_goal()  # the fields could make any challenge easy
             self._start_from(settings)
             self._simulation.new(settings)
 

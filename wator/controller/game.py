@@ -46,11 +46,12 @@ from wator.controller.panels.sidebar import Sidebar
 from wator.controller.panels.species import SpeciesPanel
 from wator.controller.panels.tabs import TabsPanel
 from wator.controller.panels.view import ViewPanel
+from wator.controller.play.games import Games
 from wator.controller.preferences import Preferences, PreferencesFile, usual_folder
 from wator.controller.regions import Mode, Regions
 from wator.controller.router import Router
 from wator.controller.screen import Screen
-from wator.controller.tabs import CLASS, CODE, CONTEST, OCEAN, PAINT, VIEW, Tab
+from wator.controller.tabs import CLASS, CODE, CONTEST, OCEAN, PAINT, PLAY, VIEW, Tab
 from wator.controller.tools.brush import Brush
 from wator.controller.tools.follower import Follower
 from wator.controller.tools.panner import Panner
@@ -117,6 +118,10 @@ class Game:
         self._make_tools()
         self._make_documents(fish_files, data_folder, remembered.folder)
         self._make_classroom()
+        self.games = Games(
+            self.coding, self.views, self.speed, self.jobs, data_folder, remembered.sound
+        )
+        self.oceans.other_openers.insert(0, self.games.challenges.open_scenario)
         self._make_controls(regions)
         self._painter = Painter(
             self.screen, simulation, self.views, self.sidebar, self.dialogs, self.notices
@@ -163,7 +168,7 @@ class Game:
     def _make_controls(self, regions: Regions) -> None:
         self._groups = self._command_groups()
         named = {command.name: command for group in self._groups.values() for command in group}
-        self.keys, tabs = Keys(named.values()), self.layout.tabs
+        self.keys, tabs = Keys([*self.games.arrows, *named.values()]), self.layout.tabs
         always = [PlaybackPanel(named, self.simulation, self.speed), TabsPanel(named, tabs)]
         self.sidebar = Sidebar(always, self._panels_by_tab(named), tabs, self.form, regions)
         self.router = Router(
@@ -180,6 +185,7 @@ class Game:
     def _command_groups(self) -> dict[str, list[Command]]:
         """By their heading in the help. Code is before Files, since both have Ctrl+S."""
         return {
+            "Playing": self.games.commands(lambda: self.router.pointer),
             "Time": commands.time(self.simulation, self.speed, self.new),
             "Code": commands.code(self.coding, self.fish_files, self.brush),
             "Painting": commands.painting(self.simulation, self.brush),
@@ -198,6 +204,7 @@ class Game:
                 LessonPanel(self.lessons, self.layout),
                 ClassPanel(self.lessons, self.contests),
             ],
+            PLAY: [self.games.panel(named)],
             CONTEST: [LeaderboardPanel(self.contests)],
             OCEAN: [OceanPanel(named, form, simulation), FilesPanel(named)],
             PAINT: [
@@ -221,6 +228,7 @@ class Game:
             fish_files=self.fish_files.paths,
             grid=self.views.view.grid,
             effects=self.views.view.effects,
+            sound=self.games.sound.is_on,
             larger_text=self.layout.has_larger_text,
         )
 
@@ -289,10 +297,11 @@ class Game:
 
     def _advance(self, seconds: float) -> None:
         self._point()
-        self.simulation.speed = self.speed.value
+        self.simulation.speed = self.games.steering.pace or self.speed.value
         self.simulation.has_input = self._painter.has_input
         self.simulation.tick(seconds)
         self._point()  # again, since the ocean may now be another
+        self.games.watch()
         self.notices.update(self.simulation)
 
     def _point(self) -> None:

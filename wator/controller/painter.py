@@ -101,7 +101,7 @@ class Painter:
     def _appearance(self) -> Appearance:
         views = self._views
         blink = is_typing(self._gui) and perf_counter() // BLINK_SECONDS
-        view = views.status, views.camera.x, views.camera.y, views.regions
+        view = views.status, views.camera.x, views.camera.y, views.regions, views.view.hud
         the_rest = view, tuple(self._notices.shown), blink, self._sidebar.appearance()
         return Appearance(self._simulation.frame, the_rest)
 

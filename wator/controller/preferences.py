@@ -25,6 +25,7 @@ class Preferences(BaseModel):
     fish_files: list[Path] = []
     grid: bool = False
     effects: bool = True
+    sound: bool = True
     larger_text: bool = False
 
 

@@ -18,8 +18,9 @@ PAINT = Tab("Paint", "Choose a species, a rock or the eraser")
 CODE = Tab("Code", "Write a fish of your own", Mode.CODE)
 VIEW = Tab("View", "How the ocean is shown")
 CLASS = Tab("Class", "Lessons and contests")
+PLAY = Tab("Play", "Be a fish, or take on a challenge")
 CONTEST = Tab("Leaderboard", "", Mode.CODE)  # reached from Class, and so not in the row
-TABS = (OCEAN, PAINT, CODE, VIEW, CLASS)
+TABS = (OCEAN, PAINT, CODE, PLAY, VIEW, CLASS)
 
 
 class Tabs:

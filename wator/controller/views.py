@@ -42,6 +42,10 @@ class Views:
         return self.view.progress < 1
 
     @property
+    def shows_each_step(self) -> bool:
+        return self.camera.shows_sprites and self._glide_time() > 0
+
+    @property
     def status(self) -> str:
         simulation = self._simulation
         if simulation.activity:
@@ -110,4 +114,6 @@ class Views:
     def _glide_time(self) -> float:
         if not self._simulation.running:
             return SINGLE_GLIDE_SECONDS
+        if self._simulation.frame.player:  # a key may bring the next step at any moment
+            return min(SINGLE_GLIDE_SECONDS, 1 / self._simulation.speed)
         return 1 / self._simulation.speed if self._simulation.speed <= FASTEST_GLIDE else 0

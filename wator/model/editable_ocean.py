@@ -20,6 +20,7 @@ from wator.model.limits import (
     Threads,
     checked,
 )
+from wator.model.player import Player
 from wator.model.readable_ocean import ReadableOcean
 from wator.model.species.traits import checked_settings
 from wator.model.tracking import Cell
@@ -36,6 +37,7 @@ class EditableOcean(ReadableOcean):
     """`Ocean` adds time to this."""
 
     _followed: Cell | None
+    _player: Player | None
     _observers: list[Observer[Self] | Callable[[Self], object]]
 
     # Settings.
@@ -166,6 +168,7 @@ class EditableOcean(ReadableOcean):
                 inside.add_fish(traits, selection.cells, states, given)
         if self._followed and selection.covers(*self._followed):
             self._followed = None
+        self._player = self._player and self._player.without(selection.covers)
         self._notify()
 
     # Observers.

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict
 from wator.errors import UserError
 from wator.model.errors import is_built_in
 from wator.model.fish import Fish
+from wator.model.goal import Goal
 
 
 class Handout(BaseModel):
@@ -17,6 +18,7 @@ class Handout(BaseModel):
     instructions: str = ""
     fish_files: tuple[str, ...] = ()  # from the scenario's folder
     hide: tuple[str, ...] = ()  # built-in species that would give the answer away
+    goal: Goal | None = None  # which makes it a challenge
 
     def hides(self, species: type[Fish]) -> bool:
         """Its built-in subclasses too, since they swim by its rule."""

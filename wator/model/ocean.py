@@ -10,6 +10,7 @@ import numpy as np
 from wator.engine.grid import ROCK, WATER, Details
 from wator.errors import UserError
 from wator.model import census, state, text
+from wator.model.direction import Direction
 from wator.model.editable_ocean import EditableOcean, Observer, checked_threads
 from wator.model.inhabitants import Inhabitants
 from wator.model.limits import (
@@ -21,6 +22,7 @@ from wator.model.limits import (
     checked,
 )
 from wator.model.outcomes import outcomes_of
+from wator.model.player import Player, steered_step
 from wator.model.species import programs
 from wator.model.state_format import Arrays
 from wator.model.stepping import Stepping
@@ -63,7 +65,7 @@ class Ocean(EditableOcean):
     def _begin(self, inside: Inhabitants) -> Self:
         self._inside = inside
         self._stepping: tuple[int, Stepping] | None = None  # and the version that it is for
-        self._followed = None
+        self._followed = self._player = None
         self._observers = []
         return self
 
@@ -121,7 +123,12 @@ class Ocean(EditableOcean):
         return table
 
     def _advance(self, stepping: Stepping, steps: int) -> int:
-        taken = stepping.advance(1 if self._followed else steps, self.waits_for_compiler)
+        if self._player and self._player.is_alive:
+            step, taken = partial(stepping.advance, 1, self.waits_for_compiler), 1
+            self._player = steered_step(self._inside, stepping.wiring, self._player, step)
+        else:
+            taken = stepping.advance(1 if self._followed else steps, self.waits_for_compiler)
+            self._player = None
         self._followed = self._followed and cell_after_step(self._inside.grid, self._followed)
         return taken
 
@@ -146,6 +153,33 @@ class Ocean(EditableOcean):
     def followed(self) -> Cell | None:
         """Where the followed fish is. None once it is dead."""
         return self._followed
+
+    # Steering one fish.
+
+    @property
+    def player(self) -> Player | None:
+        """The steered fish. It stays until the step after its death, and is not saved."""
+        return self._player
+
+    def take_control(self, row: int, col: int) -> None:
+        """From now on the fish in this cell swims straight ahead, unless it is steered."""
+        if (fish := self[row, col]) is None:
+            raise UserError(f"there is no fish at ({row}, {col}) to steer")
+        self._player = Player(self._cell(row, col), fish.direction)
+
+    def steer(self, heading: Direction) -> None:
+        self._player = self._player and self._player._replace(heading=Direction(heading))
+
+    def go_on_as_young(self) -> None:
+        """The newest of the steered fish's young takes its place, and keeps its score."""
+        if (player := self._player) and player.young and (fish := self[player.young[-1]]):
+            *young, cell = player.young
+            self._player = player._replace(
+                cell=cell, heading=fish.direction, fate="alive", young=tuple(young)
+            )
+
+    def let_go(self) -> None:
+        self._player = None
 
     # Text pictures.
 
@@ -216,6 +250,7 @@ class Ocean(EditableOcean):
         """Becomes a copy of another ocean, and keeps its own observers."""
         codes = self._inside.table.codes
         self._inside, self._stepping, self._followed = other._inside.copy(), None, other._followed
+        self._player = other._player
         self._inside.table.codes = codes or self._inside.table.codes
         self._notify()
 

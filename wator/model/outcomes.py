@@ -5,20 +5,11 @@ from collections.abc import Callable
 from math import prod
 from typing import Any
 
-import numpy as np
-
 from wator.engine.dice import mixed
-from wator.engine.engine import PATIENCE_SECONDS
-from wator.engine.fields import plain_object
-from wator.engine.grid import KINDS
-from wator.engine.offsets import REACH
-from wator.engine.primitives import running
-from wator.engine.turn_order import turns_of
-from wator.engine.watchdog import Endless, watchdog
+from wator.engine.watchdog import Endless
 from wator.model.inhabitants import Inhabitants
+from wator.model.one_turn import OneTurn
 from wator.model.printing import muted
-from wator.model.species.running import running_code_of
-from wator.model.species.shared import changeable_by
 from wator.model.tracking import Cell
 from wator.model.wiring import Wiring
 
@@ -68,37 +59,22 @@ class Forks:
 
 def outcomes_of(inside: Inhabitants, wiring: Wiring, cell: Cell) -> dict[Cell, float]:
     """Exact, unless there are too many ways; then from a sample. Nothing, if the turn fails."""
-    grid, traits = inside.grid, inside.table.traits_of(inside.grid.kinds.item(cell))
-    own = {"_turns": turns_of(grid, inside.setup.wrap, *cell), "_tally": np.zeros(KINDS, np.int64)}
-    fish = plain_object(wiring.runner(traits), wiring.values(traits) | own)
-    rows, cols = (
-        np.arange(at - REACH, at + REACH + 1) % size
-        for at, size in zip(cell, (grid.rows, grid.cols), strict=True)
-    )
-    near, variables = np.ix_(rows, cols), changeable_by(traits.species)
-    before, tries = grid.contents_of(near), iter(range(10**9))
+    grid, turn = inside.grid, OneTurn(inside, wiring, cell)
+    before, tries = grid.contents_of(turn.near), iter(range(10**9))
 
     def try_turn() -> Cell:
         try:
-            fish._take_turns(0, 1, mixed(inside.setup.seed, next(tries)), grid.steps)
-            return divmod(int(fish._cell), grid.stride)
+            turn.take(mixed(inside.setup.seed, next(tries)))
+            return turn.cell
         finally:
-            grid.put_contents(near, before)
-            inside.shared.put_back(variables, changed=True)
+            grid.put_contents(turn.near, before)
+            inside.shared.put_back(turn.variables, changed=True)
 
-    outer, running.record = running.record, fish
     try:
-        with (
-            inside.shared.installed(variables),
-            running_code_of([traits.species]),
-            muted(),
-            watchdog(lambda: None, PATIENCE_SECONDS),
-        ):
-            return _every_way(fish, try_turn) or _sampled(try_turn)
+        with muted(), turn.running():
+            return _every_way(turn.fish, try_turn) or _sampled(try_turn)
     except (Exception, SystemExit, Endless):
         return {}  # the next step reports it
-    finally:
-        running.record = outer
 
 
 def _every_way(fish: Any, try_turn: Callable[[], Cell]) -> dict[Cell, float] | None:

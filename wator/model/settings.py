@@ -19,6 +19,7 @@ from pydantic import (
 from wator.errors import UserError
 from wator.model.fish import Fish
 from wator.model.fish.registry import known_classes
+from wator.model.goal import Goal
 from wator.model.handout import Handout
 from wator.model.layer import checked_layer_settings, known_layers, layer_named
 from wator.model.layout import Layout, SingleFish, picture_size
@@ -82,6 +83,7 @@ class Settings(Layout, Handout):
     threads: Threads | None = None
     plain: bool = False
     moves_only: bool = False
+    finish: Count | None = None  # the column of a race's finish line
     species: dict[str, SpeciesSettings] = {name: SpeciesSettings() for name in DEFAULT_DENSITY}  # noqa: RUF012
     layers: dict[str, dict[str, Any]] = {}  # noqa: RUF012
 
@@ -128,9 +130,14 @@ class Settings(Layout, Handout):
                 fields[path] = value
         return self.of(fields)
 
+    def without_goal(self) -> Self:
+        return self.changed({"goal": None}) if self.goal else self
+
     def without_layout(self) -> Self:
         """A copy with no picture, single fish or rocks, and so free to take another size."""
-        return self.changed({"picture": None, "legend": {}, "fish": (), "rocks": ()})
+        return self.changed(
+            {"picture": None, "legend": {}, "fish": (), "rocks": (), "finish": None}
+        )
 
     @property
     def kinds(self) -> list[type[Fish]]:
@@ -216,6 +223,15 @@ class Settings(Layout, Handout):
         }
 
     @model_validator(mode="after")
+    def _names_known_species(self) -> Self:
+        try:
+            for name in self.goal.species_names if self.goal else ():
+                find_species(name)
+        except UserError as error:
+            raise SettingsError({"goal": f"goal: {error}"}) from None
+        return self
+
+    @model_validator(mode="after")
     def _has_room(self) -> Self:
         try:
             room = self.free_cells(self.rows, self.cols)
@@ -299,7 +315,8 @@ def _reasons(error: ValidationError, renamed: Mapping[str, str]) -> dict[str, st
 
 
 def _suggestion(place: tuple[int | str, ...]) -> str:
-    known = list(SingleFish.model_fields) if place[1:] else ["size", *Settings.model_fields]
+    table = Goal if place[0] == "goal" else SingleFish
+    known = list(table.model_fields) if place[1:] else ["size", *Settings.model_fields]
     key = str(place[-1]).lower()
     if place[1:] and key in ("size", *Settings.model_fields) and key not in known:
         return " here; move it above the first [table]"

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from wator.model.direction import Direction
 from wator.model.fish import Fish
 from wator.model.ocean import Details, Ocean
+from wator.model.player import Player
 from wator.model.tracking import Cell as Cell
 from wator.simulation.shading import LayerLevels, Shading
 
@@ -73,6 +74,8 @@ class Frame:
     followed: FishInfo | None
     outcomes: Mapping[Cell, float]  # where the followed fish may end its turn, with the chances
     trail: tuple[Cell, ...]  # where it has been, oldest first
+    player: Player | None
+    steered: FishInfo | None  # the player's fish, while it lives
     failure: Failure | None = None  # of the step that was tried next
 
     @classmethod
@@ -95,6 +98,8 @@ class Frame:
             followed=_fish_info(ocean, followed),
             outcomes=ocean.outcomes(*followed) if followed else {},
             trail=trail,
+            player=(player := ocean.player),
+            steered=_fish_info(ocean, player.cell if player and player.is_alive else None),
             **_in_focus(ocean, focus),
         )
 

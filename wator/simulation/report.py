@@ -41,3 +41,5 @@ class Report(NamedTuple):
     edited_steps: tuple[int, ...]
     can_undo: bool
     can_redo: bool
+    budget_left: dict[str, int]  # in a challenge
+    finishes: dict[str, int]  # in a race: the step in which each species crossed the line

@@ -5,13 +5,15 @@ from dataclasses import replace
 from time import perf_counter
 
 from wator.errors import UserError
+from wator.model.direction import Direction
 from wator.model.fish import Fish
 from wator.model.ocean import Ocean
 from wator.model.settings import Settings
-from wator.simulation import stepping
+from wator.simulation import playing, stepping
 from wator.simulation.edits import Reload, UndoableEdit
 from wator.simulation.frame import Cell, Failure, Focus, Frame
 from wator.simulation.printout import Printout
+from wator.simulation.race import Race
 from wator.simulation.recorder import Recorder
 from wator.simulation.report import Message, Report, State
 from wator.simulation.runs import Runs
@@ -34,7 +36,7 @@ class Session:
         self._timeline = Timeline(ocean, budget)
         self._undo, self._redo = CheckpointStack(), CheckpointStack(keeps_longest_run=True)
         self._recorder, self._tracker, self._runs = Recorder(ocean), Tracker(), Runs()
-        self._warmup = Warmup(wake)
+        self._warmup, self._race = Warmup(wake), Race()
         self._newest_classes: dict[str, type[Fish]] = {}
         self._messages: list[Message] = []
         self._focus = Focus()
@@ -101,6 +103,12 @@ class Session:
 
     def edit(self, edit: UndoableEdit, stroke: object) -> None:
         """Edits in a row with the same `stroke`, other than None, are undone together."""
+        try:
+            edit = playing.allowed_part(edit, self._settings.goal, self._timeline)
+        except UserError as refusal:
+            self._frame = None  # which may show the stroke already
+            self._messages.append(Message(str(refusal), topic="challenge"))
+            return
         began_undo = self._begin_new_future()
         is_joined = stroke is not None and self._undo and self._undo[-1].stroke is stroke
         is_new = not (began_undo or is_joined)
@@ -127,6 +135,24 @@ class Session:
 
     def redo(self) -> None:
         self._go_back(self._redo, self._undo, "redo", "Undo (Ctrl+Z)")
+
+    # Games.
+
+    def take_control(self, pointed: Cell | None, game: object) -> None:
+        cell = self.ocean.followed or playing.fish_to_steer(self.ocean, near=pointed)
+        self.follow(None)
+        self.edit(playing.TakeControl(cell), game)
+
+    def steer(self, heading: Direction, game: object) -> None:
+        """Each key is a step at once, and a running ocean then waits a whole beat for the next."""
+        player = self.ocean.player
+        if player and player.is_alive and not playing.is_over(self._settings.goal, self.ocean):
+            self.edit(playing.Steer(heading), game)
+            self._steps_due = 1.0
+            self._take_steps()
+
+    def drop_goal(self) -> None:
+        self._settings = self._settings.without_goal()
 
     # Looking.
 
@@ -165,7 +191,9 @@ class Session:
         if self.state is State.REPLAYING:
             self._replay()
             return
-        if any(self.ocean.counts().values()):
+        if playing.is_over(self._settings.goal, self.ocean):
+            self.stop()
+        elif any(self.ocean.counts().values()):
             self._begin_new_future()
             if self._warmup.is_ready(self.ocean):
                 self._take_steps()
@@ -200,6 +228,8 @@ class Session:
             edited_steps=tuple(self._timeline.edited_steps),
             can_undo=bool(self._undo),
             can_redo=bool(self._redo),
+            budget_left=playing.budget_left(self._settings.goal, self._timeline),
+            finishes=self._race.times(self._settings, ocean.steps),
         )
 
     @property
@@ -218,7 +248,9 @@ class Session:
     def _take_steps(self) -> None:
         ocean = self.ocean
         first, before, followed = ocean.steps, ocean.counts(), ocean.followed
-        most = 1 if followed else min(int(self._steps_due), self._timeline.batch)
+        settings = self._settings
+        is_watched = followed or ocean.player or settings.goal or settings.finish is not None
+        most = 1 if is_watched else min(int(self._steps_due), self._timeline.batch)
         counts = stepping.take_steps(self._timeline, most, self.printout)
         self._recorder.note_steps(ocean, first, counts)
         self._messages += stepping.extinctions(first, before, counts)
@@ -228,7 +260,11 @@ class Session:
             words = f"The fish you followed died at step {ocean.steps:,}."
             self._messages.append(Message(words, step=ocean.steps))
         self._steps_due -= ocean.steps - first
-        if self.state is State.STEPPING and self._steps_due < 1:
+        self._race.note_step(settings, ocean)
+        has_ended = (ocean.player and not ocean.player.is_alive) or playing.is_over(
+            settings.goal, ocean
+        )
+        if has_ended or (self.state is State.STEPPING and self._steps_due < 1):
             self.stop()
 
     def _begin_new_future(self) -> bool:

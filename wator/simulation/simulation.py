@@ -8,6 +8,7 @@ from dataclasses import replace
 from time import perf_counter
 from typing import TypeVar, cast
 
+from wator.model.direction import Direction
 from wator.model.fish import Fish
 from wator.model.ocean import Observer, Ocean
 from wator.model.settings import Settings
@@ -83,6 +84,14 @@ class Simulation:
         return self._report.can_redo
 
     @property
+    def budget_left(self) -> dict[str, int]:
+        return self._report.budget_left
+
+    @property
+    def finishes(self) -> dict[str, int]:
+        return self._report.finishes
+
+    @property
     def activity(self) -> str:
         """What the player is waiting for: "compiling", "replaying", "working" or nothing."""
         is_slow = self._awaited and perf_counter() - self._awaited[0][1] > SLOW_SECONDS
@@ -149,6 +158,24 @@ class Simulation:
         number = self._request(lambda session: session.edit(edit, stroke))
         if isinstance(edit, StrokeSegment):
             self._pending_segments.append((number, edit))
+
+    def take_control(self, pointed: Cell | None, game: object) -> None:
+        """Of the followed fish, or else of one near that cell, or else of a shark."""
+        self._request(lambda session: session.take_control(pointed, game))
+
+    def steer(self, heading: Direction, game: object, starts: bool = False) -> None:
+        """Take a step now, with the player's fish going that way. One `game` is one undo."""
+
+        def steer(session: Session) -> None:
+            if starts:
+                session.start()
+            session.steer(heading, game)
+
+        self.edits += 1
+        self._change_state(self.running or starts, steer)
+
+    def drop_goal(self) -> None:
+        self._request(Session.drop_goal)
 
     def reload(self, classes: Iterable[type[Fish]]) -> None:
         self._request(lambda session: session.reload(classes))

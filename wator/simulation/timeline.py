@@ -115,6 +115,10 @@ class Timeline:
         """Whether it has no steps and no edits."""
         return self.end == self._first_step and not self._log and not self._forgotten
 
+    @property
+    def edits_so_far(self) -> list[Edit]:
+        return self._log[: self._edits_done - self._forgotten]
+
     def edit(self, edit: Edit) -> None:
         """Change the ocean, which starts a new future."""
         with self._counted_work():

@@ -17,7 +17,7 @@ class Tracker:
         """Follow the fish at or next to a cell. With none there, follow nobody."""
         self._trail.clear()
         ocean.unfollow()
-        if cell and (found := _nearest_fish(ocean, cell)):
+        if cell and (found := nearest_fish(ocean, cell)):
             ocean.follow(*found)
             self.note(ocean)
 
@@ -39,7 +39,7 @@ class Tracker:
         return tuple(cell for step, cell in self._trail if ocean.followed and step <= ocean.steps)
 
 
-def _nearest_fish(ocean: Ocean, cell: Cell) -> Cell | None:
+def nearest_fish(ocean: Ocean, cell: Cell) -> Cell | None:
     reach = range(-SEARCH_REACH, SEARCH_REACH + 1)
     offsets = sorted((down**2 + across**2, down, across) for down in reach for across in reach)
     for _, down, across in offsets:

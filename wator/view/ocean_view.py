@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from pygame import Rect, Surface
 
 from wator.model.ocean import Ocean
+from wator.simulation.events import Events, LastStep
 from wator.simulation.frame import Focus, Frame
 from wator.simulation.shading import Shading
 from wator.view.camera import Camera
 from wator.view.coloring import Coloring, Limits, widened
+from wator.view.hud import Hud
 from wator.view.layers.amounts import Amounts
 from wator.view.layers.backdrop import Backdrop
 from wator.view.layers.blend import Blend
@@ -19,8 +21,10 @@ from wator.view.layers.card import FollowedCard, HoverCard
 from wator.view.layers.failure import FailureMarker
 from wator.view.layers.fish import FishSprites
 from wator.view.layers.follow import FollowedMarker, TrailAndChoices
+from wator.view.layers.game import GameHud, PlayerMarker
 from wator.view.layers.grid_lines import GridLines, Seam
 from wator.view.layers.legend import Legend
+from wator.view.layers.race import RaceMarks
 from wator.view.layers.rocks import Rocks
 from wator.view.layers.sparse_dots import SparseDots
 from wator.view.scene import BrushPreview, Scene, ViewLayer
@@ -42,6 +46,8 @@ class OceanView:
         self.progress = 1.0  # from 0 to 1 while the fish glide through the last step
         self.preview: BrushPreview | None = None
         self.pointer: Pixel | None = None  # the card for `frame.pointed` goes beside it
+        self.hud = Hud()
+        self._last_step = LastStep()
         self._frame: Frame | None = None
         self._ocean: Ocean | None = None  # when it observes one directly
         self._filled = self.camera.viewport  # the last viewport that nobody asked for
@@ -70,8 +76,14 @@ class OceanView:
             SparseDots(),
             TrailAndChoices(),
         ]
-        self._marks: list[ViewLayer] = [FollowedMarker(), FailureMarker(), BrushOutline()]
-        self._in_front: list[ViewLayer] = [Legend(), FollowedCard(), HoverCard()]
+        self._marks: list[ViewLayer] = [
+            RaceMarks(),
+            FollowedMarker(),
+            PlayerMarker(),
+            FailureMarker(),
+            BrushOutline(),
+        ]
+        self._in_front: list[ViewLayer] = [Legend(), FollowedCard(), HoverCard(), GameHud()]
 
     @property
     def focus(self) -> Focus:
@@ -79,11 +91,18 @@ class OceanView:
         pointed = self.pointer and self.camera.cell_at(self.pointer)
         return Focus(self.camera.focus(), pointed, self.color_by)
 
+    @property
+    def events(self) -> Events | None:
+        """The bites and births of the last step, if it saw the ocean just before."""
+        return self._last_step.events
+
     def update(self, ocean: Ocean | Frame, /) -> None:
         """Hear of a step or an edit. Nothing is copied or drawn until `paint`."""
         if self._frame is None or ocean.kinds is not self._frame.kinds:
             self._revision += 1
         self._frame, self._ocean = (ocean, None) if isinstance(ocean, Frame) else (None, ocean)
+        if self._frame:
+            self._last_step.note(self._frame)
         self.camera.set_ocean(ocean.rows, ocean.cols, ocean.wrap)
 
     def paint(self, surface: Surface) -> None:
@@ -94,6 +113,7 @@ class OceanView:
         if self._ocean is not None:
             frame = self._frame or Frame.of(self._ocean)
             self._frame = frame.refocused(self._ocean, self.focus)
+            self._last_step.note(self._frame)
         if self._frame is None:
             return
         self._follow(self._frame.shading)
@@ -130,6 +150,8 @@ class OceanView:
             effects=self.effects,
             preview=self.preview,
             pointer=self.pointer,
+            last_step=self._last_step,
+            hud=self.hud,
         )
 
 

@@ -10,9 +10,11 @@ from pygame import Surface
 
 from wator.model.direction import Direction
 from wator.simulation.edits import Paint
+from wator.simulation.events import LastStep
 from wator.simulation.frame import Cell, Frame
 from wator.view.camera import Camera
 from wator.view.coloring import Coloring
+from wator.view.hud import Hud
 from wator.view.style import Pixel
 
 Value = TypeVar("Value")
@@ -44,6 +46,8 @@ class Scene:
     effects: bool
     preview: BrushPreview | None
     pointer: Pixel | None
+    last_step: LastStep
+    hud: Hud
 
     @property
     def lag(self) -> float:

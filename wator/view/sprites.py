@@ -9,19 +9,26 @@ from wator.model.direction import Direction
 from wator.model.fish import Fish
 from wator.model.ocean import ROCK, WATER
 from wator.model.species import color_of, eats_fish
+from wator.model.species.sprite import Pixels, Sprite, sprite_of
 from wator.view import art, style
 from wator.view.style import Color
 
 FLICKS = (0, -1, 0, 1)  # the tail through one stroke
 
+_OWN_OVERLAP, _TAIL_PARTS, _LEAST_ALPHA = 1.15, 4, 80  # for a species' own sprite
 _CLEAR = (255, 0, 254)
 _PREY_CELL, _PREDATOR_CELL = 0.85, 0.655  # of an icon: the cell that its fish is sized for
 # From a cell of this size up, prey takes this share of it, so that predators overlap ever less.
 _SHARES = ((67, 0.66), (28, 0.8), (0, 1))
 
 
-def sized(subject: str, color: Color, cell: int, flick: int = 0) -> Surface:
-    """A subject in assets/art, facing east, for cells of that many pixels."""
+Subject = str | Sprite  # the name of some drawings in assets/art, or a species' own
+
+
+def sized(subject: Subject, color: Color, cell: int, flick: int = 0) -> Surface:
+    """Facing east, for cells of that many pixels."""
+    if not isinstance(subject, str):
+        return _own(subject, color, cell, flick)
     room = next(int(cell * share) for least, share in _SHARES if cell >= least)
     drawing, zoom = art.best_drawing(subject, room)
     return art.enlarged(drawing.painted(color, flick), zoom)
@@ -33,7 +40,7 @@ def poses(species: type[Fish], cell: int, color: Color | None = None) -> list[Su
 
 
 @lru_cache(maxsize=512)
-def _poses(subject: str, color: Color, cell: int) -> list[Surface]:
+def _poses(subject: Subject, color: Color, cell: int) -> list[Surface]:
     stroke = [sized(subject, color, cell, flick) for flick in FLICKS]
     return [keyed(facing(picture, heading)) for heading in Direction for picture in stroke]
 
@@ -62,7 +69,9 @@ def icon(what: type[Fish] | int, size: int) -> Surface:
 
 
 @lru_cache(maxsize=512)
-def _fish_icon(subject: str, color: Color, size: int) -> Surface:
+def _fish_icon(subject: Subject, color: Color, size: int) -> Surface:
+    if not isinstance(subject, str):
+        return _centered(_own(subject, color, int(size * _PREY_CELL)), size)
     share = _PREDATOR_CELL if subject == "predator" else _PREY_CELL
     drawing, zoom = art.best_drawing(subject, int(size * share))
     return _centered(art.enlarged(drawing.painted(color), zoom), size)
@@ -85,8 +94,29 @@ def title(zoom: int) -> Surface:
     return picture
 
 
-def _subject(species: type[Fish]) -> str:
-    """The drawings of its nearest ancestor that has some."""
+def _own(sprite: Sprite, color: Color, cell: int, flick: int = 0) -> Surface:
+    """Fitted to the cell. A small picture is enlarged by a whole number, to keep it sharp."""
+    if isinstance(sprite, Pixels):
+        picture = pygame.image.frombytes(sprite.rgba, sprite.size, "RGBA")
+        side = max(sprite.size)
+    else:
+        tail, side = len(sprite[0]) // _TAIL_PARTS, max(len(sprite), len(sprite[0]))
+        picture = art.Drawing("\n".join(sprite), tail=tail).painted(color, flick)
+    if zoom := int(cell * _OWN_OVERLAP) // side:
+        picture = art.enlarged(picture, zoom)
+    else:
+        size = [max(round(length * cell / side), 1) for length in picture.size]
+        picture = pygame.transform.smoothscale(picture, size)
+    alpha = pygame.surfarray.pixels_alpha(picture)
+    alpha[:] = (alpha >= _LEAST_ALPHA) * 255  # `keyed` knows only solid and clear
+    del alpha  # which unlocks the picture
+    return picture
+
+
+def _subject(species: type[Fish]) -> Subject:
+    """Its own sprite, or else the drawings of its nearest ancestor that has some."""
+    if own := sprite_of(species):
+        return own
     if eats_fish(species):
         return "predator"
     families = (f"families/{ancestor.__name__}" for ancestor in species.__mro__)

@@ -28,6 +28,7 @@ class Command:
     keys: str = ""  # as the tooltip and the help name them
     is_on: Callable[[], bool] = lambda: False
     is_possible: Callable[[], bool] = lambda: True
+    repeats: bool = True  # while its key is held, if that is a key that repeats
 
     @property
     def tooltip(self) -> str:

@@ -55,7 +55,8 @@ class Keys:
     def press(self, event: Event) -> None:
         name = name_of(event)
         name = SYNONYMS.get(name, name)
-        self._held = (event.key, name) if name in REPEATING else None
+        repeats = name in REPEATING and all(each.repeats for each in self._commands_for(name))
+        self._held = (event.key, name) if repeats else None
         self._repeat_at = perf_counter() + FIRST_REPEAT_SECONDS
         self._run(name)
 
@@ -70,7 +71,10 @@ class Keys:
         return True
 
     def _run(self, name: str) -> None:
+        for command in self._commands_for(name):
+            command.run()
+
+    def _commands_for(self, name: str) -> list[Command]:
         """Where two commands share a key, it does the first one that is possible."""
         named = [command for command in self._commands if command.keys == name]
-        for command in sorted(named, key=lambda command: not command.is_possible())[:1]:
-            command.run()
+        return sorted(named, key=lambda command: not command.is_possible())[:1]

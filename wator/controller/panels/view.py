@@ -7,7 +7,7 @@ from wator.widgets.buttons import Button, Commands, Switch
 from wator.widgets.gui import Gui
 from wator.widgets.space import GAP, Space
 
-SWITCHES = ("Grid", "Effects", "Larger text", "Full screen")
+SWITCHES = ("Grid", "Effects", "Sound", "Larger text", "Full screen")
 EXTRA_HEIGHT = 4
 
 

@@ -13,6 +13,7 @@ from wator.view.style import Pixel
 
 CLOSE_UP = 32  # units to a cell, when the camera was too far off to show the chances
 FREE_SHARE = 0.5  # the fish may move within this much of the view before the camera follows
+STEERED_SHARE = 0.15  # a player must see what lies ahead
 CATCH_UP = 0.12  # the share of the way that it makes up in a frame
 
 
@@ -45,7 +46,8 @@ class Follower(Tool):
 
     def keep_in_sight(self) -> None:
         """While the ocean stands still, the player may look elsewhere."""
-        followed, camera = self._simulation.frame.followed, self._camera
+        frame, camera = self._simulation.frame, self._camera
+        followed = frame.steered or frame.followed
         cell, is_running = followed.cell if followed else None, self._simulation.running
         has_moved, self._seen_at = self._seen_at not in (None, cell), cell
         if cell is None or camera.fitted or not (is_running or has_moved):
@@ -54,7 +56,9 @@ class Follower(Tool):
         if not camera.viewport.colliderect(fish):
             camera.look_at(*cell)
             return
-        wanted = fish.clamp(camera.viewport.scale_by(FREE_SHARE))
+        wanted = fish.clamp(
+            camera.viewport.scale_by(STEERED_SHARE if frame.steered else FREE_SHARE)
+        )
         share = CATCH_UP if is_running else 1
         camera.pan(round((wanted.x - fish.x) * share), round((wanted.y - fish.y) * share))
 

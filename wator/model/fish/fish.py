@@ -16,6 +16,7 @@ class Fish(Actions):
     """
 
     color: Any = None
+    sprite: Any = None  # its picture, facing east: lines of text, or the name of a PNG
     eats: Any = None  # its diet: species or their names, with their subclasses
     gestation = Setting(
         10,

@@ -25,6 +25,7 @@ from wator.model.species.catalog import BUILT_IN
 from wator.model.species.colors import color_of
 from wator.model.species.repeatable import check_repeatable
 from wator.model.species.slips import point_out_slips, refuse_changed_collections
+from wator.model.species.sprite import sprite_of
 from wator.model.species.traits import code_of, default_life, diet_of, settings_of, traits_of
 
 
@@ -50,6 +51,7 @@ def _check_students(species: type[Fish]) -> None:
     refuse_changed_collections(species)
     check_repeatable(species)
     color_of(species)
+    sprite_of(species)
     try:
         default_life(species)
         diet_of(species)

@@ -14,21 +14,21 @@ from wator.model.species.catalog import BUILT_IN
 from wator.model.species.traits import settings_of
 
 FINGERPRINTS = """
-cc3fbf24f9815377 Tuna
-7bde57e0c2bae681 DewdneyTuna
-6c27fc359eb96c8c Shark
-35ca0b9c2f9284dd DewdneyShark
-099cdf1cdd1b218d BasicFish
-267b42b5530396aa DarterFish
-59cd64ade8848034 TurningDarter
-ec382de90e62487f SlowFish
-a4a90e8944eb1bfc TurningSlowFish
-1c7d032dc7785840 SlowTurningFish
-026a97eb29e9a963 FastFish
-5b54768f8357f383 ForwardFish
-75717e31cf54cc83 ReversingForwardFish
-fc6c52aa5e12e529 CircleFish
-a35871391716d164 AdvancedCircleFish
+fbc0a1116d6b57aa Tuna
+ca0b3c6b741b76b4 DewdneyTuna
+e8676aaf7469774c Shark
+68f639df49a802fd DewdneyShark
+f963d888d71ce3dc BasicFish
+c5accff928865ca4 DarterFish
+2112b1a573f0f505 TurningDarter
+2ceb836a1caff1e9 SlowFish
+8ab2670dfa3a88d3 TurningSlowFish
+97c34ed1144ee4ac SlowTurningFish
+c46cb4fb3df97a37 FastFish
+22e0b18c558930bb ForwardFish
+d7b46f66817ac769 ReversingForwardFish
+eecd6fb2c3204655 CircleFish
+4f7216b89ecf7e49 AdvancedCircleFish
 """
 HARMLESS = ("color", "_abc_impl", "_defined_at", "_scope")
 

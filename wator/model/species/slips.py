@@ -29,6 +29,7 @@ OVERRIDDEN = (
     "__init__",
     "color",
     "eats",
+    "sprite",
     "empty_neighbors",
 )
 # What students bring from the Java case study and from other programs.
@@ -38,7 +39,7 @@ OTHER_NAMES = {
     "step": "act",
     "update": "act",
     "colour": "color",
-    "image": "color, which is how a species gets its look",
+    "image": "sprite, which is a text picture or the name of a PNG",
     "probofbreeding": "breed_chance",
     "probofdying": "death_chance",
 }

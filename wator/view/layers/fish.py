@@ -48,7 +48,7 @@ class FishSprites:
 
     def paint(self, surface: Surface, scene: Scene) -> None:
         camera = scene.camera
-        key = scene.revision, scene.frame.area, camera.x, camera.y
+        key = scene.revision, scene.progress < 1, scene.frame.area, camera.x, camera.y
         fishes = self._fishes.get(key, lambda: _in_sight(scene))
         if not fishes.looks:
             return
@@ -69,8 +69,9 @@ def _in_sight(scene: Scene) -> _Fishes:
     which, down, across = np.nonzero(nearby.kinds == np.array(kinds, np.uint8)[:, None, None])
     species = [frame.species[kind] for kind in kinds]
     details = frame.details_at(nearby.rows[down], nearby.cols[across])
-    moved = (details.moved_rows != 0) | (details.moved_cols != 0)
-    predator = np.array([eats_fish(each) for each in species], bool)[which]
+    born = biting = np.zeros(len(which), bool)
+    if scene.progress < 1 and (events := scene.last_step.events):
+        born, biting = events.at(frame, nearby.rows[down], nearby.cols[across])
     colors = scene.coloring.of_fish(lambda array: array[nearby.rows[down], nearby.cols[across]])
     looks, which = (
         (np.arange(len(species)) << 32, which)
@@ -87,8 +88,8 @@ def _in_sight(scene: Scene) -> _Fishes:
         y=nearby.tops[down] + nearby.cell // 2,
         variations=nearby.variations(down, across),
         details=details,
-        born=~moved & (details.age == 0) & (not frame.moves_only),
-        biting=moved & predator & (details.hunger == 0) & (not frame.moves_only),
+        born=born,
+        biting=biting,
     )
 
 

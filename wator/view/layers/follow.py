@@ -6,7 +6,7 @@ import numpy as np
 import pygame
 from pygame import Rect, Surface, Vector2
 
-from wator.simulation.frame import Cell, FishInfo
+from wator.simulation.frame import Cell
 from wator.view import shapes, style, text
 from wator.view.axis import Axis
 from wator.view.camera import Camera
@@ -41,7 +41,7 @@ class FollowedMarker:
         followed, unit = scene.frame.followed, scene.camera.unit
         if followed is None:
             return
-        rect = scene.camera.rect_of(*followed.cell).move(_still_to_swim(followed, scene))
+        rect = scene.camera.rect_of(*followed.cell).move(still_to_swim(followed.cell, scene))
         marker = shapes.at_least(rect.inflate(4 * unit, 4 * unit), _SMALLEST_MARKER * unit)
         shapes.paint_brackets(surface, marker, style.ACCENT, unit)
         if scene.camera.scale >= LEAST_FOR_CHANCES * unit:
@@ -56,8 +56,8 @@ def _paint_chance(surface: Surface, cell: Rect, chance: float, unit: int) -> Non
     surface.blit(words, place)
 
 
-def _still_to_swim(fish: FishInfo, scene: Scene) -> Vector2:
-    details = scene.frame.details_at(np.array(fish.cell[:1]), np.array(fish.cell[1:]))
+def still_to_swim(cell: Cell, scene: Scene) -> Vector2:
+    details = scene.frame.details_at(np.array(cell[:1]), np.array(cell[1:]))
     move = Vector2(int(details.moved_cols[0]), int(details.moved_rows[0]))
     return -move * scene.lag * scene.camera.scale
 

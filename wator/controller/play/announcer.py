@@ -1,0 +1,120 @@
+"""What the player is shown and hears of a game, and the best scores that come of it."""
+
+from dataclasses import dataclass
+from time import perf_counter
+
+from wator.controller.play.challenges import Challenges
+from wator.controller.play.scores import Best, Scores
+from wator.controller.play.steering import Steering
+from wator.controller.sound import Sound
+from wator.controller.views import Views
+from wator.model.goal import DEATHS, Goal
+from wator.model.handout import Handout
+from wator.model.settings import Settings
+from wator.simulation.frame import Frame
+from wator.simulation.simulation import Simulation
+from wator.view.hud import ANIMATION_SECONDS, Ending, Hud
+
+
+@dataclass
+class Announcer:
+    simulation: Simulation
+    views: Views
+    steering: Steering
+    challenges: Challenges
+    scores: Scores
+    sound: Sound
+    _seen: tuple[Settings, Frame, int] | None = None  # and how many have finished the race
+    _ending: Ending | None = None
+    _ended_at: float = 0.0
+    _gain: int = 0  # the points last scored
+    _gained_at: float = 0.0
+
+    def watch(self) -> None:
+        simulation, frame, now = self.simulation, self.simulation.frame, perf_counter()
+        before, self._seen = self._seen, (simulation.settings, frame, len(simulation.finishes))
+        if before and before[0] is simulation.settings and before[1].steps < frame.steps:
+            self._tell_of_steps(before[1], frame)
+            if simulation.finishes and not before[2]:
+                self.sound.play("win")
+        if simulation.running or self.steering.is_on:
+            self.sound.prepare()
+        if (ending := self._ending_now()) != self._ending:
+            self._ending, self._ended_at = ending, now
+            if ending:
+                self.sound.play("win" if ending.stars else "loss")
+                self._keep_score()
+        self.views.view.hud = Hud(
+            facts=self._facts(),
+            hint=self._hint(),
+            ending=ending,
+            ending_age=min(now - self._ended_at, ANIMATION_SECONDS),
+            gain=self._gain,
+            gain_age=min(now - self._gained_at, ANIMATION_SECONDS),
+            finish=simulation.settings.finish,
+            finishes=tuple(simulation.finishes.items()),
+        )
+
+    def _tell_of_steps(self, before: Frame, frame: Frame) -> None:
+        """A player hears their own fish. Anyone else hears the ocean, if they can see its fish."""
+        if any(count and not frame.counts.get(each, 1) for each, count in before.counts.items()):
+            self.sound.play("extinction")
+        if frame.player and before.player:
+            if (gain := frame.player.score - before.player.score) > 0:
+                self._gain, self._gained_at = gain, perf_counter()
+            if frame.player.meals > before.player.meals:
+                self.sound.play("bite")
+            if frame.player.births > before.player.births:
+                self.sound.play("birth")
+        elif self.sound.is_on and self.views.shows_each_step and (events := self.views.view.events):
+            for name, cells in (("bite", events.biting), ("birth", events.born)):
+                if cells.any():
+                    self.sound.play_in_background(name)
+
+    def _keep_score(self) -> None:
+        verdict, player = self.challenges.verdict, self.steering.player
+        if verdict and verdict.stars:
+            self.scores.note(self.simulation.settings, Best(verdict.stars, verdict.score))
+        elif player and not self.challenges.goal:
+            self.scores.note(Handout(), Best(score=player.score))
+
+    def _ending_now(self) -> Ending | None:
+        goal, verdict, player = self.challenges.goal, self.challenges.verdict, self.steering.player
+        if goal and verdict:
+            keys = "Enter: next challenge    R: again" if self.challenges.following else "R: again"
+            if verdict.stars:
+                return Ending("You win!", verdict.words, goal.moral, keys, verdict.stars)
+            return Ending("Game over", verdict.words, "", keys, 0)
+        if not player or player.is_alive:
+            return None
+        words = f"{player.score:,} points in {player.steps:,} steps"
+        keys = "Enter: go on as your young    R: again" if player.young else "R: again"
+        more = f"Meals: {player.meals:,}    Young: {player.births:,}"
+        return Ending(f"{DEATHS[player.fate]}!", words, more, keys)
+
+    def _facts(self) -> tuple[tuple[str, str], ...]:
+        frame, goal, player = self.simulation.frame, self.challenges.goal, self.steering.player
+        best = self.scores.best(self.simulation.settings).score
+        if goal:
+            left = [(name, f"{count:,}") for name, count in self.simulation.budget_left.items()]
+            score = goal.count or "score", f"{goal.score(frame.counts, frame.player):,}"
+            return score, *left, ("steps left", f"{max(goal.steps - frame.steps, 0):,}")
+        if player:
+            return ("score", f"{player.score:,}"), ("best", f"{max(best, player.score):,}")
+        return ()
+
+    def _hint(self) -> str:
+        simulation, goal = self.simulation, self.challenges.goal
+        if self._ending or simulation.running:
+            return ""
+        if self.steering.is_ready:
+            return "Press an arrow key to swim"
+        if self.steering.is_on:
+            return "Each arrow is one step. Space starts the clock"
+        return _first_move(goal) if goal and not simulation.frame.steps else ""
+
+
+def _first_move(goal: Goal) -> str:
+    if goal.budget:
+        return f"Click to add {' and '.join(goal.budget)}. Space starts and stops"
+    return "Space starts"

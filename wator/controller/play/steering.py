@@ -1,0 +1,105 @@
+"""Taking control of one fish: the keys, the rising pace, and another go."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+
+from wator.controller.tools.follower import CLOSE_UP
+from wator.model.direction import Direction
+from wator.model.ocean import Ocean
+from wator.model.player import Player
+from wator.simulation.playing import GoOnAsYoung, LetGo
+from wator.simulation.simulation import Simulation
+from wator.view.camera import Camera
+from wator.view.style import Pixel
+
+FIRST_PACE, LAST_PACE = 2.0, 7.0  # steps a second
+STEPS_TO_GAIN_ONE = 60
+
+
+@dataclass
+class Steering:
+    """The fish and its score belong to the ocean, so that they rewind with it."""
+
+    simulation: Simulation
+    camera: Camera
+    is_on: bool = False  # whether the arrow keys steer
+    is_ready: bool = False  # whether the next arrow starts the ocean
+    _runs: bool = False  # whether this game is played against the clock
+    _game: object = field(default_factory=object)  # its moves are undone together
+    _start: Future[Ocean] | None = None
+    _needs_close_up: bool = False
+
+    @property
+    def player(self) -> Player | None:
+        return self.simulation.frame.player if self.is_on else None
+
+    @property
+    def pace(self) -> float | None:
+        player = self.player
+        return player and min(FIRST_PACE + player.steps / STEPS_TO_GAIN_ONE, LAST_PACE)
+
+    @property
+    def is_over(self) -> bool:
+        return self.player is not None and not self.player.is_alive
+
+    def take_control(self, pointer: Pixel | None) -> None:
+        if self.is_on and not self.is_over:
+            return
+        self.simulation.drop_goal()
+        self.begin(runs=self.simulation.running)
+        self.is_ready = False
+        self.simulation.take_control(pointer and self.camera.cell_at(pointer), self._game)
+        self._start = self.simulation.read(lambda ocean: ocean.copy())
+
+    def begin(self, runs: bool) -> None:
+        """For an ocean that has a player's fish, or is about to."""
+        self.is_on = self._needs_close_up = True
+        self.is_ready = self._runs = runs
+        self._game, self._start = object(), None
+
+    def steer(self, heading: Direction) -> Callable[[], None]:
+        def steer() -> None:
+            if not self.is_over:
+                self.simulation.steer(heading, self._game, starts=self.is_ready)
+                self.is_ready = False
+
+        return steer
+
+    def can_go_on(self) -> bool:
+        return self.player is not None and self.is_over and bool(self.player.young)
+
+    def go_on_as_young(self) -> None:
+        self.simulation.edit(GoOnAsYoung(), stroke=self._game)
+        self.is_ready, self._needs_close_up = self._runs, True
+
+    def can_retry(self) -> bool:
+        return self.is_on and self._start is not None and self._start.done()
+
+    def retry(self) -> None:
+        if start := self._start:
+            self.simulation.new(self.simulation.settings, start.result().copy())
+            self.begin(self._runs)
+            self._start = start
+
+    def let_go(self) -> None:
+        self.is_on = self.is_ready = False
+        self._start = None
+        self.simulation.edit(LetGo(), stroke=self._game)
+        self.camera.fit()
+
+    def watch(self) -> None:
+        simulation, player = self.simulation, self.simulation.frame.player
+        if not simulation.is_listening:
+            return
+        if simulation.settings.goal and player and not self.is_on:  # undo has brought it back
+            self.begin(runs=True)
+        if player is None:
+            self.is_on = self.is_ready = False
+        elif simulation.running and not self.is_on:  # started again from the replay of a game
+            self.let_go()
+        elif self.is_on and self._needs_close_up:
+            self._needs_close_up = False
+            self.camera.look_at(*player.cell, max(CLOSE_UP * self.camera.unit, self.camera.scale))
+        if self.is_on and simulation.running:
+            self.is_ready, self._runs = False, True

@@ -1,0 +1,145 @@
+"""The fish that a player steers. It takes its turn first in each step, by its species' own code."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from wator.engine.dice import mixed
+from wator.engine.grid import ROCK, WATER, Grid, unpacked
+from wator.engine.watchdog import Endless
+from wator.model.direction import Direction
+from wator.model.inhabitants import Inhabitants
+from wator.model.location import Location
+from wator.model.one_turn import OneTurn
+from wator.model.printing import write_printed
+from wator.model.species.running import failure_of
+from wator.model.tracking import Cell, cell_after_step
+from wator.model.wiring import Wiring
+
+MOST_YOUNG = 8  # that are kept track of: the newest
+MEAL_POINTS, BIRTH_POINTS = 10, 25
+
+Fate = Literal["alive", "starved", "eaten", "died"]
+
+
+class Player(NamedTuple):
+    """A steered fish, and its game so far."""
+
+    cell: Cell  # where it is, or where it died
+    heading: Direction  # the way that it will try to swim
+    fate: Fate = "alive"
+    steps: int = 0
+    meals: int = 0
+    births: int = 0
+    young: tuple[Cell, ...] = ()  # those that are still alive, the newest last
+
+    @property
+    def is_alive(self) -> bool:
+        return self.fate == "alive"
+
+    @property
+    def score(self) -> int:
+        return self.meals * MEAL_POINTS + self.births * BIRTH_POINTS
+
+    def without(self, is_gone: Callable[[int, int], bool]) -> "Player":
+        """After the fish in some cells have been taken away."""
+        fate = "died" if self.is_alive and is_gone(*self.cell) else self.fate
+        return self._replace(fate=fate, young=tuple(c for c in self.young if not is_gone(*c)))
+
+
+def steered_step(
+    inside: Inhabitants, wiring: Wiring, player: Player, step: Callable[[], object]
+) -> Player:
+    """Takes the player's turn, and then `step` for all the others. A failure changes nothing."""
+    grid, turn = inside.grid, OneTurn(inside, wiring, player.cell)
+    fish = turn.fish
+    with _undone_on_failure(inside, turn):
+        _steer(fish, player.heading)
+        born = _take_turn(inside, turn)
+        step()
+    meals = max(len(born) - int(turn.tally[WATER + 1 :].sum()) - (not fish._alive), 0)
+    young = [cell_after_step(grid, cell) for cell in player.young]
+    young += [cell for cell in born if _holds_newborn(grid, cell)]
+    cell = cell_after_step(grid, player.cell) if fish._alive else None
+    return player._replace(
+        cell=cell or turn.cell,
+        fate="alive" if cell else _cause_of_death(fish),
+        steps=player.steps + 1,
+        meals=player.meals + meals,
+        births=player.births + len(born),
+        young=tuple(filter(None, young))[-MOST_YOUNG:],
+    )
+
+
+def _steer(fish: Any, heading: Direction) -> None:
+    """Only the choice of a cell is taken over. It moves once, whatever its `act` had in mind."""
+    species, has_moved = type(fish), False
+
+    def next_location() -> Location:
+        there = fish.neighbor(heading)
+        return there if fish.ok_to_move(there) and not has_moved else fish.location  # type: ignore[no-any-return]
+
+    def move(_: object = None) -> None:
+        nonlocal has_moved
+        if not has_moved:
+            if not fish.is_predator and fish.ok_to_eat(fish.neighbor(heading)):
+                fish.eat(fish.neighbor(heading))  # only a shark's `move` does the eating itself
+            there, has_moved = next_location(), True
+            species.move(fish, there)
+
+    def act() -> None:
+        fish.direction = heading
+        species.act(fish)
+        move()
+        fish.direction = heading
+
+    vars(fish).update(act=act, move=move, next_location=next_location)
+
+
+def _take_turn(inside: Inhabitants, turn: OneTurn) -> list[Cell]:
+    """Returns the cells of its newborns."""
+    grid, fish, born = inside.grid, turn.fish, list[Cell]()
+
+    def give_birth(view: Any, there: Location, cell: int) -> Any:
+        if not inside.setup.moves_only:
+            born.append(divmod(int(cell), grid.stride))
+        return type(fish)._give_birth(fish, view, there, cell)
+
+    vars(fish)["_give_birth"] = give_birth
+    try:
+        with turn.running():
+            turn.take(mixed(inside.setup.seed, grid.steps))
+    except (Exception, SystemExit, Endless) as error:
+        raise failure_of(fish, error) from error
+    finally:
+        write_printed(True)
+    grid.counts[WATER + 1 :] += turn.tally[WATER + 1 :]
+    return born
+
+
+@contextmanager
+def _undone_on_failure(inside: Inhabitants, turn: OneTurn) -> Iterator[None]:
+    grid = inside.grid
+    cells, counts, shared = grid.contents_of(turn.near), grid.counts.copy(), inside.shared.copy()
+    try:
+        yield
+    except BaseException:
+        grid.put_contents(turn.near, cells)
+        grid.counts[:], inside.shared = counts, shared
+        inside.version += 1
+        raise
+
+
+def _holds_newborn(grid: Grid, cell: Cell) -> bool:
+    """Or else it was eaten in the step of its birth."""
+    fish = unpacked(np.array([grid.states[cell]]))
+    has_moved = fish.moved_rows.any() or fish.moved_cols.any()
+    return grid.kinds.item(cell) not in (WATER, ROCK) and not has_moved
+
+
+def _cause_of_death(fish: Any) -> Fate:
+    if fish._alive:  # at the end of its own turn
+        return "eaten"
+    return "starved" if fish.hunger >= getattr(fish, "starvation", np.inf) else "died"
