@@ -45,6 +45,7 @@ def test_a_bite_throws_sparks_and_a_mere_move_does_not(screen):
     shown.ocean.step()
     assert shown.box(style.ACCENT, progress=0.7) is None
     shown = screen(Ocean.from_text("# # # #\n# DewdneyShark T #\n# # # #", plain=True))
+    shown.pixels()
     shown.ocean.step()
     assert shown.camera.cell_at(shown.box(style.ACCENT, progress=0.7).center) == (1, 2)
 
@@ -67,7 +68,9 @@ def test_a_followed_fish_has_its_card_with_no_pointer_on_it(screen):
 def test_a_newborn_starts_small_and_grows(screen):
     shown = screen(ocean_with(DarterFish, 4, 2))
     shown.ocean.configure(DarterFish, gestation=1)
+    shown.pixels()
     shown.ocean.step()
+    shown.pixels()
     shown.ocean.remove(4, 4)
     assert max(shown.box(DARTER, progress=0.3).size) < max(shown.box(DARTER, progress=1).size) - 3
 

@@ -32,7 +32,7 @@ class Sound:
 
     def prepare(self) -> None:
         if self.is_on and not self._opening:
-            self._opening = in_background(_open)
+            self._opening = in_background(open_device)
 
     def play(self, name: str, volume: float = 1.0) -> None:
         self.prepare()
@@ -47,7 +47,7 @@ class Sound:
             self.play(name, BACKGROUND_VOLUME)
 
 
-def _open() -> Sounds:
+def open_device() -> Sounds:
     try:
         with _without_standard_error():
             pygame.mixer.init(sounds.RATE, -16, 1, BUFFER, allowedchanges=0)

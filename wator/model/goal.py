@@ -65,6 +65,8 @@ class Goal(BaseModel):
                 return Verdict(0, score, f"{name} died out.")
         if player and not player.is_alive and (not player.young or steps >= self.steps):
             return Verdict(0, score, f"{DEATHS[player.fate]}.")
+        if steps and not any(counts.values()):
+            return Verdict(0, score, "Every fish has died.")
         if steps < self.steps:
             return None
         what = self.count or "points"

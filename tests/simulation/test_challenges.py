@@ -1,0 +1,147 @@
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from wator import Direction, Shark, Tuna
+from wator.errors import UserError
+from wator.files import scenario
+from wator.files.challenges import built_in_challenges
+from wator.model.fish.registry import registry
+from wator.model.ocean import ROCK, WATER
+from wator.model.species import load_species
+from wator.simulation.edits import Configure, StrokeSegment, Toggle
+from wator.simulation.playing import GoOnAsYoung, paint_named
+from wator.simulation.session import Session
+from wator.simulation.timeline import KEYFRAME_BYTES
+
+SOLUTIONS = tomllib.loads(Path(__file__).with_name("solutions.toml").read_text())
+WAYS = dict(zip("NESW", Direction, strict=True))
+TANK = """
+format = 1
+picture = "T . . . . . . ."
+[goal]
+steps = 5
+count = "Tuna"
+stars = [1, 2, 3]
+budget = { rocks = 3 }
+"""
+each_challenge = pytest.mark.parametrize(
+    "challenge", built_in_challenges(), ids=lambda challenge: challenge.path.stem
+)
+
+
+
+
+def session_of(settings, ocean=None):
+    return Session(settings, ocean or settings.build(), KEYFRAME_BYTES, wake=lambda: None)
+
+
+def attempt(challenge, files):
+    for file in files:
+        load_species(file)
+    settings, ocean = challenge.build()
+    ocean.prepare()
+    return session_of(settings, ocean)
+
+
+def verdict_of(session):
+    ocean = session.ocean
+    return session.report().settings.goal.verdict(ocean.steps, ocean.counts(), ocean.player)
+
+
+def go_on_if_dead(session):
+    if session.ocean.player and not session.ocean.player.is_alive:
+        session.edit(GoOnAsYoung(), None)
+
+
+def played_out(session):
+    for _ in range(session.report().settings.goal.steps):
+        go_on_if_dead(session)
+        session.step()
+    return verdict_of(session)
+
+
+@each_challenge
+def test_doing_nothing_loses(challenge):
+    assert played_out(attempt(challenge, challenge.fish_files)).stars == 0
+
+
+@each_challenge
+def test_the_stored_solution_wins_three_stars(challenge, tmp_path):
+    solution, files = SOLUTIONS[challenge.path.stem], challenge.fish_files
+    if "code" in solution:
+        files[-1] = tmp_path / "mine.py"
+        files[-1].write_text(solution["code"])
+    session = attempt(challenge, files)
+    for letter in solution.get("arrows", ""):
+        go_on_if_dead(session)
+        session.steer(WAYS[letter], game=challenge)
+    for _ in range(solution.get("wait", 0)):
+        session.step()
+    for cell in map(tuple, solution.get("cells", ())):
+        paint = paint_named(next(iter(challenge.goal.budget)))
+        session.edit(StrokeSegment(paint, cell, cell, direction=Direction.EAST), None)
+    assert played_out(session).stars == 3
+
+
+def test_a_stroke_stops_where_the_budget_ends_and_undo_pays_it_back():
+    session = session_of(scenario.parse("plain = true" + TANK))
+    session.edit(StrokeSegment(ROCK, (0, 0), (0, 7)), None)
+    assert session.ocean.to_array().tolist() == [[1, ROCK, ROCK, ROCK, 0, 0, 0, 0]]
+    assert session.report().budget_left == {"rocks": 0}
+    session.undo()
+    assert session.report().budget_left == {"rocks": 3}
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        StrokeSegment(Shark, (0, 3), (0, 3)),
+        StrokeSegment(WATER, (0, 0), (0, 0)),
+        StrokeSegment(ROCK, (0, 0), (0, 0)),
+        Configure(Tuna, {"gestation": 1}),
+        Toggle("moves_only"),
+    ],
+)
+def test_a_challenge_refuses_other_changes_and_says_why(edit):
+    session = session_of(scenario.parse("plain = true" + TANK))
+    before = session.ocean.copy()
+    session.edit(edit, None)
+    assert session.ocean == before
+    assert "challenge" in session.report().messages[0].text
+
+
+def test_a_challenge_stops_at_its_last_step_however_fast_it_runs():
+    session = session_of(scenario.parse("plain = true" + TANK))
+    session.start()
+    for _ in range(20):
+        session.pass_time(1, 4000, has_input=False)
+        if session.has_work():
+            session.work()
+    assert session.ocean.steps == 5
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ('"Tuna"', '"Tunna"', "Tunna"),
+        ("[1, 2, 3]", "[3, 2, 1]", "rising order"),
+        ('count = "Tuna"', "", "needs a score"),
+        ("budget", "budgit", "did you mean budget"),
+        ("steps = 5", "steps = 0", "steps"),
+    ],
+)
+def test_a_mistake_in_a_goal_is_named(old, new, words):
+    with pytest.raises(UserError, match=words):
+        scenario.parse(TANK.replace(old, new))
+
+
+def test_a_race_keeps_each_finishing_step_and_forgets_it_on_rewind():
+    text = 'format = 1\nplain = true\nwrap = false\nfinish = 4\nseed = 1\npicture = """{}"""'
+    session = session_of(scenario.parse(text.format("D> . . . .\n# # # # #\nRF> . . . .")))
+    for _ in range(6):
+        session.step()
+    assert session.report().finishes == {"DarterFish": 2, "ReversingForwardFish": 4}
+    session.go_to(3)
+    assert session.report().finishes == {"DarterFish": 2}
