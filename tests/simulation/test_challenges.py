@@ -7,7 +7,6 @@ from wator import Direction, Shark, Tuna
 from wator.errors import UserError
 from wator.files import scenario
 from wator.files.challenges import built_in_challenges
-from wator.model.fish.registry import registry
 from wator.model.ocean import ROCK, WATER
 from wator.model.species import load_species
 from wator.simulation.edits import Configure, StrokeSegment, Toggle
@@ -29,8 +28,6 @@ budget = { rocks = 3 }
 each_challenge = pytest.mark.parametrize(
     "challenge", built_in_challenges(), ids=lambda challenge: challenge.path.stem
 )
-
-
 
 
 def session_of(settings, ocean=None):

@@ -168,7 +168,8 @@ class Game:
     def _make_controls(self, regions: Regions) -> None:
         self._groups = self._command_groups()
         named = {command.name: command for group in self._groups.values() for command in group}
-        self.keys, tabs = Keys([*self.games.arrows, *named.values()]), self.layout.tabs
+        in_games = *self.games.arrows, *self._groups["Playing"]  # these take over some keys
+        self.keys, tabs = Keys([*in_games, *named.values()]), self.layout.tabs
         always = [PlaybackPanel(named, self.simulation, self.speed), TabsPanel(named, tabs)]
         self.sidebar = Sidebar(always, self._panels_by_tab(named), tabs, self.form, regions)
         self.router = Router(
@@ -185,7 +186,6 @@ class Game:
     def _command_groups(self) -> dict[str, list[Command]]:
         """By their heading in the help. Code is before Files, since both have Ctrl+S."""
         return {
-            "Playing": self.games.commands(lambda: self.router.pointer),
             "Time": commands.time(self.simulation, self.speed, self.new),
             "Code": commands.code(self.coding, self.fish_files, self.brush),
             "Painting": commands.painting(self.simulation, self.brush),
@@ -195,6 +195,7 @@ class Game:
             "Files": commands.gallery(self.dialogs, self.oceans, self.speed)
             + commands.files(self.oceans, self.exports, self.quit),
             "Window": commands.window(self.layout, self.screen, self.notices),
+            "Playing": self.games.commands(lambda: self.router.pointer),
         }
 
     def _panels_by_tab(self, named: Commands) -> dict[Tab, list[Panel]]:

@@ -30,6 +30,7 @@ class Camera:
         self.x = self.y = Axis()
         self.unit = 1
         self.fitted = True
+        self._spare = 0  # units above and below a fitted ocean
 
     @property
     def viewport(self) -> Rect:
@@ -68,6 +69,12 @@ class Camera:
         self.x, self.y = _bounded(self.x, cols, wrap), _bounded(self.y, rows, wrap)
         if not stays_close:
             self.fit()
+
+    def leave_room(self, units: int) -> None:
+        """Keep so much free above and below the ocean, whenever it is fitted."""
+        if units != self._spare:
+            self._spare = units
+            self.resize(self.viewport, self.unit)
 
     def fit(self) -> None:
         scale = self._fitting_scale()
@@ -136,8 +143,8 @@ class Camera:
         return Area(rows.start, cols.start, len(rows), len(cols))
 
     def _fitting_scale(self) -> float:
-        margins = 2 * MARGIN * self.unit
-        scale = min(max(axis.length - margins, 1) / axis.cells for axis in (self.x, self.y))
+        margins = (self.x, MARGIN), (self.y, MARGIN + self._spare)
+        scale = min(max(a.length - 2 * margin * self.unit, 1) / a.cells for a, margin in margins)
         return min(int(scale), _LARGEST_FIT * self.unit) if scale >= SPRITE_SCALE else scale
 
     def _scales(self) -> list[float]:

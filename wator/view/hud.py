@@ -3,10 +3,11 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from pygame import Surface
+from pygame import Surface, mask
 
 from wator.view import art, style
 
+BAR_HEIGHT = 44  # units
 ANIMATION_SECONDS = 1.6  # the ages below stop here, so that an idle window is not painted
 
 
@@ -31,4 +32,9 @@ class Hud(NamedTuple):
 
 @lru_cache(maxsize=16)
 def star(is_won: bool, zoom: int) -> Surface:
-    return art.scenery("star", style.ACCENT if is_won else style.EDGE, zoom)
+    won = art.scenery("star", style.ACCENT, zoom)
+    return (
+        won
+        if is_won
+        else mask.from_surface(won).to_surface(setcolor=style.EDGE, unsetcolor=(0, 0, 0, 0))
+    )

@@ -35,7 +35,7 @@ Rows = list[tuple[str, str]]
 
 class Help(Dialog):
     title = "How to play"
-    size = 3 * COLUMN_WIDTH + 2 * COLUMN_GAP, 530
+    size = 3 * COLUMN_WIDTH + 2 * COLUMN_GAP, 560
     closing_keys = ("Escape", "Return", "F1")
 
     def __init__(self, groups: dict[str, list[Command]]) -> None:

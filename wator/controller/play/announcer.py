@@ -13,7 +13,7 @@ from wator.model.handout import Handout
 from wator.model.settings import Settings
 from wator.simulation.frame import Frame
 from wator.simulation.simulation import Simulation
-from wator.view.hud import ANIMATION_SECONDS, Ending, Hud
+from wator.view.hud import ANIMATION_SECONDS, BAR_HEIGHT, Ending, Hud
 
 
 @dataclass
@@ -44,6 +44,7 @@ class Announcer:
             if ending:
                 self.sound.play("win" if ending.stars else "loss")
                 self._keep_score()
+        self.views.camera.leave_room(BAR_HEIGHT if self.challenges.goal else 0)
         self.views.view.hud = Hud(
             facts=self._facts(),
             hint=self._hint(),

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from wator.classroom.fouls import refuse_fouls
 from wator.controller.code.coding import Coding
+from wator.controller.documents import ocean_files
 from wator.controller.jobs import Jobs, in_background
 from wator.controller.notices import OCEAN_ERROR, Notices
 from wator.controller.play.steering import Steering
@@ -157,7 +158,7 @@ class Challenges:
         self.simulation.warm_up()
         self.steering.camera.fit()
         self.speed.set(DEFAULT_SPEED if goal.steps <= SLOW_STEPS else BRISK_SPEED)
-        for topic in (TOPIC, OCEAN_ERROR):
+        for topic in (TOPIC, OCEAN_ERROR, ocean_files.TOPIC, ocean_files.OFFER_TOPIC):
             self.notices.withdraw(topic)
         if goal.budget:
             brush.choose(paint_named(next(iter(goal.budget))))

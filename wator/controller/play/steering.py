@@ -44,9 +44,8 @@ class Steering:
         return self.player is not None and not self.player.is_alive
 
     def take_control(self, pointer: Pixel | None) -> None:
-        if self.is_on and not self.is_over:
+        if self.is_on and (self.simulation.settings.goal or not self.is_over):
             return
-        self.simulation.drop_goal()
         self.begin(runs=self.simulation.running)
         self.is_ready = False
         self.simulation.take_control(pointer and self.camera.cell_at(pointer), self._game)

@@ -7,13 +7,13 @@ import pygame
 from pygame import Rect, Surface, Vector2
 
 from wator.view import shapes, style, text
-from wator.view.hud import ANIMATION_SECONDS, Ending, star
+from wator.view.hud import ANIMATION_SECONDS, BAR_HEIGHT, Ending, star
 from wator.view.layers.follow import still_to_swim
 from wator.view.scene import Scene
 from wator.view.style import Color
 
 # Lengths are in units.
-_PADDING, _BAR_HEIGHT, _METER, _CARD_WIDTH, _LETTER = 8, 44, 112, 372, 6
+_PADDING, _METER, _CARD_WIDTH, _LETTER = 8, 112, 372, 6
 _MOST_NOTCHES, _NEARLY_STARVED = 14, 2
 _GAIN_SECONDS, _STAR_SECONDS, _CONFETTI = 0.7, 0.22, 90
 _FED = (115, 239, 97)
@@ -59,7 +59,7 @@ class GameHud:
             _paint_bar(surface, scene)
         if hud.hint:
             words = text.render(hud.hint, style.ACCENT, unit, True)
-            place = words.get_rect(midbottom=(room.centerx, room.bottom - 2 * _PADDING * unit))
+            place = words.get_rect(midbottom=(room.centerx, room.bottom - 3 * _PADDING * unit // 2))
             box = place.inflate(3 * _PADDING * unit, 2 * _PADDING * unit)
             shapes.paint_notched_box(surface, box, unit, style.PANEL, style.ACCENT)
             surface.blit(words, place)
@@ -90,7 +90,7 @@ def _paint_bar(surface: Surface, scene: Scene) -> None:
     ]
     widths = [max(name.width, value.width) + 3 * _PADDING * unit for name, value in columns]
     meter = (_METER + 3 * _PADDING) * unit * bool(food)
-    bar = Rect(0, room.top + unit, sum(widths) + meter, _BAR_HEIGHT * unit)
+    bar = Rect(0, room.top + unit, sum(widths) + meter, BAR_HEIGHT * unit)
     bar.centerx = room.centerx
     shapes.paint_notched_box(surface, bar, unit, style.PANEL, style.EDGE)
     left, upper, lower = bar.left, bar.top + 10 * unit, bar.top + 29 * unit
