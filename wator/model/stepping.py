@@ -21,8 +21,9 @@ from wator.model.errors import SpeciesError, mistake_in, notices, place
 from wator.model.layer import SETTINGS, update_layer
 from wator.model.printing import held_back, muted, write_printed
 from wator.model.species import eats_fish, programs
+from wator.model.species.named_data import may_change_what_is_read
 from wator.model.species.running import failure_of, running_code_of
-from wator.model.species.shared import SharedValues, changeable_by, may_change_what_is_read
+from wator.model.species.shared import SharedValues, changeable_by
 from wator.model.species.slips import refuse_unreachable_ages
 from wator.model.species.traits import Traits, makes_other_species, settings_of
 from wator.model.species_table import SpeciesTable
@@ -198,9 +199,8 @@ class Stepping:
         is_done = not self._attempt(
             partial(self._engine.run_plain, 1, [failure.batch]), is_plain=True
         )
-        index = [self._table.kinds[species.__name__] for species in self._species].index(
-            failure.kind
-        )
+        kinds = [self._table.kinds[species.__name__] for species in self._species]
+        index = kinds.index(failure.kind)
         program = self._programs[index]
         self._retries += 1
         if self._values_met() == values_met or self._retries > MOST_RETRIES:

@@ -85,9 +85,8 @@ class Wiring:
                 traits
             ) in self._traits:  # the species themselves come first, and so are found soonest
                 for owner in traits.species.__mro__[depth : depth + 1]:
-                    families.setdefault(key_of(owner), np.zeros(KINDS, np.uint8))[
-                        self._kind(traits)
-                    ] = 1
+                    members = families.setdefault(key_of(owner), np.zeros(KINDS, np.uint8))
+                    members[self._kind(traits)] = 1
         return families
 
     def _relations(self, families: dict[int, NDArray[np.uint8]]) -> NDArray[np.uint8]:
@@ -127,13 +126,12 @@ def _geometry(rows: int, cols: int, stride: int, wrap: bool) -> dict[str, Any]:
         for side in (rows, cols)
     )
     near = sorted((abs(r) + abs(c), code_for(r, c) - HOME) for r in down for c in across)[1:]
+    ends = np.searchsorted([distance for distance, _ in near], range(SIGHT + 1), "right")
     return {
         "_rows": rows,
         "_cols": cols,
         "_stride": stride,
         "_wrap": wrap,
         "_rings": np.array([*(step for _, step in near), 0], np.int32),
-        "_ring_ends": np.searchsorted([d for d, _ in near], range(SIGHT + 1), "right").astype(
-            np.int32
-        ),
+        "_ring_ends": ends.astype(np.int32),
     }

@@ -5,31 +5,22 @@ ocean starts from the values as loaded, or as last assigned from outside any ste
 """
 
 import ast
-import inspect
 import io
 import pickle
-import sys
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from enum import Enum
-from functools import cache
-from pathlib import PurePath
 from types import CellType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from wator.model.errors import is_built_in, own_classes
 from wator.model.layer import Layer
-from wator.model.species.bytecode import functions_reached, mentions_by
-
-STORES = ("STORE_GLOBAL", "STORE_DEREF", "STORE_ATTR", "DELETE_GLOBAL", "DELETE_ATTR")
-UNCHANGING = (bool, int, float, complex, str, bytes, range, frozenset, type(None), Enum, Layer)
+from wator.model.species.named_data import ABSENT, UNCHANGING, data_named_by
 
 in_place = threading.RLock()  # held while an ocean's values are
-_absent = object()
-_kept_whole: dict[int, Any] = {id(_absent): _absent}
+_kept_whole: dict[int, Any] = {id(ABSENT): ABSENT}
 
 
 class Saved(NamedTuple):
@@ -42,20 +33,17 @@ class Variable:
 
     def __init__(self, owner: Any, name: str) -> None:
         self._owner, self.name = owner, name
+        self._attribute = "cell_contents" if isinstance(owner, CellType) else name
         self.label = f"{owner.__name__}.{name}" if isinstance(owner, type | FunctionType) else name
         self.first = self.left = self.saved()  # as loaded; and as the last step left it
         self.version = 0  # grows each time that it is changed from outside
 
     def value(self) -> Any:
+        if type(self._owner) is dict:
+            return self._owner.get(self.name, ABSENT)
         with suppress(ValueError):  # a cell may be empty
-            if isinstance(self._owner, CellType):
-                return self._owner.cell_contents
-            return (
-                self._owner.get(self.name, _absent)
-                if type(self._owner) is dict
-                else getattr(self._owner, self.name, _absent)
-            )
-        return _absent
+            return getattr(self._owner, self._attribute, ABSENT)
+        return ABSENT
 
     def saved(self) -> Saved:
         return _saved(self.value())
@@ -68,16 +56,12 @@ class Variable:
         if saved.contents == self.left.contents:
             return
         value = _refilled(saved.value, pickle.loads(saved.contents))
-        if type(self._owner) is dict:
-            self._owner.pop(self.name, None) if value is _absent else self._owner.update(
-                {self.name: value}
-            )
-        elif value is not _absent:
-            setattr(
-                self._owner,
-                "cell_contents" if isinstance(self._owner, CellType) else self.name,
-                value,
-            )
+        if type(self._owner) is dict and value is ABSENT:
+            self._owner.pop(self.name, None)
+        elif type(self._owner) is dict:
+            self._owner[self.name] = value
+        elif value is not ABSENT:
+            setattr(self._owner, self._attribute, value)
         self.left = self.saved()
 
 
@@ -90,7 +74,7 @@ class _Copier(pickle.Pickler):
 
     def reducer_override(self, value: Any) -> Any:
         is_code = isinstance(value, type | FunctionType | ModuleType | Enum | Layer | io.IOBase)
-        if value is _whole or not (is_code or value is _absent):
+        if value is _whole or not (is_code or value is ABSENT):
             return NotImplemented
         _kept_whole[id(value)] = value
         return _whole, (id(value),)
@@ -188,12 +172,10 @@ class SharedValues:
             for label in texts.keys() & variables.keys():
                 (variable := variables[label]).notice_outside_change()
                 value, first = ast.literal_eval(texts[label]), variable.first.value
-                holder = (
-                    first
-                    if type(first) is type(value)
-                    or (isinstance(first, dict) and type(value) is dict)
-                    else value
+                fits = type(first) is type(value) or (
+                    isinstance(first, dict) and type(value) is dict
                 )
+                holder = first if fits else value
                 self._values[variable] = variable.version, Saved(holder, _saved(value).contents)
         return texts.keys() - variables.keys()
 
@@ -217,87 +199,6 @@ def _variable(owner: Any, name: str) -> Variable:
         return _variables[id(owner), name]
 
 
-@cache
-def _named_by(species: type) -> dict[tuple[int, str], tuple[Any, bool]]:
-    """The data that a student's code names in their own files, and whether it may change."""
-    functions, found = functions_reached(species), {}
-    mentions = [each for function in functions for each in mentions_by(function)]
-    folders = {PurePath(function.__code__.co_filename).parent for function in functions}
-    names = {each.name for each in mentions if isinstance(each.name, str)}
-    stored = {
-        m.name
-        for m in mentions
-        if m.operation in STORES and (m.owner is not None or m.operation != "STORE_ATTR")
-    }
-    modules = {function.__module__ for function in functions}
-    named = [
-        m.value
-        for m in mentions
-        if (_folder_of(m.value) in folders or _has_no_file(m.value, modules))
-        and not _is_ours(m.value)
-    ]
-    owners = [*own_classes(species), *named, *(function.__globals__ for function in functions)]
-    places = [(vars(o) if inspect.ismodule(o) else o, name) for o in owners for name in names]
-    for owner, name in places:
-        value = (owner if type(owner) is dict else vars(owner)).get(name, _absent)
-        is_new_global = type(owner) is dict and any(
-            m[:2] == ("STORE_GLOBAL", name) for m in mentions
-        )
-        if not name.startswith("__") and (
-            is_new_global or (value is not _absent and _is_data(value))
-        ):
-            found[id(owner), name] = owner, name in stored or _is_mutable(value)
-    for function in functions:
-        for name, cell in zip(
-            function.__code__.co_freevars, function.__closure__ or (), strict=True
-        ):
-            with suppress(ValueError):
-                if _is_data(cell.cell_contents):
-                    found[id(cell), name] = cell, name in stored or _is_mutable(cell.cell_contents)
-        if _is_mutable(function.__defaults__):
-            found[id(function), "__defaults__"] = function, True
-    return found
-
-
 def changeable_by(species: type) -> list[Variable]:
-    named = _named_by(species).items()
+    named = data_named_by(species).items()
     return [_variable(owner, name) for (_, name), (owner, may_change) in named if may_change]
-
-
-def may_change_what_is_read(writer: type, reader: type) -> bool:
-    return any(
-        may_change and key in _named_by(reader)
-        for key, (_, may_change) in _named_by(writer).items()
-    )
-
-
-def _is_ours(value: Any) -> bool:
-    return isinstance(value, type) and (is_built_in(value) or issubclass(value, Enum))
-
-
-def _has_no_file(value: object, modules: set[str]) -> bool:
-    """Is it a student's class from a notebook, or one that was sent to this worker?"""
-    return inspect.isclass(value) and (
-        value.__module__ in modules or value.__module__ not in sys.modules
-    )
-
-
-def _folder_of(value: object) -> PurePath | None:
-    """Where a module or a class comes from."""
-    if inspect.isclass(value) and hasattr(value, "_defined_at"):
-        return PurePath(value._defined_at[0]).parent
-    module = inspect.getmodule(value) if inspect.isclass(value) else value
-    file = vars(module).get("__file__") if inspect.ismodule(module) else None
-    return PurePath(file).parent if file else None
-
-
-def _is_data(value: object) -> bool:
-    """An ocean that a fish's code looks at is no variable of that ocean."""
-    is_code = callable(value) or inspect.ismodule(value) or hasattr(value, "__get__")
-    return not is_code and not is_built_in(type(value))
-
-
-def _is_mutable(value: object) -> bool:
-    if isinstance(value, tuple):
-        return any(map(_is_mutable, value))
-    return _is_data(value) and not isinstance(value, UNCHANGING)
