@@ -112,7 +112,3 @@ def test_no_display_is_one_clear_error(monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "no such driver")
     with pytest.raises(ValueError, match="no display"):
         Screen()
-
-
-def test_the_game_opens_no_sound_device(player):
-    assert pygame.mixer.get_init() is None

@@ -18,7 +18,7 @@ LARGEST_OCEAN = 300 * 300  # larger ones only make the monkey slow
 WORDS = ["", "0", "3", "12", "40", "-1", "1.5", "0.2", "5x9", "never", "9" * 20, "<b>", "é☃", ".."]
 WORDS += ["self.", "self.is_", "def ", '"""', "(", "print(1)", "#", "魚\t", "x" * 500]
 KEYS = [
-    *(ord(letter) for letter in " ngfrektxiwmaszyolcvh1234[]-="),
+    *(ord(letter) for letter in " ngfrektxiwmaszyolcvhpp1234[]-="),
     *(pygame.K_LEFT, pygame.K_RIGHT, pygame.K_UP, pygame.K_DOWN, pygame.K_F1, pygame.K_TAB),
     *(pygame.K_RETURN, pygame.K_BACKSPACE, pygame.K_DELETE, pygame.K_HOME, pygame.K_END),
     *(pygame.K_PAGEUP, pygame.K_PAGEDOWN, pygame.K_F11),

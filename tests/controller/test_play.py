@@ -78,10 +78,17 @@ def test_after_letting_go_the_arrows_rewind_and_replay_the_game(lane):
     lane.key(pygame.K_LEFT)
     played = lane.ocean()
     lane.key(pygame.K_ESCAPE)
-    lane.key(pygame.K_LEFT, times=4)
+    lane.key(pygame.K_LEFT, times=5)
     assert (lane.frame.steps, lane.frame.player.score) == (0, 0)
     lane.key(pygame.K_RIGHT, times=4)
     assert (lane.ocean(), lane.frame.player) == (played, None)
+
+
+def test_an_arrow_just_after_going_on_is_not_dropped(lane):
+    lane.key(pygame.K_RIGHT, times=8)
+    lane.press(pygame.K_RETURN)
+    lane.key(pygame.K_LEFT)
+    assert lane.frame.steps == 9
 
 
 def test_the_pace_rises(lane):
@@ -125,9 +132,13 @@ def test_a_written_shark_that_feeds_itself_loses(player):
     assert "may not set hunger" in ending(player).result
 
 
-def test_the_sound_switch_is_remembered(open_game):
+def test_sound_that_is_switched_off_stays_off_and_opens_no_device(open_game, monkeypatch):
     open_game().key(pygame.K_s)
-    assert not open_game().game.games.sound.is_on
+    monkeypatch.setattr(sound, "in_background", lambda _: pytest.fail("it opened the device"))
+    player = open_game()
+    player.key(pygame.K_p)
+    player.key(pygame.K_RIGHT)
+    assert not player.game.games.sound.is_on
 
 
 @pytest.mark.parametrize(("driver", "names"), [("dummy", list(sounds.TUNES)), ("no such", [])])

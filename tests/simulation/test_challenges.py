@@ -134,6 +134,12 @@ def test_a_mistake_in_a_goal_is_named(old, new, words):
         scenario.parse(TANK.replace(old, new))
 
 
+def test_the_manuals_challenge_is_lost_by_doing_nothing():
+    page = (Path(__file__).parents[2] / "docs" / "games.md").read_text("utf-8")
+    settings = scenario.parse(page.split("```toml")[1].split("```")[0])
+    assert played_out(session_of(settings)).stars == 0
+
+
 def test_a_race_keeps_each_finishing_step_and_forgets_it_on_rewind():
     text = 'format = 1\nplain = true\nwrap = false\nfinish = 4\nseed = 1\npicture = """{}"""'
     session = session_of(scenario.parse(text.format("D> . . . .\n# # # # #\nRF> . . . .")))

@@ -31,7 +31,7 @@ INPUT = (
 
 
 class Screen:
-    """Only the display and the fonts are started, so no sound device is needed."""
+    """Only the display and the fonts are started. Sound starts itself, if there is a device."""
 
     def __init__(self, size: Size | None = None, remembered: Size | None = None) -> None:
         _start_display()

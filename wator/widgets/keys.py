@@ -75,6 +75,6 @@ class Keys:
             command.run()
 
     def _commands_for(self, name: str) -> list[Command]:
-        """Where two commands share a key, it does the first one that is possible."""
+        """Where two commands share a key, it does the first that is possible, or else the last."""
         named = [command for command in self._commands if command.keys == name]
-        return sorted(named, key=lambda command: not command.is_possible())[:1]
+        return [command for command in named if command.is_possible()][:1] or named[-1:]

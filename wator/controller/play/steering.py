@@ -59,9 +59,8 @@ class Steering:
 
     def steer(self, heading: Direction) -> Callable[[], None]:
         def steer() -> None:
-            if not self.is_over:
-                self.simulation.steer(heading, self._game, starts=self.is_ready)
-                self.is_ready = False
+            self.simulation.steer(heading, self._game, starts=self.is_ready)
+            self.is_ready = False
 
         return steer
 
