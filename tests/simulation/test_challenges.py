@@ -127,6 +127,7 @@ def test_a_challenge_stops_at_its_last_step_however_fast_it_runs():
         ('count = "Tuna"', "", "needs a score"),
         ("budget", "budgit", "did you mean budget"),
         ("steps = 5", "steps = 0", "steps"),
+        ("[goal]", "finish = 8\n[goal]", "finish must be a column"),
     ],
 )
 def test_a_mistake_in_a_goal_is_named(old, new, words):

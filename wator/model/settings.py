@@ -223,7 +223,9 @@ class Settings(Layout, Handout):
         }
 
     @model_validator(mode="after")
-    def _names_known_species(self) -> Self:
+    def _can_be_played(self) -> Self:
+        if self.finish is not None and self.finish >= self.cols:
+            raise SettingsError({"cols": f"finish must be a column, from 0 to {self.cols - 1}"})
         try:
             for name in self.goal.species_names if self.goal else ():
                 find_species(name)

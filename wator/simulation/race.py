@@ -12,7 +12,7 @@ class Race:
         self._times: dict[str, int] = {}
 
     def note_step(self, settings: Settings, ocean: Ocean) -> None:
-        if settings.finish is None or settings.finish >= ocean.cols:
+        if settings.finish is None:
             return
         self._times = self.times(settings, ocean.steps - 1)
         self._settings, across = settings, np.unique(ocean.kinds[:, settings.finish :])

@@ -82,7 +82,8 @@ class Announcer:
     def _ending_now(self) -> Ending | None:
         goal, verdict, player = self.challenges.goal, self.challenges.verdict, self.steering.player
         if goal and verdict:
-            keys = "Enter: next challenge    R: again" if self.challenges.following else "R: again"
+            keys = "Ctrl+S: again" if goal.write else "R: again"  # the editor has the letters
+            keys = f"Enter: next challenge    {keys}" if self.challenges.following else keys
             if verdict.stars:
                 return Ending("You win!", verdict.words, goal.moral, keys, verdict.stars)
             return Ending("Game over", verdict.words, "", keys, 0)
