@@ -141,7 +141,7 @@ NOTICED = {
     "line 3: nothing calls generate_child. Did you mean born(": "def generate_child(self, loc): 1",
     "line 3: nothing calls _init_. Did you mean __init__?": "def _init_(self): 1",
     "line 2: nothing uses colour. Did you mean color?": "colour = 'red'",
-    "line 2: nothing uses image. Did you mean color": "image = 'nemo.png'",
+    "line 2: nothing uses image. Did you mean sprite": "image = 'nemo.png'",
     "line 3: `self.turn_left` does nothing without its paren": "def act(self): self.turn_left",
     "line 3: a direction never equals 'north': write Direction.NORTH": (
         "def breed(self): return self.direction == 'north'"
