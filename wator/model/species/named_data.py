@@ -1,4 +1,4 @@
-"""Finds the globals and class variables that a student's code names, and which of them may change."""
+"""Finds the globals and class variables that a student's code names, and which may change."""
 
 import inspect
 import sys
