@@ -143,7 +143,8 @@ RULES = {
         a += 1 ;; ys = xs ;; xs, ys = ys, xs ;; self.turn_left() ;; random.shuffle(xs)
         a = $INT ;; b = $NUM ;; c = $NUM ;; c *= $NUM ;; b, c = $NUM, $NUM ;; p = $FLAG ;; d = $WAY
         s = $SYMBOL ;; s = $ANY ;; here = $CELL ;; xs = $LIST ;; ys = xs = $LIST ;; cells = $CELLS
-        xs.append($NUM) ;; ys.extend($LIST) ;; ys += $LIST ;; xs.insert($INT, $NUM) ;; ys.reverse()
+        xs.append($NUM) ;; ys.extend($LIST[:4]) ;; ys += $LIST[:4]
+        xs.insert($INT, $NUM) ;; ys.reverse()
         xs.sort(key=lambda c: $NUM) ;; cells.append($CELL) ;; c = ys.pop() if ys else $NUM
         if xs: xs[$INT % len(xs)] = $NUM ;; if ys: ys[-1] += $NUM ;; if xs: del xs[0]
         if c in xs: xs.remove(c) ;; print($ANY, $ANY) ;; print(f"{$NUM:.2f} at {$ANY}")
