@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
 from statistics import mean
@@ -130,7 +131,8 @@ def mixed() -> Figures:
 def beginners() -> Figures:
     """Cost a turn, over BasicFish's."""
     basic = _swimming_ns([BasicFish])
-    return {c.__name__: _swimming_ns([c]) / basic for c in load_species(BEGINNERS)}
+    with redirect_stdout(None):  # one of them prints
+        return {c.__name__: _swimming_ns([c]) / basic for c in load_species(BEGINNERS)}
 
 
 def reading_order() -> Figures:
