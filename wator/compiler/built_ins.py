@@ -149,6 +149,7 @@ FUNCTIONS: dict[Any, Callable[..., Any]] = {
     round: _round,
     super: lambda flow, after, owner, /: Compound(super, (after, owner)),
     type: _type,
+    library.FLOAT_SUMPROD: partial(_ask_python, library.FLOAT_SUMPROD, float),
     list.append: _append,
     print: printing.print_,
     repr: lambda flow, value, /: printing.text(repr, flow, value),

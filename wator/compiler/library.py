@@ -5,11 +5,13 @@ An error here needs no message: it hands over to plain Python, which raises the 
 
 import math
 from collections.abc import Iterator
+from functools import partial
 from operator import index
 from typing import Any
 
 # From Python 3.12, `sum` keeps track of what rounding has lost. From 3.14 it does for ints too.
 COMPENSATED = tuple(kind for kind in (float, int, bool) if sum([1e16, kind(1), kind(1)]) > 1e16)
+FLOAT_SUMPROD: Any = partial(getattr(math, "sumprod", lambda: None))  # Python 3.11 has none
 
 
 def walk(items: Any) -> Iterator[Any]:
@@ -230,6 +232,13 @@ def _product(items: Any, /, *, start: Any = 1) -> Any:
     return start
 
 
+def _sumprod(p: Any, q: Any, /) -> Any:
+    p, q = list(p), list(q)
+    if any(type(number) is float for number in p + q):
+        return FLOAT_SUMPROD(p, q)
+    return sum(a * b for a, b in zip(p, q, strict=True))
+
+
 def _frexp(number: float, /) -> tuple[float, int]:
     number, exponent = math.copysign(number, number), 0
     while number and abs(number) < 0.5:
@@ -278,6 +287,7 @@ FUNCTIONS: dict[Any, Any] = {
     math.modf: _modf,
     math.prod: _product,
     math.radians: lambda angle, /: angle * (math.pi / 180),
+    FLOAT_SUMPROD.func: _sumprod,
     dict.get: look_up,
     list.clear: lambda items, /: _refill(items, ()),
     list.copy: lambda items, /: list(items),
