@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wator.engine.grid import AGE_SHIFT, FLAGS_SHIFT, HUNGER_MASK, HUNGER_SHIFT
+from wator.model.census import memory_columns
 from wator.model.inhabitants import Inhabitants
 from wator.model.setting import NEVER
 from wator.model.species import eats_fish
@@ -91,7 +92,7 @@ class Readings:
 
 
 def _memories(traits: Traits) -> dict[str, Codec]:
-    named = {"lifetime" if name == BIRTH else name: each for name, each in traits.memory.items()}
+    named = dict(zip(memory_columns(traits), traits.memory.values(), strict=True))
     return {name: codec for name, codec in named.items() if name[0] != "_" and name != "color"}
 
 

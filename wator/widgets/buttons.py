@@ -99,11 +99,6 @@ class Switch(Button):
     def __init__(self, gui: Gui, rect: Rect, command: Command) -> None:
         super().__init__(gui, rect, command, look="@flat")
 
-    @staticmethod
-    def width_for(command: Command) -> int:
-        """In units."""
-        return BOX_SIDE + 2 * ICON_GAP + width_of(command.name, 1)
-
     def paint(self, pen: Pen) -> None:
         box = Rect(0, 0, BOX_SIDE * pen.unit, BOX_SIDE * pen.unit)
         box.midleft = self.rect.midleft
