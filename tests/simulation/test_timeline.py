@@ -1,3 +1,4 @@
+import itertools
 import random
 
 import numpy as np
@@ -106,7 +107,11 @@ def test_rewind_is_off_where_not_one_keyframe_fits():
     assert (timeline.start, timeline.nbytes, ocean.steps) == (None, 0, 3)
 
 
-def test_a_full_log_of_edits_gives_up_the_oldest_steps(monkeypatch):
+@pytest.mark.parametrize("work_per_keyframe", [1, 2, 3, 5, 7, 11, 1000])
+def test_a_full_log_of_edits_gives_up_the_oldest_steps(monkeypatch, work_per_keyframe):
+    monkeypatch.setattr(timeline_module, "perf_counter", itertools.count().__next__)
+    monkeypatch.setattr(timeline_module, "KEYFRAME_SECONDS", work_per_keyframe)
+    monkeypatch.setattr(timeline_module, "COPY_SHARE", float("inf"))
     monkeypatch.setattr(timeline_module, "MAX_EDITS", 10)
     dice, ocean, seen = random.Random(1), small_ocean(), []
     timeline = Timeline(ocean)
@@ -114,7 +119,7 @@ def test_a_full_log_of_edits_gives_up_the_oldest_steps(monkeypatch):
         timeline.edit(random_edit(dice))
         seen.append(ocean.copy())
         timeline.advance(1)
-    assert 30 <= timeline.start < 40
+    assert 29 <= timeline.start < 40  # the last ten edits follow that of step 29
     for step in range(timeline.start, 40):
         timeline.go_to(step)
         assert ocean == seen[step]

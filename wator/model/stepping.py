@@ -40,7 +40,7 @@ class Stepping:
         self._grid, self._table, self._setup, self._shared = grid, table, setup, shared
         self._defaults = _Defaults(table)
         self.wiring = Wiring(grid, table, setup)
-        self.members = _living_and_tcurrent_class_offspring(grid, table)
+        self.members = _living_and_their_offspring(grid, table)
         self._species = [traits.species for traits in self.members]
         self._runners = [self.wiring.runner(traits) for traits in self.members]
         self._variables = [*{v: None for species in self._species for v in changeable_by(species)}]
@@ -276,7 +276,7 @@ class _Defaults:
         return all(map(is_, self._now(), self._values))
 
 
-def _living_and_tcurrent_class_offspring(grid: Grid, table: SpeciesTable) -> list[Traits]:
+def _living_and_their_offspring(grid: Grid, table: SpeciesTable) -> list[Traits]:
     living = [traits for name, traits in table.traits.items() if grid.counts[table.kinds[name]]]
     makes_others = any(makes_other_species(traits.species) for traits in living)
     return list(table.traits.values()) if makes_others else living
