@@ -57,8 +57,9 @@ def as_int(flow: Flow, value: Value) -> Value:
     if not is_whole(value):
         flow.hand_over()
     if isinstance(value, Known):
-        flow.check(Known(-(2**63) <= value.value < 2**63), TOO_LARGE)
-        return Known(int(value.value))
+        low_bits = (int(value.value) + 2**63) % 2**64 - 2**63
+        flow.check(Known(low_bits == value.value or not flow.may_overflow), TOO_LARGE)
+        return Known(low_bits)
     if type_of(value) is bool:
         return flow.emit(int, f"zext i1 {operand(value)} to i64")
     return Scalar(int, operand(value))
@@ -137,7 +138,7 @@ def calculate(flow: Flow, sign: Any, a: Value, b: Value) -> Value:
         return _divide(flow, sign, a, b)
     if sign in (operator.lshift, operator.rshift):
         return _shift(flow, sign, a, b)
-    if sign in _BITWISE or not flow.checked:
+    if sign in _BITWISE or not flow.may_overflow:
         return flow.emit(int, f"{(_RING | _BITWISE)[sign]} i64 {operand(a)}, {operand(b)}")
     name, operands = f"llvm.s{_RING[sign]}.with.overflow.i64", (f"i64 {operand(x)}" for x in (a, b))
     pair = flow.emit(tuple, flow.call_text("{i64, i1}", name, *operands)).register
@@ -175,7 +176,7 @@ def _shift(flow: Flow, sign: Any, a: Value, b: Value) -> Value:
     if sign is operator.rshift:
         return flow.emit(int, f"ashr i64 {operand(a)}, {places}")
     shifted = flow.emit(int, f"shl i64 {operand(a)}, {places}")
-    if flow.checked:
+    if flow.may_overflow:
         back = flow.emit(int, f"ashr i64 {shifted.register}, {places}")
         flow.check(compare(flow, operator.eq, back, a), TOO_LARGE)
     return shifted

@@ -91,7 +91,7 @@ class Assembly:
 
     def return_if(self, condition: str, result: int) -> None:
         out, on = self.name("out"), self.name("on")
-        rarely = '!prof !{!"branch_weights", i32 1, i32 100000}'
+        rarely = '!prof !{!"branch_weights", i32 1, i32 100000}, !unpredictable !{}'  # or `and` becomes two branches
         leaving = f"{out}:\n{self._last_act}\nret i64 {result}"
         text = f"br i1 <>, label %{out}, label %{on}, {rarely}\n{leaving}\n{on}:"
         self.code.append(Effect(text, condition, "0"))

@@ -14,7 +14,7 @@ from wator.compiler import values
 from wator.compiler.assembly import Assembly, Barrier, Code
 from wator.compiler.values import FALSE, NONE, TRUE, Choice, Known, Site, Value, llvm_type, operand
 
-MOST_SELECTED = 64  # instructions; running so many costs about as much as a mispredicted branch
+MOST_SELECTED = 160  # instructions before LLVM trims them; more cost as much as a wrong guess
 MOST_WORK = 100_000  # calls and branches in all passes, which takes some seconds
 JUMP = "jump"  # the variable that says where a return, break or continue is heading, or None
 
@@ -52,7 +52,7 @@ class Flow(Assembly):
     def __init__(self, guesses: Guesses, checked: bool, selects: bool) -> None:
         super().__init__()
         self.guesses, self.checked, self._selects = guesses, checked, selects
-        self.guessed_right = True
+        self.guessed_right, self.may_overflow = True, checked
         self.state: State = {JUMP: NONE}
         self.calls: tuple[Hashable, ...] = ()  # those under way
         self.position: Any = None  # the piece of the user's code at hand

@@ -126,6 +126,8 @@ class Frame:
 
     def eval_Name(self, node: ast.Name) -> Value:
         flow, name = self.flow, self._mangled(node.id)
+        if self.trusted and name in ("IS_PLAIN", "HAS_GUARDS"):
+            return Known(name == "HAS_GUARDS" and flow.checked)
         if not (key := self._key(node.id)):
             look_up = partial(value_named, self.function, name)
             is_own = name in self.function.__code__.co_freevars

@@ -147,7 +147,8 @@ def _checked_index(flow: Flow, items: Value, index: Value) -> Value:
     is_negative = compare(flow, operator.lt, index, Known(0))
     index = flow.branch(is_negative, lambda: plus(flow, index, size), lambda: index)
     is_long = isinstance(items, Compound) and items.kind is not tuple
-    flow.check(is_below(flow, index, size), "is not in the list", always=is_long)
+    if is_long or flow.may_overflow:
+        flow.check(is_below(flow, index, size), "is not in the list", always=True)
     return index
 
 

@@ -7,11 +7,18 @@ from wator.compiler.arithmetic import as_float, as_int
 from wator.compiler.lists import LISTS_MADE
 from wator.compiler.objects import Objects
 from wator.compiler.statements import ROUNDS_LEFT
-from wator.compiler.values import NONE, Compound, Known, Pointer, Scalar, Value, operand, type_of
+from wator.compiler.values import NONE, Compound, Known, Pointer, Scalar, Value, operand
 from wator.engine import primitives
 
 MOST_ROUNDS = 1_000_000
-FORMS = {"uint8": "i8", "uint32": "i32", "int32": "i32", "int64": "i64", "float64": "double"}
+FORMS = {
+    "uint8": "i8",
+    "uint32": "i32",
+    "int32": "i32",
+    "int64": "i64",
+    "uint64": "i64",
+    "float64": "double",
+}
 
 
 def _address(flow: Objects, array: Any, index: Value) -> str:
@@ -21,10 +28,6 @@ def _address(flow: Objects, array: Any, index: Value) -> str:
 def read(flow: Objects, array: Any, index: Value) -> Value:
     """It happens even on a path that is not taken, so the index must be in range there too."""
     (name, dtype), form = array.kind, FORMS[array.kind.dtype]
-    condition, *sides = flow.selected.get(operand(index), ("", "%", "%"))
-    if any(side[0] != "%" for side in sides):  # then the read need not wait for the choice
-        yes, no = (read(flow, array, Scalar(int, side)) for side in sides)
-        return Scalar(type_of(yes), flow.select(condition, type_of(yes), operand(yes), operand(no)))
     text = f"load {form}, ptr {_address(flow, array, index)}{flow.tag(name)}"
     stored = flow.emit(float if dtype == "float64" else int, text)
     widen = "sext" if dtype == "int32" else "zext"
@@ -47,20 +50,8 @@ def rest_of(flow: Objects, array: Any, start: Value) -> Value:
     return Compound(array.kind, (Scalar(Pointer, _address(flow, array, start)),))
 
 
-def _bits(flow: Objects, number: Value) -> str:
-    """A constant may use all 64 bits."""
-    if isinstance(number, Known):
-        return str((int(number.value) + 2**63) % 2**64 - 2**63)
-    return operand(as_int(flow, number))
-
-
-def _multiply_add(flow: Objects, a: Value, b: Value, c: Value) -> Value:
-    product = flow.emit(int, f"mul i64 {_bits(flow, a)}, {_bits(flow, b)}")
-    return flow.emit(int, f"add i64 {product.register}, {_bits(flow, c)}")
-
-
 def _high_product(flow: Objects, a: Value, b: Value) -> Value:
-    x, y = (flow.emit(int, f"zext i64 {_bits(flow, each)} to i128").register for each in (a, b))
+    x, y = (flow.emit(int, f"zext i64 {operand(each)} to i128").register for each in (a, b))
     high = flow.emit(int, f"lshr i128 {flow.emit(int, f'mul i128 {x}, {y}').register}, 64")
     return flow.emit(int, f"trunc i128 {high.register} to i64")
 
@@ -93,7 +84,7 @@ def _call(flow: Objects, address: Value, fields: Value, *arguments: Value) -> Va
     function, record = (
         flow.emit(int, f"inttoptr i64 {operand(x)} to ptr")[1] for x in (address, fields)
     )
-    numbers = "".join(f", i64 {_bits(flow, argument)}" for argument in arguments)
+    numbers = "".join(f", i64 {operand(argument)}" for argument in arguments)
     return _in_order(flow, f"call i64 {function}(ptr {record}, ptr %scratch{numbers})")
 
 
@@ -103,13 +94,18 @@ def _prefetch(flow: Objects, array: Value, index: Value) -> Value:
     return NONE
 
 
+def _assume(flow: Objects, fact: Value) -> Value:
+    flow.code.append(flow.call_text("void", "llvm.assume", f"i1 {operand(fact)}"))
+    return NONE
+
+
 def start_turn(flow: Objects) -> Value:
     flow.state.update({LISTS_MADE: Known(0), ROUNDS_LEFT: Known(MOST_ROUNDS)})
     return NONE
 
 
 FUNCTIONS: dict[Any, Callable[..., Any]] = {
-    primitives.are_guards_on: lambda flow: Known(flow.checked),
+    primitives.assume: _assume,
     primitives.bundle: lambda flow, cls, *parts: Compound(cls.value or flow.hand_over(), parts),
     primitives.call: _call,
     primitives.current_record: lambda flow: flow.record,
@@ -119,15 +115,12 @@ FUNCTIONS: dict[Any, Callable[..., Any]] = {
     primitives.fetch_add: lambda flow, array, index, amount: _in_order(
         flow, f"atomicrmw add ptr {_address(flow, array, index)}, i64 {operand(amount)} acq_rel"
     ),
-    primitives.high_bits: lambda flow, number, count: flow.emit(
-        int, f"lshr i64 {_bits(flow, number)}, {64 - count.value}"
-    ),
     primitives.high_product: _high_product,
+    primitives.keep_branch: lambda flow: flow.barrier("") or NONE,
     primitives.lowest_bit: lambda flow, bits: flow.emit(
         int, flow.call_text("i64", "llvm.cttz.i64", f"i64 {operand(bits)}", "i1 0")
     ),
     primitives.matching: _matching,
-    primitives.multiply_add: _multiply_add,
     primitives.prefetch: _prefetch,
     primitives.start_turn: start_turn,
 }

@@ -82,8 +82,10 @@ class Objects(Operations, ABC):
         is_field = owner == self.record and (Array, name) in self.state
         if isinstance(kind.__getattribute__, FunctionType):
             self.hand_over()
-        if name == "_code" and trusted and isinstance(owner, Scalar) and issubclass(kind, Numbered):
-            return Scalar(int, owner.register)
+        if name == "_code" and trusted:
+            if not issubclass(kind, Numbered):
+                self.hand_over()
+            return Known(owner.value._code) if type(owner) is Known else Scalar(int, owner.register)
         if isinstance(owner, Compound) and issubclass(kind, Bundle) and name in kind._parts:
             return owner.parts[kind._parts.index(name)] if trusted else self.hand_over()
         if is_field and not isinstance(member, property):

@@ -234,7 +234,7 @@ class FunctionFrame(Frame):
         flow = self.flow
 
         def counted(body: Any) -> None:
-            if not self.trusted:
+            if flow.may_overflow and not self.trusted:
                 left = flow.state[ROUNDS_LEFT] = lists.plus(
                     flow, flow.state[ROUNDS_LEFT], Known(-1)
                 )

@@ -129,6 +129,24 @@ class Translation(Objects):
             return self.makers[target](arguments, keywords) if is_callable else self.hand_over()
         if self.is_in_trusted_code and (form := self._trusted_form(target)):
             return self.split_all(arguments, form)
+        if self.is_in_trusted_code and hasattr(target, "cache_info"):
+            target = target.__wrapped__
+        if hasattr(target, "quick_for") and arguments and type(last := arguments[-1]) is Scalar:
+            condition, *sides = self.selected.get(last.register, ("",))
+            if operand(special := Known(target.quick_for)) in sides:
+                cases = (
+                    partial(
+                        self._call,
+                        function,
+                        (
+                            *arguments[:-1],
+                            special if side == operand(special) else Scalar(last.type, side),
+                        ),
+                        keywords,
+                    )
+                    for side in sides
+                )
+                return self.branch(Scalar(bool, condition), *cases)
         if type(target := library.FUNCTIONS.get(target, target)) is FunctionType:
             return self._inline(target, arguments, keywords)
         if target is list.append and len(arguments) == 2 and not keywords:  # its item stays whole
@@ -213,13 +231,17 @@ class Translation(Objects):
         wrapped = {
             k: self.wrapped(v) for k, v in (defaults | (function.__kwdefaults__ or {})).items()
         }
-        outer, self.is_in_trusted_code = self.is_in_trusted_code, trusted
+        outer = self.is_in_trusted_code, self.may_overflow
+        self.is_in_trusted_code = trusted
+        if trusted or is_users:  # the library is checked as its caller is
+            is_unchecked = trusted and "UNCHECKED_ARITHMETIC" in function.__globals__
+            self.may_overflow = self.checked and not is_unchecked
         try:
             return FunctionFrame(self, function, trusted, is_users).call(
                 definition, wrapped, arguments, keywords
             )
         finally:
-            self.is_in_trusted_code = outer
+            self.is_in_trusted_code, self.may_overflow = outer
 
 
 def translate(cls: type, method: str, options: Options) -> tuple[str, Translation]:

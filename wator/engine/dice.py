@@ -3,27 +3,33 @@
 So threads, rewind and a resumed snapshot all see the same numbers.
 """
 
-from wator.engine.primitives import high_bits, high_product, multiply_add
+from wator.engine.primitives import high_product
+
+UNCHECKED_ARITHMETIC = True  # machine code keeps the low 64 bits, which is all that is wanted
+LOW_64, LOW_53, LOW_37, LOW_34, LOW_33 = (2**bits - 1 for bits in (64, 53, 37, 34, 33))
 
 
 def mixed(key: int, number: int) -> int:
     """A new key that tells nothing of `key` or `number` (the SplitMix64 hash)."""
-    bits = multiply_add(number + 1, 0x9E3779B97F4A7C15, key)
-    bits = multiply_add(bits ^ high_bits(bits, 34), 0xBF58476D1CE4E5B9, 0)
-    bits = multiply_add(bits ^ high_bits(bits, 37), 0x94D049BB133111EB, 0)
-    return bits ^ high_bits(bits, 33)
+    bits = (number + 1) * 0x9E3779B97F4A7C15 + key & LOW_64
+    bits = (bits ^ bits >> 30 & LOW_34) * 0xBF58476D1CE4E5B9 & LOW_64
+    bits = (bits ^ bits >> 27 & LOW_37) * 0x94D049BB133111EB & LOW_64
+    return bits ^ bits >> 31 & LOW_33
 
 
 def rolled(dice: int) -> int:
     """The dice, an odd number, after one more roll (Lehmer's generator). The high bits are good."""
-    return multiply_add(dice, 0xF1357AEA2E62A9C5, 0)
+    return dice * 0xF1357AEA2E62A9C5 & LOW_64
 
 
-def below(dice: int, sides: int) -> int:
-    """What the dice show, from 0 to sides - 1."""
-    return high_product(dice, sides)
+def passed_on(dice: int) -> int:
+    """The dice for the next turn. It need not wait to learn how often this turn rolls them."""
+    return dice * 0xDA942042E4DD58B5 & LOW_64
+
+
+below = high_product  # of dice and their sides: what they show, from 0 to sides - 1
 
 
 def fraction(dice: int) -> float:
     """What the dice show, from 0 up to 1."""
-    return high_bits(dice, 53) * 2.0**-53
+    return (dice >> 11 & LOW_53) * 2.0**-53

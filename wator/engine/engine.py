@@ -22,7 +22,7 @@ from wator.engine.watchdog import watchdog
 MAX_THREADS = 256
 MOST_STEPS = 1024  # in one run, which Ctrl+C has to wait for
 TILE_SIDE = 64  # at most, and at least half of it: far more than two fish can see and reach
-WHOLE_CELLS = 2**16  # up to here, an ocean is one tile
+WHOLE_CELLS = 2**14  # up to here, an ocean is one tile
 PATIENCE_SECONDS = 1  # for one plain turn
 
 _helpers = ThreadPoolExecutor(MAX_THREADS, "wator tiles")
@@ -182,6 +182,7 @@ class Engine:
         sizes = {"batches": 2 * cells, "places": KINDS, "present_kinds": KINDS}
         own: dict[str, Any] = {name: np.zeros(size, np.uint32) for name, size in sizes.items()}
         own |= {name: np.zeros(cells, np.int64) for name in ("turns", "listed")}
+        own["chunks"] = np.zeros(3 * cells, np.uint64)
         self._tallies.append(tally := np.zeros(KINDS, np.int64))
         return values | own | {"tally": tally}
 

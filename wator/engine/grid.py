@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from wator.engine.offsets import CODES, MARGIN, SIGHT, cols_moved, rows_moved
+from wator.engine.offsets import BORN, CODES, MARGIN, MIDDLE, SIGHT, cols_moved, rows_moved
 from wator.engine.primitives import CELLS_AT_ONCE
 
 # A cell's kind. Prey are numbered up from WATER and predators down from ROCK.
@@ -17,10 +17,17 @@ WATER, ROCK, KINDS = 0, 255, 256
 # A fish's state, from the low bits up: direction, parity, flags, last move, hunger, age.
 # The parity is that of the step in which it has its next turn, so no fish acts twice.
 PARITY_SHIFT, FLAGS_SHIFT, MOVE_SHIFT, HUNGER_SHIFT, AGE_SHIFT = 2, 3, 6, 12, 22
-DIRECTION_MASK, FLAGS_MASK, MOVE_MASK, HUNGER_MASK = 3, 7, 63, 1023
-FLAGS = FLAGS_MASK.bit_length()
+DIRECTION_MASK, FLAGS_MASK, MOVE_MASK, HUNGER_MASK = 3, 3, 63, 1023
+FLAGS = FLAGS_MASK.bit_length()  # that a species may use for its memory
+HAS_EATEN = 1 << FLAGS  # the engine's own flag, which each turn clears
 
 BAND_CELLS = 2**16
+TABLE_SIZE = CODES + 16  # not a power of two, for the cache's sake
+UNCHECKED_ARITHMETIC = True  # so the compiler need not check this file's arithmetic
+TABLE_SHIFT, CELL_MASK = (
+    32,
+    2**32 - 1,
+)  # a turn is listed as its fish's cell and its table of `Edges`
 
 
 def packed(direction: Any, next_step: Any, flags: Any, move: Any, hunger: Any, age: Any) -> Any:
@@ -30,23 +37,28 @@ def packed(direction: Any, next_step: Any, flags: Any, move: Any, hunger: Any, a
 
 
 class Details(NamedTuple):
-    """The parts of some fish's states. `moved_*` is how far each swam in the last step."""
+    """The parts of some fish's states. The last four tell what each did in the last step."""
 
     direction: NDArray[np.uint8]
     age: NDArray[np.uint16]
     hunger: NDArray[np.uint16]
     moved_rows: NDArray[np.int8]
     moved_cols: NDArray[np.int8]
+    was_born: NDArray[np.bool_]
+    has_eaten: NDArray[np.bool_]
 
 
 def unpacked(states: NDArray[np.uint32]) -> Details:
     moves: Any = (states >> MOVE_SHIFT & MOVE_MASK).astype(np.int8)
-    moved: tuple[Any, Any] = rows_moved(moves), cols_moved(moves)
+    was_born = moves == BORN
+    moved: tuple[Any, Any] = rows_moved(moves * ~was_born), cols_moved(moves * ~was_born)
     return Details(
         (states & DIRECTION_MASK).astype(np.uint8),
         (states >> AGE_SHIFT).astype(np.uint16),
         (states >> HUNGER_SHIFT & HUNGER_MASK).astype(np.uint16),
         *moved,
+        was_born,
+        states & HAS_EATEN << FLAGS_SHIFT != 0,
     )
 
 
@@ -58,7 +70,9 @@ class Grid:
 
     def __init__(self, rows: int, cols: int) -> None:
         self.rows, self.cols = rows, cols
-        self.stride = (cols // CELLS_AT_ONCE + 1) * CELLS_AT_ONCE
+        chunks = cols // CELLS_AT_ONCE + 1
+        # Rows that are a power of two apart would compete for the same few places in the cache.
+        self.stride = (chunks + (chunks % 4 == 0)) * CELLS_AT_ONCE
         shape = rows + 1, self.stride
         # All that changes as the ocean lives. Copying, rewinding and saving go by this list.
         self.arrays: dict[str, NDArray[Any]] = {
@@ -142,12 +156,12 @@ def real_places(places: Any, size: int, wrap: bool) -> Any:
 class Edges(NamedTuple):
     """How far each code leads in the flat arrays, so that no turn has to test for an edge.
 
-    Cells that lie alike toward the edges share a table: the one for (row, col) begins at
-    `offsets[row_tables[row] + col_tables[col]]`.
+    Cells that lie alike toward the edges share a table. `row_turns[row] + col_turns[col]` has
+    a cell's index in its low half, and in its high half where its table begins in `offsets`.
     """
 
-    row_tables: NDArray[np.int32]
-    col_tables: NDArray[np.int32]
+    row_turns: NDArray[np.int64]
+    col_turns: NDArray[np.int64]
     offsets: NDArray[np.int32]
 
 
@@ -157,11 +171,17 @@ def _distances(size: int, wrap: bool) -> tuple[Any, Any]:
     alike = np.where((places >= SIGHT) & (places < size - SIGHT), SIGHT, places)
     samples, which = np.unique(alike, return_inverse=True)
     distances = real_places(samples[:, None] + steps, size, wrap) - samples[:, None]
-    return distances.astype(np.int32), which.astype(np.int32)
+    return distances.astype(np.int32), which.astype(np.int64)
 
 
 @lru_cache(maxsize=8)
 def _edges_of(rows: int, cols: int, stride: int, wrap: bool) -> Edges:
     (down, row_kinds), (across, col_kinds) = _distances(rows, wrap), _distances(cols, wrap)
     offsets = down[:, None, :, None] * stride + across[None, :, None, :]
-    return Edges(row_kinds * len(across) * CODES, col_kinds * CODES, offsets.ravel())
+    by_code = np.roll(offsets.reshape(-1, CODES), -MIDDLE, axis=1)
+    by_code = np.pad(by_code, ((0, 0), (0, TABLE_SIZE - CODES)))
+    return Edges(
+        np.arange(rows) * stride + (row_kinds * len(across) * TABLE_SIZE << TABLE_SHIFT),
+        np.arange(cols) + (col_kinds * TABLE_SIZE << TABLE_SHIFT),
+        by_code.ravel(),
+    )

@@ -1,23 +1,27 @@
-"""A cell near a fish as a small number, its code: five bits each for the rows and the columns."""
+"""A cell near a fish as a small number, its code: 32 for each row south, and 1 for each column east.
+
+Codes wrap around at CODES, so two can be added. The fish's own cell is 0.
+"""
 
 SIGHT = 12  # how many rows and columns away a fish can look
 REACH = 3  # and how many it can move, or change things
 MARGIN = 16  # how many a code can tell of
 CODES = (2 * MARGIN) ** 2
+MIDDLE = MARGIN * 2 * MARGIN + MARGIN  # where code 0 lies, in a square of all offsets
 
 
 def code_for(rows: int, cols: int) -> int:
-    return (rows + MARGIN) * 2 * MARGIN + cols + MARGIN
+    return (rows * 2 * MARGIN + cols) % CODES
 
 
 def rows_of(code: int) -> int:
     """How far south an offset goes."""
-    return (code >> 5) - MARGIN
+    return (code + MIDDLE >> 5 & 31) - MARGIN
 
 
 def cols_of(code: int) -> int:
     """How far east an offset goes."""
-    return (code & 31) - MARGIN
+    return (code + MIDDLE & 31) - MARGIN
 
 
 def move_for(rows: int, cols: int) -> int:
@@ -33,7 +37,7 @@ def cols_moved(move: int) -> int:
     return (move & 7 ^ 4) - 4
 
 
-HOME = code_for(0, 0)
+BORN = move_for(REACH + 1, REACH + 1)  # no fish can make this move, so it marks a newborn
 TOO_FAR = 64
 
 # Tables, since one look-up is faster than the arithmetic.

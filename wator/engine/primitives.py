@@ -15,9 +15,15 @@ Bytes = Annotated[Any, "uint8"]
 Words = Annotated[Any, "uint32"]
 Ints = Annotated[Any, "int32"]
 Longs = Annotated[Any, "int64"]
+Bits = Annotated[Any, "uint64"]
 Floats = Annotated[Any, "float64"]
 
 CELLS_AT_ONCE = 64  # that `matching` looks at
+
+# The compiler gives these two names its own values. It also leaves out its checks for overflow
+# in a file that sets UNCHECKED_ARITHMETIC.
+IS_PLAIN = True
+HAS_GUARDS = True  # False only in machine code that was made without its checks
 
 
 class Numbered:
@@ -28,7 +34,7 @@ class Numbered:
 
 
 class Numbering(tuple[Any, ...]):
-    """Every object of one Numbered class. Their count is a power of two."""
+    """Every object of one Numbered class or IntEnum. Their count is a power of two."""
 
 
 class Bundle:
@@ -61,27 +67,33 @@ def on_constants(function: Function) -> Function:
     return function
 
 
-def are_guards_on() -> bool:
-    """False only in machine code that was made without its checks."""
-    return True
+def quick_for(special: Numbered) -> Callable[[Function], Function]:
+    """Marks a function that has little to do when its last argument is `special`.
+
+    Where that argument was chosen between `special` and another, each case is compiled apart.
+    """
+
+    def mark(function: Function) -> Function:
+        function.quick_for = special  # type: ignore[attr-defined]
+        return function
+
+    return mark
 
 
 def start_turn() -> None:
-    """Gives a compiled turn its allowance of lists and loops. A plain turn needs none."""
+    """Gives a compiled turn its allowance of lists and loops."""
+
+
+def keep_branch() -> None:
+    """Keeps the compiler from working out both sides of the `if` around this."""
+
+
+def assume(fact: bool) -> None:
+    """Tells the compiler of something that is always true here."""
 
 
 def prefetch(array: Any, index: int) -> None:
     """Tells the processor what will be needed soon."""
-
-
-def multiply_add(a: int, b: int, c: int) -> int:
-    """a * b + c, in 64 bits."""
-    return (a * b + c) & 0xFFFF_FFFF_FFFF_FFFF
-
-
-def high_bits(number: int, count: int) -> int:
-    """The top `count` of 64 bits."""
-    return number >> 64 - count
 
 
 def high_product(a: int, b: int) -> int:

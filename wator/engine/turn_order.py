@@ -7,11 +7,11 @@ from numpy.typing import NDArray
 
 from wator.engine.dice import below, rolled
 from wator.engine.fields import Record
-from wator.engine.grid import Grid
+from wator.engine.grid import CELL_MASK, Grid
 from wator.engine.primitives import (
     CELLS_AT_ONCE,
+    Bits,
     Bytes,
-    Ints,
     Longs,
     Words,
     lowest_bit,
@@ -19,16 +19,14 @@ from wator.engine.primitives import (
     prefetch,
 )
 
-TABLE_SHIFT, CELL_MASK = 32, 2**32 - 1  # a turn is listed as its fish's cell and table of `Edges`
-RUNS = 32
+RUNS = 16
+STATES_IN_A_LINE = 16  # of the cache
 
 
 def turns_of(grid: Grid, wrap: bool, rows: Any, cols: Any) -> NDArray[np.int64]:
     """A list of turns for chosen cells."""
     edges = grid.edges(wrap)
-    tables = np.ravel(edges.row_tables[rows] + edges.col_tables[cols]).astype(np.int64)
-    turns: NDArray[np.int64] = (tables << TABLE_SHIFT) + rows * grid.stride + cols
-    return turns
+    return np.ravel(edges.row_turns[rows] + edges.col_turns[cols])
 
 
 class TurnOrder(Record):
@@ -36,8 +34,8 @@ class TurnOrder(Record):
 
     kinds: Bytes
     states: Words
-    row_tables: Ints
-    col_tables: Ints
+    row_turns: Longs
+    col_turns: Longs
     rows: int
     cols: int
     stride: int
@@ -45,6 +43,7 @@ class TurnOrder(Record):
 
     turns: Longs
     batches: Words  # for each, its kind and then where in `turns` it ends
+    chunks: Bits  # for each: which of its cells hold such fish, its row's turn, and its column
     listed: Longs  # the turns of several species, before they are put in batches
     places: Words  # by kind: how many there are in a run, and then where the next goes
     present_kinds: Words  # the kinds in a run
@@ -68,31 +67,38 @@ class TurnOrder(Record):
         self, into: Longs, top: int, left: int, height: int, width: int, low: int, high: int
     ) -> None:
         """A tile may run over the ocean's edges, and go on at the other side."""
+        self.chunk_count, inside = 0, min(width, self.cols - left)
         for down in range(top, top + height):
             row = down if down < self.rows else down - self.rows
-            col, remaining = left, width
-            while remaining:
-                cells = min(min(remaining, CELLS_AT_ONCE), self.cols - col)
-                start = row * self.stride + col
-                bits = matching(self.kinds, start, cells, low, high)
-                first, tables = (self.row_tables[row] << TABLE_SHIFT) + start, self.col_tables[col:]
-                while bits:
-                    across = lowest_bit(bits)
-                    prefetch(self.states, start + across)
-                    self.add_turn(into, first + across + (tables[across] << TABLE_SHIFT))
-                    bits &= bits - 1
-                col, remaining = col + cells if col + cells < self.cols else 0, remaining - cells
+            self.find_chunks(row, left, left + inside, low, high)
+            self.find_chunks(row, 0, width - inside, low, high)
+        for index in range(self.chunk_count):
+            chunk = self.chunks[3 * index :]
+            bits, row_turn, col = chunk[0], chunk[1], chunk[2]
+            for ahead in range(0, CELLS_AT_ONCE + 1, STATES_IN_A_LINE):
+                prefetch(self.states, (row_turn & CELL_MASK) + col + ahead)
+            self.add_turns(into, bits, row_turn, self.col_turns[col:])
 
-    def add_turn(self, into: Longs, turn: int) -> None:
+    def add_turns(self, into: Longs, bits: int, row_turn: int, col_turns: Longs) -> None:
         """Shuffles as it lists (Fisher and Yates's shuffle, inside out)."""
-        place = self.count if self.reading else self.draw(self.count + 1)
-        into[self.count] = into[place]
-        into[place] = turn
-        self.count += 1
+        count, dice = self.count, self.dice
+        while bits:
+            place = count if self.reading else below(dice, count + 1)
+            into[count], into[place] = into[place], row_turn + col_turns[lowest_bit(bits)]
+            count, dice, bits = count + 1, rolled(dice), bits & bits - 1
+        self.count, self.dice = count, dice
 
-    def draw(self, sides: int) -> int:
-        self.dice = rolled(self.dice)
-        return below(self.dice, sides)
+    def find_chunks(self, row: int, col: int, stop: int, low: int, high: int) -> None:
+        """Notes each stretch of a row that has such fish. With no branch, many are read at once."""
+        while col < stop:
+            cells, chunk = min(stop - col, CELLS_AT_ONCE), self.chunks[3 * self.chunk_count :]
+            start = row * self.stride + col
+            for ahead in (2, 3):  # where the next tile of this phase lies
+                prefetch(self.kinds, start + ahead * CELLS_AT_ONCE)
+            bits = matching(self.kinds, start, cells, low, high)
+            chunk[0], chunk[1], chunk[2] = bits, self.row_turns[row], col
+            self.chunk_count += bits != 0
+            col += CELLS_AT_ONCE
 
     def sort_run(self, first: int, stop: int) -> None:
         """Puts a short run of the list in order of species, with the species in random order.
@@ -100,18 +106,17 @@ class TurnOrder(Record):
         A call for each fish would be slow. This keeps any two fish in an order that is as likely
         as its opposite; only three neighbors in one run could tell it from a whole shuffle.
         """
-        species = 0
+        species, present = 0, self.present_kinds
         for index in range(first, stop):
-            kind = self.kind_of(self.listed[index])
-            if not self.places[kind]:
-                place = self.draw(species + 1)
-                self.present_kinds[species] = self.present_kinds[place]
-                self.present_kinds[place] = kind
-                species += 1
+            present[species] = kind = self.kind_of(self.listed[index])
+            species += not self.places[kind]
             self.places[kind] += 1
+        for index in range(1, species):
+            place, self.dice = below(self.dice, index + 1), rolled(self.dice)
+            present[index], present[place] = present[place], present[index]
         end = first
         for index in range(species):
-            kind = self.present_kinds[index]
+            kind = present[index]
             self.places[kind], end = end, end + self.places[kind]
             self.add_batch(kind, end)
         for index in range(first, stop):
@@ -119,7 +124,7 @@ class TurnOrder(Record):
             self.turns[self.places[kind]] = turn
             self.places[kind] += 1
         for index in range(species):
-            self.places[self.present_kinds[index]] = 0
+            self.places[present[index]] = 0
 
     def kind_of(self, turn: int) -> int:
         return int(self.kinds[turn & CELL_MASK])

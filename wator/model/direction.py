@@ -2,6 +2,8 @@
 
 from enum import IntEnum
 
+from wator.engine.primitives import Numbering
+
 
 class Direction(IntEnum):
     """A compass heading, numbered clockwise from north."""
@@ -25,12 +27,15 @@ class Direction(IntEnum):
 
     def left(self) -> "Direction":
         """A quarter turn counterclockwise."""
-        return Direction((self + 3) & 3)
+        return DIRECTIONS[(self + 3) & 3]
 
     def right(self) -> "Direction":
         """A quarter turn clockwise."""
-        return Direction((self + 1) & 3)
+        return DIRECTIONS[(self + 1) & 3]
 
     def reverse(self) -> "Direction":
         """The opposite way."""
-        return Direction((self + 2) & 3)
+        return DIRECTIONS[(self + 2) & 3]
+
+
+DIRECTIONS = Numbering(Direction)  # by number, which is much quicker than Direction(number)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from wator.engine.offsets import CODES, HOME, code_for, cols_of, rows_of
+from wator.engine.offsets import CODES, code_for, cols_of, rows_of
 from wator.engine.primitives import Numbered, Numbering, current_record
 from wator.model.direction import Direction
 
@@ -54,16 +54,15 @@ def _new_location(code: int) -> Location:
 
 
 LOCATIONS = Numbering(map(_new_location, range(CODES)))
-START = LOCATIONS[HOME]
+START = LOCATIONS[0]
 
 
 def location_at(code: int) -> Location:
     return LOCATIONS[code]
 
 
-def code_of(there: Location) -> int:
-    if type(there) is Location:
-        return there._code
+def not_a_location(there: object) -> TypeError:
+    """For something that turned out to have no `_code`."""
     hint = "use self.ahead(), self.neighbor(...) or self.offset(...)"
     if there is None or callable(there):
         hint = (
@@ -71,7 +70,7 @@ def code_of(there: Location) -> int:
             if there
             else "is a `return` missing, or was nothing found?"
         )
-    raise TypeError(f"expected a location but got {getattr(there, '__name__', there)!r}: {hint}")
+    return TypeError(f"expected a location but got {getattr(there, '__name__', there)!r}: {hint}")
 
 
 def heading(rows: int, cols: int, standing: Direction) -> Direction:
@@ -84,7 +83,5 @@ def heading(rows: int, cols: int, standing: Direction) -> Direction:
 
 
 # Tables, since one look-up is faster than the arithmetic.
-CODE_STEPS = tuple(code_for(*step) - HOME for step in ((-1, 0), (0, 1), (1, 0), (0, -1)))
-HEADINGS = bytes(
-    heading(rows_of(code), cols_of(code), way) for way in Direction for code in range(CODES)
-)
+CODE_STEPS = tuple(code_for(*step) for step in ((-1, 0), (0, 1), (1, 0), (0, -1)))
+HEADINGS = bytes(heading(rows_of(code), cols_of(code), Direction.NORTH) for code in range(CODES))

@@ -134,9 +134,8 @@ def _undone_on_failure(inside: Inhabitants, turn: OneTurn) -> Iterator[None]:
 
 def _holds_newborn(grid: Grid, cell: Cell) -> bool:
     """Or else it was eaten in the step of its birth."""
-    fish = unpacked(np.array([grid.states[cell]]))
-    has_moved = fish.moved_rows.any() or fish.moved_cols.any()
-    return grid.kinds.item(cell) not in (WATER, ROCK) and not has_moved
+    was_born = unpacked(np.array([grid.states[cell]])).was_born.item()
+    return was_born and grid.kinds.item(cell) not in (WATER, ROCK)
 
 
 def _cause_of_death(fish: Any) -> Fate:

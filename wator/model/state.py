@@ -90,7 +90,7 @@ def _save_states(inside: Inhabitants, header: dict[str, Any]) -> Arrays:
     bands = [
         unpacked(grid.states[band].ravel()[_fish_in(grid.kinds[band])]) for band in grid.bands()
     ]
-    return dict(zip(DETAILS, map(np.concatenate, zip(*bands, strict=True)), strict=True))
+    return {name: np.concatenate([getattr(band, name) for band in bands]) for name in DETAILS}
 
 
 def _save_memory(inside: Inhabitants, header: dict[str, Any]) -> Arrays:

@@ -1,7 +1,7 @@
 """The shape of an ocean's state as plain data, and the checks of that shape.
 
 The header is ready for JSON. The arrays are `cells` (0 water, 255 rock, or 1 + a species' place in
-the header), one entry for each fish in reading order in each of `Details`' arrays, one for each
+the header), one entry for each fish in reading order in each of the `DETAILS`, one for each
 fish of a species in `memory/<species>/<name>`, and one for each cell in `layers/<name>`.
 """
 

@@ -15,8 +15,7 @@ def cell_after_step(grid: Grid, before: Cell) -> Cell | None:
     rows, cols = (before[0] + _ROWS) % grid.rows, (before[1] + _COLS) % grid.cols
     fish = unpacked(grid.states[rows, cols])
     came_from_there = (fish.moved_rows == _ROWS) & (fish.moved_cols == _COLS)
-    newborn = (fish.age == 0) & (_ROWS == 0) & (_COLS == 0)
     is_fish = ~np.isin(grid.kinds[rows, cols], (WATER, ROCK))
-    for index in np.flatnonzero(is_fish & came_from_there & ~newborn):
+    for index in np.flatnonzero(is_fish & came_from_there & ~fish.was_born):
         return int(rows[index]), int(cols[index])
     return None

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wator.engine.grid import KINDS, Grid
-from wator.engine.offsets import HOME, SIGHT, code_for
+from wator.engine.offsets import SIGHT, code_for
 from wator.model.fish.body import PREY, SHARK
 from wator.model.fish.senses import key_of, key_of_name
 from wator.model.species.runner import Contents, runner_of
@@ -125,7 +125,7 @@ def _geometry(rows: int, cols: int, stride: int, wrap: bool) -> dict[str, Any]:
         [n for n in range(-SIGHT, SIGHT + 1) if not wrap or -side < 2 * n <= side]
         for side in (rows, cols)
     )
-    near = sorted((abs(r) + abs(c), code_for(r, c) - HOME) for r in down for c in across)[1:]
+    near = sorted((abs(r) + abs(c), code_for(r, c)) for r in down for c in across)[1:]
     ends = np.searchsorted([distance for distance, _ in near], range(SIGHT + 1), "right")
     return {
         "_rows": rows,

@@ -127,7 +127,7 @@ class Frame:
         across = (cols - self.area.left) % self.cols
         known = (down < self.area.rows) & (across < self.area.cols)
         index = np.where(known, down, 0), np.where(known, across, 0)
-        resting = (Direction.EAST.value, 1, 1, 0, 0)
+        resting = (Direction.EAST.value, 1, 1, 0, 0, False, False)
         pairs: Iterable[tuple[Any, int]] = zip(self.details, resting, strict=True)
         return Details(*(np.where(known, values[index], default) for values, default in pairs))
 

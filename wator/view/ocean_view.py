@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pygame import Rect, Surface
 
 from wator.model.ocean import Ocean
-from wator.simulation.events import Events, LastStep
 from wator.simulation.frame import Focus, Frame
 from wator.simulation.shading import Shading
 from wator.view.camera import Camera
@@ -47,7 +46,6 @@ class OceanView:
         self.preview: BrushPreview | None = None
         self.pointer: Pixel | None = None  # the card for `frame.pointed` goes beside it
         self.hud = Hud()
-        self._last_step = LastStep()
         self._frame: Frame | None = None
         self._ocean: Ocean | None = None  # when it observes one directly
         self._filled = self.camera.viewport  # the last viewport that nobody asked for
@@ -91,18 +89,11 @@ class OceanView:
         pointed = self.pointer and self.camera.cell_at(self.pointer)
         return Focus(self.camera.focus(), pointed, self.color_by)
 
-    @property
-    def events(self) -> Events | None:
-        """The bites and births of the last step, if it saw the ocean just before."""
-        return self._last_step.events
-
     def update(self, ocean: Ocean | Frame, /) -> None:
         """Hear of a step or an edit. Nothing is copied or drawn until `paint`."""
         if self._frame is None or ocean.kinds is not self._frame.kinds:
             self._revision += 1
         self._frame, self._ocean = (ocean, None) if isinstance(ocean, Frame) else (None, ocean)
-        if self._frame:
-            self._last_step.note(self._frame)
         self.camera.set_ocean(ocean.rows, ocean.cols, ocean.wrap)
 
     def paint(self, surface: Surface) -> None:
@@ -113,7 +104,6 @@ class OceanView:
         if self._ocean is not None:
             frame = self._frame or Frame.of(self._ocean)
             self._frame = frame.refocused(self._ocean, self.focus)
-            self._last_step.note(self._frame)
         if self._frame is None:
             return
         self._follow(self._frame.shading)
@@ -150,7 +140,6 @@ class OceanView:
             effects=self.effects,
             preview=self.preview,
             pointer=self.pointer,
-            last_step=self._last_step,
             hud=self.hud,
         )
 

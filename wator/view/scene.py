@@ -10,7 +10,6 @@ from pygame import Surface
 
 from wator.model.direction import Direction
 from wator.simulation.edits import Paint
-from wator.simulation.events import LastStep
 from wator.simulation.frame import Cell, Frame
 from wator.view.camera import Camera
 from wator.view.coloring import Coloring
@@ -46,7 +45,6 @@ class Scene:
     effects: bool
     preview: BrushPreview | None
     pointer: Pixel | None
-    last_step: LastStep
     hud: Hud
 
     @property

@@ -67,8 +67,9 @@ class Announcer:
                 self.sound.play("bite")
             if frame.player.births > before.player.births:
                 self.sound.play("birth")
-        elif self.sound.is_on and self.views.shows_each_step and (events := self.views.view.events):
-            for name, cells in (("bite", events.biting), ("birth", events.born)):
+        elif self.sound.is_on and self.views.shows_each_step:
+            fish = frame.details
+            for name, cells in (("bite", fish.has_eaten), ("birth", fish.was_born)):
                 if cells.any():
                     self.sound.play_in_background(name)
 

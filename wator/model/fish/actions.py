@@ -6,8 +6,8 @@ from typing import Any
 
 from wator.engine import grid
 from wator.engine.grid import ROCK, WATER
-from wator.engine.offsets import REACH, cols_moved, cols_of, move_for, rows_moved, rows_of
-from wator.engine.primitives import are_guards_on, on_constants
+from wator.engine.offsets import BORN, REACH, cols_moved, cols_of, move_for, rows_moved, rows_of
+from wator.engine.primitives import HAS_GUARDS, IS_PLAIN, keep_branch, on_constants, quick_for
 from wator.model.direction import Direction
 from wator.model.fish.body import REFUSED_MEALS
 from wator.model.fish.chance import Chance
@@ -53,12 +53,15 @@ class Actions(Chance):
 
     def swim_to(self, there: Location, leave_newborn: bool = False) -> None:
         """Goes to an empty cell, or stays in its own, and faces the way it went."""
+        if IS_PLAIN and there is self._location and self._may_act:
+            return  # machine code does not, since it is quicker with no branch
         self._check_acting(there)
         self._direction = self.direction_to(there)
-        if are_guards_on():
-            leave_newborn = leave_newborn and self.is_empty(there) and not self._moves_only
+        is_blocked = HAS_GUARDS and self._kind_at(there) != WATER
+        if HAS_GUARDS:
+            leave_newborn = leave_newborn and not (is_blocked or self._moves_only)
         facing = as_direction(self.newborn_direction()) if leave_newborn else self._direction
-        if are_guards_on() and not self.is_empty(there):
+        if is_blocked:
             if self.is_elsewhere(there):
                 self._check_spared(there)
             there, leave_newborn = self._location, False
@@ -77,18 +80,14 @@ class Actions(Chance):
             self.swim_to(there)
             return
         cell, start, end = self._cell_at(there), self._location._code, there._code
-        rows, cols, state = (
-            rows_of(start) - rows_of(end),
-            cols_of(start) - cols_of(end),
-            self._states[cell],
-        )
-        if state == self._having_acted(state):  # then it has come part of the way by itself
-            move = state >> grid.MOVE_SHIFT & grid.MOVE_MASK
-            rows, cols = rows + rows_moved(move), cols + cols_moved(move)
+        state = self._states[cell]
+        # If it has had its turn, it has come part of the way by itself.
+        own = state >> grid.MOVE_SHIFT & grid.MOVE_MASK if state == self._having_acted(state) else 0
+        rows = rows_of(start) - rows_of(end) + rows_moved(own)
+        cols = cols_of(start) - cols_of(end) + cols_moved(own)
+        move = move_for(rows, cols) if max(abs(rows), abs(cols)) <= REACH else 0
         self._direction = self.direction_to(there)
-        self._trade_places(
-            there, cell, move_for(rows, cols) if max(abs(rows), abs(cols)) <= REACH else 0
-        )
+        self._trade_places(there, cell, BORN if own == BORN else move)
 
     # Eating.
 
@@ -99,12 +98,21 @@ class Actions(Chance):
     def eat(self, there: Location) -> bool:
         """Eats the fish at `there` if that is `ok_to_eat`, and is no longer hungry. Did it?"""
         self._check_acting(there)
-        is_other = not are_guards_on() or (self.is_fish(there) and self.is_elsewhere(there))
-        if self.ok_to_eat(there) and is_other and not self._moves_only:
-            self._remove(self._cell_at(there))
-            self._hunger = 0
-            return True
-        if are_guards_on() and is_other and not self._moves_only:
+        if is_meal := self._is_meal(there):
+            self._remove(self._cell_at(there), is_replaced=not HAS_GUARDS)  # our sharks swim in
+            self._hunger, self._flags = 0, self._flags | grid.HAS_EATEN
+        return is_meal
+
+    @quick_for(START)
+    def _is_meal(self, there: Location) -> bool:
+        if there is self._location:
+            return False
+        if not HAS_GUARDS:
+            return not self.is_empty(there) and self.ok_to_eat(there)
+        is_other = self.is_fish(there) and self.is_elsewhere(there) and not self._moves_only
+        if self.ok_to_eat(there):
+            return is_other
+        if is_other:
             self._tally[REFUSED_MEALS] = self._kind
         return False
 
@@ -135,6 +143,7 @@ class Actions(Chance):
         self._check_acting(there)
         if self._kind_at(there) != WATER:
             raise ValueError("a newborn needs a cell that is_empty")
+        keep_branch()
         view = self._own_view if species is None else _view_of(self._views, species)
         self._fill(self._cell_at(there), view, as_direction(direction))
         newborn = self._give_birth(view, there, self._cell_at(there))

@@ -11,25 +11,30 @@ from abc import ABC, abstractmethod
 from typing import Any, ClassVar
 
 from wator.engine import grid
-from wator.engine.dice import below, mixed, rolled
+from wator.engine.dice import below, mixed, passed_on, rolled
 from wator.engine.fields import Record
-from wator.engine.grid import KINDS, WATER, packed
-from wator.engine.offsets import MOVES, REACH, TOO_FAR
+from wator.engine.grid import CELL_MASK, KINDS, TABLE_SHIFT, WATER, packed
+from wator.engine.offsets import BORN, MOVES, REACH, TOO_FAR
 from wator.engine.primitives import (
+    IS_PLAIN,
     Bytes,
     Floats,
     Ints,
     Longs,
     Words,
+    assume,
     bundle,
+    keep_branch,
     on_constants,
     prefetch,
+    quick_for,
     start_turn,
 )
-from wator.engine.turn_order import CELL_MASK, TABLE_SHIFT
-from wator.model.direction import Direction
-from wator.model.location import START, Location, code_of
+from wator.model.direction import DIRECTIONS, Direction
+from wator.model.location import START, Location
 
+UNCHECKED_ARITHMETIC = True  # no number of a student's reaches this file's arithmetic
+OTHER_PARITY = bytes((1, 0))  # from a table, it is worked out once and not in each turn
 PREY, SHARK = 1, 2  # the bits in `_relations`
 UNSET = 2.0**400  # in a slot of memory that has no value yet
 REFUSED_MEALS = WATER  # the place in the tally that counts tries at a fish outside the diet
@@ -104,13 +109,17 @@ class Body(Record, ABC):
 
     def _take_turns(self, first: int, stop: int, dice: int, step: int) -> None:
         """Gives a turn to each fish in `_turns[first:stop]` that has not had one in this step."""
-        self._dice, self._step, self._growth, self._index = dice | 1, step, 0, first
-        while self._index < stop:
-            self._fetch_early(self._turns[min(self._index + TURNS_AHEAD, stop - 1)] & CELL_MASK)
-            if self._begin_turn(self._turns[self._index]):
+        dice, self._step, self._growth = dice | 1, step, 0
+        self._next_parity = OTHER_PARITY[step & 1]
+        for index in range(first, stop):
+            if not IS_PLAIN:
+                self._fetch_early(self._turns[min(index + TURNS_AHEAD, stop - 1)] & CELL_MASK)
+            if self._begin_turn(index):
+                if not IS_PLAIN:
+                    self._prepare_machine_code()
+                self._dice, dice = dice, passed_on(dice)
                 self.take_turn()
-                self._end_turn(step + 1)
-            self._index += 1
+                self._end_turn(self._next_parity)
         self._tally[self._kind] += self._growth
 
     def _fetch_early(self, cell: int) -> None:
@@ -123,31 +132,39 @@ class Body(Record, ABC):
 
     def _start_lives(self, first: int, stop: int, dice: int, step: int) -> None:
         """Runs __init__ for fish that have just been placed."""
-        self._step, self._growth, self._index = step, 0, first
-        while self._index < stop:
-            self._dice = mixed(dice, self._turns[self._index] & CELL_MASK) | 1
-            self._begin_turn(self._turns[self._index])
+        self._step, self._growth, self._next_parity = step, 0, OTHER_PARITY[step & 1]
+        for index in range(first, stop):
+            self._dice = mixed(dice, self._turns[index] & CELL_MASK) | 1
+            self._begin_turn(index)
+            self._prepare_machine_code()
             self._start_life()
             self._end_turn(step)
-            self._index += 1
 
-    def _begin_turn(self, turn: int) -> bool:
+    def _begin_turn(self, index: int) -> bool:
         """Takes on the state of a fish. Is it still waiting for its turn?"""
-        start_turn()
-        self._table = self._offsets[turn >> TABLE_SHIFT :]
+        self._index, turn = index, self._turns[index]
         self._home = self._cell = turn & CELL_MASK
+        self._table = self._offsets[turn >> TABLE_SHIFT :]
         self._location, self._move = START, 0
         self._alive, self._next_life = True, None
         state = self._states[self._cell]
-        self._direction = Direction(state & grid.DIRECTION_MASK)
+        self._direction = DIRECTIONS[state & grid.DIRECTION_MASK]
         self._flags = state >> grid.FLAGS_SHIFT & grid.FLAGS_MASK
         self._hunger = state >> grid.HUNGER_SHIFT & grid.HUNGER_MASK
         self._age = state >> grid.AGE_SHIFT
-        return bool(state & 1 << grid.PARITY_SHIFT == (self._step & 1) << grid.PARITY_SHIFT)
+        is_waiting: bool = (state >> grid.PARITY_SHIFT ^ self._next_parity) & 1 != 0
+        return is_waiting
+
+    def _prepare_machine_code(self) -> None:
+        keep_branch()  # nearly every listed fish has its turn
+        start_turn()
+        assume(self._table[START._code] == 0)
+        assume(self._kinds[self._home] != WATER)
 
     def _end_turn(self, next_step: int) -> None:
-        parts = self._flags, self._move, self._hunger, self._age
-        self._states[self._cell] = packed(self._direction, next_step, *parts)
+        self._states[self._cell] = packed(
+            self._direction, next_step, self._flags, self._move, self._hunger, self._age
+        )
         if not self._alive:
             self._kinds[self._cell] = WATER
             self._growth -= 1
@@ -156,25 +173,30 @@ class Body(Record, ABC):
 
     def _draw(self, sides: int) -> int:
         """A random whole number from 0 to sides - 1."""
-        return below(self._roll_dice(), sides)
+        dice, self._dice = self._dice, rolled(self._dice)
+        return below(dice, sides)
 
     def _roll_dice(self) -> int:
-        self._dice = rolled(self._dice)
-        return self._dice
+        dice, self._dice = self._dice, rolled(self._dice)
+        return dice
 
     # Cells.
 
+    @quick_for(START)
     def _cell_at(self, there: Location) -> int:
-        return self._home + self._table[code_of(there)]
+        return self._home + self._table[there._code]
 
+    @quick_for(START)
     def _kind_at(self, there: Location) -> int:
-        return self._kinds[self._cell_at(there)]
+        return self._kinds[self._home + self._table[there._code]]
 
+    @quick_for(START)
     def _relation_to(self, there: Location) -> int:
         return self._relations[self._kind * KINDS + self._kind_at(there)]
 
+    @quick_for(START)
     def _check_reach(self, there: Location) -> None:
-        if MOVES[code_of(there)] == TOO_FAR:
+        if MOVES[there._code] == TOO_FAR:
             raise ValueError(OUT_OF_REACH)
 
     def _check_acting(self, there: Location) -> None:
@@ -184,14 +206,19 @@ class Body(Record, ABC):
 
     def _go(self, there: Location, new: int, breeding: bool, direction: Direction) -> None:
         """Leaves water behind, or a newborn facing `direction`. Staying put is no special case."""
-        left, old, width = self._location, self._cell, self._memory_width
-        for slot in range(self._slots):
-            self._memory[new * width + slot] = self._memory[old * width + slot]
+        left, old = self._location, self._cell
+        if self._slots:
+            self._copy_memory(old, new)
         self._fill(old, self._own_view, direction, breeding)
         self._kinds[new] = self._kind
         self._cell, self._location, self._move = new, there, MOVES[there._code]
         if breeding:
             self._give_birth(self._own_view, left, old)
+
+    def _copy_memory(self, old: int, new: int) -> None:
+        width = self._memory_width
+        for slot in range(self._slots):
+            self._memory[new * width + slot] = self._memory[old * width + slot]
 
     def _trade_places(self, there: Location, new: int, others_move: int) -> None:
         old, width = self._cell, self._memory_width
@@ -203,13 +230,15 @@ class Body(Record, ABC):
         self._states[old] = self._having_acted(unmoved | others_move << grid.MOVE_SHIFT)
         self._cell, self._location, self._move = new, there, MOVES[there._code]
 
-    def _remove(self, cell: int) -> None:
+    def _remove(self, cell: int, is_replaced: bool = False) -> None:
         self._tally[self._kinds[cell]] -= 1
-        self._kinds[cell] = WATER
-        self._states[cell] = self._having_acted(self._states[cell])
+        if not is_replaced:
+            keep_branch()  # or the next look at the cell would have to wait for this store
+            self._kinds[cell] = WATER
+            self._states[cell] = self._having_acted(self._states[cell])
 
     def _having_acted(self, state: int) -> int:
-        return state & ~(1 << grid.PARITY_SHIFT) | packed(0, self._step + 1, 0, 0, 0, 0)
+        return state & ~(1 << grid.PARITY_SHIFT) | self._next_parity << grid.PARITY_SHIFT
 
     # New fish.
 
@@ -220,11 +249,12 @@ class Body(Record, ABC):
 
     def _fill(self, cell: int, view: Any, direction: Direction, with_fish: bool = True) -> None:
         """Puts a new fish in a cell, or water. Giving water a state too saves a test."""
-        kind = self._kind_of(view)
+        is_kin = view is self._own_view
+        kind = self._kind if is_kin else self._kind_of(view)
         flags = self._start_flags[kind] if view._has_flags else 0
         self._kinds[cell] = kind if with_fish else WATER
-        self._states[cell] = packed(direction, self._step + 1, flags, 0, 0, 0)
-        if view is self._own_view:
+        self._states[cell] = packed(direction, self._next_parity, flags, BORN, 0, 0)
+        if is_kin:
             self._growth += with_fish
         else:
             self._tally[kind] += with_fish
@@ -260,8 +290,9 @@ class Body(Record, ABC):
         self._growth -= 1
         self._fill(cell, view, self._direction)
         fish = self._start_fish(view, self._location, cell)
+        flags = fish._flags | self._flags & grid.HAS_EATEN
         self._states[cell] = packed(
-            self._direction, self._step + 1, fish._flags, self._move, fish._hunger, self._age
+            self._direction, self._next_parity, flags, self._move, fish._hunger, self._age
         )
         for name, value in kept:
             setattr(fish, name, value)

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Set
 from typing import TypeVar
 
 from wator.engine.dice import fraction
-from wator.model.direction import Direction
+from wator.model.direction import DIRECTIONS, Direction
 from wator.model.fish.places import whole
 from wator.model.fish.senses import Senses
 
 Item = TypeVar("Item")
 
 MAX_SIDES = 2**31
+UNCHECKED_ARITHMETIC = True  # a draw is always in range, and `random_int` checks its own numbers
 
 
 class Chance(Senses):
@@ -25,13 +26,13 @@ class Chance(Senses):
 
     def random_int(self, low: int, high: int) -> int:
         """A whole number from `low` to `high`, both included."""
-        if not 0 <= whole(high) - whole(low) < MAX_SIDES:
+        if whole(low) > whole(high) or not 0 <= whole(high) - whole(low) < MAX_SIDES:
             raise ValueError("random_int(low, high) needs low <= high, and at most 2**31 numbers")
         return whole(low) + self._draw(whole(high) - whole(low) + 1)
 
     def random_direction(self) -> Direction:
         """One of the four directions, evenly."""
-        return Direction(self._draw(4))
+        return DIRECTIONS[self._draw(4)]
 
     def gauss(self, mean: float, sd: float) -> float:
         """A number from the bell curve with this mean and standard deviation."""
@@ -47,15 +48,13 @@ class Chance(Senses):
 
     def choose_or(self, choices: Iterable[Item], otherwise: Item) -> Item:
         """One of the choices, evenly, or `otherwise` if there is none."""
-        choices = listed(choices)
+        choices = [*choices] if type(choices) is list else listed(choices)
         place = self._draw(len(choices))
         return choices[place] if choices else otherwise
 
 
 def listed(items: Iterable[Item]) -> list[Item]:
-    """A list to read, from what a student has passed: it may be a tuple, or a filter."""
-    if isinstance(items, list):
-        return items
+    """A copy of what a student has passed. Machine code then has one list, whatever made it."""
     if not isinstance(items, Iterable):
         hint = "is a `return` missing?" if items is None else "put it in [brackets]"
         raise TypeError(f"expected a list but got {items!r}: {hint}")

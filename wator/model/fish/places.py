@@ -1,12 +1,14 @@
 """The words for where: the cells around a fish, and the ways to them."""
 
+from functools import cache
 from operator import index
 from typing import Any
 
-from wator.engine.offsets import CODES, HOME, IN_SIGHT, SIGHT, code_for, cols_of, rows_of
-from wator.model.direction import Direction
+from wator.engine.offsets import CODES, IN_SIGHT, REACH, SIGHT, code_for, cols_of, rows_of
+from wator.engine.primitives import quick_for
+from wator.model.direction import DIRECTIONS, Direction
 from wator.model.fish.body import Body
-from wator.model.location import CODE_STEPS, HEADINGS, LOCATIONS, Location, code_of, heading
+from wator.model.location import CODE_STEPS, HEADINGS, LOCATIONS, START, Location, heading
 
 OUT_OF_SIGHT = f"a fish sees at most {SIGHT} rows and columns from where its turn began"
 
@@ -35,16 +37,18 @@ class Places(Body):
 
     def beyond(self, there: Location, direction: Direction) -> Location:
         """The cell next to `there`, in a direction."""
-        return in_sight(code_of(there) + CODE_STEPS[as_direction(direction)])
+        return in_sight(there._code + CODE_STEPS[as_direction(direction)])
 
     def neighbor(self, direction: Direction, distance: int = 1) -> Location:
         """The cell so far away in a direction."""
         if whole(distance) < 0:
             raise ValueError("a distance cannot be negative")
-        there = self._location
-        for _ in range(distance):
-            there = self.beyond(there, direction)
-        return there
+        if distance > SIGHT + REACH:
+            raise ValueError(OUT_OF_SIGHT)
+        step = CODE_STEPS[as_direction(direction)] * whole(distance)
+        if self._location is START and distance <= SIGHT:
+            return LOCATIONS[step % CODES]
+        return self.offset(rows_of(step), cols_of(step))
 
     def offset(self, south: int, east: int) -> Location:
         """The cell so many rows south and columns east. Negative is north and west."""
@@ -80,30 +84,25 @@ class Places(Body):
 
     def neighbors_of(self, there: Location) -> list[Location]:
         """The four cells around `there`: north, east, south, west."""
-        code, (north, east, south, west) = code_of(there), CODE_STEPS
-        return [
-            in_sight(code + north),
-            in_sight(code + east),
-            in_sight(code + south),
-            in_sight(code + west),
-        ]
+        return [*_around(there._code)]
 
     def neighbors(self) -> list[Location]:
         """The four cells around it: north, east, south, west."""
-        return self.neighbors_of(self._location)
+        return [*_around(self._location._code)]
 
+    @quick_for(START)
     def direction_to(self, there: Location) -> Direction:
         """The way to `there`; a diagonal rounds clockwise. Its own cell gives its own heading."""
-        start, end = self._location._code, code_of(there)
-        if start == HOME:
-            return Direction(HEADINGS[self._direction * CODES + end])
+        start, end = self._location._code, there._code
+        if self._location is START:
+            return self._direction if there is START else DIRECTIONS[HEADINGS[end]]
         return heading(
             rows_of(end) - rows_of(start), cols_of(end) - cols_of(start), self._direction
         )
 
     def distance_to(self, there: Location) -> int:
         """Rows plus columns from here to `there`."""
-        start, end = self._location._code, code_of(there)
+        start, end = self._location._code, there._code
         return abs(rows_of(end) - rows_of(start)) + abs(cols_of(end) - cols_of(start))
 
 
@@ -124,6 +123,17 @@ def as_direction(value: Any) -> Direction:
 
 
 def in_sight(code: int) -> Location:
-    if not IN_SIGHT[code & len(IN_SIGHT) - 1]:
+    if not IN_SIGHT[code % CODES]:
         raise ValueError(OUT_OF_SIGHT)
-    return LOCATIONS[code]
+    return LOCATIONS[code % CODES]
+
+
+@cache
+def _around(code: int) -> tuple[Location, ...]:
+    north, east, south, west = CODE_STEPS
+    return (
+        in_sight(code + north),
+        in_sight(code + east),
+        in_sight(code + south),
+        in_sight(code + west),
+    )

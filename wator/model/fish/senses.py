@@ -5,8 +5,8 @@ from zlib import crc32
 
 from wator.engine.grid import DIRECTION_MASK, KINDS, ROCK, WATER
 from wator.engine.offsets import SIGHT
-from wator.engine.primitives import Bundle, bundle, on_constants
-from wator.model.direction import Direction
+from wator.engine.primitives import HAS_GUARDS, Bundle, bundle, on_constants, quick_for
+from wator.model.direction import DIRECTIONS, Direction
 from wator.model.fish.body import PREY, SHARK
 from wator.model.fish.places import Places, as_direction, in_sight, whole
 from wator.model.limits import MAX_WAIT
@@ -91,13 +91,19 @@ class Senses(Places):
 
     # What is there.
 
+    @quick_for(START)
     def is_empty(self, there: Location) -> bool:
         """Open water? A fish's own cell never is."""
         return self._kind_at(there) == WATER
 
+    @quick_for(START)
     def is_elsewhere(self, there: Location) -> bool:
         """Another cell than its own? On a tiny torus, a location can lead back to the fish."""
-        return self._cell_at(there) != self._cell
+        if there is self._location:
+            return False
+        if not HAS_GUARDS:  # our own species ask only of cells that they may enter
+            return True
+        return self._kind_at(there) == WATER or self._cell_at(there) != self._cell
 
     def is_rock(self, there: Location) -> bool:
         """A rock, or beyond a wall?"""
@@ -107,6 +113,7 @@ class Senses(Places):
         """Any fish, itself included?"""
         return WATER < self._kind_at(there) < ROCK
 
+    @quick_for(START)
     def is_prey(self, there: Location) -> bool:
         """A fish in its `eats`, or without those any but a shark? Never with "moves only"."""
         return self._relation_to(there) & PREY != 0
@@ -136,7 +143,7 @@ class Senses(Places):
         if not self.is_fish(there):
             raise ValueError("there is no fish there: test with self.is_fish(there) first")
         cell, actor = self._cell_at(there), self._actor()
-        faced = Direction(self._states[cell] & DIRECTION_MASK)
+        faced = DIRECTIONS[self._states[cell] & DIRECTION_MASK]
         return actor._direction if cell == actor._cell else faced
 
     def fish_at(self, there: Location) -> Any:
@@ -172,8 +179,8 @@ class Senses(Places):
         return None
 
     def _around(self, place: int) -> Location:
-        code = self._location._code + self._rings[place]
-        return LOCATIONS[code] if self._location is START else in_sight(code)
+        code = self._rings[place]
+        return LOCATIONS[code] if self._location is START else in_sight(self._location._code + code)
 
     def _family_of(self, species: type) -> int:
         """Where `_families` tells of a class."""
@@ -206,6 +213,6 @@ def _radius(within: int) -> int:
 
 
 def _steps_from(value: int, name: str, most: int) -> int:
-    if value != int(value):
+    if (steps := int(value)) != value:
         raise ValueError(f"{name} is a whole number")
-    return 0 if value < 0 else int(value) if value < most else most
+    return 0 if steps < 0 else steps if steps < most else most

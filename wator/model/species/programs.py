@@ -56,7 +56,10 @@ def run_plain(species: Any, where: tuple[str, int] | None, reason: str) -> None:
 
 def _compiled(cls: Any) -> Program:
     if cls in ENGINE_METHODS:
-        return Program(cls, ENGINE_METHODS[cls], Options(_is_trusted, checked=False, selects=False))
+        options = Options(_is_trusted, checked=False, selects=False)
+        program = Program(cls, ENGINE_METHODS[cls], options)
+        assert not program.can_hand_over, program.reason_for(-1)
+        return program
     options = Options(
         _is_trusted, stand_in_for, home_cell, checked=not is_as_shipped(_species_of(cls))
     )

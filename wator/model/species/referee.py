@@ -3,7 +3,7 @@
 from wator.engine.offsets import cols_of, rows_of
 from wator.model.fish import Fish
 from wator.model.fish.registry import holding_back
-from wator.model.location import START, Location, code_of
+from wator.model.location import START, Location
 
 TOO_FAR = "an entrant moves at most one cell in a turn"
 TOUCHING = "an entrant may look at another fish, but not change it"
@@ -16,7 +16,7 @@ with holding_back():  # it is no species
 
         def swim_to(self, there: Location, leave_newborn: bool = False) -> None:
             if there != self._location:
-                far = max(abs(rows_of(code_of(there))), abs(cols_of(code_of(there))))
+                far = max(abs(rows_of(there._code)), abs(cols_of(there._code)))
                 if far > 1 or self._location != START:
                     raise ValueError(TOO_FAR)
             super().swim_to(there, leave_newborn)

@@ -12,7 +12,7 @@ from wator.engine import grid
 from wator.engine.fields import Record, fields_of
 from wator.engine.grid import WATER
 from wator.engine.primitives import Bundle
-from wator.model.direction import Direction
+from wator.model.direction import DIRECTIONS
 from wator.model.fish import Fish
 from wator.model.fish.body import Body
 from wator.model.species.codecs import CAN_REMEMBER, Codec
@@ -183,7 +183,7 @@ class View(Bundle):
     """Reads the grid where a runner has fields, and takes all else from the fish that sees it."""
 
     _parts = ("_seen_by", "_location", "_seen_cell", "_kind", "_seen_in")
-    _direction = _part_of_state(0, grid.DIRECTION_MASK, Direction)
+    _direction = _part_of_state(0, grid.DIRECTION_MASK, lambda way: DIRECTIONS[way])
     _flags = _part_of_state(grid.FLAGS_SHIFT, grid.FLAGS_MASK, int)
     _hunger = _part_of_state(grid.HUNGER_SHIFT, grid.HUNGER_MASK, int)
     _age = _part_of_state(grid.AGE_SHIFT, grid.HUNGER_MASK, int)

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from wator.model.errors import SpeciesError, mistake_from
+from wator.model.location import not_a_location
 from wator.model.species.bytecode import functions_reached, mentions_of
 from wator.model.species.random_module import is_random_function, seeded_by_the_ocean
 from wator.model.species.shared import in_place
@@ -31,6 +32,8 @@ def running_code_of(species: Iterable[type]) -> Iterator[None]:
 
 def failure_of(fish: Any, error: BaseException) -> SpeciesError:
     """For an error in the turn that a runner was taking."""
+    if isinstance(error, AttributeError) and error.name == "_code":
+        error = not_a_location(error.obj).with_traceback(error.__traceback__)
     failure = mistake_from(error, type(fish).__bases__[0])
     failure.cell = divmod(getattr(fish, "_home", 0), fish._stride)
     if there := vars(fish).pop("_wanted", None):

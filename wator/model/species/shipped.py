@@ -14,21 +14,21 @@ from wator.model.species.catalog import BUILT_IN
 from wator.model.species.traits import settings_of
 
 FINGERPRINTS = """
-fbc0a1116d6b57aa Tuna
-ca0b3c6b741b76b4 DewdneyTuna
-e8676aaf7469774c Shark
-68f639df49a802fd DewdneyShark
-f963d888d71ce3dc BasicFish
-c5accff928865ca4 DarterFish
-2112b1a573f0f505 TurningDarter
-2ceb836a1caff1e9 SlowFish
-8ab2670dfa3a88d3 TurningSlowFish
-97c34ed1144ee4ac SlowTurningFish
-c46cb4fb3df97a37 FastFish
-22e0b18c558930bb ForwardFish
-d7b46f66817ac769 ReversingForwardFish
-eecd6fb2c3204655 CircleFish
-4f7216b89ecf7e49 AdvancedCircleFish
+31c02be2100590ef Tuna
+d08f46349ce1cd94 DewdneyTuna
+2d1acd57d897ef30 Shark
+219604cfd540e982 DewdneyShark
+3c3f9b719da2042e BasicFish
+ba71c4bfe39dbdf4 DarterFish
+d68bc6c99455356a TurningDarter
+ef7c5a324ed3f992 SlowFish
+7ba5f31bac850e16 TurningSlowFish
+bf1547f17ba9f23f SlowTurningFish
+b0b0b0d3280e88d5 FastFish
+84d8a78cdb1fa70b ForwardFish
+cb8b9c4bf9af293b ReversingForwardFish
+4ebc6fb82603940b CircleFish
+27da9a9586f0e550 AdvancedCircleFish
 """
 HARMLESS = ("color", "_abc_impl", "_defined_at", "_scope")
 

@@ -38,8 +38,6 @@ class _Fishes:
     y: Indexes
     variations: Indexes
     details: Details
-    born: Which
-    biting: Which
 
 
 class FishSprites:
@@ -48,17 +46,21 @@ class FishSprites:
 
     def paint(self, surface: Surface, scene: Scene) -> None:
         camera = scene.camera
-        key = scene.revision, scene.progress < 1, scene.frame.area, camera.x, camera.y
+        key = scene.revision, scene.frame.area, camera.x, camera.y
         fishes = self._fishes.get(key, lambda: _in_sight(scene))
         if not fishes.looks:
             return
         cell, moving = int(camera.scale), scene.progress < 1
         if moving:
-            _paint_on_each(surface, effects.bones(cell), fishes, fishes.biting)
-            _paint_on_each(surface, effects.bubble(cell, scene.progress), fishes, fishes.born)
+            _paint_on_each(surface, effects.bones(cell), fishes, fishes.details.has_eaten)
+            _paint_on_each(
+                surface, effects.bubble(cell, scene.progress), fishes, fishes.details.was_born
+            )
         _paint_fish(surface, fishes, scene)
         if moving:
-            _paint_on_each(surface, effects.burst(cell, scene.progress), fishes, fishes.biting)
+            _paint_on_each(
+                surface, effects.burst(cell, scene.progress), fishes, fishes.details.has_eaten
+            )
 
 
 def _in_sight(scene: Scene) -> _Fishes:
@@ -69,9 +71,6 @@ def _in_sight(scene: Scene) -> _Fishes:
     which, down, across = np.nonzero(nearby.kinds == np.array(kinds, np.uint8)[:, None, None])
     species = [frame.species[kind] for kind in kinds]
     details = frame.details_at(nearby.rows[down], nearby.cols[across])
-    born = biting = np.zeros(len(which), bool)
-    if scene.progress < 1 and (events := scene.last_step.events):
-        born, biting = events.at(frame, nearby.rows[down], nearby.cols[across])
     colors = scene.coloring.of_fish(lambda array: array[nearby.rows[down], nearby.cols[across]])
     looks, which = (
         (np.arange(len(species)) << 32, which)
@@ -88,8 +87,6 @@ def _in_sight(scene: Scene) -> _Fishes:
         y=nearby.tops[down] + nearby.cell // 2,
         variations=nearby.variations(down, across),
         details=details,
-        born=born,
-        biting=biting,
     )
 
 
@@ -116,7 +113,7 @@ def _paint_fish(surface: Surface, fishes: _Fishes, scene: Scene) -> None:
         fishes.which * _POSES + fishes.details.direction * _TAIL_POSES + _tail_poses(fishes, scene)
     )
     if scene.progress < _GROWN_AT:
-        chosen += fishes.born * len(pictures)
+        chosen += fishes.details.was_born * len(pictures)
         small = int(cell * _NEWBORN_SIZE)
         pictures += [
             pose for species, color in fishes.looks for pose in sprites.poses(species, small, color)
