@@ -6,20 +6,20 @@ that proves too narrow is widened, and the pass that widens none is the one that
 
 from collections import Counter
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from wator.compiler import values
-from wator.compiler.assembly import Assembly, Barrier, Code
-from wator.compiler.values import FALSE, NONE, TRUE, Choice, Known, Site, Value, llvm_type, operand
+from wator.compiler.assembly import Assembly, Barrier, llvm_type
+from wator.compiler.values import FALSE, NONE, TRUE, Choice, Known, Scalar, Site, Value
 
-MOST_SELECTED = 160  # instructions before LLVM trims them; more cost as much as a wrong guess
+MOST_SELECTED = 200  # instructions before LLVM trims them; more cost as much as a wrong guess
 MOST_WORK = 100_000  # calls and branches in all passes, which takes some seconds
 JUMP = "jump"  # the variable that says where a return, break or continue is heading, or None
+STALE = "the type of a Site that was made in an earlier round of a loop, and is gone"
 
-State = dict[Hashable, Any]
-Path = Callable[[], Value | None]
+State = dict[Hashable, Value]
+Path = Callable[[], Value]
 
 
 class HandOver(Exception):
@@ -34,27 +34,32 @@ class TooLarge(Exception):
     """The whole method is more than the compiler takes."""
 
 
-class Stale:
-    """The kind of a Site that was made in an earlier round of a loop, and is gone."""
+class Context(NamedTuple):
+    """About the function whose code is at hand."""
+
+    calls: tuple[Hashable, ...] = ()  # those that led here
+    is_trusted: bool = True
+    is_users: bool = False
+    is_checked: bool = False  # for overflow and the like
 
 
-@dataclass
 class Guesses:
     """What the passes have found out so far."""
 
-    loops: dict[Site, State] = field(default_factory=dict)  # templates, for what each one changes
-    long_lists: dict[int, Value | None] = field(default_factory=dict)  # templates of their items
-    sites: dict[Hashable, int] = field(default_factory=dict)
-    work: int = 0
+    def __init__(self) -> None:
+        self.loops: dict[Site, State] = {}  # templates, for the variables that each one changes
+        self.long_lists: dict[int, Value | None] = {}  # templates of their items
+        self.sites: dict[Hashable, int] = {}
+        self.work = 0
 
 
 class Flow(Assembly):
-    def __init__(self, guesses: Guesses, checked: bool, selects: bool) -> None:
+    def __init__(self, guesses: Guesses, has_guards: bool, selects: bool) -> None:
         super().__init__()
-        self.guesses, self.checked, self._selects = guesses, checked, selects
-        self.guessed_right, self.may_overflow = True, checked
+        self.guesses, self.guessed_right = guesses, True
+        self.has_guards, self._selects = has_guards, selects
         self.state: State = {JUMP: NONE}
-        self.calls: tuple[Hashable, ...] = ()  # those under way
+        self.context = Context()
         self.position: Any = None  # the piece of the user's code at hand
         self.hand_overs: list[tuple[Any, str]] = []  # the machine code returns -1 for the first
         self._visits: Counter[Hashable] = Counter()
@@ -64,13 +69,13 @@ class Flow(Assembly):
         self.guesses.work += 1
         if self.guesses.work > MOST_WORK:
             raise TooLarge
-        self._visits[place := (self.calls, kind)] += 1
+        self._visits[place := (self.context.calls, kind)] += 1
         sites = self.guesses.sites
         return Site(kind, sites.setdefault((place, self._visits[place]), len(sites)))
 
-    def needs_long_list(self, number: int) -> None:
-        if number not in self.guesses.long_lists:
-            self.guesses.long_lists[number], self.guessed_right = None, False
+    def needs_long_list(self, site: Site) -> None:
+        if site.number not in self.guesses.long_lists:
+            self.guesses.long_lists[site.number], self.guessed_right = None, False
             self.guesses.loops.clear()
 
     # Hand-overs.
@@ -82,74 +87,64 @@ class Flow(Assembly):
         """Hands over unless the condition holds. Unchecked code is trusted not to need that."""
         if condition == FALSE:
             self.hand_over(reason)
-        if condition != TRUE and (self.checked or always):
-            self.hand_over_if(self.negated(condition), HandOver(self.position, reason))
+        if condition != TRUE and (self.context.is_checked or always):
+            self._hand_over_if(self.negated(condition), HandOver(self.position, reason))
 
-    def hand_over_if(self, condition: Value, cause: HandOver) -> None:
-        if self.checked or not isinstance(cause, GuardFailed):
+    def _hand_over_if(self, condition: Value, cause: HandOver) -> None:
+        if self.has_guards or not isinstance(cause, GuardFailed):
             self.hand_overs.append(cause.args)
-            self.return_if(operand(condition), -len(self.hand_overs))
+            self.return_if(condition, -len(self.hand_overs))
 
     # Branches.
 
-    def negated(self, condition: Value) -> Value:
-        if isinstance(condition, Known):
-            return Known(not condition.value)
-        return self.emit(bool, f"xor i1 {operand(condition)}, 1")
+    def negated(self, test: Value) -> Value:
+        return Known(not test.value) if isinstance(test, Known) else self.binary("xor", test, TRUE)
 
-    def _attempt(self, path: Path, state: State) -> tuple[Code, State | HandOver]:
-        """A path's code and the variables after it, with its result under the key None."""
-        self.state = state.copy()
-        calls, position = self.calls, self.position
-        with self.apart() as code:
-            try:
-                result = path()
-            except HandOver as cause:
-                return code, cause
-            finally:
-                self.calls, self.position = calls, position
-        return code, self.state | {None: result}
+    def _attempt(self, path: Path, is_taken: Value) -> tuple[list[str], Any]:
+        """A path's code, and its HandOver or the variables after it, with its result under None."""
+        outer = self.code, self.state, self.is_taken
+        self.code, self.state, self.is_taken = [], self.state.copy(), is_taken
+        try:
+            result = path()
+            return self.code, self.state | {None: result}
+        except HandOver as cause:
+            return self.code, cause
+        finally:
+            self.code, self.state, self.is_taken = outer
 
-    def branch(self, condition: Value, then: Path, otherwise: Path = lambda: None) -> Any:
+    def branch(self, test: Value, then: Path, otherwise: Path = lambda: None) -> Value:
         """Takes one path or the other, and returns its result."""
-        if isinstance(condition, Known):
-            return then() if condition.value else otherwise()
-        self.site(Choice)
-        before, test = self.state, operand(condition)
-        (yes_code, yes), (no_code, no) = (self._attempt(path, before) for path in (then, otherwise))
-        if isinstance(yes, HandOver):
-            if isinstance(no, HandOver):
-                raise no if isinstance(yes, GuardFailed) else yes
-            self.hand_over_if(condition, yes)
-            self.code += no_code
-            self.state = no
-        elif isinstance(no, HandOver):
-            self.hand_over_if(self.negated(condition), no)
-            self.code += yes_code
-            self.state = yes
-        elif self._is_short(yes_code + no_code):
-            self.add_under(test, yes_code)
-            self.add_under(operand(self.negated(condition)) if no_code else test, no_code)
+        if isinstance(test, Known):
+            return then() if test.value else otherwise()
+        name, tests = f"if{self.site(Choice).number}", (test, self.negated(test))
+        yes_code, yes = self._attempt(then, Scalar(bool, f"%{name}.is_yes"))
+        no_code, no = self._attempt(otherwise, Scalar(bool, f"%{name}.is_no"))
+        code, goes_on = yes_code + no_code, [isinstance(each, dict) for each in (yes, no)]
+        if not any(goes_on):
+            raise no if isinstance(yes, GuardFailed) else yes
+        # Chance decides most branches of a turn, so working out both sides beats guessing.
+        is_short = self._selects and len(code) <= MOST_SELECTED and Barrier not in map(type, code)
+        for side, when in zip(("yes", "no"), tests, strict=True):
+            when = when if is_short and all(goes_on) else TRUE
+            self.code.append(f"%{name}.is_{side} = select i1 {self.is_taken}, i1 {when}, i1 0")
+        if not all(goes_on):
+            self._hand_over_if(tests[goes_on[0]], no if goes_on[0] else yes)
+            self.code += yes_code if goes_on[0] else no_code
+            self.state = yes if goes_on[0] else no
+        elif is_short:
+            self.code += code
             self._merge(yes, no, partial(self.select, test))
         else:
-            self._merge(yes, no, self._jump_over(test, yes_code, no_code))
+            self.code.append(Barrier(f"br i1 {test}, label %{name}.yes, label %{name}.no"))
+            for side, code in ((f"{name}.yes", yes_code), (f"{name}.no", no_code)):
+                self.code += [f"{side}:", *code, f"br label %{side}.end\n{side}.end:"]
+                self.code.append(f"br label %{name}")
+            self.code.append(f"{name}:")
+            self._merge(yes, no, partial(self._phi, f"{name}.yes.end", f"{name}.no.end"))
         return self.state.pop(None)
 
-    def _is_short(self, code: Code) -> bool:
-        """Chance decides most branches of a turn, so working out both sides beats guessing."""
-        return self._selects and len(code) <= MOST_SELECTED and Barrier not in map(type, code)
-
-    def _jump_over(self, test: str, yes_code: Code, no_code: Code) -> values.Combine:
-        name = self.name("if")
-        self.barrier(f"br i1 {test}, label %{name}.yes, label %{name}.no")
-        for side, code in ((f"{name}.yes", yes_code), (f"{name}.no", no_code)):
-            self.code += [f"{side}:", *code, f"br label %{side}.end\n{side}.end:\nbr label %{name}"]
-        self.code.append(f"{name}:")
-        return lambda kind, a, b: (
-            self.emit(
-                kind, f"phi {llvm_type(kind)} [{a}, %{name}.yes.end], [{b}, %{name}.no.end]"
-            ).register
-        )
+    def _phi(self, one: str, other: str, kind: Any, a: Value, b: Value) -> Scalar:
+        return self.emit(kind, f"phi {llvm_type(kind)} [{a}, %{one}], [{b}, %{other}]")
 
     def _merge(self, yes: State, no: State, combine: values.Combine) -> None:
         self.state = yes | no
@@ -157,31 +152,29 @@ class Flow(Assembly):
             if (a := yes.get(key)) is not (b := no.get(key)):
                 self.state[key] = values.merge(a, b, combine)
 
-    def split(self, value: Value, use: Callable[[Any], Value | None]) -> Any:
-        """Gives `use` each thing that a value may be, on a path of its own."""
-        if isinstance(value, Choice):
-            (condition, first), *others = value.options
-            rest = Choice(tuple(others)) if others[1:] else others[0][1]
-            return self.branch(condition, *(partial(self.split, x, use) for x in (first, rest)))
-        if isinstance(value, Known) and values.type_of(value) is Stale:
-            self.needs_long_list(value.value.number)
-            self.hand_over("was made in an earlier round of a loop")
-        return use(value)
+    def split(self, use: Callable[..., Value], *given: Value) -> Value:
+        """Gives `use` each thing that some values may be, on a path of its own."""
+        for place, value in enumerate(given):
+            if isinstance(value, Choice):
+                condition, first = value.options[0]
+                cases = (first, values.separate(value, first)[1])
+                each = ((*given[:place], case, *given[place + 1 :]) for case in cases)
+                return self.branch(condition, *(partial(self.split, use, *x) for x in each))
+            if value.type is STALE:
+                self.needs_long_list(value)
+                self.hand_over("was made in an earlier round of a loop")
+        return use(*given)
 
     # A return, break or continue sets JUMP. What follows is skipped until the jump has landed.
 
-    def unless_jumping(self, path: Path, instead: Value | None = None) -> Any:
-        is_clear, target = values.separate(self.state[JUMP], NONE)
-
-        def go_on() -> Value | None:
-            self.state[JUMP] = NONE
+    def unless_jumping(self, path: Path, instead: Value | None = None) -> Value:
+        def with_jump(jump: Value, path: Path) -> Value:
+            self.state[JUMP] = jump
             return path()
 
-        def skip() -> Value | None:
-            self.state[JUMP] = target
-            return instead
-
-        return path() if target is None else self.branch(is_clear, go_on, skip)
+        is_clear, target = values.separate(self.state[JUMP], NONE)
+        paths = partial(with_jump, NONE, path), partial(with_jump, target, lambda: instead)
+        return self.branch(is_clear, *paths)
 
     def in_turn(self, paths: list[Path]) -> None:
         for index, path in enumerate(paths):
@@ -191,83 +184,57 @@ class Flow(Assembly):
         return None
 
     def land(self, target: Site) -> None:
-        arrived, others = values.separate(self.state[JUMP], Known(target))
-        if others is None:
-            self.state[JUMP] = NONE
-        elif arrived != FALSE:
-            self.state[JUMP] = values.merge(NONE, others, partial(self.select, operand(arrived)))
+        arrived, others = values.separate(self.state[JUMP], target)
+        if arrived != FALSE:
+            self.state[JUMP] = values.merge(NONE, others, partial(self.select, arrived))
 
     # Loops.
 
-    def loop(self, test: Callable[[], Value], body: Path) -> None:
+    def loop(self, test: Path, body: Path) -> None:
         """Runs `body` while `test` is true and nothing has jumped."""
-        site, before, name = self.site("loop"), self.state.copy(), self.name("loop")
-        templates = self.guesses.loops.setdefault(site, {})
-        carried = [key for key in templates if key in before]
-        registers: list[str] = []
+        site, before, registers = self.site("loop"), self.state.copy(), list[str]()
+        name, templates = f"loop{site.number}", self.guesses.loops.setdefault(site, {})
 
-        def register(_: Any) -> str:
+        def at_head(kind: Any, first: Value) -> Scalar:
             registers.append(self.name())
-            return registers[-1]
+            return self._phi(f"{name}.in", f"{name}.end", kind, first, registers[-1])
 
-        for key in carried:
-            templates[key] = values.widened(templates[key], before[key])
-            self.state[key] = values.filled(templates[key], register)
-        head = self.state.copy()
-        with self.apart() as test_code:
-            goes_on = self.unless_jumping(test, FALSE)
-        final = self.state.copy()
+        def at_end(kind: Any, word: Value) -> None:
+            typed = f"{llvm_type(kind)} {word}"
+            self.code.append(f"{registers.pop(0)} = select i1 1, {typed}, {typed}")
 
         def go_round() -> None:
             self.state[JUMP] = NONE
             body()
 
-        body_code, after = ([], None) if goes_on == FALSE else self._attempt(go_round, final)
-        again = self._carried_over(
-            templates, before, head, after if isinstance(after, dict) else head
-        )
-        self.barrier(f"br label %{name}.in\n{name}.in:\nbr label %{name}\n{name}:")
-        if self.guessed_right:
-            first, later = (
-                [w for k in carried for w in values.words_of(templates[k], s[k])]
-                for s in (before, again)
-            )
-            for each, (kind, a), (_, b) in zip(registers, first, later, strict=True):
-                self.code.append(
-                    f"{each} = phi {llvm_type(kind)} [{a}, %{name}.in], [{b}, %{name}.end]"
-                )
-        self.code += [
-            *test_code,
-            f"br i1 {operand(goes_on)}, label %{name}.body, label %{name}.out",
-        ]
-        self.code.append(f"{name}.body:")
+        self.code.append(Barrier(f"br label %{name}.in\n{name}.in:\nbr label %{name}\n{name}:"))
+        for key in (carried := [key for key in templates if key in before]):
+            templates[key] = values.widened(templates[key], before[key])
+            self.state[key] = values.for_each_word(templates[key], before[key], at_head)
+        head, goes_on = self.state.copy(), self.unless_jumping(test, FALSE)
+        self.code.append(f"br i1 {goes_on}, label %{name}.body, label %{name}.out\n{name}.body:")
+        code, after = ([], head) if goes_on == FALSE else self._attempt(go_round, TRUE)
         if isinstance(after, HandOver):
-            self.hand_over_if(TRUE, HandOver(*after.args))
-        else:
-            self.code += body_code
+            self._hand_over_if(TRUE, HandOver(*after.args))
+            code, after = [], head
+        self.code += code
+        again = self._carried_over(templates, before, head, after)
+        for key in carried if self.guessed_right else ():
+            values.for_each_word(templates[key], again.get(key, head[key]), at_end)
         self.code.append(f"br label %{name}.end\n{name}.end:\nbr label %{name}\n{name}.out:")
-        self.state = final
 
     def _carried_over(self, templates: State, before: State, head: State, after: State) -> State:
-        """The variables for the next round. It widens the templates that do not describe them."""
+        """The variables that a round changes. It widens the templates that do not describe them."""
 
-        def outlive(known: Known) -> Known:
-            site = known.value
-            is_new = type(site) is Site and site in after and site not in before
-            return Known(Site(Stale, site.number)) if is_new else known
+        def outlive(site: Site) -> Site:
+            return Site(STALE, site.number) if site in after and site not in before else site
 
-        again = {}
-        for key in before:
-            again[key] = (
-                values.map_leaves(after.get(key), Known, outlive)
-                if after.get(key) is not head[key]
-                else head[key]
-            )
-            if again[key] == head[key]:
-                continue
-            if type(key) is Site and key.kind is list:
-                self.needs_long_list(key.number)
-            old = templates.get(key, before[key])
-            if (wider := values.widened(old, again[key])) != old or key not in templates:
+        changed = [key for key in before if after.get(key) != head[key]]
+        again = {key: values.map_leaves(after.get(key), Site, outlive) for key in changed}
+        for key, value in again.items():
+            if type(key) is Site and key.type is list:
+                self.needs_long_list(key)
+            wider = values.widened(templates.get(key, before[key]), value)
+            if key not in templates or wider != templates[key]:
                 templates[key], self.guessed_right = wider, False
         return again

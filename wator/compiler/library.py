@@ -4,14 +4,13 @@ An error here needs no message: it hands over to plain Python, which raises the 
 """
 
 import math
+import operator
 from collections.abc import Iterator
-from functools import partial
-from operator import index
+from operator import floordiv, gt, index, lt, mod
 from typing import Any
 
 # From Python 3.12, `sum` keeps track of what rounding has lost. From 3.14 it does for ints too.
 COMPENSATED = tuple(kind for kind in (float, int, bool) if sum([1e16, kind(1), kind(1)]) > 1e16)
-FLOAT_SUMPROD: Any = partial(getattr(math, "sumprod", lambda: None))  # Python 3.11 has none
 
 
 def walk(items: Any) -> Iterator[Any]:
@@ -31,10 +30,6 @@ def _counted(items: Any, number: int) -> Iterator[tuple[int, Any]]:
     for item in items:
         number += 1
         yield number - 1, item
-
-
-def _enumerate(iterable: Any, start: int = 0) -> Any:
-    return _counted(iter(iterable), index(start))
 
 
 def _zipped(first: Any, second: Any, strict: bool) -> Iterator[tuple[Any, Any]]:
@@ -100,15 +95,7 @@ def _best(beats: Any, items: Any, key: Any, default: Any) -> Any:
     return best
 
 
-def _min(*items: Any, key: Any = None, default: Any = Ellipsis) -> Any:
-    return _best(lambda a, b: a < b, items, key, default)
-
-
-def _max(*items: Any, key: Any = None, default: Any = Ellipsis) -> Any:
-    return _best(lambda a, b: a > b, items, key, default)
-
-
-def _same(a: Any, b: Any) -> Any:
+def is_same(a: Any, b: Any) -> Any:
     """As lists compare their items. They take a NaN to equal itself, which no register can tell."""
     if type(a) is float and a != a:
         raise ValueError
@@ -119,7 +106,7 @@ def _sorted(items: Any, /, *, key: Any = None, reverse: bool = False) -> list[An
     pairs = [(item if key is None else key(item), item) for item in list(items)]
     for end in range(len(pairs)):
         place, pair = end, pairs[end]
-        if not _same(pair[0], pair[0]):
+        if not is_same(pair[0], pair[0]):
             raise ValueError
         while place and (
             pairs[place - 1][0] < pair[0] if reverse else pair[0] < pairs[place - 1][0]
@@ -131,18 +118,18 @@ def _sorted(items: Any, /, *, key: Any = None, reverse: bool = False) -> list[An
 
 def compare_items(sign: Any, a: Any, b: Any) -> Any:
     for x, y in _zipped(a, b, False):
-        if not _same(x, y):
+        if not is_same(x, y):
             return sign(x, y)
     return sign(len(a), len(b))
 
 
 def contains(items: Any, wanted: Any) -> bool:
-    return any(_same(item, wanted) for item in items)
+    return any(is_same(item, wanted) for item in items)
 
 
 def _index(items: Any, wanted: Any, /) -> int:
     for place, item in enumerate(items):
-        if _same(item, wanted):
+        if is_same(item, wanted):
             return place
     raise ValueError
 
@@ -194,20 +181,7 @@ def _sort(items: list[Any], /, *, key: Any = None, reverse: bool = False) -> Non
     items += after
 
 
-def _remove(items: list[Any], item: Any, /) -> None:
-    items.pop(items.index(item))
-
-
-def look_up(table: Any, wanted: Any, default: Any = None, /) -> Any:
-    for key, value in table.items():
-        if _same(key, wanted):
-            return value
-    if default is KeyError:
-        raise KeyError
-    return default
-
-
-def power(base: Any, exponent: Any) -> Any:
+def _power(base: Any, exponent: Any) -> Any:
     if type(base) is float or type(exponent) is float or exponent < 0:
         return math.pow(base, exponent)
     result = 1
@@ -216,7 +190,7 @@ def power(base: Any, exponent: Any) -> Any:
     return result
 
 
-def float_divmod(a: float, b: float) -> tuple[float, float]:
+def _float_divmod(a: float, b: float) -> tuple[float, float]:
     rest = math.fmod(a, b)
     times = (a - rest) / b
     if rest and (b < 0) != (rest < 0):
@@ -226,37 +200,6 @@ def float_divmod(a: float, b: float) -> tuple[float, float]:
     return whole if times else math.copysign(0, a / b), rest or math.copysign(0, b)
 
 
-def _product(items: Any, /, *, start: Any = 1) -> Any:
-    for item in items:
-        start = start * item
-    return start
-
-
-def _sumprod(p: Any, q: Any, /) -> Any:
-    p, q = list(p), list(q)
-    if any(type(number) is float for number in p + q):
-        return FLOAT_SUMPROD(p, q)
-    return sum(a * b for a, b in zip(p, q, strict=True))
-
-
-def _frexp(number: float, /) -> tuple[float, int]:
-    number, exponent = math.copysign(number, number), 0
-    while number and abs(number) < 0.5:
-        number, exponent = number * 2, exponent - 1
-    while abs(number) >= 1:
-        number, exponent = number / 2, exponent + 1
-    return number, exponent
-
-
-def _modf(number: float, /) -> tuple[float, float]:
-    rest = math.fmod(number, 1)
-    return rest, math.copysign(number - rest, number)
-
-
-def repeated(items: list[Any], times: int) -> list[Any]:
-    return [item for _ in range(times) for item in items]
-
-
 def member_of(kind: Any, value: Any) -> Any:
     for member in kind:
         if member is value or member.value == value:
@@ -264,41 +207,41 @@ def member_of(kind: Any, value: Any) -> Any:
     raise ValueError
 
 
-FUNCTIONS: dict[Any, Any] = {
+OPERATORS = {
+    operator.pow: _power,
+    floordiv: lambda a, b: _float_divmod(float(a), float(b))[0],
+    mod: lambda a, b: _float_divmod(float(a), float(b))[1],
+}
+IN_PYTHON: dict[Any, Any] = {
     all: lambda items, /: not any(not item for item in items),
     any: _any,
     divmod: lambda a, b, /: (a // b, a % b),
-    enumerate: _enumerate,
+    enumerate: lambda iterable, start=0: _counted(iter(iterable), index(start)),
     filter: lambda test, items, /: (x for x in items if (x if test is None else test(x))),
-    list: lambda items=(), /: [item for item in items],  # noqa: C416
+    list: lambda items=(), /: [*items],
     map: lambda function, items, /: (function(item) for item in items),
-    max: _max,
-    min: _min,
+    max: lambda *items, key=None, default=Ellipsis: _best(gt, items, key, default),
+    min: lambda *items, key=None, default=Ellipsis: _best(lt, items, key, default),
     pow: lambda base, exp: base**exp,
     reversed: _reversed,
     sorted: _sorted,
     sum: _sum,
     zip: _zip,
-    math.degrees: lambda angle, /: angle * (180 / math.pi),
-    math.frexp: _frexp,
-    math.isfinite: lambda number, /: math.fabs(number) < math.inf,
-    math.isinf: lambda number, /: math.fabs(number) == math.inf,
-    math.isnan: lambda number, /: not math.fabs(number) >= 0,
-    math.modf: _modf,
-    math.prod: _product,
-    math.radians: lambda angle, /: angle * (math.pi / 180),
-    FLOAT_SUMPROD.func: _sumprod,
-    dict.get: look_up,
+    int.__abs__: lambda number: -number if number < 0 else +number,
+    int.__invert__: lambda number: number ^ -1,
+    list.__add__: lambda first, second: [*first, *second],
+    list.__mul__: lambda items, times: [item for _ in range(times) for item in items],
+    **dict.fromkeys([kind.__contains__ for kind in (list, tuple, range)], contains),
     list.clear: lambda items, /: _refill(items, ()),
     list.copy: lambda items, /: list(items),
-    list.count: lambda items, wanted, /: sum(_same(item, wanted) for item in items),
+    list.count: lambda items, wanted, /: sum(is_same(item, wanted) for item in items),
     list.extend: extend,
     list.index: _index,
     list.insert: _insert,
     list.pop: pop,
-    list.remove: _remove,
+    list.remove: lambda items, item, /: (items.pop(items.index(item)), None)[1],
     list.reverse: lambda items, /: _refill(items, items[::-1]),
     list.sort: _sort,
-    tuple.count: lambda items, wanted, /: sum(_same(item, wanted) for item in items),
+    tuple.count: lambda items, wanted, /: sum(is_same(item, wanted) for item in items),
     tuple.index: _index,
 }

@@ -1,28 +1,28 @@
 """Attributes and constants: of `self`, which is a record of fields, and of all that is outside."""
 
 import enum
-import inspect
 import operator
-from abc import ABC
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import compress
 from types import FunctionType, MemberDescriptorType, MethodDescriptorType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
-from wator.compiler.arithmetic import compare
-from wator.compiler.operations import Operations
-from wator.compiler.values import Compound, Known, Scalar, Site, Value, operand, type_of
+from wator.compiler.lists import SHARED
+from wator.compiler.operations import MISSING, Operations, member_of
+from wator.compiler.values import Choice, Compound, Known, Scalar, Site, Value
 from wator.engine.primitives import Bundle, Numbered
 
-MISSING = object()
-SHARED = "changes something that all fish share"
+CONTAINERS = (list, tuple, dict, set, frozenset)
+FIELD = "field"  # with its name, the key of each of the record's
 
 
-class Array(NamedTuple):
-    """The kind of a field that points at numbers."""
-
-    name: str
-    dtype: str
+class Options(NamedTuple):
+    is_trusted: Callable[[FunctionType], bool]  # to use arrays, primitives and private fields
+    stand_in: Callable[[Any], Any] = lambda function: function  # what to call in its place
+    label_of_print: Callable[[], Any] | None = None  # its result is noted with each print
+    has_guards: bool = True  # False leaves out each check for an error or an overflow
+    selects: bool = True  # whether short branches become selects
 
 
 class Assumptions:
@@ -30,133 +30,117 @@ class Assumptions:
 
     def __init__(self, stand_in: Callable[[Any], Any]) -> None:
         self._stand_in = stand_in
-        self.seen: dict[tuple[int, str], tuple[Callable[[], Any], Any]] = {}
-        self._contents: list[tuple[Any, list[Any]]] = []
+        self._look_ups: dict[tuple[int, str], Callable[[], Any]] = {}
+        self._values: dict[tuple[int, str], Any] = {}
+        self._contents: list[list[Any]] = []  # each starts with its container
 
-    def note(self, owner: object, name: str, look_up: Callable[[], Any]) -> Any:
-        if (id(owner), name) not in self.seen:
-            self.seen[id(owner), name] = look_up, (value := look_up())
-            if type(value) in (list, tuple, dict, set):
-                self._contents.append((value, list(_everything_in(value))))
-        return self.seen[id(owner), name][1]
+    def note(self, owner: object, name: str, look_up: Callable[[], Any] | None = None) -> Any:
+        if (key := (id(owner), name)) not in self._values:
+            self._look_ups[key] = look_up or partial(getattr, owner, name, MISSING)
+            self._values[key] = value = self._look_ups[key]()
+            self._contents += [list(_everything_in(value))] * (type(value) in CONTAINERS)
+        return self._values[key]
 
     def hold(self) -> bool:
+        old, new = self._values.values(), [*map(operator.call, self._look_ups.values())]
+        changed = compress(zip(old, new, strict=True), map(operator.is_not, old, new))
         return all(
-            (new := look_up()) is old
-            or (callable(new) and self._stand_in(new) == self._stand_in(old))
-            for look_up, old in self.seen.values()
-        ) and all(
-            len(new := list(_everything_in(value))) == len(old) and all(map(operator.is_, new, old))
-            for value, old in self._contents
-        )
+            callable(now) and self._stand_in(now) == self._stand_in(then) for then, now in changed
+        ) and all([*map(id, _everything_in(x[0]))] == [*map(id, x)] for x in self._contents)
 
 
 def _everything_in(value: Any) -> Iterator[Any]:
     yield value
-    if type(value) in (list, tuple, dict, set):
+    if type(value) in CONTAINERS:
         for item in (*value, *value.values()) if type(value) is dict else value:
             yield from _everything_in(item)
         yield MISSING  # which marks its end
 
 
-class Objects(Operations, ABC):
+class Objects(Operations):
     assumptions: Assumptions
-    record: Known
-    is_in_trusted_code = True
+    options: Options
+    record: Site
     prints = False
-    label_of_print: Any  # a function whose result is noted with each print
 
-    def attribute(self, owner: Any, name: str, trusted: bool) -> Value:
-        kind = type_of(owner)
-        if not isinstance(kind, type):
-            self.hand_over()
+    def wrapped(self, value: Any) -> Value:
+        if isinstance(value, Known | Scalar | Site | Compound | Choice):
+            return value
+        kind = type(value := self.options.stand_in(value))
+        if kind is MethodType:
+            return Compound(kind, (Known(value.__func__), self.wrapped(value.__self__)))
+        if kind is range:
+            return Compound(kind, tuple(map(Known, (value.start, value.stop, value.step))))
+        if kind in CONTAINERS and kind is not list:
+            items = sorted(value, key=repr) if kind in (set, frozenset) else value
+            return Compound(
+                kind, tuple(map(self.wrapped, value.items() if kind is dict else items))
+            )
+        return self.hand_over() if value is MISSING else Known(value)
+
+    def attribute(self, name: str, owner: Value) -> Value:
+        kind, is_open = owner.type, self.context.is_trusted or name[0] != "_"
         if kind is super:
             after, owner = owner.parts
-            order = type_of(owner).__mro__
-            if after.value not in order:
-                self.hand_over()
+            order = owner.type.__mro__
+            self.check(Known(after.value in order), "cannot be compiled")
             return self._member(owner, order[order.index(after.value) + 1 :], name)
         if isinstance(owner, Known) and isinstance(owner.value, type | ModuleType):
-            return self._outside(owner.value, name)
-        member = self._found(kind.__mro__, name)
-        is_field = owner == self.record and (Array, name) in self.state
+            return self.wrapped(self.assumptions.note(owner.value, name))
         if isinstance(kind.__getattribute__, FunctionType):
             self.hand_over()
-        if name == "_code" and trusted:
-            if not issubclass(kind, Numbered):
-                self.hand_over()
-            return Known(owner.value._code) if type(owner) is Known else Scalar(int, owner.register)
+        if name == "_code" and is_open:
+            self.check(Known(issubclass(kind, Numbered)), "cannot be compiled")
+            return Known(owner.value._code) if type(owner) is Known else owner._replace(type=int)
+        member = self._found(kind.__mro__, name)
         if isinstance(owner, Compound) and issubclass(kind, Bundle) and name in kind._parts:
-            return owner.parts[kind._parts.index(name)] if trusted else self.hand_over()
-        if is_field and not isinstance(member, property):
-            return self.state[Array, name] if trusted or name[0] != "_" else self.hand_over()
+            return owner.parts[kind._parts.index(name)] if is_open else self.hand_over()
+        if owner == self.record and (FIELD, name) in self.state and type(member) is not property:
+            return self.state[FIELD, name] if is_open else self.hand_over()
         if isinstance(owner, Scalar) and isinstance(member, enum.property):
-            return self.as_member(
-                owner, list(owner.type), lambda known: self.attribute(known, name, trusted)
-            )
-        if isinstance(owner, Known) and type(owner.value) is not Site:
-            is_data = isinstance(member, MemberDescriptorType | enum.property)
-            if is_data or (
-                name in getattr(owner.value, "__dict__", ()) and not hasattr(member, "__set__")
-            ):
-                return self._outside(owner.value, name)
+            return self.split(partial(self.attribute, name), self.as_constants(owner))
+        is_own = isinstance(owner, Known) and name in getattr(owner.value, "__dict__", ())
+        is_data = isinstance(owner, Known) and type(member) in (MemberDescriptorType, enum.property)
+        if is_data or (is_own and not hasattr(member, "__set__")):
+            return self.wrapped(self.assumptions.note(owner.value, name))
         return self._member(owner, kind.__mro__, name)
 
-    def set_attribute(self, owner: Value, name: str, value: Value, trusted: bool) -> None:
-        kind = type_of(owner)
-        member = self._found(kind.__mro__, name)
-        if isinstance(kind.__setattr__, FunctionType):
+    def set_attribute(self, name: str, value: Value, owner: Value) -> None:
+        member = self._found(owner.type.__mro__, name)
+        if isinstance(owner.type.__setattr__, FunctionType):
             self.hand_over()
         if type(member) is property and member.fset:
-            self.split(value, partial(self.call, Known(member.fset), owner))
-        elif owner == self.record and trusted:
-            self.state[Array, name] = value
+            self.split(partial(self.call, member.fset, owner), value)
+        elif owner == self.record and self.context.is_trusted:
+            self.state[FIELD, name] = value
         else:
             self.hand_over(SHARED)
 
-    def wrapped(self, value: Any) -> Value:
-        if value is MISSING:
-            self.hand_over()
-        if type(value) is MethodType:
-            return Compound(MethodType, (Known(value.__func__), self.wrapped(value.__self__)))
-        if type(value) in (tuple, dict, set, frozenset):
-            items = [*value.items()] if type(value) is dict else value
-            items = sorted(items, key=repr) if isinstance(value, set | frozenset) else items
-            return Compound(type(value), tuple(map(self.wrapped, items)))
-        return Known(value)
-
-    def _outside(self, owner: object, name: str) -> Value:
-        return self.wrapped(
-            self.assumptions.note(owner, name, partial(getattr, owner, name, MISSING))
-        )
+    def as_constants(self, value: Value) -> Value:
+        """A flag or an Enum member, as a choice between all that it may be."""
+        if not (isinstance(value, Scalar) and issubclass(value.type, bool | enum.Enum)):
+            return value
+        members = [*map(Known, (False, True) if value.type is bool else value.type)]
+        options = tuple((self.compare(operator.eq, value, each), each) for each in members)
+        return Choice(options) if options[1:] else members[0]
 
     def _found(self, classes: tuple[type, ...], name: str) -> Any:
-        """A name in the first of the classes that has it, as it stands in the class body."""
-        member = next((vars(each)[name] for each in classes if name in vars(each)), MISSING)
-        if classes and not (name[0] == "_" and self.is_in_trusted_code):
-            self.assumptions.note(classes[0], name, partial(getattr, classes[0], name, MISSING))
-        return member
+        if classes and not (name[0] == "_" and self.context.is_trusted):
+            self.assumptions.note(classes[0], name)
+        return member_of(classes, name)
 
     def _member(self, owner: Value, classes: tuple[type, ...], name: str) -> Value:
-        member = self._found(classes, name)
-        if type(member) is property and member.fget:
-            return self.call(Known(member.fget), owner)
-        if isinstance(member, FunctionType | MethodDescriptorType):
-            return Compound(MethodType, (Known(member), owner))
-        if isinstance(member, classmethod):
-            return Compound(MethodType, (Known(member.__func__), Known(type_of(owner))))
-        if isinstance(member, staticmethod):
-            return Known(member.__func__)
-        if inspect.getattr_static(type(member), "__get__", None):
-            self.hand_over()
-        return self.wrapped(member)
-
-    def as_member(self, number: Value, members: list[Any], use: Callable[[Known], Value]) -> Any:
-        """Gives `use` each member of its Enum that a number may be."""
-        first = Known(members[0])
-        if not members[1:]:
-            return use(first)
-        is_first = compare(self, operator.eq, Scalar(int, operand(number)), first)
-        return self.branch(
-            is_first, lambda: use(first), lambda: self.as_member(number, members[1:], use)
-        )
+        match member := self._found(classes, name):
+            case property() if type(member) is property and member.fget:
+                return self.call(member.fget, owner)
+            case FunctionType() | MethodDescriptorType():
+                is_ours = type(member) is not FunctionType or self.options.is_trusted(member)
+                if is_ours and name[0] == "_" and not self.context.is_trusted:
+                    self.hand_over()
+                return Compound(MethodType, (Known(member), owner))
+            case classmethod():
+                return Compound(MethodType, (Known(member.__func__), Known(owner.type)))
+            case staticmethod():
+                return Known(member.__func__)
+        is_plain = member_of(type(member).__mro__, "__get__") is MISSING
+        return self.wrapped(member) if is_plain else self.hand_over()

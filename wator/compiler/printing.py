@@ -3,24 +3,26 @@
 Any other use of a string that is made while running hands over.
 """
 
+import operator
 import re
+from collections.abc import Callable
 from functools import partial
 from types import FunctionType
 from typing import Any
 
-from wator.compiler import lists
+from wator.compiler.assembly import SCRATCH
 from wator.compiler.objects import Objects
-from wator.compiler.operations import are_constants
 from wator.compiler.python_calls import add_number, holding_python
 from wator.compiler.values import (
     NONE,
+    POINTER,
+    ZERO,
     Compound,
     Known,
-    Pointer,
     Scalar,
     Value,
+    are_constants,
     is_simple,
-    type_of,
 )
 
 SPACE, NEWLINE = Known(" "), Known("\n")
@@ -50,7 +52,7 @@ def text(function: Any, flow: Objects, *given: Value) -> Any:
             _try_out(flow, function, values)
         return Compound(str, (Known(function), *(_as_it_is_now(flow, value) for value in values)))
 
-    return flow.split_all(given, of)
+    return flow.split(of, *given)
 
 
 def _joined(*parts: str) -> str:
@@ -60,13 +62,20 @@ def _joined(*parts: str) -> str:
 joined = partial(text, _joined)
 
 
+def formatted(flow: Objects, conversion: int, value: Value, style: Value | None) -> Value:
+    """One field of an f-string."""
+    if conversion >= 0:
+        value = text({"s": str, "r": repr}.get(chr(conversion)) or flow.hand_over(), flow, value)
+    return text(format, flow, value, style or Known(""))
+
+
 def _try_out(flow: Objects, function: Any, values: tuple[Any, ...]) -> None:
     """A format that suits one number suits all of its type, so one try will do."""
 
     def sample(value: Any) -> Any:
-        if type_of(value) is tuple:
+        if value.type is tuple:
             return tuple(map(sample, value.parts))
-        if isinstance(value, Known) and is_simple(type_of(value)):
+        if isinstance(value, Known) and is_simple(value.type):
             return value.value
         return (
             value.type(0)
@@ -86,16 +95,12 @@ def _try_out(flow: Objects, function: Any, values: tuple[Any, ...]) -> None:
 
 def _as_it_is_now(flow: Objects, value: Any) -> Any:
     """A list may change before it is printed, and an object's __repr__ may read the fish."""
-    kind = type_of(value)
+    kind, frozen = value.type, partial(flow.split, partial(_as_it_is_now, flow))
     if kind is tuple:
-        return Compound(
-            tuple, tuple(flow.split(x, partial(_as_it_is_now, flow)) for x in value.parts)
-        )
+        return Compound(tuple, tuple(map(frozen, value.parts)))
     if kind is list:
-        copy = lists.new_list(flow)
-        flow.each(
-            value, lambda x: lists.append(flow, copy, flow.split(x, partial(_as_it_is_now, flow)))
-        )
+        copy = flow.new_list()
+        flow.each(value, lambda item: flow.append(copy, frozen(item)))
         return copy
     if is_simple(kind) or (isinstance(value, Known) and isinstance(value.value, type)):
         return value
@@ -104,30 +109,22 @@ def _as_it_is_now(flow: Objects, value: Any) -> Any:
         object.__format__,
     ):
         flow.hand_over()
-    words = flow.call(Known(kind.__repr__), value)
     return flow.split(
-        words,
-        lambda x: Compound(str, (Known(Worded), x)) if type_of(x) is str else flow.hand_over(),
+        lambda x: Compound(str, (Known(Worded), x)) if x.type is str else flow.hand_over(),
+        flow.call(kind.__repr__, value),
     )
 
 
-def print_(
-    flow: Objects,
-    *given: Value,
-    sep: Value = SPACE,
-    end: Value = NEWLINE,
-    flush: Value = NONE,
-) -> Value:
-    if not are_constants(sep, end, flush) or not all(type_of(x) is str for x in (sep, end)):
+def _print(
+    flow: Objects, *given: Value, sep: Value = SPACE, end: Value = NEWLINE, flush: Value = NONE
+) -> None:
+    if not are_constants(sep, end, flush) or not all(x.type is str for x in (sep, end)):
         flow.hand_over()
     line = Compound(str, (Known(_line), sep, end, *(_as_it_is_now(flow, value) for value in given)))
-    flow.prints, label = True, flow.call(flow.label_of_print)
-    address = flow.address("i64", Scalar(Pointer, "%scratch"), Known(LIST_WORD))
+    flow.prints, label = True, flow.call(flow.options.label_of_print)
+    notes = flow.load(POINTER, flow.address("i64", SCRATCH, LIST_WORD), "printing")
     with holding_python(flow):
-        _note_value(
-            flow, f"ptr {flow.load('ptr', address, 'printing')}", Compound(tuple, (label, line))
-        )
-    return NONE
+        _note_value(flow, f"ptr {notes}", Compound(tuple, (label, line)))
 
 
 def _line(sep: str, end: str, *values: object) -> str:
@@ -135,23 +132,23 @@ def _line(sep: str, end: str, *values: object) -> str:
 
 
 def _note_value(flow: Objects, notes: str, value: Any) -> None:
-    def note(step: str, about: Any = None, number: Value = lists.ZERO) -> None:
+    def note(step: str, about: Any = None, number: Value = ZERO) -> None:
         if (key := (step, Known(about))) not in _places:
             _places[key] = len(_steps)
             _steps.append((step, about))
         for each in (Known(_places[key]), number):
             add_number(flow, notes, each)
 
-    kind = type_of(value)
+    kind = value.type
     if isinstance(value, Scalar):
         note("number", kind, value)
     elif kind in (list, tuple) or isinstance(value, Compound):
         note("open")
         items = value if kind is not str else Compound(tuple, value.parts[1:])
         for part in items.parts if kind is not list else ():
-            flow.split(part, partial(_note_value, flow, notes))
+            flow.split(partial(_note_value, flow, notes), part)
         if kind is list:
-            flow.each(items, lambda part: flow.split(part, partial(_note_value, flow, notes)))
+            flow.each(items, partial(flow.split, partial(_note_value, flow, notes)))
         note("call", value.parts[0].value) if kind is str else note("gather", kind)
     else:
         note("constant", value.value)
@@ -168,3 +165,13 @@ def texts_of(notes: list[Any]) -> list[str]:
             about = about(*stack.pop()) if step == "call" else about(stack.pop())
         stack[-1].append(about(number) if step == "number" else about)
     return stack[0]
+
+
+FORMS: dict[Any, Callable[..., Value]] = {
+    print: _print,
+    repr: lambda flow, value, /: text(repr, flow, value),
+    str: lambda flow, value, /: text(str, flow, value),
+    str.format: partial(text, str.format),
+    str.__add__: joined,
+    str.__mod__: partial(text, operator.mod),
+}

@@ -9,7 +9,8 @@ from typing import Any
 
 from wator.compiler import printing
 from wator.compiler.lists import SCRATCH_BYTES
-from wator.compiler.translation import Options, translate
+from wator.compiler.objects import Options
+from wator.compiler.translation import translate
 
 
 class Scratch(threading.local):

@@ -1,13 +1,14 @@
 """Calling one of Python's own C functions from machine code: slow, but exactly Python's answer."""
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from types import GeneratorType
 from typing import Any
 
-from wator.compiler.arithmetic import as_int
+from wator.compiler.assembly import Barrier
 from wator.compiler.objects import Objects
-from wator.compiler.values import Known, Scalar, Value, operand, type_of
+from wator.compiler.values import Scalar, Value
 
 OBJECTS: dict[str, Any] = {}  # by the symbol under which machine code knows them
 
@@ -17,38 +18,40 @@ _READERS = {float: ("double", "PyFloat_AsDouble"), int: ("i64", "PyLong_AsLongLo
 def _api(flow: Objects, result: str, name: str, *arguments: str) -> str:
     """Calls a function of Python's C API, and returns the result's type and register."""
     register, text = flow.name(), flow.call_text(result, name, *arguments)
-    flow.barrier(text if result == "void" else f"{register} = {text}")
+    flow.code.append(Barrier(text if result == "void" else f"{register} = {text}"))
     return f"{result} {register}"
 
 
 def add_number(flow: Objects, target: str, value: Value) -> None:
     """Appends a number, or a list of them, to a Python list."""
-    if type_of(value) is float:
-        item = _api(flow, "ptr", "PyFloat_FromDouble", f"double {operand(value)}")
-    elif type_of(value) in (list, tuple):
+    if value.type is float:
+        item = _api(flow, "ptr", "PyFloat_FromDouble", f"double {value}")
+    elif value.type in (list, tuple):
         item = _api(flow, "ptr", "PyList_New", "i64 0")
-        flow.each(value, lambda part: flow.split(part, partial(add_number, flow, item)))
+        flow.each(value, partial(flow.split, partial(add_number, flow, item)))
     else:
-        item = _api(flow, "ptr", "PyLong_FromLongLong", f"i64 {operand(as_int(flow, value))}")
+        item = _api(flow, "ptr", "PyLong_FromLongLong", f"i64 {flow.as_int(value)}")
     _api(flow, "i32", "PyList_Append", target, item)
     _api(flow, "void", "Py_DecRef", item)
 
 
-def holding_python(flow: Objects) -> AbstractContextManager[None]:
+@contextmanager
+def holding_python(flow: Objects) -> Iterator[None]:
     """Meanwhile, the machine code holds Python's global lock."""
     lock = _api(flow, "i32", "PyGILState_Ensure")
-    return flow.on_the_way_out(flow.call_text("void", "PyGILState_Release", lock))
+    flow.before_returning = release = flow.call_text("void", "PyGILState_Release", lock)
+    try:
+        yield
+    finally:
+        flow.before_returning = ""
+    flow.code.append(Barrier(release))
 
 
 def ask_python(flow: Objects, function: partial[Any], result: type, *arguments: Value) -> Value:
-    symbol = f"python.{function.func.__name__}.{sorted(function.keywords.items())!r}".replace(
-        '"', ""
-    )
-    OBJECTS.setdefault(symbol, function)
-    flow.declare(f'@"{symbol}" = external global i8')
-    given = tuple(
-        flow.call(Known(list), x) if type_of(x) is GeneratorType else x for x in arguments
-    )
+    symbol = f"python.{function.func.__name__}.{sorted(function.keywords.items())!r}"
+    OBJECTS.setdefault(symbol := symbol.replace('"', ""), function)
+    flow.declared[f'@"{symbol}" = external global i8'] = None
+    given = [flow.call(list, x) if x.type is GeneratorType else x for x in arguments]
     with holding_python(flow):
         listed = _api(flow, "ptr", "PyList_New", "i64 0")
         for argument in given:

@@ -6,7 +6,7 @@ import inspect
 import linecache
 import warnings
 from collections import defaultdict
-from functools import lru_cache
+from functools import lru_cache, partial
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -14,6 +14,9 @@ Definition = ast.FunctionDef | ast.Lambda
 
 # How Python calls a module's function depends on whether the import is in the same notebook cell.
 CALLING_STEPS = ("PUSH_NULL", "EXTENDED_ARG")
+
+
+signature_of = partial(inspect.signature, follow_wrapped=False)
 
 
 def remember_source(scope: dict[str, Any], filename: str, text: str) -> None:
@@ -38,6 +41,13 @@ def definition_of(function: FunctionType, verify: bool = True) -> Definition | N
     """A function's syntax tree, unless its text is lost or is no longer what runs."""
     code = function.__code__
     return _definition(code, source_text(function.__globals__, code.co_filename), verify)
+
+
+@lru_cache(maxsize=256)
+def code_of_inner(node: Definition) -> CodeType:
+    """A lambda's or an inner function's code, for its names alone."""
+    module = _codes(ast.unparse(node).replace("nonlocal ", "global "))[1, "<module>"]
+    return [*filter(inspect.iscode, module.co_consts)][-1]
 
 
 @lru_cache(maxsize=4096)

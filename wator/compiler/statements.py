@@ -1,107 +1,59 @@
 """What a function's statements mean, and how its arguments reach it."""
 
 import ast
-import operator
-from functools import cache, partial
-from types import FunctionType
+import inspect
+from collections.abc import Callable
+from functools import partial
+from types import FunctionType, GeneratorType
 from typing import Any
 
-from wator.compiler import library, lists
-from wator.compiler.arithmetic import OPERATORS
-from wator.compiler.flow import JUMP, GuardFailed
+from wator.compiler import library
+from wator.compiler.flow import JUMP, GuardFailed, Path
 from wator.compiler.frames import Frame
-from wator.compiler.objects import SHARED
 from wator.compiler.operations import Consumer
-from wator.compiler.sources import Definition
-from wator.compiler.values import NONE, Compound, Known, Site, Value, type_of
+from wator.compiler.sources import Definition, code_of_inner, signature_of
+from wator.compiler.values import NONE, Known, Site, Value
 
 ROUNDS_LEFT = "rounds left"  # of all loops together, so that an endless one is found out
 JUMPS = (ast.Return, ast.Break, ast.Continue)
 RESULT = "the result"
 
 
-@cache
-def _scope_of(definition: Definition) -> tuple[tuple[str, ...], bool]:
-    """The names of a function's own variables, and whether it is a generator."""
-    names, others, yields = [RESULT], set(), False
-    pending = [definition.args, *ast.iter_child_nodes(definition)]
-    for node in pending:
-        yields |= isinstance(node, ast.Yield | ast.YieldFrom)
-        if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
-            names.append(node.id)
-        elif isinstance(node, ast.Global | ast.Nonlocal):
-            others.update(node.names)
-        elif not isinstance(node, ast.keyword):
-            given = (getattr(node, part, None) for part in ("asname", "name", "rest", "arg"))
-            names += [name.partition(".")[0] for name in given if name][:1]
-        if isinstance(node, ast.comprehension):
-            pending += [node.iter, *node.ifs]
-        elif not isinstance(node, Definition | ast.ClassDef):
-            pending += ast.iter_child_nodes(node)
-    return tuple(name for name in dict.fromkeys(names) if name not in others), yields
-
-
 class FunctionFrame(Frame):
-    """Each `run_X` method takes a statement of the class `ast.X`."""
-
     _consume: Consumer  # of what a generator yields
-    _loop: tuple[Site, Site]  # where break and continue jump to
+    _loop: tuple[Site, Site] | None = None  # where break and continue jump to
 
     def call(
-        self,
-        definition: Definition,
-        defaults: dict[str, Value],
-        arguments: Any,
-        keywords: dict[str, Value],
+        self, function: FunctionType, node: Definition, arguments: Any, keywords: Any
     ) -> Value:
-        names, is_generator = _scope_of(definition)
-        self.open(names)
-        for name, value in (
-            defaults | self._bound(definition.args, defaults, arguments, keywords)
-        ).items():
-            self.flow.state[self.site, name] = value
-        if not is_generator:
-            return self._run(definition)
+        flow, code = self.flow, function.__code__
+        try:
+            bound = signature_of(function).bind(*arguments, **keywords)
+        except TypeError:
+            flow.hand_over()
+        bound.apply_defaults()
+        self.open((RESULT, *code.co_varnames, *code.co_cellvars))
+        flow.state.update({self._key(k): flow.wrapped(v) for k, v in bound.arguments.items()})
+        if code.co_flags & inspect.CO_GENERATOR:
+            return flow.closure(GeneratorType, partial(self._run_body, node))
+        return self._run_body(node)
 
-        def generate(consume: Consumer) -> None:
-            self._consume = consume
-            self._run(definition)
-
-        return self.flow.generator(generate)
-
-    def _bound(
-        self,
-        wanted: ast.arguments,
-        defaults: dict[str, Value],
-        arguments: Any,
-        keywords: dict[str, Value],
-    ) -> dict[str, Value]:
-        by_place = [each.arg for each in (*wanted.posonlyargs, *wanted.args)]
-        by_name = {each.arg for each in (*wanted.args, *wanted.kwonlyargs)}
-        bound, extra = dict(zip(by_place, arguments, strict=False)), arguments[len(by_place) :]
-        is_missing = {*by_place, *by_name} - {*bound, *keywords, *defaults}
-        is_odd = keywords.keys() - (by_name - bound.keys()) or (extra and not wanted.vararg)
-        if is_missing or is_odd or wanted.kwarg:
-            self.flow.hand_over()
-        return (
-            bound
-            | keywords
-            | ({wanted.vararg.arg: Compound(tuple, extra)} if wanted.vararg else {})
-        )
-
-    def _run(self, definition: Definition) -> Value:
-        flow, outer = self.flow, self.flow.calls
-        flow.calls += (definition,)
-        flow.state[self.site, RESULT] = None
-        if isinstance(definition, ast.Lambda):
-            result = self.visit(definition.body)
-        else:
-            self.block([*definition.body, ast.Return(None, lineno=definition.body[-1].lineno)])
-            flow.land(self.site)
-            result = flow.state[self.site, RESULT] or NONE
-        flow.calls = outer
+    def _run_body(self, node: Definition, consume: Any = None) -> Value:
+        self._consume, self.flow.state[self.site, RESULT] = consume, None
+        body = [ast.Return(node.body)] if isinstance(node, ast.Lambda) else node.body
+        self.block([*body, ast.Return(None)])
+        self.flow.land(self.site)
+        result = self.flow.state[self.site, RESULT] or NONE
         self.close()
         return result
+
+    def inner_function(self, node: Definition) -> Value:
+        if getattr(node, "decorator_list", None) or any(node.args.kw_defaults):
+            self.flow.hand_over()
+        defaults = tuple(map(self.visit, node.args.defaults))
+        function = FunctionType(code_of_inner(node), {}, None, defaults)
+        self.capture()
+        return self.flow.closure(FunctionType, lambda *x: self.inner().call(function, node, *x))
 
     def block(self, body: list[Any]) -> None:
         for place, statement in enumerate(body[:-1]):
@@ -110,107 +62,73 @@ class FunctionFrame(Frame):
                 whole = ast.If(statement.test, statement.body, statement.orelse + body[place + 1 :])
                 body = [*body[:place], ast.copy_location(whole, statement)]
                 break
-        self.flow.in_turn([partial(self.visit, statement, "run_") for statement in body])
+        self.flow.in_turn([partial(self.visit, statement) for statement in body])
 
-    def eval_Lambda(self, node: Definition) -> Value:
-        wanted = node.args
-        names = [each.arg for each in (*wanted.posonlyargs, *wanted.args)]
-        if any(wanted.kw_defaults):
-            self.flow.hand_over()
-        defaults = dict(zip(names[::-1], [*map(self.visit, wanted.defaults)][::-1], strict=False))
-        self.capture()
-        site = self.flow.site(FunctionType)
-        self.flow.makers[site] = lambda *given: self.inner().call(node, defaults, *given)
-        self.flow.state[site] = NONE
-        return Known(site)
+    def run(self, node: ast.stmt) -> None:
+        flow, visit = self.flow, self.visit
+        match node:
+            case ast.Expr(ast.Yield(value)):
+                self._consume(visit(value) if value else NONE)
+            case ast.Expr(value):
+                visit(value)
+            case ast.Return(value):
+                result = visit(value) if value else NONE
+                flow.state.update({(self.site, RESULT): result, JUMP: self.site})
+            case ast.If(test, body, orelse):
+                flow.branch(self.test(test), partial(self.block, body), partial(self.block, orelse))
+            case ast.Assign(targets, value):
+                result = visit(value)
+                for target in targets:
+                    visit(target, result)
+            case ast.AnnAssign(target, _, value) if value:
+                visit(target, visit(value))
+            case ast.AugAssign(target, sign, value):
+                target = self._pinned(target)
+                old, change = visit(target), visit(value)
+                visit(target, flow.split(partial(self._changed, sign, change), old))
+            case ast.For(target, items):
+                self._loop_over(node, partial(self._for, target, visit(items)))
+            case ast.While(test):
+                self._loop_over(node, partial(self._while, test))
+            case ast.Break() | ast.Continue() if self._loop:
+                flow.state[JUMP] = self._loop[isinstance(node, ast.Continue)]
+            case ast.Delete([ast.Subscript(items, index)]):
+                flow.special("__delitem__", visit(items), visit(index))
+            case ast.FunctionDef(name):
+                visit(ast.Name(name), self.inner_function(node))
+            case ast.Raise():
+                reason = "raises an error" if self.context.is_users else "cannot be compiled"
+                raise GuardFailed(flow.position, reason)
+            case ast.Assert(test) if __debug__:
+                flow.branch(self.test(test), lambda: None, partial(visit, ast.Raise()))
+            case ast.Try(body, _, orelse, []):  # an error hands over, so plain Python handles it
+                self.block(body + orelse)
+            case ast.Global() if not self.parent:
+                pass
+            case _ if not isinstance(node, ast.Pass | ast.Nonlocal | ast.AnnAssign | ast.Assert):
+                flow.hand_over()
 
-    def run_FunctionDef(self, node: ast.FunctionDef) -> None:
-        if node.decorator_list:
-            self.flow.hand_over()
-        self.assign(ast.Name(node.name), self.eval_Lambda(node))
+    def _pinned(self, target: Any) -> Any:
+        """The target of a += with its parts worked out, since they must be only once."""
+        if isinstance(target, ast.Name):
+            return target
+        owner = ast.Constant(self.visit(target.value))
+        if isinstance(target, ast.Attribute):
+            return ast.Attribute(owner, target.attr)
+        return ast.Subscript(owner, ast.Constant(self.visit(target.slice)))
 
-    def run_Pass(self, node: ast.stmt) -> None:
-        pass
+    def _changed(self, sign: ast.operator, change: Value, old: Value) -> Value:
+        if old.type is not list:
+            return self.operate(sign, old, change)
+        self.flow.call(library.extend if type(sign) is ast.Add else None, old, change)
+        return old
 
-    run_Nonlocal = run_Pass
-
-    def run_Global(self, node: ast.Global) -> None:
-        if self.parent:
-            self.flow.hand_over(SHARED)
-
-    def run_Expr(self, node: ast.Expr) -> None:
-        if isinstance(node.value, ast.Yield):
-            self._consume(self.visit(node.value.value) if node.value.value else NONE)
-        else:
-            self.visit(node.value)
-
-    def run_Return(self, node: ast.Return) -> None:
-        result = self.visit(node.value) if node.value else NONE
-        self.flow.state.update({(self.site, RESULT): result, JUMP: Known(self.site)})
-
-    def run_Raise(self, node: ast.stmt) -> None:
-        reason = "raises an error" if self.is_users else "cannot be compiled"
-        raise GuardFailed(self.flow.position, reason)
-
-    def run_Assert(self, node: ast.Assert) -> None:
-        if __debug__:
-            self.flow.branch(self.test(node.test), lambda: None, partial(self.run_Raise, node))
-
-    def run_Try(self, node: ast.Try) -> None:
-        """Any error hands over, so it is plain Python that runs the handlers."""
-        self.block(self.flow.hand_over() if node.finalbody else node.body + node.orelse)
-
-    def run_Assign(self, node: ast.Assign) -> None:
-        value = self.visit(node.value)
-        for target in node.targets:
-            self.assign(target, value)
-
-    def run_AnnAssign(self, node: ast.AnnAssign) -> None:
-        if node.value:
-            self.assign(node.target, self.visit(node.value))
-
-    def run_AugAssign(self, node: ast.AugAssign) -> None:
-        flow, sign = self.flow, OPERATORS.get(type(node.op)) or self.flow.hand_over()
-        read, write = self.place(node.target)
-
-        def changed(old: Value) -> Any:
-            if type_of(old) is not list:
-                return flow.operate(sign, old, change)
-            flow.call(library.extend, old, change if sign is operator.add else flow.hand_over())
-            return old
-
-        before, change = read(), self.visit(node.value)
-        write(flow.split(before, changed))
-
-    def run_Delete(self, node: ast.Delete) -> None:
-        def delete(items: Value, index: Value) -> None:
-            if type_of(items) is not list:
-                self.flow.hand_over()
-            if index == Known(-1):
-                lists.drop_last(self.flow, items)
-            else:
-                self.flow.call(library.pop, items, index)
-
-        for target in node.targets:
-            if not isinstance(target, ast.Subscript):
-                self.flow.hand_over()
-            self.flow.split_all((self.visit(target.value), self.visit(target.slice)), delete)
-
-    def run_If(self, node: ast.If) -> None:
-        paths = (partial(self.block, part) for part in (node.body, node.orelse))
-        self.flow.branch(self.test(node.test), *paths)
-
-    def run_Break(self, node: ast.stmt) -> None:
-        self.flow.state[JUMP] = Known(self._loop[isinstance(node, ast.Continue)])
-
-    run_Continue = run_Break
-
-    def _loop_over(self, node: ast.For | ast.While, repeat: Any) -> None:
-        flow = self.flow
+    def _loop_over(self, node: ast.For | ast.While, repeat: Callable[[Any], None]) -> None:
+        flow, outer = self.flow, self._loop
         targets = flow.site("break"), flow.site("continue")
 
         def body() -> None:
-            outer, self._loop = getattr(self, "_loop", targets), targets
+            self._loop = targets
             try:
                 self.block(node.body)
             finally:
@@ -222,24 +140,16 @@ class FunctionFrame(Frame):
             flow.unless_jumping(partial(self.block, node.orelse))
         flow.land(targets[0])
 
-    def run_For(self, node: ast.For) -> None:
-        def with_item(body: Any, item: Value) -> None:
-            self.assign(node.target, item)
-            body()
+    def _for(self, target: ast.expr, items: Value, body: Path) -> None:
+        self.flow.each(items, lambda item: (self.visit(target, item), body()))
 
-        items = self.visit(node.iter)
-        self._loop_over(node, lambda body: self.flow.each(items, partial(with_item, body)))
-
-    def run_While(self, node: ast.While) -> None:
+    def _while(self, test: ast.expr, body: Path) -> None:
         flow = self.flow
 
-        def counted(body: Any) -> None:
-            if flow.may_overflow and not self.trusted:
-                left = flow.state[ROUNDS_LEFT] = lists.plus(
-                    flow, flow.state[ROUNDS_LEFT], Known(-1)
-                )
+        def counted() -> None:
+            if self.context.is_checked and not self.context.is_trusted:
+                left = flow.state[ROUNDS_LEFT] = flow.plus(flow.state[ROUNDS_LEFT], Known(-1))
                 flow.check(flow.truth(left), "takes over a million rounds")
             body()
 
-        test = partial(self.test, node.test)
-        self._loop_over(node, lambda body: flow.loop(test, partial(counted, body)))
+        flow.loop(partial(self.test, test), counted)

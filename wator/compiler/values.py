@@ -3,42 +3,37 @@
 import struct
 from collections.abc import Callable, Hashable
 from enum import Enum, IntEnum
-from functools import cache
 from itertools import zip_longest
 from types import FunctionType
-from typing import Any, NamedTuple, Union
+from typing import Any, NamedTuple
 
 from wator.engine.primitives import Numbered
 
-Value = Union["Known", "Scalar", "Compound", "Choice"]
-Combine = Callable[[Any, str, str], str]  # a type and two operands, to the one that stands for both
+Value = Any  # one of the five classes below. All but Choice have a Python `type`.
+Combine = Callable[[Any, Value, Value], Value]  # a type and two scalars, to one that is either
 
-UNKNOWN = "?"  # the register of every scalar in a template
+BLANK = "zeroinitializer"  # stands for a scalar of any type, on a path that has none
 HARMLESS_METHODS = ("__bool__", "__str__", "__repr__", "__format__", "__init__", "__new__")
 
 
-class Site(NamedTuple):
-    """Something that the running code makes at one place, such as a list or a generator."""
-
-    kind: Any
-    number: int
-
-
 class Known:
-    """A Python object that is known while compiling."""
-
-    __slots__ = ("key", "value")
+    """A Python object that is known while compiling. As text, it is a number in LLVM."""
 
     def __init__(self, value: Any) -> None:
-        self.value, kind = value, type(value)
-        by_value = kind in (int, str, range, Site)
-        self.key = kind, value if by_value else repr(value) if kind is float else id(value)
+        self.value, self.type = value, type(value)
+        same = value if self.type in (int, str) else id(value)
+        self.key = self.type, repr(value) if self.type is float else same
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Known) and self.key == other.key
 
     def __hash__(self) -> int:
         return hash(self.key)
+
+    def __str__(self) -> str:
+        if self.type is float:
+            return "0x" + struct.pack(">d", self.value).hex()
+        return str(int(getattr(self.value, "_code", self.value)))
 
 
 class Scalar(NamedTuple):
@@ -47,12 +42,23 @@ class Scalar(NamedTuple):
     type: Any
     register: str
 
+    def __str__(self) -> str:
+        return self.register
+
+
+class Site(NamedTuple):
+    """Something that the running code makes at one place, such as a short list or a generator."""
+
+    type: Any
+    number: int
+
 
 class Compound(NamedTuple):
     """A fixed number of parts, such as a tuple's items or a method and its object."""
 
-    kind: Any
+    type: Any
     parts: tuple[Value, ...]
+    tag: Any = None  # tells apart those of one type that must not merge
 
 
 class Choice(NamedTuple):
@@ -61,149 +67,84 @@ class Choice(NamedTuple):
     options: tuple[tuple[Value, Value], ...]
 
 
-class Pointer:
-    """The type of an address."""
+POINTER = "the type of an address"
+SLOTS = "the type of the Compound that holds a short list's items and gaps"
+UNSET, GAP = Site("a variable that has no value yet", 0), Site("a slot that has no item", 0)
+TRUE, FALSE, NONE, ZERO, ONE = map(Known, (True, False, None, 0, 1))
 
 
-class Marker(Enum):
-    UNSET = "a variable that has no value yet"
-    GAP = "a place in a short list that holds no item"
-    SLOTS = "the kind of Compound that holds a short list's items and gaps"
-
-
-TRUE, FALSE, NONE = Known(True), Known(False), Known(None)
-UNSET, GAP = Known(Marker.UNSET), Known(Marker.GAP)
-
-
-def constant(value: Any) -> Value:
-    return Compound(tuple, tuple(map(constant, value))) if type(value) is tuple else Known(value)
-
-
-@cache
 def is_simple(kind: Any) -> bool:
     """Do operators on this type run only Python's own code, which has no side effects?"""
     if not issubclass(kind, Enum):
-        return kind in (bool, int, float, str, bytes, range, type(None))
-    own = [owner for owner in kind.__mro__ if owner.__module__ not in ("enum", "builtins")]
-    methods = [(name, value) for owner in own for name, value in vars(owner).items()]
-    return not any(
-        name[:2] == "__" and name not in HARMLESS_METHODS and value.__module__ != "enum"
-        for name, value in methods
-        if isinstance(value, FunctionType)
-    )
+        return kind in (bool, int, float, str, bytes, type(None))
+    own = [vars(owner) for owner in kind.__mro__ if owner.__module__ not in ("enum", "builtins")]
+    methods = [item for body in own for item in body.items() if type(item[1]) is FunctionType]
+    special = {name for name, each in methods if name[:2] == "__" and each.__module__ != "enum"}
+    return special.issubset(HARMLESS_METHODS)
 
 
-@cache
 def is_scalar(kind: Any) -> bool:
     if issubclass(kind, IntEnum):
         return is_simple(kind) and [*kind] == [*range(len(kind))]
     return kind in (bool, int, float) or issubclass(kind, Numbered)
 
 
-def type_of(value: Value) -> Any:
-    """The Python type of anything but a Choice."""
-    if isinstance(value, Known):
-        return value.value.kind if type(value.value) is Site else type(value.value)
-    kind = value[0]
-    return kind.kind if type(kind) is Site else kind
-
-
-def llvm_type(kind: Any) -> str:
-    return {bool: "i1", float: "double", Pointer: "ptr"}.get(kind, "i64")
-
-
-def operand(value: Value | None, kind: Any = int) -> str:
-    """A scalar as LLVM writes it. Where there is no value, any of that type will do."""
-    if value is None:
-        return "null" if kind is Pointer else "0.0" if kind is float else "0"
-    if isinstance(value, Scalar):
-        return value.register
-    number: Any = value.value  # type: ignore[union-attr]
-    if type(number) is float:
-        return "0x" + struct.pack(">d", number).hex()
-    return str(int(getattr(number, "_code", number)))
+def are_constants(*given: Value) -> bool:
+    return all(isinstance(each, Known) and is_simple(each.type) for each in given)
 
 
 def shape_of(value: Value) -> Hashable:
     """Values of one shape merge part by part. Those of different shapes make a Choice."""
-    if isinstance(value, Known):
-        kind: Any = type(value.value)
-        fits = is_scalar(kind) and (kind is not int or -(2**63) <= value.value < 2**63)
-        return kind if fits else value
     if isinstance(value, Compound):
-        return value.kind, value.kind is Marker.SLOTS or len(value.parts)
-    return type_of(value)
+        return value.type, value.tag, value.type is SLOTS or len(value.parts)
+    fits = isinstance(value, Known) and (value.type is not int or value.value.bit_length() < 64)
+    return value.type if isinstance(value, Scalar) or (fits and is_scalar(value.type)) else value
 
 
-def options_of(value: Value | None) -> tuple[tuple[Value, Value], ...]:
-    if isinstance(value, Choice):
-        return value.options
-    return () if value is None else ((TRUE, value),)
+def options_of(value: Value) -> tuple[tuple[Value, Value], ...]:
+    return value.options if isinstance(value, Choice) else ((TRUE, value),)
 
 
-def separate(value: Value, special: Known) -> tuple[Value, Value | None]:
+def separate(value: Value, special: Value) -> tuple[Value, Value | None]:
     """The condition under which a value is `special`, and what it is otherwise."""
-    options = options_of(value)
-    others = tuple(option for option in options if option[1] != special)
-    condition = next((when for when, option in options if option == special), FALSE)
+    others = tuple(option for option in options_of(value) if option[1] != special)
+    condition = next((when for when, option in options_of(value) if option == special), FALSE)
     return condition, Choice(others) if others[1:] else others[0][1] if others else None
 
 
-def merge(a: Any, b: Any, combine: Combine) -> Any:
+def merge(a: Value | None, b: Value | None, combine: Combine) -> Value:
     """One value that can be either. None stands for a path on which there is no value."""
+    if a is None:
+        return map_leaves(b, Scalar, lambda scalar: combine(scalar.type, BLANK, scalar))
+    if b is None:
+        return map_leaves(a, Scalar, lambda scalar: combine(scalar.type, scalar, BLANK))
     if a == b:
         return a
-    if a is None or b is None:
-
-        def with_blank(scalar: Scalar) -> Scalar:
-            pair = scalar.register, operand(None, scalar.type)
-            return Scalar(scalar.type, combine(scalar.type, *(pair if b is None else pair[::-1])))
-
-        return map_leaves(a or b, Scalar, with_blank)
     if Choice not in (type(a), type(b)) and shape_of(a) == shape_of(b):
         if not isinstance(a, Compound):
-            return Scalar(type_of(a), combine(type_of(a), operand(a), operand(b)))
+            return combine(a.type, a, b)
         pairs = zip_longest(a.parts, b.parts, fillvalue=GAP)
-        return Compound(a.kind, tuple(merge(x, y, combine) for x, y in pairs))
+        return a._replace(parts=tuple(merge(x, y, combine) for x, y in pairs))
     left, right = ({shape_of(option[1]): option for option in options_of(each)} for each in (a, b))
     sides = [(left.get(key, (FALSE, None)), right.get(key, (FALSE, None))) for key in left | right]
     return Choice(tuple((merge(x[0], y[0], combine), merge(x[1], y[1], combine)) for x, y in sides))
 
 
-def map_leaves(value: Any, kind: type, change: Callable[[Any], Value]) -> Any:
-    """A copy in which every Known, or every Scalar, has been through `change`."""
+def map_leaves(value: Value, kind: type, change: Callable[[Value], Value]) -> Value:
+    """A copy in which every Site, or every Scalar, has been through `change`."""
     if isinstance(value, Compound):
-        return Compound(value.kind, tuple(map_leaves(part, kind, change) for part in value.parts))
+        return value._replace(parts=tuple(map_leaves(part, kind, change) for part in value.parts))
     if isinstance(value, Choice):
-        options = value.options
-        return Choice(
-            tuple((map_leaves(c, kind, change), map_leaves(v, kind, change)) for c, v in options)
-        )
+        return Choice(tuple(tuple(map_leaves(x, kind, change) for x in o) for o in value.options))
     return change(value) if isinstance(value, kind) else value
 
 
-# A template is a value with no registers: it describes all that a variable or a list may hold.
+def widened(template: Value | None, value: Value | None) -> Value:
+    """A template is a value with no registers. This one describes `value` as well."""
+    merged = merge(template, value, lambda kind, *_: Scalar(kind, "?"))
+    return map_leaves(merged, Scalar, lambda scalar: Scalar(scalar.type, "?"))
 
 
-def widened(template: Value | None, value: Value | None) -> Any:
-    """The template that describes `value` as well."""
-    merged = merge(template, value, lambda *_: UNKNOWN)
-    return map_leaves(merged, Scalar, lambda scalar: Scalar(scalar.type, UNKNOWN))
-
-
-def words_of(template: Value, value: Value | None) -> list[tuple[Any, str]]:
-    """The type and the operand that `value` has for each of the template's scalars."""
-    words: list[tuple[Any, str]] = []
-
-    def note(kind: Any, _: str, word: str) -> str:
-        words.append((kind, word))
-        return word
-
-    merge(template, value, note)
-    return words
-
-
-def filled(template: Value, register_for: Callable[[Any], str]) -> Value:
-    """A value of that template, with a register for each scalar, in the order of `words_of`."""
-    value: Value = map_leaves(template, Scalar, lambda s: Scalar(s.type, register_for(s.type)))
-    return value
+def for_each_word(template: Value, value: Value | None, use: Callable[[Any, Value], Any]) -> Value:
+    """Gives `use` each scalar's type and what `value` has there. Its results fill the template."""
+    return merge(template, value, lambda kind, _, word: use(kind, word))

@@ -6,7 +6,7 @@ So threads, rewind and a resumed snapshot all see the same numbers.
 from wator.engine.primitives import high_product
 
 UNCHECKED_ARITHMETIC = True  # machine code keeps the low 64 bits, which is all that is wanted
-LOW_64, LOW_53, LOW_37, LOW_34, LOW_33 = (2**bits - 1 for bits in (64, 53, 37, 34, 33))
+LOW_64, LOW_53, LOW_37, LOW_34, LOW_33 = 2**64 - 1, 2**53 - 1, 2**37 - 1, 2**34 - 1, 2**33 - 1
 
 
 def mixed(key: int, number: int) -> int:

@@ -22,7 +22,8 @@ FLAGS = FLAGS_MASK.bit_length()  # that a species may use for its memory
 HAS_EATEN = 1 << FLAGS  # the engine's own flag, which each turn clears
 
 BAND_CELLS = 2**16
-TABLE_SIZE = CODES + 16  # not a power of two, for the cache's sake
+STATES_IN_A_LINE = 16  # of the processor's cache
+TABLE_SIZE = CODES + STATES_IN_A_LINE  # not a power of two, for the cache's sake
 UNCHECKED_ARITHMETIC = True  # so the compiler need not check this file's arithmetic
 TABLE_SHIFT, CELL_MASK = (
     32,
@@ -70,9 +71,8 @@ class Grid:
 
     def __init__(self, rows: int, cols: int) -> None:
         self.rows, self.cols = rows, cols
-        chunks = cols // CELLS_AT_ONCE + 1
-        # Rows that are a power of two apart would compete for the same few places in the cache.
-        self.stride = (chunks + (chunks % 4 == 0)) * CELLS_AT_ONCE
+        # An odd number of cache lines, or all rows would compete for the same few places there.
+        self.stride = (max(cols, CELLS_AT_ONCE) // STATES_IN_A_LINE + 1 | 1) * STATES_IN_A_LINE
         shape = rows + 1, self.stride
         # All that changes as the ocean lives. Copying, rewinding and saving go by this list.
         self.arrays: dict[str, NDArray[Any]] = {

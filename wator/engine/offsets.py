@@ -1,4 +1,4 @@
-"""A cell near a fish as a small number, its code: 32 for each row south, and 1 for each column east.
+"""A cell near a fish as a small number, its code: 32 for a row south, and 1 for a column east.
 
 Codes wrap around at CODES, so two can be added. The fish's own cell is 0.
 """

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from wator.engine.dice import below, rolled
 from wator.engine.fields import Record
-from wator.engine.grid import CELL_MASK, Grid
+from wator.engine.grid import CELL_MASK, STATES_IN_A_LINE, Grid
 from wator.engine.primitives import (
     CELLS_AT_ONCE,
     Bits,
@@ -20,7 +20,6 @@ from wator.engine.primitives import (
 )
 
 RUNS = 16
-STATES_IN_A_LINE = 16  # of the cache
 
 
 def turns_of(grid: Grid, wrap: bool, rows: Any, cols: Any) -> NDArray[np.int64]:

@@ -38,4 +38,4 @@ class Direction(IntEnum):
         return DIRECTIONS[(self + 2) & 3]
 
 
-DIRECTIONS = Numbering(Direction)  # by number, which is much quicker than Direction(number)
+DIRECTIONS: tuple[Direction, ...] = Numbering(Direction)  # quicker than Direction(number)

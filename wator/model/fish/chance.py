@@ -1,15 +1,12 @@
 """The words for chance. All of it comes from the ocean's seed, so every run can be replayed."""
 
 import math
-from collections.abc import Iterable, Set
-from typing import TypeVar
+from collections.abc import Iterable
 
 from wator.engine.dice import fraction
 from wator.model.direction import DIRECTIONS, Direction
-from wator.model.fish.places import whole
+from wator.model.fish.places import Item, listed, whole
 from wator.model.fish.senses import Senses
-
-Item = TypeVar("Item")
 
 MAX_SIDES = 2**31
 UNCHECKED_ARITHMETIC = True  # a draw is always in range, and `random_int` checks its own numbers
@@ -48,15 +45,6 @@ class Chance(Senses):
 
     def choose_or(self, choices: Iterable[Item], otherwise: Item) -> Item:
         """One of the choices, evenly, or `otherwise` if there is none."""
-        choices = [*choices] if type(choices) is list else listed(choices)
+        choices = [*choices] if isinstance(choices, list) else listed(choices)
         place = self._draw(len(choices))
         return choices[place] if choices else otherwise
-
-
-def listed(items: Iterable[Item]) -> list[Item]:
-    """A copy of what a student has passed. Machine code then has one list, whatever made it."""
-    if not isinstance(items, Iterable):
-        hint = "is a `return` missing?" if items is None else "put it in [brackets]"
-        raise TypeError(f"expected a list but got {items!r}: {hint}")
-    # The order of a set of strings differs from one process to the next.
-    return sorted(items, key=repr) if isinstance(items, Set) else list(items)

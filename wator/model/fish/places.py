@@ -1,14 +1,17 @@
 """The words for where: the cells around a fish, and the ways to them."""
 
+from collections.abc import Iterable, Set
 from functools import cache
 from operator import index
-from typing import Any
+from typing import Any, TypeVar
 
 from wator.engine.offsets import CODES, IN_SIGHT, REACH, SIGHT, code_for, cols_of, rows_of
 from wator.engine.primitives import quick_for
 from wator.model.direction import DIRECTIONS, Direction
 from wator.model.fish.body import Body
 from wator.model.location import CODE_STEPS, HEADINGS, LOCATIONS, START, Location, heading
+
+Item = TypeVar("Item")
 
 OUT_OF_SIGHT = f"a fish sees at most {SIGHT} rows and columns from where its turn began"
 
@@ -112,6 +115,15 @@ def whole(number: int) -> int:
     except TypeError:
         hint = "// divides without decimals"
         raise TypeError(f"expected a whole number but got {number!r} ({hint})") from None
+
+
+def listed(items: Iterable[Item]) -> list[Item]:
+    """A copy of what a student has passed. Machine code then has one list, whatever made it."""
+    if not isinstance(items, Iterable):
+        hint = "is a `return` missing?" if items is None else "put it in [brackets]"
+        raise TypeError(f"expected a list but got {items!r}: {hint}")
+    # The order of a set of strings differs from one process to the next.
+    return sorted(items, key=repr) if isinstance(items, Set) else list(items)
 
 
 def as_direction(value: Any) -> Direction:

@@ -9,7 +9,7 @@ from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
 from wator.compiler.frames import value_named
-from wator.compiler.objects import MISSING
+from wator.compiler.operations import MISSING
 from wator.model.errors import functions_of, is_built_in, own_classes
 
 NAME_LOADS = ("LOAD_GLOBAL", "LOAD_DEREF", "LOAD_NAME")

@@ -7,8 +7,8 @@ from typing import Any
 from weakref import WeakSet
 
 from wator.compiler.flow import TooLarge
+from wator.compiler.objects import Options
 from wator.compiler.program import Program
-from wator.compiler.translation import Options
 from wator.engine.stepper import Stepper
 from wator.engine.turn_order import TurnOrder
 from wator.model.errors import notices, place
@@ -56,12 +56,12 @@ def run_plain(species: Any, where: tuple[str, int] | None, reason: str) -> None:
 
 def _compiled(cls: Any) -> Program:
     if cls in ENGINE_METHODS:
-        options = Options(_is_trusted, checked=False, selects=False)
+        options = Options(_is_trusted, has_guards=False, selects=False)
         program = Program(cls, ENGINE_METHODS[cls], options)
         assert not program.can_hand_over, program.reason_for(-1)
         return program
     options = Options(
-        _is_trusted, stand_in_for, home_cell, checked=not is_as_shipped(_species_of(cls))
+        _is_trusted, stand_in_for, home_cell, has_guards=not is_as_shipped(_species_of(cls))
     )
     return Program(cls, "_take_turns" if cls._may_act else "_start_lives", options)
 

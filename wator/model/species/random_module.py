@@ -8,7 +8,7 @@ from functools import wraps
 from typing import Any, NoReturn
 
 from wator.engine.primitives import current_record
-from wator.model.fish.chance import listed
+from wator.model.fish.places import listed
 from wator.model.location import acting_fish
 
 
@@ -54,7 +54,7 @@ def _shuffle(x: list[Any]) -> None:
 
 
 def _sample(population: Any, k: int) -> Any:
-    _shuffle(items := list(listed(population)))
+    _shuffle(items := listed(population))
     if not 0 <= k <= len(items):
         raise ValueError(f"random.sample cannot take {k} of {len(items)}")
     return items[:k]

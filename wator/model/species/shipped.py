@@ -14,21 +14,21 @@ from wator.model.species.catalog import BUILT_IN
 from wator.model.species.traits import settings_of
 
 FINGERPRINTS = """
-31c02be2100590ef Tuna
-d08f46349ce1cd94 DewdneyTuna
-2d1acd57d897ef30 Shark
-219604cfd540e982 DewdneyShark
-3c3f9b719da2042e BasicFish
-ba71c4bfe39dbdf4 DarterFish
-d68bc6c99455356a TurningDarter
-ef7c5a324ed3f992 SlowFish
-7ba5f31bac850e16 TurningSlowFish
-bf1547f17ba9f23f SlowTurningFish
-b0b0b0d3280e88d5 FastFish
-84d8a78cdb1fa70b ForwardFish
-cb8b9c4bf9af293b ReversingForwardFish
-4ebc6fb82603940b CircleFish
-27da9a9586f0e550 AdvancedCircleFish
+3a6963425f87d38b Tuna
+23a9820552351de1 DewdneyTuna
+870b25fe3f699c85 Shark
+9386d16f482432d8 DewdneyShark
+8ab300487ba8851d BasicFish
+b7b9c4e9cc8681ba DarterFish
+c04fd3ec024ec5aa TurningDarter
+452586f8fe0044a8 SlowFish
+dfe5c5b0966e1452 TurningSlowFish
+149a36e170c343b9 SlowTurningFish
+8b42f2d480171eca FastFish
+ad2376fa3737c1b8 ForwardFish
+6213bd50711d0017 ReversingForwardFish
+585a22335d962753 CircleFish
+e6bb74e62b69a447 AdvancedCircleFish
 """
 HARMLESS = ("color", "_abc_impl", "_defined_at", "_scope")
 

@@ -1,0 +1,76 @@
+"""Dicts and sets whose keys are constants. They can be read, and not changed."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from wator.compiler.library import contains, is_same
+from wator.compiler.objects import Objects
+from wator.compiler.values import Compound, Known, Value, are_constants
+
+View: Any = type({}.items())  # it stands for a dict's keys and values too
+
+
+def new_set(flow: Objects, items: tuple[Value, ...]) -> Value:
+    return Compound(set, items) if are_constants(*items) else flow.hand_over()
+
+
+def new_dict(flow: Objects, pairs: list[tuple[Value, Value]]) -> Value:
+    keys = [key for key, _ in pairs]
+    if not are_constants(*keys) or len({key.value for key in keys}) < len(keys):
+        flow.hand_over()
+    return Compound(dict, tuple(Compound(tuple, pair) for pair in pairs))
+
+
+def _view(kind: type, part: int | None, flow: Objects, table: Value, /) -> Value:
+    """The parts of a dict, a set or a view, or one half of each."""
+    parts = table.parts if table.type in (dict, set, frozenset, View) else flow.hand_over()
+    return Compound(kind, parts if part is None else tuple(pair.parts[part] for pair in parts))
+
+
+def _length(flow: Objects, table: Value, /) -> Value:
+    return Known(len(_view(tuple, None, flow, table).parts))
+
+
+def _in_any_order(members: Any) -> Any:
+    """Its form gives a set's members, which a loop may not see: their order is not Python's."""
+
+
+def _check_hashable(key: Any) -> None:
+    if type(key) is tuple:
+        for part in key:
+            _check_hashable(part)
+    elif type(key).__hash__ is None:
+        raise TypeError
+
+
+def _has(table: Any, wanted: Any, /) -> bool:
+    _check_hashable(wanted)
+    return contains(table.keys() if type(table) is dict else _in_any_order(table), wanted)
+
+
+def _get(table: Any, wanted: Any, default: Any = None, /) -> Any:
+    _check_hashable(wanted)
+    for key, value in table.items():
+        if is_same(key, wanted):
+            return value
+    if default is KeyError:
+        raise KeyError
+    return default
+
+
+IN_PYTHON: dict[Any, Any] = {
+    dict.get: _get,
+    dict.__getitem__: lambda table, key: table.get(key, KeyError),
+    **{kind.__contains__: _has for kind in (dict, set, frozenset, View)},
+}
+FORMS: dict[Any, Callable[..., Value]] = {
+    dict.items: partial(_view, View, None),
+    dict.keys: partial(_view, View, 0),
+    dict.values: partial(_view, View, 1),
+    dict.__iter__: partial(_view, tuple, 0),
+    View.__iter__: partial(_view, tuple, None),
+    _in_any_order: partial(_view, tuple, None),
+    dict.__len__: _length,
+    View.__len__: _length,
+}

@@ -1,0 +1,119 @@
+"""Every function of Python's `math`, and `round`."""
+
+import math
+import operator
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from wator.compiler.assembly import Barrier
+from wator.compiler.objects import Objects
+from wator.compiler.python_calls import ask_python
+from wator.compiler.values import NONE, Known, Value, are_constants
+
+# Python hands these to the C library, and differs from it only where a number is not finite.
+C_FUNCTIONS = (
+    "acos acosh asin asinh atan atanh cbrt cos cosh erf erfc exp exp2 expm1 log log10 log1p log2 "
+    "sin sinh tan tanh"
+)
+C_PAIRS = "atan2 fmod pow"
+# Python works these out itself, so machine code asks it. Each has the type of its result.
+PYTHONS = {
+    float: "dist fma fsum gamma hypot ldexp lgamma nextafter remainder ulp",
+    int: "comb factorial gcd isqrt lcm perm",
+    bool: "isclose",
+}
+FLOAT_SUMPROD: Any = partial(getattr(math, "sumprod", lambda: None))  # Python 3.11 has none
+
+
+def _finite(flow: Objects, number: Value) -> Value:
+    size = flow.intrinsic(float, "fabs.f64", number := flow.as_float(number))
+    flow.check(flow.compare(operator.lt, size, Known(math.inf)), "is not a finite number")
+    return number
+
+
+def _c_function(name: str, count: int, flow: Objects, *numbers: Value) -> Value:
+    if name == "log" and len(numbers) == 2:
+        return flow.calculate(operator.truediv, *(_c_function(name, 1, flow, n) for n in numbers))
+    if len(numbers) != count:
+        flow.hand_over()
+    text = flow.call_text("double", name, *(f"double {_finite(flow, n)}" for n in numbers))
+    return _finite(flow, flow.emit(float, f"{text} nobuiltin", Barrier))
+
+
+def _instruction(name: str, count: int, flow: Objects, *numbers: Value) -> Value:
+    if len(numbers) != count:
+        flow.hand_over()
+    return _finite(flow, flow.intrinsic(float, f"{name}.f64", *(_finite(flow, n) for n in numbers)))
+
+
+def _rounded(how: str, flow: Objects, number: Value, /) -> Value:
+    return flow.rounded(number, how=how)
+
+
+def _round(flow: Objects, number: Value, ndigits: Value = NONE) -> Value:
+    if ndigits == NONE:
+        return flow.rounded(number, how="rint")
+    return ask_python(flow, partial(round), float if number.type is float else int, number, ndigits)
+
+
+def _ask_python(function: Any, result: type, flow: Objects, *given: Value, **named: Value) -> Value:
+    if not are_constants(*named.values()):
+        flow.hand_over()
+    return ask_python(flow, partial(function, **{k: named[k].value for k in named}), result, *given)
+
+
+def _product(items: Any, /, *, start: Any = 1) -> Any:
+    for item in items:
+        start = start * item
+    return start
+
+
+def _sumprod(p: Any, q: Any, /) -> Any:
+    p, q = list(p), list(q)
+    if any(type(number) is float for number in p + q):
+        return FLOAT_SUMPROD(p, q)
+    return sum(a * b for a, b in zip(p, q, strict=True))
+
+
+def _frexp(number: float, /) -> tuple[float, int]:
+    number, exponent = math.copysign(number, number), 0
+    while number and abs(number) < 0.5:
+        number, exponent = number * 2, exponent - 1
+    while abs(number) >= 1:
+        number, exponent = number / 2, exponent + 1
+    return number, exponent
+
+
+def _modf(number: float, /) -> tuple[float, float]:
+    rest = math.fmod(number, 1)
+    return rest, math.copysign(number - rest, number)
+
+
+IN_PYTHON: dict[Any, Any] = {
+    math.degrees: lambda angle, /: angle * (180 / math.pi),
+    math.frexp: _frexp,
+    math.isfinite: lambda number, /: math.fabs(number) < math.inf,
+    math.isinf: lambda number, /: math.fabs(number) == math.inf,
+    math.isnan: lambda number, /: not math.fabs(number) >= 0,
+    math.modf: _modf,
+    math.prod: _product,
+    math.radians: lambda angle, /: angle * (math.pi / 180),
+    FLOAT_SUMPROD.func: _sumprod,
+}
+FORMS: dict[Any, Callable[..., Value]] = {
+    round: _round,
+    math.copysign: partial(_instruction, "copysign", 2),
+    math.fabs: lambda flow, x, /: flow.intrinsic(float, "fabs.f64", flow.as_float(x)),
+    math.sqrt: partial(_instruction, "sqrt", 1),
+    FLOAT_SUMPROD: partial(_ask_python, FLOAT_SUMPROD, float),
+    **{getattr(math, name): partial(_rounded, name) for name in ("ceil", "floor", "trunc")},
+    **{getattr(math, name): partial(_c_function, name, 1) for name in C_FUNCTIONS.split()},
+    **{getattr(math, name): partial(_c_function, name, 2) for name in C_PAIRS.split()},
+    **{
+        getattr(math, name): partial(_ask_python, getattr(math, name), result)
+        for result, names in PYTHONS.items()
+        for name in names.split()
+        if hasattr(math, name)
+    },
+}
