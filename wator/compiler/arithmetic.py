@@ -1,26 +1,7 @@
 """Python's numbers in 64 bits. Wherever the two could part ways, there is a check."""
 
+import operator
 from functools import partial
-from operator import (
-    add,
-    and_,
-    eq,
-    floordiv,
-    ge,
-    gt,
-    le,
-    lshift,
-    lt,
-    mod,
-    mul,
-    ne,
-    or_,
-    rshift,
-    sub,
-    truediv,
-    xor,
-)
-from typing import Any
 
 from wator.compiler.flow import Flow
 from wator.compiler.values import ONE, TRUE, ZERO, Known, Scalar, Value, is_simple
@@ -28,10 +9,9 @@ from wator.compiler.values import ONE, TRUE, ZERO, Known, Scalar, Value, is_simp
 TOO_LARGE = "needs a number that is too large for machine code"
 EXACT = 2**53  # a float holds every whole number up to here
 
-# LLVM's names.
-COMPARISONS = {eq: "eq", ne: "ne", lt: "slt", le: "sle", gt: "sgt", ge: "sge"}
-_OF_FLOATS = {eq: "oeq", ne: "une", lt: "olt", le: "ole", gt: "ogt", ge: "oge"}
-_RING, _BITWISE = {add: "add", sub: "sub", mul: "mul"}, {and_: "and", or_: "or", xor: "xor"}
+# An operator's sign == "its" name in Python's `operator`. These are LLVM's names.
+COMPARISONS = {"eq": "eq", "ne": "ne", "lt": "slt", "le": "sle", "gt": "sgt", "ge": "sge"}
+_RING, _BITWISE = ("add", "sub", "mul"), ("and_", "or_", "xor")
 
 
 def is_whole(value: Value) -> bool:
@@ -45,11 +25,10 @@ def is_number(value: Value) -> bool:
 class Arithmetic(Flow):
     def as_int(self, value: Value) -> Value:
         """A bool or an IntEnum as a plain int."""
-        if not is_whole(value):
-            self.hand_over()
+        self.require(is_whole(value))
         if isinstance(value, Known):
             low_bits = (int(value.value) + 2**63) % 2**64 - 2**63
-            self.check(Known(low_bits == value.value or not self.context.is_checked), TOO_LARGE)
+            self.require(low_bits == value.value or not self.context.is_checked, TOO_LARGE)
             return Known(low_bits)
         is_flag = value.type is bool
         return self.emit(int, f"zext i1 {value} to i64") if is_flag else value._replace(type=int)
@@ -58,7 +37,7 @@ class Arithmetic(Flow):
         if value.type is float:
             return value
         if isinstance(value, Known) and is_whole(value):
-            self.check(Known(abs(value.value) <= (EXACT if exactly else 1e308)), TOO_LARGE)
+            self.require(abs(value.value) <= (EXACT if exactly else 1e308), TOO_LARGE)
             return Known(float(value.value))
         whole = self.as_int(value)
         if exactly:
@@ -86,61 +65,61 @@ class Arithmetic(Flow):
         if number.type is not float:
             return self.as_int(number)
         size = self.intrinsic(float, "fabs.f64", number)
-        self.check(self.compare(lt, size, Known(2.0**63)), TOO_LARGE)
+        self.check(self.compare("lt", size, Known(2.0**63)), TOO_LARGE)
         whole = self.intrinsic(float, f"{how}.f64", number)
         return self.intrinsic(int, "fptosi.sat.i64.f64", whole)
 
-    def compare(self, sign: Any, a: Value, b: Value) -> Value:
+    def compare(self, sign: str, a: Value, b: Value) -> Value:
         if isinstance(a, Known) and isinstance(b, Known):
-            return Known(sign(a.value, b.value))
+            return Known(getattr(operator, sign)(a.value, b.value))
         if float in (a.type, b.type):
             a, b = (self.as_float(each, exactly=True) for each in (a, b))
-            return self.emit(bool, f"fcmp {_OF_FLOATS[sign]} double {a}, {b}")
+            return self.emit(bool, f"fcmp {'une' if sign == 'ne' else f'o{sign}'} double {a}, {b}")
         if (a := self.as_int(a)) == (b := self.as_int(b)):
-            return Known(sign(0, 0))
+            return Known(getattr(operator, sign)(0, 0))
         return self.emit(bool, f"icmp {COMPARISONS[sign]} i64 {a}, {b}")
 
-    def calculate(self, sign: Any, a: Value, b: Value) -> Value:
+    def calculate(self, sign: str, a: Value, b: Value) -> Value:
         """Any operator on whole numbers but **, and + - * / on floats."""
-        if sign is truediv:  # Python divides whole numbers exactly, and then rounds
+        if sign == "truediv":  # Python divides whole numbers exactly, and then rounds
             a, b = map(partial(self.as_float, exactly=float not in (a.type, b.type)), (a, b))
-            self.check(self.compare(ne, b, ZERO), "divides by zero")
+            self.check(self.compare("ne", b, ZERO), "divides by zero")
             return self.binary("fdiv", a, b)
         if float in (a.type, b.type) and sign in _RING:
-            return self.binary(f"f{_RING[sign]}", self.as_float(a), self.as_float(b))
+            return self.binary(f"f{sign}", self.as_float(a), self.as_float(b))
         if not (a.type is b.type is bool and sign in _BITWISE):
             a, b = self.as_int(a), self.as_int(b)
-        if sign in (floordiv, mod):
+        if sign in ("floordiv", "mod"):
             return self._divide(sign, a, b)
-        if sign in (lshift, rshift):
+        if sign in ("lshift", "rshift"):
             return self._shift(sign, a, b)
         if sign in _RING and self.context.is_checked:
-            name = f"llvm.s{_RING[sign]}.with.overflow.i64"
+            name = f"llvm.s{sign}.with.overflow.i64"
             pair = self.emit(tuple, self.call_text("{i64, i1}", name, f"i64 {a}", f"i64 {b}"))
             overflows = self.emit(bool, f"extractvalue {{i64, i1}} {pair}, 1")
             self.check(self.negated(overflows), TOO_LARGE)
-        return self.binary((_RING | _BITWISE).get(sign) or self.hand_over(), a, b)
+        return self.binary(sign.rstrip("_"), a, b)
 
-    def _divide(self, sign: Any, a: Value, b: Value) -> Value:
+    def _divide(self, sign: str, a: Value, b: Value) -> Value:
         """Python rounds a quotient down, where the processor rounds it toward zero."""
         if isinstance(b, Known) and b.value > 0 and b.value.bit_count() == 1:
-            is_rest, places = sign is mod, b.value.bit_length() - 1
+            is_rest, places = sign == "mod", b.value.bit_length() - 1
             return self.binary("and", a, b.value - 1) if is_rest else self.binary("ashr", a, places)
-        is_least = self.compare(eq, a, Known(-(2**63)))
-        fits = self.select(self.compare(gt, b, ZERO), bool, TRUE, self.negated(is_least))
-        is_safe = self.select(self.compare(ne, b, ZERO), bool, fits, Known(False))
+        is_least = self.compare("eq", a, Known(-(2**63)))
+        fits = self.select(self.compare("gt", b, ZERO), bool, TRUE, self.negated(is_least))
+        is_safe = self.select(self.compare("ne", b, ZERO), bool, fits, Known(False))
         self.check(is_safe, TOO_LARGE)
         rest = self.binary("srem", a, b := self.select(is_safe, int, b, ONE))
-        signs_differ = self.compare(lt, self.binary("xor", rest, b), ZERO)
-        is_over = self.binary("and", self.compare(ne, rest, ZERO), signs_differ)
-        if sign is mod:
+        signs_differ = self.compare("lt", self.binary("xor", rest, b), ZERO)
+        is_over = self.binary("and", self.compare("ne", rest, ZERO), signs_differ)
+        if sign == "mod":
             return self.binary("add", rest, self.select(is_over, int, b, ZERO))
         return self.binary("sub", self.binary("sdiv", a, b), self.as_int(is_over))
 
-    def _shift(self, sign: Any, a: Value, b: Value) -> Value:
+    def _shift(self, sign: str, a: Value, b: Value) -> Value:
         self.check(self.is_below(b, Known(64)), TOO_LARGE)
         places = b if isinstance(b, Known) else self.at_most(b, 63)
-        shifted = self.binary("shl" if sign is lshift else "ashr", a, places)
-        if sign is lshift and self.context.is_checked:
-            self.check(self.compare(eq, self.binary("ashr", shifted, places), a), TOO_LARGE)
+        shifted = self.binary("shl" if sign == "lshift" else "ashr", a, places)
+        if sign == "lshift" and self.context.is_checked:
+            self.check(self.compare("eq", self.binary("ashr", shifted, places), a), TOO_LARGE)
         return shifted

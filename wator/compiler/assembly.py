@@ -82,10 +82,8 @@ class Assembly:
 
     def return_if(self, condition: Value, result: int) -> None:
         condition, name = self.select(self.is_taken, bool, condition, FALSE), self.name("check")
-        leaving = f"{name}.out:\n{self.before_returning}\nret i64 {result}\n{name}:"
-        self.code.append(
-            f"br i1 {condition}, label %{name}.out, label %{name}, {RARELY}\n{leaving}"
-        )
+        jump = f"br i1 {condition}, label %{name}.out, label %{name}, {RARELY}"
+        self.code.append(f"{jump}\n{name}.out:\n{self.before_returning}\nret i64 {result}\n{name}:")
 
     def module(self, parameters: list[str]) -> str:
         data = [f"{name} = private constant {text}" for text, name in self._constants.items()]

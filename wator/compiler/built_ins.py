@@ -8,19 +8,10 @@ from types import GeneratorType
 from typing import Any
 
 from wator.compiler import library
-from wator.compiler.arithmetic import COMPARISONS, is_whole
+from wator.compiler.arithmetic import COMPARISONS
 from wator.compiler.objects import Objects
 from wator.compiler.operations import MOST_UNROLLED
-from wator.compiler.values import (
-    ONE,
-    ZERO,
-    Compound,
-    Known,
-    Scalar,
-    Value,
-    are_constants,
-    is_scalar,
-)
+from wator.compiler.values import ONE, ZERO, Compound, Known, Value, are_constants
 from wator.engine.primitives import Numbering
 
 # Each of these stands for several of Python's types here.
@@ -29,18 +20,14 @@ VAGUE: Any = (GeneratorType, enumerate, filter, map, reversed, zip, type({}.item
 
 def _item(flow: Objects, items: Value, index: Value, /) -> Value:
     if items.type is Numbering:
-        code = flow.operate(flow.as_int(index), Known(len(items.value) - 1), sign=operator.and_)
+        code = flow.operate(flow.as_int(index), Known(len(items.value) - 1), sign="and_")
         is_known, kind = isinstance(code, Known), type(items.value[0])
         return Known(items.value[code.value]) if is_known else code._replace(type=kind)
     if index.type is not slice or not isinstance(index, Compound):
         return flow.item_at(items, index)
     if items.type is list:
         return flow.call(library.sliced, items, *index.parts)
-    whole = (
-        items.parts
-        if items.type is tuple
-        else flow.fold(operator.itemgetter(slice(None)), items).value
-    )
+    whole = items.parts if items.type is tuple else flow.fold(lambda x: x[:], items).value
     return flow.fold(lambda *ends: whole[slice(*ends)], *index.parts)
 
 
@@ -50,7 +37,7 @@ def _delete(flow: Objects, items: Value, index: Value, /) -> Value:
 
 def _range(flow: Objects, first: Value, *others: Value) -> Value:
     start, stop, step = (first, *others, ONE)[:3] if others else (ZERO, first, ONE)
-    flow.check(Known(len(others) <= 2), "cannot be compiled")
+    flow.require(len(others) <= 2)
     flow.check(flow.truth(step := flow.as_int(step)), "has a step of zero")
     return Compound(range, (flow.as_int(start), flow.as_int(stop), step))
 
@@ -64,31 +51,14 @@ def _walk_range(flow: Objects, numbers: Value, /) -> Value:
 
 def _isinstance(flow: Objects, value: Value, wanted: Value, /) -> Value:
     kinds = wanted.parts if wanted.type is tuple else [wanted]
-    flow.check(Known(not any(Known(kind) in kinds for kind in VAGUE)), "cannot be compiled")
+    flow.require(not any(Known(kind) in kinds for kind in VAGUE))
     return flow.fold(issubclass, Known(value.type), wanted)
-
-
-def enum_member(kind: EnumType, flow: Objects, value: Value, /) -> Value:
-    if not (is_scalar(kind) and is_whole(value) and isinstance(value, Scalar)):
-        return flow.call(library.member_of, Known(kind), value)
-    flow.check(
-        flow.is_below(number := flow.as_int(value), Known(len(kind))), f"is no {kind.__name__}"
-    )
-    return flow.at_most(number, len(kind) - 1)._replace(type=kind)
 
 
 def _convert(kind: type, flow: Objects, x: Value, /) -> Value:
     if are_constants(x):
         return flow.fold(kind, x)
     return flow.as_float(x) if kind is float else flow.rounded(x, how="trunc")
-
-
-def _times(number: int, flow: Objects, x: Value, /) -> Value:
-    return flow.operate(x, Known(number), sign=operator.mul)
-
-
-def _operate(sign: Any, flow: Objects, a: Value, b: Value, /) -> Value:
-    return flow.operate(a, b, sign=sign)
 
 
 FORMS: dict[Any, Callable[..., Value]] = {
@@ -103,10 +73,8 @@ FORMS: dict[Any, Callable[..., Value]] = {
     super: lambda flow, after, owner, /: Compound(super, (after, owner)),
     type: lambda flow, value, /: flow.hand_over() if value.type in VAGUE else Known(value.type),
     operator.index: Objects.as_int,
-    **{sign: partial(_operate, sign) for sign in COMPARISONS},
-    **{kind.__bool__: lambda flow, x: flow.compare(operator.ne, x, ZERO) for kind in (int, float)},
-    **{kind.__neg__: partial(_times, -1) for kind in (int, float)},
-    **{kind.__pos__: partial(_times, 1) for kind in (int, float)},
+    **{getattr(operator, sign): partial(Objects.operate, sign=sign) for sign in COMPARISONS},
+    **{kind.__bool__: lambda flow, x: flow.compare("ne", x, ZERO) for kind in (int, float)},
     **{kind.__getitem__: _item for kind in (list, tuple, str, bytes)},
     float.__abs__: lambda flow, x: flow.intrinsic(float, "fabs.f64", flow.as_float(x)),
     list.__delitem__: _delete,

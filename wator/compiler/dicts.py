@@ -1,5 +1,6 @@
 """Dicts and sets whose keys are constants. They can be read, and not changed."""
 
+import ast
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -11,14 +12,13 @@ from wator.compiler.values import Compound, Known, Value, are_constants
 View: Any = type({}.items())  # it stands for a dict's keys and values too
 
 
-def new_set(flow: Objects, items: tuple[Value, ...]) -> Value:
-    return Compound(set, items) if are_constants(*items) else flow.hand_over()
-
-
-def new_dict(flow: Objects, pairs: list[tuple[Value, Value]]) -> Value:
+def display(flow: Objects, visit: Callable[[Any], Value], node: ast.Set | ast.Dict) -> Value:
+    if isinstance(node, ast.Set):
+        members = tuple(map(visit, node.elts))
+        return Compound(set, members) if are_constants(*members) else flow.hand_over()
+    pairs = [(visit(key), visit(item)) for key, item in zip(node.keys, node.values, strict=True)]
     keys = [key for key, _ in pairs]
-    if not are_constants(*keys) or len({key.value for key in keys}) < len(keys):
-        flow.hand_over()
+    flow.require(are_constants(*keys) and len({key.value for key in keys}) == len(keys))
     return Compound(dict, tuple(Compound(tuple, pair) for pair in pairs))
 
 

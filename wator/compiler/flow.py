@@ -13,7 +13,6 @@ from wator.compiler import values
 from wator.compiler.assembly import Assembly, Barrier, llvm_type
 from wator.compiler.values import FALSE, NONE, TRUE, Choice, Known, Scalar, Site, Value
 
-MOST_SELECTED = 200  # instructions before LLVM trims them; more cost as much as a wrong guess
 MOST_WORK = 100_000  # calls and branches in all passes, which takes some seconds
 JUMP = "jump"  # the variable that says where a return, break or continue is heading, or None
 STALE = "the type of a Site that was made in an earlier round of a loop, and is gone"
@@ -32,6 +31,14 @@ class GuardFailed(HandOver):
 
 class TooLarge(Exception):
     """The whole method is more than the compiler takes."""
+
+
+class Options(NamedTuple):
+    is_trusted: Callable[[Any], bool]  # to use arrays, primitives and private fields
+    stand_in: Callable[[Any], Any] = lambda function: function  # what to call in its place
+    label_of_print: Callable[[], Any] | None = None  # its result is noted with each print
+    has_guards: bool = True  # False leaves out each check for an error or an overflow
+    most_selected: int = 200  # instructions in a branch that becomes selects, before LLVM's trims
 
 
 class Context(NamedTuple):
@@ -54,10 +61,9 @@ class Guesses:
 
 
 class Flow(Assembly):
-    def __init__(self, guesses: Guesses, has_guards: bool, selects: bool) -> None:
+    def __init__(self, options: Options, guesses: Guesses) -> None:
         super().__init__()
-        self.guesses, self.guessed_right = guesses, True
-        self.has_guards, self._selects = has_guards, selects
+        self.options, self.guesses, self.guessed_right = options, guesses, True
         self.state: State = {JUMP: NONE}
         self.context = Context()
         self.position: Any = None  # the piece of the user's code at hand
@@ -83,15 +89,19 @@ class Flow(Assembly):
     def hand_over(self, reason: str = "cannot be compiled") -> NoReturn:
         raise HandOver(self.position, reason)
 
+    def require(self, fact: object, reason: str = "cannot be compiled") -> None:
+        """Hands over unless something that is known while compiling is true."""
+        if not fact:
+            self.hand_over(reason)
+
     def check(self, condition: Value, reason: str, always: bool = False) -> None:
         """Hands over unless the condition holds. Unchecked code is trusted not to need that."""
-        if condition == FALSE:
-            self.hand_over(reason)
+        self.require(condition != FALSE, reason)
         if condition != TRUE and (self.context.is_checked or always):
             self._hand_over_if(self.negated(condition), HandOver(self.position, reason))
 
     def _hand_over_if(self, condition: Value, cause: HandOver) -> None:
-        if self.has_guards or not isinstance(cause, GuardFailed):
+        if self.options.has_guards or not isinstance(cause, GuardFailed):
             self.hand_overs.append(cause.args)
             self.return_if(condition, -len(self.hand_overs))
 
@@ -123,7 +133,7 @@ class Flow(Assembly):
         if not any(goes_on):
             raise no if isinstance(yes, GuardFailed) else yes
         # Chance decides most branches of a turn, so working out both sides beats guessing.
-        is_short = self._selects and len(code) <= MOST_SELECTED and Barrier not in map(type, code)
+        is_short = len(code) <= self.options.most_selected and Barrier not in map(type, code)
         for side, when in zip(("yes", "no"), tests, strict=True):
             when = when if is_short and all(goes_on) else TRUE
             self.code.append(f"%{name}.is_{side} = select i1 {self.is_taken}, i1 {when}, i1 0")
@@ -167,13 +177,13 @@ class Flow(Assembly):
 
     # A return, break or continue sets JUMP. What follows is skipped until the jump has landed.
 
-    def unless_jumping(self, path: Path, instead: Value | None = None) -> Value:
-        def with_jump(jump: Value, path: Path) -> Value:
-            self.state[JUMP] = jump
-            return path()
+    def _with(self, jump: Value, path: Path) -> Value:
+        self.state[JUMP] = jump
+        return path()
 
+    def unless_jumping(self, path: Path, instead: Value | None = None) -> Value:
         is_clear, target = values.separate(self.state[JUMP], NONE)
-        paths = partial(with_jump, NONE, path), partial(with_jump, target, lambda: instead)
+        paths = partial(self._with, NONE, path), partial(self._with, target, lambda: instead)
         return self.branch(is_clear, *paths)
 
     def in_turn(self, paths: list[Path]) -> None:
@@ -203,16 +213,13 @@ class Flow(Assembly):
             typed = f"{llvm_type(kind)} {word}"
             self.code.append(f"{registers.pop(0)} = select i1 1, {typed}, {typed}")
 
-        def go_round() -> None:
-            self.state[JUMP] = NONE
-            body()
-
         self.code.append(Barrier(f"br label %{name}.in\n{name}.in:\nbr label %{name}\n{name}:"))
         for key in (carried := [key for key in templates if key in before]):
             templates[key] = values.widened(templates[key], before[key])
             self.state[key] = values.for_each_word(templates[key], before[key], at_head)
         head, goes_on = self.state.copy(), self.unless_jumping(test, FALSE)
         self.code.append(f"br i1 {goes_on}, label %{name}.body, label %{name}.out\n{name}.body:")
+        go_round = partial(self._with, NONE, body)
         code, after = ([], head) if goes_on == FALSE else self._attempt(go_round, TRUE)
         if isinstance(after, HandOver):
             self._hand_over_if(TRUE, HandOver(*after.args))

@@ -2,9 +2,8 @@
 
 import ast
 import builtins
-import operator
 from collections.abc import Callable, Iterable
-from functools import partial, reduce
+from functools import partial
 from itertools import pairwise
 from types import FunctionType, GeneratorType
 from typing import Any, Self
@@ -16,11 +15,9 @@ from wator.compiler.objects import Objects
 from wator.compiler.operations import MISSING, Consumer
 from wator.compiler.values import FALSE, NONE, UNSET, Compound, Known, Value, separate
 
-_NODES = (
-    "Add Sub Mult Div FloorDiv Mod Pow BitAnd BitOr BitXor LShift RShift Eq NotEq Lt LtE Gt GtE"
-)
-_SIGNS = "add sub mul truediv floordiv mod pow and_ or_ xor lshift rshift eq ne lt le gt ge"
-OPERATORS = dict(zip(_NODES.split(), map(vars(operator).get, _SIGNS.split()), strict=True))
+# The operators whose name in `operator` is not that of their node, in lower case.
+SIGNS = {"Mult": "mul", "Div": "truediv", "BitAnd": "and_", "BitOr": "or_", "BitXor": "xor"}
+SIGNS |= {"NotEq": "ne", "LtE": "le", "GtE": "ge", "MatMult": ""}
 UNARY = {ast.USub: "__neg__", ast.UAdd: "__pos__", ast.Invert: "__invert__"}
 
 
@@ -95,8 +92,8 @@ class Frame:
         return self.flow.truth(self.visit(node))
 
     def operate(self, sign: ast.AST, a: Value, b: Value) -> Value:
-        sign = OPERATORS.get(type(sign).__name__) or self.flow.hand_over()
-        return self.flow.operate(a, b, sign=sign)
+        name = type(sign).__name__
+        return self.flow.operate(a, b, sign=SIGNS.get(name, name.lower()) or self.flow.hand_over())
 
     def _assign(self, target: ast.expr, value: Value) -> None:
         flow, visit = self.flow, self.visit
@@ -131,16 +128,15 @@ class Frame:
                 return Compound(slice, tuple(visit(x) if x else NONE for x in (start, stop, step)))
             case ast.BinOp(left, sign, right):
                 return self.operate(sign, visit(left), visit(right))
+            case ast.UnaryOp(ast.USub(), ast.Constant(int() | float() as number)):
+                return Known(-number)
             case ast.UnaryOp(ast.Not(), operand):
                 return flow.negated(self.test(operand))
             case ast.UnaryOp(unary, operand):
                 return flow.special(UNARY[type(unary)], visit(operand))
             case ast.BoolOp(word, [first, *rest]):
-                value = visit(first)
-                paths = (
-                    partial(visit, ast.BoolOp(word, rest) if rest[1:] else rest[0]),
-                    lambda: value,
-                )
+                value, more = visit(first), ast.BoolOp(word, rest) if rest[1:] else rest[0]
+                paths = partial(visit, more), lambda: value
                 return flow.branch(flow.truth(value), *paths[:: 1 if type(word) is ast.And else -1])
             case ast.Compare(left, signs, others):
                 return self._compare(visit(left), signs, others)
@@ -152,7 +148,10 @@ class Frame:
             case ast.Tuple(parts):
                 return Compound(tuple, self._spread(parts))
             case ast.List(parts):
-                return self._list(parts)
+                made = flow.new_list()
+                for part in parts:
+                    flow.each(self._piece(part), partial(flow.append, made))
+                return made
             case ast.ListComp(_, [clause, *_]):
                 items, made = visit(clause.iter), flow.new_list()
                 self._comprehend(node, items, partial(flow.append, made))
@@ -163,16 +162,10 @@ class Frame:
                 return flow.closure(GeneratorType, partial(self._comprehend, node, items))
             case ast.Lambda():
                 return self.inner_function(node)
-            case ast.Set(parts):
-                return dicts.new_set(flow, self._spread(parts))
-            case ast.Dict(keys, parts):
-                return dicts.new_dict(
-                    flow, [*zip(map(visit, keys), map(visit, parts), strict=True)]
-                )
-            case ast.JoinedStr(parts):
-                return reduce(partial(printing.joined, flow), [*map(visit, parts)], Known(""))
-            case ast.FormattedValue(part, conversion, style):
-                return printing.formatted(flow, conversion, visit(part), style and visit(style))
+            case ast.Set() | ast.Dict():
+                return dicts.display(flow, visit, node)
+            case ast.JoinedStr():
+                return printing.f_string(flow, visit, node)
         return flow.hand_over()
 
     def _variable(self, name: str) -> Value:
@@ -186,7 +179,7 @@ class Frame:
             is_free = name in self.function.__code__.co_freevars
             owner = self.function if is_free else self.function.__globals__
             return flow.wrapped(flow.assumptions.note(owner, name, look_up))
-        ours = {"IS_PLAIN": FALSE, "HAS_GUARDS": Known(flow.has_guards)}
+        ours = {"IS_PLAIN": FALSE, "HAS_GUARDS": Known(flow.options.has_guards)}
         return ours.get(name) or flow.wrapped(look_up())
 
     def _compare(self, left: Value, signs: list[ast.cmpop], others: list[ast.expr]) -> Value:
@@ -201,26 +194,15 @@ class Frame:
         go_on = partial(self._compare, right, signs[1:], others[1:])
         return flow.branch(answer, go_on, lambda: FALSE) if signs[1:] else answer
 
-    def _spread(self, nodes: list[ast.expr]) -> tuple[Value, ...]:
-        """The values of some expressions, with those of any *tuple among them."""
-        found: list[Value] = []
-        for node in nodes:
-            if not isinstance(node, ast.Starred):
-                found.append(self.visit(node))
-            elif isinstance(value := self.visit(node.value), Compound) and value.type is tuple:
-                found += value.parts
-            else:
-                self.flow.hand_over()
-        return tuple(found)
+    def _piece(self, node: Any) -> Value:
+        """What one part of a display or of a call adds: a *sequence, or a tuple of one item."""
+        is_starred = isinstance(node, ast.Starred)
+        return self.visit(node.value) if is_starred else Compound(tuple, (self.visit(node),))
 
-    def _list(self, nodes: list[ast.expr]) -> Value:
-        append = partial(self.flow.append, made := self.flow.new_list())
-        for node in nodes:
-            if isinstance(node, ast.Starred):
-                self.flow.each(self.visit(node.value), append)
-            else:
-                append(self.visit(node))
-        return made
+    def _spread(self, nodes: list[ast.expr]) -> tuple[Value, ...]:
+        pieces = [*map(self._piece, nodes)]
+        self.flow.require(all(type(each) is Compound and each.type is tuple for each in pieces))
+        return tuple(part for each in pieces for part in each.parts)
 
     def _comprehend(self, node: Any, items: Value, consume: Consumer) -> None:
         flow, frame = self.flow, self.inner()

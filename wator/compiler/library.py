@@ -4,9 +4,8 @@ An error here needs no message: it hands over to plain Python, which raises the 
 """
 
 import math
-import operator
 from collections.abc import Iterator
-from operator import floordiv, gt, index, lt, mod
+from operator import gt, index, lt
 from typing import Any
 
 # From Python 3.12, `sum` keeps track of what rounding has lost. From 3.14 it does for ints too.
@@ -102,20 +101,6 @@ def is_same(a: Any, b: Any) -> Any:
     return a == b
 
 
-def _sorted(items: Any, /, *, key: Any = None, reverse: bool = False) -> list[Any]:
-    pairs = [(item if key is None else key(item), item) for item in list(items)]
-    for end in range(len(pairs)):
-        place, pair = end, pairs[end]
-        if not is_same(pair[0], pair[0]):
-            raise ValueError
-        while place and (
-            pairs[place - 1][0] < pair[0] if reverse else pair[0] < pairs[place - 1][0]
-        ):
-            pairs[place], place = pairs[place - 1], place - 1
-        pairs[place] = pair
-    return [item for _, item in pairs]
-
-
 def compare_items(sign: Any, a: Any, b: Any) -> Any:
     for x, y in _zipped(a, b, False):
         if not is_same(x, y):
@@ -127,11 +112,8 @@ def contains(items: Any, wanted: Any) -> bool:
     return any(is_same(item, wanted) for item in items)
 
 
-def _index(items: Any, wanted: Any, /) -> int:
-    for place, item in enumerate(items):
-        if is_same(item, wanted):
-            return place
-    raise ValueError
+def _places_of(wanted: Any, items: Any) -> list[int]:
+    return [place for place, item in enumerate(items) if is_same(item, wanted)]
 
 
 def _within(place: int, size: int, least: int = 0) -> int:
@@ -172,16 +154,7 @@ def _refill(items: list[Any], others: Any) -> None:
     items += others
 
 
-def _sort(items: list[Any], /, *, key: Any = None, reverse: bool = False) -> None:
-    before = items.copy()
-    items.clear()  # as Python does, while the keys are worked out
-    after = sorted(before, key=key, reverse=reverse)
-    if items:
-        raise ValueError
-    items += after
-
-
-def _power(base: Any, exponent: Any) -> Any:
+def power(base: Any, exponent: Any) -> Any:
     if type(base) is float or type(exponent) is float or exponent < 0:
         return math.pow(base, exponent)
     result = 1
@@ -201,16 +174,12 @@ def _float_divmod(a: float, b: float) -> tuple[float, float]:
 
 
 def member_of(kind: Any, value: Any) -> Any:
-    for member in kind:
-        if member is value or member.value == value:
-            return member
-    raise ValueError
+    return [member for member in kind if member is value or member.value == value][-1]
 
 
-OPERATORS = {
-    operator.pow: _power,
-    floordiv: lambda a, b: _float_divmod(float(a), float(b))[0],
-    mod: lambda a, b: _float_divmod(float(a), float(b))[1],
+FLOAT_OPERATORS = {
+    "floordiv": lambda a, b: _float_divmod(float(a), float(b))[0],
+    "mod": lambda a, b: _float_divmod(float(a), float(b))[1],
 }
 IN_PYTHON: dict[Any, Any] = {
     all: lambda items, /: not any(not item for item in items),
@@ -224,24 +193,22 @@ IN_PYTHON: dict[Any, Any] = {
     min: lambda *items, key=None, default=Ellipsis: _best(lt, items, key, default),
     pow: lambda base, exp: base**exp,
     reversed: _reversed,
-    sorted: _sorted,
     sum: _sum,
     zip: _zip,
+    **dict.fromkeys([int.__neg__, float.__neg__], lambda number: number * -1),
+    **dict.fromkeys([int.__pos__, float.__pos__], lambda number: number * 1),
     int.__abs__: lambda number: -number if number < 0 else +number,
     int.__invert__: lambda number: number ^ -1,
     list.__add__: lambda first, second: [*first, *second],
     list.__mul__: lambda items, times: [item for _ in range(times) for item in items],
     **dict.fromkeys([kind.__contains__ for kind in (list, tuple, range)], contains),
+    **dict.fromkeys([list.count, tuple.count], lambda items, x, /: len(_places_of(x, items))),
+    **dict.fromkeys([list.index, tuple.index], lambda items, x, /: _places_of(x, items)[0]),
     list.clear: lambda items, /: _refill(items, ()),
     list.copy: lambda items, /: list(items),
-    list.count: lambda items, wanted, /: sum(is_same(item, wanted) for item in items),
     list.extend: extend,
-    list.index: _index,
     list.insert: _insert,
     list.pop: pop,
     list.remove: lambda items, item, /: (items.pop(items.index(item)), None)[1],
     list.reverse: lambda items, /: _refill(items, items[::-1]),
-    list.sort: _sort,
-    tuple.count: lambda items, wanted, /: sum(is_same(item, wanted) for item in items),
-    tuple.index: _index,
 }

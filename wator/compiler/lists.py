@@ -8,7 +8,6 @@ That memory is handed out in order and never freed during a turn, so no list out
 from collections.abc import Callable, Sequence
 from functools import partial, reduce
 from itertools import count
-from operator import le, lt
 from typing import Any
 
 from wator.compiler import values
@@ -44,7 +43,7 @@ class Lists(Arithmetic):
         if isinstance(items, Compound) and items.type in (list, tuple):
             return [(TRUE, part) for part in items.parts] if items.type is tuple else None
         if isinstance(items, Known) and items.type in SEQUENCES:
-            self.check(Known(len(items.value) <= LARGEST_CONSTANT), TOO_MUCH)
+            self.require(len(items.value) <= LARGEST_CONSTANT, TOO_MUCH)
             return [(TRUE, self.wrapped(item)) for item in items.value]
         held = self.state[items] if items.type is list and items in self.state else self.hand_over()
         slots = (values.separate(slot, GAP) for slot in held.parts)
@@ -56,15 +55,15 @@ class Lists(Arithmetic):
         return reduce(self.plus, (is_there for is_there, _ in slots), ZERO)
 
     def item_at(self, items: Value, index: Value) -> Value:
+        index = self._checked(items, index)
         if items.type is bytes:  # it may be large, so it is not taken apart
-            return self._from_table(int, items.value, self._checked(index, Known(len(items.value))))
+            return self._from_table(int, items.value, index)
         if (slots := self.slots_of(items)) is None:
-            template, addresses = self._addresses(items, self._checked_in(items, index))
+            template, addresses = self._addresses(items, index)
             load = partial(self.load, name="items")
             return values.for_each_word(template, None, lambda kind, _: load(kind, next(addresses)))
-        index, parts = self._checked(index, self.length(items)), [item for _, item in slots]
-        if not slots:
-            self.hand_over("is not in the list")
+        parts = [item for _, item in slots]
+        self.require(slots, "is not in the list")
         if all(is_there == TRUE for is_there, _ in slots):
             if isinstance(index, Known):
                 return parts[index.value]
@@ -72,7 +71,8 @@ class Lists(Arithmetic):
                 return self._from_tables(parts, index)
         found, before = parts[0], slots[0][0]
         for is_there, item in slots[1:]:
-            found = values.merge(item, found, partial(self.select, self.compare(le, before, index)))
+            is_reached = self.compare("le", before, index)
+            found = values.merge(item, found, partial(self.select, is_reached))
             before = self.plus(before, is_there)
         return found
 
@@ -87,29 +87,27 @@ class Lists(Arithmetic):
 
     def set_item(self, items: Value, index: Value, item: Value, /) -> None:
         if self._make_long(items):
-            self._put(items, self._checked_in(items, index), item)
+            self._put(items, self._checked(items, index), item)
 
     def drop_last(self, items: Value) -> None:
         if self._make_long(items):
-            self.store("i64", self._checked_in(items, Known(-1)), items.parts[0], "lengths")
+            self.store("i64", self._checked(items, Known(-1)), items.parts[0], "lengths")
 
     def _make_long(self, items: Value) -> bool:
         """Is it long already? If not, it will be in the next pass."""
-        if items.type is not list or isinstance(items, Known):
-            self.hand_over(SHARED)
+        self.require(items.type is list and not isinstance(items, Known), SHARED)
         if isinstance(items, Site):
             self.needs_long_list(items)
         return isinstance(items, Compound)
 
-    def _checked(self, index: Value, size: Value, always: bool = False) -> Value:
+    def _checked(self, items: Value, index: Value) -> Value:
         place = self.as_int(index)
-        is_negative = self.compare(lt, place, ZERO)
+        size = Known(len(items.value)) if items.type is bytes else self.length(items)
+        is_negative = self.compare("lt", place, ZERO)
         index = self.branch(is_negative, partial(self.plus, place, size), lambda: place)
-        self.check(self.is_below(index, size), "is not in the list", always)
+        is_long = isinstance(items, Compound) and items.type is list
+        self.check(self.is_below(index, size), "is not in the list", always=is_long)
         return index
-
-    def _checked_in(self, long_list: Compound, index: Value) -> Value:
-        return self._checked(index, self.length(long_list), always=True)
 
     def _from_table(self, kind: Any, words: Sequence[Any], index: Value) -> Value:
         form, texts = llvm_type(kind), [str(word) for word in words]

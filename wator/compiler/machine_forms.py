@@ -36,9 +36,8 @@ def _read(flow: Objects, array: Value, index: Value) -> Value:
     if index.type is slice:
         return array._replace(parts=(address,))
     (name, dtype), form = array.tag, ITEMS.get(array.tag[1], "i64")
-    item = flow.emit(
-        float if form == "double" else int, f"load {form}, ptr {address}, {region(name)}"
-    )
+    kind = float if form == "double" else int
+    item = flow.emit(kind, f"load {form}, ptr {address}, {region(name)}")
     widen = f"{'sext' if dtype == 'int32' else 'zext'} {form} {item} to i64"
     return flow.emit(int, widen) if form in ("i8", "i32") else item
 
@@ -88,10 +87,6 @@ def _prefetch(flow: Objects, array: Value, index: Value) -> None:
     flow.code.append(flow.call_text("void", "llvm.prefetch.p0", address, "i32 1", "i32 3", "i32 1"))
 
 
-def _assume(flow: Objects, fact: Value) -> None:
-    flow.code.append(flow.call_text("void", "llvm.assume", f"i1 {fact}"))
-
-
 def start_turn(flow: Objects) -> None:
     flow.state.update({LISTS_MADE: ZERO, ROUNDS_LEFT: Known(MOST_ROUNDS)})
 
@@ -101,16 +96,10 @@ ARRAYS: dict[Any, Callable[..., Value]] = {
     memoryview.__setitem__: _write,
 }
 FORMS: dict[Any, Callable[..., Value]] = {  # for trusted code only
-    getattr: lambda flow, owner, name: flow.attribute(name.value, owner),
-    setattr: lambda flow, owner, name, value: flow.set_attribute(name.value, value, owner),
-    primitives.assume: _assume,
-    primitives.bundle: lambda flow, cls, *parts: Compound(cls.value or flow.hand_over(), parts),
     primitives.call: _call,
-    primitives.current_record: lambda flow: flow.record,
     primitives.fetch: _fetch,
     primitives.fetch_add: _fetch,
     primitives.high_product: _high_product,
-    primitives.keep_branch: lambda flow: flow.code.append(Barrier()),
     primitives.lowest_bit: lambda flow, bits: flow.intrinsic(int, "cttz.i64", bits, FALSE),
     primitives.matching: _matching,
     primitives.prefetch: _prefetch,

@@ -1,7 +1,6 @@
 """Every function of Python's `math`, and `round`."""
 
 import math
-import operator
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -28,13 +27,13 @@ FLOAT_SUMPROD: Any = partial(getattr(math, "sumprod", lambda: None))  # Python 3
 
 def _finite(flow: Objects, number: Value) -> Value:
     size = flow.intrinsic(float, "fabs.f64", number := flow.as_float(number))
-    flow.check(flow.compare(operator.lt, size, Known(math.inf)), "is not a finite number")
+    flow.check(flow.compare("lt", size, Known(math.inf)), "is not a finite number")
     return number
 
 
 def _c_function(name: str, count: int, flow: Objects, *numbers: Value) -> Value:
     if name == "log" and len(numbers) == 2:
-        return flow.calculate(operator.truediv, *(_c_function(name, 1, flow, n) for n in numbers))
+        return flow.calculate("truediv", *(_c_function(name, 1, flow, n) for n in numbers))
     if len(numbers) != count:
         flow.hand_over()
     text = flow.call_text("double", name, *(f"double {_finite(flow, n)}" for n in numbers))

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import compress
 from types import FunctionType, MemberDescriptorType, MethodDescriptorType, MethodType, ModuleType
-from typing import Any, NamedTuple
+from typing import Any
 
+from wator.compiler.flow import Guesses, Options
 from wator.compiler.lists import SHARED
 from wator.compiler.operations import MISSING, Operations, member_of
 from wator.compiler.values import Choice, Compound, Known, Scalar, Site, Value
@@ -15,14 +16,6 @@ from wator.engine.primitives import Bundle, Numbered
 
 CONTAINERS = (list, tuple, dict, set, frozenset)
 FIELD = "field"  # with its name, the key of each of the record's
-
-
-class Options(NamedTuple):
-    is_trusted: Callable[[FunctionType], bool]  # to use arrays, primitives and private fields
-    stand_in: Callable[[Any], Any] = lambda function: function  # what to call in its place
-    label_of_print: Callable[[], Any] | None = None  # its result is noted with each print
-    has_guards: bool = True  # False leaves out each check for an error or an overflow
-    selects: bool = True  # whether short branches become selects
 
 
 class Assumptions:
@@ -44,9 +37,9 @@ class Assumptions:
     def hold(self) -> bool:
         old, new = self._values.values(), [*map(operator.call, self._look_ups.values())]
         changed = compress(zip(old, new, strict=True), map(operator.is_not, old, new))
-        return all(
-            callable(now) and self._stand_in(now) == self._stand_in(then) for then, now in changed
-        ) and all([*map(id, _everything_in(x[0]))] == [*map(id, x)] for x in self._contents)
+        if not all(callable(b) and self._stand_in(a) == self._stand_in(b) for a, b in changed):
+            return False
+        return all([*map(id, _everything_in(x[0]))] == [*map(id, x)] for x in self._contents)
 
 
 def _everything_in(value: Any) -> Iterator[Any]:
@@ -58,10 +51,10 @@ def _everything_in(value: Any) -> Iterator[Any]:
 
 
 class Objects(Operations):
-    assumptions: Assumptions
-    options: Options
-    record: Site
-    prints = False
+    def __init__(self, options: Options, guesses: Guesses, cls: type) -> None:
+        super().__init__(options, guesses)
+        self.assumptions, self.record = Assumptions(options.stand_in), self.site(cls)
+        self.makers, self.prints = {}, False
 
     def wrapped(self, value: Any) -> Value:
         if isinstance(value, Known | Scalar | Site | Compound | Choice):
@@ -73,9 +66,8 @@ class Objects(Operations):
             return Compound(kind, tuple(map(Known, (value.start, value.stop, value.step))))
         if kind in CONTAINERS and kind is not list:
             items = sorted(value, key=repr) if kind in (set, frozenset) else value
-            return Compound(
-                kind, tuple(map(self.wrapped, value.items() if kind is dict else items))
-            )
+            items = value.items() if kind is dict else items
+            return Compound(kind, tuple(map(self.wrapped, items)))
         return self.hand_over() if value is MISSING else Known(value)
 
     def attribute(self, name: str, owner: Value) -> Value:
@@ -83,14 +75,13 @@ class Objects(Operations):
         if kind is super:
             after, owner = owner.parts
             order = owner.type.__mro__
-            self.check(Known(after.value in order), "cannot be compiled")
+            self.require(after.value in order)
             return self._member(owner, order[order.index(after.value) + 1 :], name)
         if isinstance(owner, Known) and isinstance(owner.value, type | ModuleType):
             return self.wrapped(self.assumptions.note(owner.value, name))
-        if isinstance(kind.__getattribute__, FunctionType):
-            self.hand_over()
+        self.require(type(kind.__getattribute__) is not FunctionType)
         if name == "_code" and is_open:
-            self.check(Known(issubclass(kind, Numbered)), "cannot be compiled")
+            self.require(issubclass(kind, Numbered))
             return Known(owner.value._code) if type(owner) is Known else owner._replace(type=int)
         member = self._found(kind.__mro__, name)
         if isinstance(owner, Compound) and issubclass(kind, Bundle) and name in kind._parts:
@@ -107,8 +98,7 @@ class Objects(Operations):
 
     def set_attribute(self, name: str, value: Value, owner: Value) -> None:
         member = self._found(owner.type.__mro__, name)
-        if isinstance(owner.type.__setattr__, FunctionType):
-            self.hand_over()
+        self.require(type(owner.type.__setattr__) is not FunctionType)
         if type(member) is property and member.fset:
             self.split(partial(self.call, member.fset, owner), value)
         elif owner == self.record and self.context.is_trusted:
@@ -116,13 +106,10 @@ class Objects(Operations):
         else:
             self.hand_over(SHARED)
 
-    def as_constants(self, value: Value) -> Value:
+    def as_constants(self, value: Scalar) -> Choice:
         """A flag or an Enum member, as a choice between all that it may be."""
-        if not (isinstance(value, Scalar) and issubclass(value.type, bool | enum.Enum)):
-            return value
-        members = [*map(Known, (False, True) if value.type is bool else value.type)]
-        options = tuple((self.compare(operator.eq, value, each), each) for each in members)
-        return Choice(options) if options[1:] else members[0]
+        members = map(Known, (False, True) if value.type is bool else value.type)
+        return Choice(tuple((self.compare("eq", value, each), each) for each in members))
 
     def _found(self, classes: tuple[type, ...], name: str) -> Any:
         if classes and not (name[0] == "_" and self.context.is_trusted):
@@ -135,8 +122,7 @@ class Objects(Operations):
                 return self.call(member.fget, owner)
             case FunctionType() | MethodDescriptorType():
                 is_ours = type(member) is not FunctionType or self.options.is_trusted(member)
-                if is_ours and name[0] == "_" and not self.context.is_trusted:
-                    self.hand_over()
+                self.require(self.context.is_trusted or not (is_ours and name[0] == "_"))
                 return Compound(MethodType, (Known(member), owner))
             case classmethod():
                 return Compound(MethodType, (Known(member.__func__), Known(owner.type)))

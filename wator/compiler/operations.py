@@ -79,28 +79,28 @@ class Operations(Lists):
 
         return self.split(of, value)
 
-    def operate(self, a: Value, b: Value, /, *, sign: Any) -> Value:
+    def operate(self, a: Value, b: Value, /, *, sign: str) -> Value:
         return self.split(partial(self._operate, sign), a, b)
 
-    def _operate(self, sign: Any, a: Value, b: Value) -> Value:
+    def _operate(self, sign: str, a: Value, b: Value) -> Value:
         kinds, are_numbers = (a.type, b.type), is_number(a) and is_number(b)
         if are_constants(a, b):
-            repeats = (a, b) if sign is operator.mul and not are_numbers else ()
-            for times in (b,) if sign in (operator.pow, operator.lshift) else repeats:
-                self.check(Known(not is_whole(times) or times.value <= LARGEST_CONSTANT), TOO_LARGE)
-            return self.fold(sign, a, b)
+            repeats = (a, b) if sign == "mul" and not are_numbers else ()
+            for times in (b,) if sign in ("pow", "lshift") else repeats:
+                self.require(not is_whole(times) or times.value <= LARGEST_CONSTANT, TOO_LARGE)
+            return self.fold(getattr(operator, sign), a, b)
         if are_numbers:
-            if sign is operator.pow or (float in kinds and sign in library.OPERATORS):
-                return self.call(library.OPERATORS[sign], a, b)
+            if sign == "pow" or (float in kinds and sign in library.FLOAT_OPERATORS):
+                return self.call(library.FLOAT_OPERATORS.get(sign, library.power), a, b)
             return (self.compare if sign in COMPARISONS else self.calculate)(sign, a, b)
         if kinds in ((list, list), (tuple, tuple)) and sign in COMPARISONS:
-            return self.call(library.compare_items, Known(sign), a, b)
-        if sign in (operator.eq, operator.ne) and all(map(_has_usual_equality, kinds)):
+            return self.call(library.compare_items, getattr(operator, sign), a, b)
+        if sign in ("eq", "ne") and all(map(_has_usual_equality, kinds)):
             same = FALSE if is_number(a) or is_number(b) else self.identical(a, b)
-            return same if sign is operator.eq else self.negated(same)
-        a, b = (b, a) if sign is operator.mul and b.type is list else (a, b)
-        if a.type in SEQUENCES and (a.type is b.type or sign is not operator.add):
-            return self.special(f"__{sign.__name__}__", a, b)
+            return same if sign == "eq" else self.negated(same)
+        a, b = (b, a) if sign == "mul" and b.type is list else (a, b)
+        if a.type in SEQUENCES and (a.type is b.type or sign != "add"):
+            return self.special(f"__{sign}__", a, b)
         return self.hand_over()
 
     def identical(self, a: Value, b: Value) -> Value:
@@ -164,7 +164,7 @@ class Operations(Lists):
 
     def unpacked(self, count: int, items: Value) -> Compound:
         items = items if items.type in (list, tuple) else self.call(list, items)
-        self.check(self.compare(operator.eq, self.length(items), Known(count)), "does not unpack")
+        self.check(self.compare("eq", self.length(items), Known(count)), "does not unpack")
         return Compound(tuple, tuple(self.item_at(items, Known(n)) for n in range(count)))
 
 

@@ -3,10 +3,12 @@
 Any other use of a string that is made while running hands over.
 """
 
+import ast
 import operator
 import re
+import threading
 from collections.abc import Callable
-from functools import partial
+from functools import partial, reduce
 from types import FunctionType
 from typing import Any
 
@@ -31,6 +33,14 @@ LIST_WORD = 1  # where scratch memory has the address of the Python list that ta
 # A note is a place in this table, and a number. Each step works on a stack of lists of values.
 _steps: list[tuple[str, Any]] = []
 _places: dict[tuple[str, Known], int] = {}
+
+
+class _Noted(threading.local):
+    def __init__(self) -> None:
+        self.values: list[Any] = []
+
+
+noted = _Noted()
 
 
 class Worded(str):
@@ -62,11 +72,18 @@ def _joined(*parts: str) -> str:
 joined = partial(text, _joined)
 
 
-def formatted(flow: Objects, conversion: int, value: Value, style: Value | None) -> Value:
-    """One field of an f-string."""
-    if conversion >= 0:
-        value = text({"s": str, "r": repr}.get(chr(conversion)) or flow.hand_over(), flow, value)
-    return text(format, flow, value, style or Known(""))
+def f_string(flow: Objects, visit: Callable[[Any], Value], node: ast.JoinedStr) -> Value:
+    def piece(part: ast.expr) -> Value:
+        if not isinstance(part, ast.FormattedValue):
+            return visit(part)
+        value = visit(part.value)
+        style = visit(part.format_spec) if part.format_spec else Known("")
+        if part.conversion >= 0:
+            convert = {"s": str, "r": repr}.get(chr(part.conversion)) or flow.hand_over()
+            value = text(convert, flow, value)
+        return text(format, flow, value, style)
+
+    return reduce(partial(joined, flow), [*map(piece, node.values)], Known(""))
 
 
 def _try_out(flow: Objects, function: Any, values: tuple[Any, ...]) -> None:
@@ -154,7 +171,9 @@ def _note_value(flow: Objects, notes: str, value: Any) -> None:
         note("constant", value.value)
 
 
-def texts_of(notes: list[Any]) -> list[str]:
+def take_printed() -> list[Any]:
+    """What machine code has printed on this thread since the last call, each with its label."""
+    notes, noted.values[:] = noted.values[:], []
     stack: list[list[Any]] = [[]]
     for place, number in zip(notes[::2], notes[1::2], strict=False):
         step, about = _steps[place]

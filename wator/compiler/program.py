@@ -4,12 +4,10 @@ import ast
 import ctypes
 import mmap
 import threading
-from types import CodeType
-from typing import Any
 
 from wator.compiler import printing
+from wator.compiler.flow import Options
 from wator.compiler.lists import SCRATCH_BYTES
-from wator.compiler.objects import Options
 from wator.compiler.translation import translate
 
 
@@ -19,8 +17,7 @@ class Scratch(threading.local):
     def __init__(self) -> None:
         self.memory = mmap.mmap(-1, SCRATCH_BYTES, access=mmap.ACCESS_COPY)
         self.address = ctypes.addressof(ctypes.c_char.from_buffer(self.memory))
-        self.printed: list[Any] = []
-        memoryview(self.memory).cast("Q")[printing.LIST_WORD] = id(self.printed)
+        memoryview(self.memory).cast("Q")[printing.LIST_WORD] = id(printing.noted.values)
 
 
 scratch = Scratch()
@@ -47,13 +44,4 @@ class Program:
         if position is None:
             return None, f"a turn {reason}"
         filename, node = position
-        if isinstance(node, CodeType):
-            return (filename, node.co_firstlineno), f"`{node.co_name}` {reason}"
         return (filename, node.lineno), f"`{ast.unparse(node).splitlines()[0]:.50}` {reason}"
-
-
-def take_printed() -> list[Any]:
-    """What machine code has printed on this thread since the last call, each with its label."""
-    texts = printing.texts_of(scratch.printed)
-    scratch.printed.clear()
-    return texts

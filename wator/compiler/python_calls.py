@@ -1,5 +1,7 @@
 """Calling one of Python's own C functions from machine code: slow, but exactly Python's answer."""
 
+import ctypes
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -11,8 +13,17 @@ from wator.compiler.objects import Objects
 from wator.compiler.values import Scalar, Value
 
 OBJECTS: dict[str, Any] = {}  # by the symbol under which machine code knows them
+MATH_LIBRARY = {"win32": "ucrtbase", "darwin": None}.get(sys.platform, "libm.so.6")
 
 _READERS = {float: ("double", "PyFloat_AsDouble"), int: ("i64", "PyLong_AsLongLong")}
+
+
+def address_of(symbol: str) -> int | None:
+    """Of a Python object, a function of Python's, or one of the C library that Python uses."""
+    if symbol in OBJECTS:
+        return id(OBJECTS[symbol])
+    home = ctypes.pythonapi if symbol.startswith("Py") else ctypes.CDLL(MATH_LIBRARY)
+    return ctypes.cast(getattr(home, symbol), ctypes.c_void_p).value
 
 
 def _api(flow: Objects, result: str, name: str, *arguments: str) -> str:

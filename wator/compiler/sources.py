@@ -15,7 +15,6 @@ Definition = ast.FunctionDef | ast.Lambda
 # How Python calls a module's function depends on whether the import is in the same notebook cell.
 CALLING_STEPS = ("PUSH_NULL", "EXTENDED_ARG")
 
-
 signature_of = partial(inspect.signature, follow_wrapped=False)
 
 
@@ -91,13 +90,8 @@ def _codes(text: str) -> dict[tuple[int, str], CodeType]:
 
 def _steps(code: CodeType) -> list[object]:
     """What a piece of code does, without the details that depend on the rest of its file."""
-    return [
-        _steps(step.argval)
-        if inspect.iscode(step.argval)
-        else (
-            step.opname.replace("METHOD", "ATTR"),
-            step.opcode in dis.hasjrel or repr(step.argval),
-        )
-        for step in dis.get_instructions(code)
-        if step.opname not in CALLING_STEPS
-    ]
+    steps: list[object] = []
+    for step in (each for each in dis.get_instructions(code) if each.opname not in CALLING_STEPS):
+        given = _steps(step.argval) if inspect.iscode(step.argval) else repr(step.argval)
+        steps.append((step.opname.replace("METHOD", "ATTR"), step.opcode in dis.hasjrel or given))
+    return steps

@@ -23,12 +23,10 @@ class FunctionFrame(Frame):
     _consume: Consumer  # of what a generator yields
     _loop: tuple[Site, Site] | None = None  # where break and continue jump to
 
-    def call(
-        self, function: FunctionType, node: Definition, arguments: Any, keywords: Any
-    ) -> Value:
+    def call(self, function: FunctionType, node: Definition, given: Any, named: Any) -> Value:
         flow, code = self.flow, function.__code__
         try:
-            bound = signature_of(function).bind(*arguments, **keywords)
+            bound = signature_of(function).bind(*given, **named)
         except TypeError:
             flow.hand_over()
         bound.apply_defaults()
@@ -48,8 +46,7 @@ class FunctionFrame(Frame):
         return result
 
     def inner_function(self, node: Definition) -> Value:
-        if getattr(node, "decorator_list", None) or any(node.args.kw_defaults):
-            self.flow.hand_over()
+        self.flow.require(not (getattr(node, "decorator_list", []) or any(node.args.kw_defaults)))
         defaults = tuple(map(self.visit, node.args.defaults))
         function = FunctionType(code_of_inner(node), {}, None, defaults)
         self.capture()
@@ -87,7 +84,8 @@ class FunctionFrame(Frame):
                 old, change = visit(target), visit(value)
                 visit(target, flow.split(partial(self._changed, sign, change), old))
             case ast.For(target, items):
-                self._loop_over(node, partial(self._for, target, visit(items)))
+                each = partial(flow.each, visit(items))
+                self._loop_over(node, lambda body: each(lambda item: (visit(target, item), body())))
             case ast.While(test):
                 self._loop_over(node, partial(self._while, test))
             case ast.Break() | ast.Continue() if self._loop:
@@ -110,12 +108,8 @@ class FunctionFrame(Frame):
 
     def _pinned(self, target: Any) -> Any:
         """The target of a += with its parts worked out, since they must be only once."""
-        if isinstance(target, ast.Name):
-            return target
-        owner = ast.Constant(self.visit(target.value))
-        if isinstance(target, ast.Attribute):
-            return ast.Attribute(owner, target.attr)
-        return ast.Subscript(owner, ast.Constant(self.visit(target.slice)))
+        parts = {name: x for name, x in ast.iter_fields(target) if isinstance(x, ast.expr)}
+        return type(target)(**vars(target) | {k: ast.Constant(self.visit(parts[k])) for k in parts})
 
     def _changed(self, sign: ast.operator, change: Value, old: Value) -> Value:
         if old.type is not list:
@@ -139,9 +133,6 @@ class FunctionFrame(Frame):
         if node.orelse:
             flow.unless_jumping(partial(self.block, node.orelse))
         flow.land(targets[0])
-
-    def _for(self, target: ast.expr, items: Value, body: Path) -> None:
-        self.flow.each(items, lambda item: (self.visit(target, item), body()))
 
     def _while(self, test: ast.expr, body: Path) -> None:
         flow = self.flow

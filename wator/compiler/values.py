@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Callable, Hashable
+from dataclasses import dataclass
 from enum import Enum, IntEnum
 from itertools import zip_longest
 from types import FunctionType
@@ -16,19 +17,16 @@ BLANK = "zeroinitializer"  # stands for a scalar of any type, on a path that has
 HARMLESS_METHODS = ("__bool__", "__str__", "__repr__", "__format__", "__init__", "__new__")
 
 
+@dataclass(init=False, unsafe_hash=True)
 class Known:
     """A Python object that is known while compiling. As text, it is a number in LLVM."""
+
+    key: Any
 
     def __init__(self, value: Any) -> None:
         self.value, self.type = value, type(value)
         same = value if self.type in (int, str) else id(value)
         self.key = self.type, repr(value) if self.type is float else same
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Known) and self.key == other.key
-
-    def __hash__(self) -> int:
-        return hash(self.key)
 
     def __str__(self) -> str:
         if self.type is float:
@@ -85,7 +83,7 @@ def is_simple(kind: Any) -> bool:
 
 def is_scalar(kind: Any) -> bool:
     if issubclass(kind, IntEnum):
-        return is_simple(kind) and [*kind] == [*range(len(kind))]
+        return is_simple(kind) and [*kind] == [*range(max(len(kind), 2))]
     return kind in (bool, int, float) or issubclass(kind, Numbered)
 
 

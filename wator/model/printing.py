@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from wator.compiler.program import take_printed
+from wator.compiler.printing import take_printed
 from wator.engine.primitives import current_record
 
 Printed = tuple[tuple[int, int] | None, str]  # with the cell of the fish that printed it

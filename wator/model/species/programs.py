@@ -6,8 +6,7 @@ from types import FunctionType
 from typing import Any
 from weakref import WeakSet
 
-from wator.compiler.flow import TooLarge
-from wator.compiler.objects import Options
+from wator.compiler.flow import Options, TooLarge
 from wator.compiler.program import Program
 from wator.engine.stepper import Stepper
 from wator.engine.turn_order import TurnOrder
@@ -56,7 +55,7 @@ def run_plain(species: Any, where: tuple[str, int] | None, reason: str) -> None:
 
 def _compiled(cls: Any) -> Program:
     if cls in ENGINE_METHODS:
-        options = Options(_is_trusted, has_guards=False, selects=False)
+        options = Options(_is_trusted, has_guards=False, most_selected=0)
         program = Program(cls, ENGINE_METHODS[cls], options)
         assert not program.can_hand_over, program.reason_for(-1)
         return program

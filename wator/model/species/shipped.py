@@ -14,21 +14,21 @@ from wator.model.species.catalog import BUILT_IN
 from wator.model.species.traits import settings_of
 
 FINGERPRINTS = """
-3a6963425f87d38b Tuna
-23a9820552351de1 DewdneyTuna
-870b25fe3f699c85 Shark
-9386d16f482432d8 DewdneyShark
-8ab300487ba8851d BasicFish
-b7b9c4e9cc8681ba DarterFish
-c04fd3ec024ec5aa TurningDarter
-452586f8fe0044a8 SlowFish
-dfe5c5b0966e1452 TurningSlowFish
-149a36e170c343b9 SlowTurningFish
-8b42f2d480171eca FastFish
-ad2376fa3737c1b8 ForwardFish
-6213bd50711d0017 ReversingForwardFish
-585a22335d962753 CircleFish
-e6bb74e62b69a447 AdvancedCircleFish
+1ad3016d15a71dae Tuna
+8cfbb7d4eb5f85f6 DewdneyTuna
+ffa1bf4ff7049876 Shark
+fee575c9b8161659 DewdneyShark
+c21fe4aa8b7275a5 BasicFish
+b465915e04f1ff41 DarterFish
+699df3417135aa3c TurningDarter
+09d6021b0d1d12bd SlowFish
+c372725377812c37 TurningSlowFish
+fa4eabe7ddb69de2 SlowTurningFish
+ee90fcba9aa43e5a FastFish
+fa1b96d8d6474cdc ForwardFish
+331b61f864948093 ReversingForwardFish
+ff563c98339c97ab CircleFish
+10f2c2263c9749ab AdvancedCircleFish
 """
 HARMLESS = ("color", "_abc_impl", "_defined_at", "_scope")
 
