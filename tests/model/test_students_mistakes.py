@@ -98,7 +98,7 @@ def test_a_mistake_in_a_turn_names_its_line_and_leaves_the_last_whole_step(writt
 
 def test_a_missing_return_is_traced_to_its_method(written):
     species = written(
-        "color = 'red'\ndef next_location(self):\n    if self.age > 99: return self.ahead()"
+        "color = 'red'\ndef next_location(self):\n    if self.chance(0): return self.ahead()"
     )
     ocean = Ocean(8, seed=1)
     ocean.populate(species, 20)

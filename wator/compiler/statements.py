@@ -108,8 +108,9 @@ class FunctionFrame(Frame):
 
     def _pinned(self, target: Any) -> Any:
         """The target of a += with its parts worked out, since they must be only once."""
-        parts = {name: x for name, x in ast.iter_fields(target) if isinstance(x, ast.expr)}
-        return type(target)(**vars(target) | {k: ast.Constant(self.visit(parts[k])) for k in parts})
+        parts = [part for _, part in ast.iter_fields(target)]
+        done = [ast.Constant(self.visit(x)) if isinstance(x, ast.expr) else x for x in parts]
+        return type(target)(*done)
 
     def _changed(self, sign: ast.operator, change: Value, old: Value) -> Value:
         if old.type is not list:

@@ -15,7 +15,7 @@ from wator.model.printing import home_cell
 from wator.model.species.random_module import stand_in_for
 from wator.model.species.shipped import is_as_shipped
 
-COST = "about a thousand times slower"
+COST = "hundreds of times slower"
 ENGINE_METHODS = {Stepper: "run", TurnOrder: "arrange"}
 # These may use the grid's arrays. The built-in species may not, any more than a student's.
 TRUSTED = tuple(
