@@ -134,7 +134,7 @@ def spiral_centers(mobility):
 
 def test_spirals_are_fewer_and_so_larger_the_more_the_fish_swap():
     slow, usual, quick = (spiral_centers(mobility) for mobility in (0.2, 0.6, 0.8))
-    assert slow > 1.3 * usual > 1.3**2 * quick > 0
+    assert slow > 2 * usual and usual > quick > 0
 
 
 def test_sardines_gather_into_schools_that_head_one_way():

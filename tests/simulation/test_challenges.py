@@ -82,6 +82,22 @@ def test_the_stored_solution_wins_three_stars(challenge, tmp_path):
     assert played_out(session).stars == 3
 
 
+def test_hiding_places_help_whatever_the_seed():
+    [challenge] = (each for each in built_in_challenges() if "hiding" in each.path.stem)
+    settings, _ = challenge.build()
+
+    def lasts(seed, rocks):
+        ocean = settings.changed({"seed": seed}).build()
+        for cell in rocks:
+            ocean.place_rock(*cell)
+        ocean.step(challenge.goal.steps)
+        return all(ocean.counts().values())
+
+    layouts = [], SOLUTIONS[challenge.path.stem]["cells"]
+    bare, with_rooms = (sum(lasts(seed, rocks) for seed in range(150)) for rocks in layouts)
+    assert with_rooms > 1.5 * bare
+
+
 def test_a_stroke_stops_where_the_budget_ends_and_undo_pays_it_back():
     session = session_of(scenario.parse("plain = true" + TANK))
     session.edit(StrokeSegment(ROCK, (0, 0), (0, 7)), None)
