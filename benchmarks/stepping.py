@@ -41,9 +41,9 @@ def seconds_for(work: Callable[[], object]) -> float:
     return perf_counter() - start
 
 
-def classic(rows: int, cols: int, life=LIFE, rules: str = "blind", **options) -> Ocean:
+def classic(rows: int, cols: int, life=LIFE, species=RULES["blind"], **options) -> Ocean:
     """30% prey and 5% sharks, as the baseline starts."""
-    (prey, shark), ocean = RULES[rules], Ocean(rows, cols, **{"seed": 1, "threads": 1} | options)
+    (prey, shark), ocean = species, Ocean(rows, cols, **{"seed": 1, "threads": 1} | options)
     ocean.configure(prey, gestation=life[0])
     ocean.configure(shark, gestation=life[1], starvation=life[2])
     ocean.populate(prey, rows * cols * 3 // 10)
@@ -70,7 +70,7 @@ def _warm_ns(ocean: Ocean) -> float:
 
 
 def against_c(rules: str, side: int, life: tuple[int, ...] = LIFE) -> Figures:
-    ours = _warm_ns(classic(side, side, life, rules))
+    ours = _warm_ns(classic(side, side, life, RULES[rules]))
     theirs = min(rivals.baseline(rules, side, life, WARM_UP, _steps_for(side**2)) for _ in range(2))
     return {"ns a turn": ours, "C": theirs, "× C": theirs / ours}
 
@@ -118,9 +118,24 @@ def each_species(wrap: bool) -> Figures:
     return {name: cost / costs["Tuna"] for name, cost in costs.items()}
 
 
-def mixed() -> Figures:
-    """Cost a turn of all the species together, over the mean of each alone."""
+def copies() -> Figures:
+    """Cost a turn of a student's empty subclass, which runs with guards, over its parent's."""
+
+    def copy_of(species: type[Fish]) -> type[Fish]:
+        return type(f"My{species.__name__}", (species,), {"is_a_copy": lambda _: True})
+
+    figures = {
+        f"{rules}, living": _warm_ns(classic(1000, 1000, species=[*map(copy_of, pair)]))
+        / _warm_ns(classic(1000, 1000, species=pair))
+        for rules, pair in RULES.items()
+    }
     family = list(filter(is_built_in, all_species()))
+    return figures | {c.__name__: _swimming_ns([copy_of(c)]) / _swimming_ns([c]) for c in family}
+
+
+def mixed(count: int) -> Figures:
+    """Cost a turn of so many species together, over the mean of each alone."""
+    family = list(filter(is_built_in, all_species()))[:count]
     return {
         f"{share:.0%} full": _swimming_ns(family, share)
         / mean(_swimming_ns([c], share) for c in family)
@@ -201,13 +216,18 @@ MEASURES: dict[str, Callable[[], Figures]] = {
         for life in ((10, 8, 7), (3, 6, 5), (5, 13, 4))
     },
     **{f"dewdney {n}×{n}": partial(against_c, "dewdney", n) for n in (200, 1000)},
+    **{
+        f"dewdney 1000×1000, life {life}": partial(against_c, "dewdney", 1000, life)
+        for life in ((10, 8, 7), (3, 6, 5))
+    },
     "mesa": against_mesa,
     "oblong": oblong,
     "two threads": two_threads,
     "tiny": tiny,
     "species, wrap": partial(each_species, wrap=True),
     "species, walls": partial(each_species, wrap=False),
-    "mixed": mixed,
+    "copies": copies,
+    **{f"mixed {count}": partial(mixed, count) for count in (10, 15)},
     "reading order": reading_order,
     "one by one": one_by_one,
     "plain": plain_python,

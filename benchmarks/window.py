@@ -35,6 +35,7 @@ from wator.simulation.simulation import FLAT_OUT, Simulation
 APP = os.environ.get("WATOR_APP")  # a frozen app to time as well
 LIFE = {"species.Tuna.gestation": 3, "species.Shark.gestation": 10, "species.Shark.starvation": 3}
 MILLION_FISH = ASSETS / "gallery" / "04-million.toml"
+TUTORIAL = Path(__file__).parents[1] / "docs" / "writing-a-fish.md"
 NEW_SPECIES = """
 from wator import BasicFish
 class Newcomer(BasicFish):
@@ -189,14 +190,14 @@ def idle_share(seconds: float = 3) -> Figures:
         return {"share of a core": (time.process_time() - began) / seconds}
 
 
-def flat_out(side: int = 1000, seconds: float = 5) -> Figures:
+def flat_out(settings: Settings, seconds: float = 5) -> Figures:
     """The window's time for some steps, over that of bare `step` for the very same steps."""
-    with running_game(_settings(side), speed=FLAT_OUT) as game:
-        play(game, seconds=1)
+    with running_game(settings, speed=FLAT_OUT) as game:
+        play(game, seconds=2)
         first, began = game.simulation.frame.steps, perf_counter()
         play(game, seconds)
         steps, in_window = game.simulation.frame.steps - first, perf_counter() - began
-    ocean = _settings(side).build()
+    ocean = settings.build()
     ocean.step(first)
     began = perf_counter()
     ocean.step(steps)
@@ -256,6 +257,17 @@ def _settings(side: int) -> Settings:
     return Settings().changed({"size": side, "seed": 1} | (LIFE if side > 64 else {}))
 
 
+def _shy_fish() -> Settings:
+    """A million of the tutorial's species, which neither breed nor die, among sharks."""
+    text = TUTORIAL.read_text("utf-8").split("```python")[2].split("```")[0]
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "shy.py").write_text(text)
+        load_species(Path(folder, "shy.py"))
+    counts = {"ShyFish": 1_000_000, "Shark": 10_000, "Tuna": 0}
+    changes = {f"species.{name}.count": count for name, count in counts.items()}
+    return Settings().changed({"size": 1600, "seed": 1, "moves_only": True, **changes})
+
+
 def _response(game: Game, number: int) -> float:
     """A key and a click by turns."""
     view, camera = game.views.view, game.views.camera
@@ -295,7 +307,8 @@ MEASURES: dict[str, Callable[[], Figures]] = {
     "smooth 64x64": lambda: smoothness(_settings(64)),
     "smooth 1000x1000": lambda: smoothness(_settings(1000)),
     "smooth million fish": lambda: smoothness(read_settings(MILLION_FISH)),
-    "flat out 1000x1000": flat_out,
+    "flat out 1000x1000": lambda: flat_out(_settings(1000)),
+    "flat out ShyFish": lambda: flat_out(_shy_fish()),
     "response 4000x4000": response_flat_out,
     "response compiling": response_while_compiling,
     "step back 1000x1000": stepping_back,
@@ -304,13 +317,10 @@ MEASURES: dict[str, Callable[[], Figures]] = {
 
 
 def main(wanted: Sequence[str]) -> None:
-    """Stolen time is what a virtual machine's host gave to others meanwhile."""
     with driver.display():
         for name, measure in MEASURES.items():
             if not wanted or any(word in name for word in wanted):
-                psutil.cpu_times_percent()
-                figures = measure() | {"stolen, %": psutil.cpu_times_percent().steal}
-                row = "; ".join(f"{what} {value:.3g}" for what, value in figures.items())
+                row = "; ".join(f"{what} {value:.3g}" for what, value in measure().items())
                 print(f"{name:22}{row}", flush=True)
 
 

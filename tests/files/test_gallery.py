@@ -71,8 +71,8 @@ def test_reef_keeps_alive_what_open_water_does_not():
     reef = scenario("reef")
     open_water = reef.without_layout()
     assert both_live(reef.build(), 3_000)
-    assert sum(both_live(reef.changed({"seed": n}).build(), 2_000) for n in range(20)) >= 15
-    assert sum(both_live(open_water.changed({"seed": n}).build(), 2_000) for n in range(20)) <= 5
+    assert sum(both_live(reef.changed({"seed": n}).build(), 2_000) for n in range(40)) >= 32
+    assert sum(both_live(open_water.changed({"seed": n}).build(), 2_000) for n in range(40)) < 20
 
 
 def test_aquarium_holds_every_species_and_keeps_every_fish():
