@@ -7,7 +7,7 @@ from typing import Any
 
 from wator.compiler.assembly import Barrier
 from wator.compiler.objects import Objects
-from wator.compiler.values import BLANK, Compound, Known, Scalar, Value
+from wator.compiler.values import Compound, Known, Scalar, Value
 from wator.engine import primitives
 
 
@@ -15,7 +15,7 @@ def marked_call(flow: Objects, function: Any, given: Any, named: dict[str, Value
     """The result, if the function's mark lets the call be made in a better way."""
     if hasattr(function, "quick_for") and given and type(given[-1]) is Scalar:
         test, *cases = flow.selected.get(given[-1], [None])
-        if Known(function.quick_for) in cases and BLANK not in cases:
+        if Known(function.quick_for) in cases:
             call = partial(flow.call, function, *given[:-1], **named)
             return flow.branch(test, *(partial(call, case) for case in cases))
     if hasattr(function, "on_constants") and flow.context.is_trusted:

@@ -113,9 +113,9 @@ def separate(value: Value, special: Value) -> tuple[Value, Value | None]:
 def merge(a: Value | None, b: Value | None, combine: Combine) -> Value:
     """One value that can be either. None stands for a path on which there is no value."""
     if a is None:
-        return map_leaves(b, Scalar, lambda scalar: combine(scalar.type, BLANK, scalar))
+        return map_leaves(b, Scalar, lambda y: combine(y.type, Scalar(y.type, BLANK), y))
     if b is None:
-        return map_leaves(a, Scalar, lambda scalar: combine(scalar.type, scalar, BLANK))
+        return map_leaves(a, Scalar, lambda x: combine(x.type, x, Scalar(x.type, BLANK)))
     if a == b:
         return a
     if Choice not in (type(a), type(b)) and shape_of(a) == shape_of(b):
