@@ -7,7 +7,7 @@ from typing import Any
 
 from wator.compiler.assembly import Barrier
 from wator.compiler.objects import Objects
-from wator.compiler.values import Compound, Known, Scalar, Value
+from wator.compiler.values import Choice, Compound, Known, Scalar, Value
 from wator.engine import primitives
 
 
@@ -20,6 +20,8 @@ def marked_call(flow: Objects, function: Any, given: Any, named: dict[str, Value
             return flow.branch(test, *(partial(call, case) for case in cases))
     if hasattr(function, "on_constants") and flow.context.is_trusted:
         return flow.split(partial(_on_constants, flow, function), *given)
+    if function is primitives.as_one_list:
+        return flow.call(list, *given) if isinstance(given[0], Choice) else given[0]
     if hasattr(function, "cache_info") and flow.context.is_trusted:
         return flow.call(function.__wrapped__, *given, **named)
     return None

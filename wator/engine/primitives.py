@@ -84,6 +84,11 @@ def start_turn() -> None:
     """Gives a compiled turn its allowance of lists and loops."""
 
 
+def as_one_list(items: list[Any]) -> list[Any]:
+    """For a list that is only read, and may come from several places: what follows is made once."""
+    return items
+
+
 def keep_branch() -> None:
     """Keeps the compiler from working out both sides of the `if` around this."""
 

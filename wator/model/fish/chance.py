@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 
 from wator.engine.dice import fraction
+from wator.engine.primitives import IS_PLAIN, as_one_list
 from wator.model.direction import DIRECTIONS, Direction
 from wator.model.fish.places import Item, listed, whole
 from wator.model.fish.senses import Senses
@@ -45,6 +46,9 @@ class Chance(Senses):
 
     def choose_or(self, choices: Iterable[Item], otherwise: Item) -> Item:
         """One of the choices, evenly, or `otherwise` if there is none."""
-        choices = [*choices] if isinstance(choices, list) else listed(choices)
+        if not isinstance(choices, list):
+            choices = listed(choices)
+        elif not IS_PLAIN:
+            choices = as_one_list(choices)
         place = self._draw(len(choices))
         return choices[place] if choices else otherwise

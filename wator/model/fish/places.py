@@ -5,7 +5,7 @@ from functools import cache
 from operator import index
 from typing import Any, TypeVar
 
-from wator.engine.offsets import CODES, IN_SIGHT, REACH, SIGHT, code_for, cols_of, rows_of
+from wator.engine.offsets import CODES, IN_SIGHT, SIGHT, code_for, cols_of, rows_of
 from wator.engine.primitives import quick_for
 from wator.model.direction import DIRECTIONS, Direction
 from wator.model.fish.body import Body
@@ -46,12 +46,12 @@ class Places(Body):
         """The cell so far away in a direction."""
         if whole(distance) < 0:
             raise ValueError("a distance cannot be negative")
-        if distance > SIGHT + REACH:
-            raise ValueError(OUT_OF_SIGHT)
-        step = CODE_STEPS[as_direction(direction)] * whole(distance)
-        if self._location is START and distance <= SIGHT:
-            return LOCATIONS[step % CODES]
-        return self.offset(rows_of(step), cols_of(step))
+        there = self._location
+        if there is START and distance <= SIGHT:  # then no step needs a check
+            return LOCATIONS[CODE_STEPS[as_direction(direction)] * whole(distance) % CODES]
+        for _ in range(distance):
+            there = self.beyond(there, direction)
+        return there
 
     def offset(self, south: int, east: int) -> Location:
         """The cell so many rows south and columns east. Negative is north and west."""
@@ -118,7 +118,7 @@ def whole(number: int) -> int:
 
 
 def listed(items: Iterable[Item]) -> list[Item]:
-    """A copy of what a student has passed. Machine code then has one list, whatever made it."""
+    """A list of what a student has passed, which may be a tuple or a filter."""
     if not isinstance(items, Iterable):
         hint = "is a `return` missing?" if items is None else "put it in [brackets]"
         raise TypeError(f"expected a list but got {items!r}: {hint}")

@@ -14,21 +14,21 @@ from wator.model.species.catalog import BUILT_IN
 from wator.model.species.traits import settings_of
 
 FINGERPRINTS = """
-1ad3016d15a71dae Tuna
-8cfbb7d4eb5f85f6 DewdneyTuna
-ffa1bf4ff7049876 Shark
-fee575c9b8161659 DewdneyShark
-c21fe4aa8b7275a5 BasicFish
-b465915e04f1ff41 DarterFish
-699df3417135aa3c TurningDarter
-09d6021b0d1d12bd SlowFish
-c372725377812c37 TurningSlowFish
-fa4eabe7ddb69de2 SlowTurningFish
-ee90fcba9aa43e5a FastFish
-fa1b96d8d6474cdc ForwardFish
-331b61f864948093 ReversingForwardFish
-ff563c98339c97ab CircleFish
-10f2c2263c9749ab AdvancedCircleFish
+9050b3e9213081a7 Tuna
+664824a7801ff8df DewdneyTuna
+ea6f3457d621fadc Shark
+f6195006fe752b87 DewdneyShark
+d88f55f806976dad BasicFish
+a11c01ce7c2d33e5 DarterFish
+15df3075d1962bd2 TurningDarter
+3d60a47824367609 SlowFish
+a5af163258a8c52d TurningSlowFish
+76271a1b1d6e9835 SlowTurningFish
+f40dfc347cb807bc FastFish
+b277fd45d29a3c14 ForwardFish
+e927f1cdc1d2369a ReversingForwardFish
+653b2d0b00d6c038 CircleFish
+e640271900306a55 AdvancedCircleFish
 """
 HARMLESS = ("color", "_abc_impl", "_defined_at", "_scope")
 
