@@ -104,6 +104,14 @@ HARD_CASES = {
         ys = ys if n % 2 else [n] + xs
     print(len(xs), ys[:2])
     """: "22 [20, 1]",
+    """
+    n = 0
+    def change():
+        nonlocal n
+        n = sum([n for n in range(3)])
+    change()
+    print(n)
+    """: "3",
     "xs = [1, self.chance(0.5)]\nxs += xs\nprint(xs)": "[1, True, 1, True]",
 }
 

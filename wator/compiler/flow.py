@@ -141,26 +141,23 @@ class Flow(Assembly):
             self._hand_over_if(tests[goes_on[0]], no if goes_on[0] else yes)
             self.code += yes_code if goes_on[0] else no_code
             self.state = yes if goes_on[0] else no
-        elif is_short:
-            self.code += code
-            self._merge(yes, no, partial(self.select, test))
-        else:
-            self.code.append(Barrier(f"br i1 {test}, label %{name}.yes, label %{name}.no"))
-            for side, code in ((f"{name}.yes", yes_code), (f"{name}.no", no_code)):
-                self.code += [f"{side}:", *code, f"br label %{side}.end\n{side}.end:"]
-                self.code.append(f"br label %{name}")
-            self.code.append(f"{name}:")
-            self._merge(yes, no, partial(self._phi, f"{name}.yes.end", f"{name}.no.end"))
+            return self.state.pop(None)
+        self.code += code if is_short else self._jumps(name, test, yes_code, no_code)
+        phi = partial(self._phi, f"{name}.yes.end", f"{name}.no.end")
+        self.state = yes | no
+        for key in (key for key in self.state if yes.get(key) is not no.get(key)):
+            combine = partial(self.select, test) if is_short else phi
+            self.state[key] = values.merge(yes.get(key), no.get(key), combine)
         return self.state.pop(None)
+
+    def _jumps(self, name: str, test: Value, yes_code: list[str], no_code: list[str]) -> list[str]:
+        lines: list[str] = [Barrier(f"br i1 {test}, label %{name}.yes, label %{name}.no")]
+        for side, code in ((f"{name}.yes", yes_code), (f"{name}.no", no_code)):
+            lines += [f"{side}:", *code, f"br label %{side}.end\n{side}.end:\nbr label %{name}"]
+        return [*lines, f"{name}:"]
 
     def _phi(self, one: str, other: str, kind: Any, a: Value, b: Value) -> Scalar:
         return self.emit(kind, f"phi {llvm_type(kind)} [{a}, %{one}], [{b}, %{other}]")
-
-    def _merge(self, yes: State, no: State, combine: values.Combine) -> None:
-        self.state = yes | no
-        for key in self.state:
-            if (a := yes.get(key)) is not (b := no.get(key)):
-                self.state[key] = values.merge(a, b, combine)
 
     def split(self, use: Callable[..., Value], *given: Value) -> Value:
         """Gives `use` each thing that some values may be, on a path of its own."""

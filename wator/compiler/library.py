@@ -36,9 +36,7 @@ def _zipped(first: Any, second: Any, strict: bool) -> Iterator[tuple[Any, Any]]:
     for item in first:
         count += 1
         if count > len(second):
-            if strict:
-                raise ValueError
-            return
+            break
         yield item, second[count - 1]
     if strict and count != len(second):
         raise ValueError
@@ -116,7 +114,7 @@ def _places_of(wanted: Any, items: Any) -> list[int]:
     return [place for place, item in enumerate(items) if is_same(item, wanted)]
 
 
-def _within(place: int, size: int, least: int = 0) -> int:
+def _within(place: int, size: int, least: int) -> int:
     return max(least, min(index(place) + (size if place < 0 else 0), size + least))
 
 
@@ -139,13 +137,6 @@ def pop(items: list[Any], place: int = -1, /) -> Any:
         items[each] = items[each + 1]
     del items[-1]
     return item
-
-
-def _insert(items: list[Any], place: int, item: Any, /) -> None:
-    place = _within(place, len(items))
-    items.append(item)
-    for each in range(len(items) - 1, place, -1):
-        items[each], items[each - 1] = items[each - 1], item
 
 
 def _refill(items: list[Any], others: Any) -> None:
@@ -207,7 +198,7 @@ IN_PYTHON: dict[Any, Any] = {
     list.clear: lambda items, /: _refill(items, ()),
     list.copy: lambda items, /: list(items),
     list.extend: extend,
-    list.insert: _insert,
+    list.insert: lambda items, at, x, /: _refill(items, [*items[: index(at)], x, *items[at:]]),
     list.pop: pop,
     list.remove: lambda items, item, /: (items.pop(items.index(item)), None)[1],
     list.reverse: lambda items, /: _refill(items, items[::-1]),

@@ -7,19 +7,10 @@ from functools import partial
 from types import FunctionType, GeneratorType
 from typing import Any
 
-from wator.compiler import library
+from wator.compiler import library, values
 from wator.compiler.arithmetic import COMPARISONS, TOO_LARGE, is_number, is_whole
 from wator.compiler.lists import LARGEST_CONSTANT, SEQUENCES, Lists
-from wator.compiler.values import (
-    FALSE,
-    TRUE,
-    Compound,
-    Known,
-    Site,
-    Value,
-    are_constants,
-    is_simple,
-)
+from wator.compiler.values import FALSE, TRUE, Compound, Known, Site, Value, are_constants
 from wator.engine.primitives import Numbered
 
 MOST_UNROLLED, MOST_NESTED = 8, 64  # rounds of one loop, and of all that are inside each other
@@ -169,4 +160,4 @@ class Operations(Lists):
 
 
 def _has_usual_equality(kind: Any) -> bool:
-    return is_simple(kind) or kind in (list, tuple) or kind.__eq__ is object.__eq__
+    return values.is_simple(kind) or kind in (list, tuple) or kind.__eq__ is object.__eq__

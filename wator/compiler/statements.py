@@ -10,6 +10,7 @@ from typing import Any
 from wator.compiler import library
 from wator.compiler.flow import JUMP, GuardFailed, Path
 from wator.compiler.frames import Frame
+from wator.compiler.lists import SHARED
 from wator.compiler.operations import Consumer
 from wator.compiler.sources import Definition, code_of_inner, signature_of
 from wator.compiler.values import NONE, Known, Site, Value
@@ -101,10 +102,11 @@ class FunctionFrame(Frame):
                 flow.branch(self.test(test), lambda: None, partial(visit, ast.Raise()))
             case ast.Try(body, _, orelse, []):  # an error hands over, so plain Python handles it
                 self.block(body + orelse)
-            case ast.Global() if not self.parent:
-                pass
-            case _ if not isinstance(node, ast.Pass | ast.Nonlocal | ast.AnnAssign | ast.Assert):
-                flow.hand_over()
+            case ast.Global(names) | ast.Nonlocal(names):
+                is_seen = isinstance(node, ast.Nonlocal) or not self.parent
+                flow.require(is_seen and self.names.isdisjoint(names), SHARED)
+            case _:
+                flow.require(isinstance(node, ast.Pass | ast.AnnAssign | ast.Assert))
 
     def _pinned(self, target: Any) -> Any:
         """The target of a += with its parts worked out, since they must be only once."""

@@ -8,14 +8,13 @@ from types import FunctionType, MethodDescriptorType, MethodType, WrapperDescrip
 from typing import Any
 
 from wator.compiler import hints, library, machine_forms
-from wator.compiler.flow import Context, Guesses, HandOver, Options, TooLarge
+from wator.compiler.flow import Context, Guesses, HandOver, Options
 from wator.compiler.objects import Objects
 from wator.compiler.sources import definition_of, signature_of
 from wator.compiler.statements import FunctionFrame
 from wator.compiler.tables import FORMS, IN_PYTHON, TRUSTED_FORMS
 from wator.compiler.values import NONE, Known, Scalar, Site, Value, are_constants
 
-MOST_PASSES = 24
 MOST_RECURSION = 4
 EXTRA_DEPTH = 3000  # each call or branch of a turn is dozens of calls in here
 
@@ -89,13 +88,10 @@ def translate(cls: type, method: str, options: Options) -> tuple[str, Translatio
     guesses, limit = Guesses(), sys.getrecursionlimit()
     sys.setrecursionlimit(limit + EXTRA_DEPTH)
     try:
-        for _ in range(MOST_PASSES):
+        while True:  # Flow limits the work
             translation = Translation(options, guesses, cls)
             text = translation.text_of(getattr(cls, method))
             if translation.guessed_right and translation.assumptions.hold():
                 return text, translation
-    except RecursionError:
-        pass
     finally:
         sys.setrecursionlimit(limit)
-    raise TooLarge

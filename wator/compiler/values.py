@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 from wator.engine.primitives import Numbered
 
 Value = Any  # one of the five classes below. All but Choice have a Python `type`.
-Combine = Callable[[Any, Value, Value], Value]  # a type and two scalars, to one that is either
 
 BLANK = "zeroinitializer"  # stands for a scalar of any type, on a path that has none
 HARMLESS_METHODS = ("__bool__", "__str__", "__repr__", "__format__", "__init__", "__new__")
@@ -110,8 +109,8 @@ def separate(value: Value, special: Value) -> tuple[Value, Value | None]:
     return condition, Choice(others) if others[1:] else others[0][1] if others else None
 
 
-def merge(a: Value | None, b: Value | None, combine: Combine) -> Value:
-    """One value that can be either. None stands for a path on which there is no value."""
+def merge(a: Value | None, b: Value | None, combine: Callable[..., Value]) -> Value:
+    """One value that can be either. None is no value. `combine` takes a type and two scalars."""
     if a is None:
         return map_leaves(b, Scalar, lambda y: combine(y.type, Scalar(y.type, BLANK), y))
     if b is None:

@@ -79,7 +79,7 @@ def compile_all(classes: Iterable[type]) -> None:
         while waiting := [cls for cls in classes if not is_ready(cls)]:
             try:
                 _programs[waiting[0]] = _compiled(waiting[0])
-            except TooLarge:
+            except (TooLarge, RecursionError):
                 run_plain(_species_of(waiting[0]), None, "a turn is too much for the compiler")
             except Exception as error:  # a fault of ours, which need not stop the fish
                 if waiting[0] in ENGINE_METHODS:
