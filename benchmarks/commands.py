@@ -5,6 +5,8 @@ import subprocess
 import sys
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
+from random import Random
 from tempfile import TemporaryDirectory
 
 from stepping import TRIES, Figures, classic, seconds_for
@@ -48,6 +50,21 @@ def pictures(program: Sequence[str]) -> Figures:
     }
 
 
+def large_dat(program: Sequence[str]) -> Figures:
+    """The whole command, and what the file adds to its start-up."""
+    dice = Random(1)
+    species, headings = ("Fish", "SlowFish", "DarterFish"), ("North", "Southeast", "West", "90")
+    lines = (
+        f"{dice.choice(species)} {cell // 1000} {cell % 1000} {dice.choice(headings)}\n"
+        for cell in dice.sample(range(1000 * 1000), 500_000)
+    )
+    with TemporaryDirectory() as folder:
+        Path(folder, "large.dat").write_text("bounded 1000 1000\n" + "".join(lines))
+        whole = _seconds(program, f"run {Path(folder, 'large.dat')} --steps 0")
+    start_up = _seconds(program, "run --steps 0")
+    return {"500,000 fish, s": whole - start_up, "with start-up, s": whole}
+
+
 def sweep(program: Sequence[str]) -> Figures:
     words = "sweep --steps 1000 --runs 100 --vary Shark.starvation=3..7 --vary Tuna.gestation=8,10"
     return {"1,000 runs of 64×64 for 1,000 steps, s": _seconds(program, f"{words} --workers 2", 1)}
@@ -57,5 +74,5 @@ PROGRAMS = {"command": SOURCE} | ({"app": [app]} if (app := os.environ.get("WATO
 MEASURES: dict[str, Callable[[], Figures]] = {
     f"{door}: {measure.__name__.replace('_', ' ')}": partial(measure, program)
     for door, program in PROGRAMS.items()
-    for measure in (quick_commands, run_with_csv, pictures, sweep)
+    for measure in (quick_commands, run_with_csv, pictures, large_dat, sweep)
 }

@@ -1,14 +1,20 @@
 """The Marine Biology Simulation's .dat files: a stream of words, where line ends mean nothing."""
 
 import logging
-from collections.abc import Iterator
+from array import array
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
+from itertools import chain, cycle
+from operator import call
 from typing import Any
+
+import numpy as np
 
 from wator.errors import UserError
 from wator.files.opened import Opened
 from wator.model.direction import Direction
 from wator.model.fish import BasicFish
-from wator.model.layout import SingleFish
+from wator.model.layout import PlacedFish, first_repeat
 from wator.model.limits import Side, checked
 from wator.model.settings import Settings
 from wator.model.species import all_species, find_species
@@ -18,41 +24,35 @@ CASE_STUDY_LIFE = {"gestation": None, "breed_chance": 1 / 7, "death_chance": 1 /
 COMPASS = ("north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest")
 FISH_LINE = "a line holds a species, a row, a column and a direction, as in: Fish 5 5 North"
 EIGHTH_TURN, QUARTER_TURN = 45, 90
+FISH_WORDS = ("the species", "the row", "the column", "the direction")
+OUTSIDE = -1  # in place of a row or a column
+REMEMBERED_WORDS = 2**15  # more than an ocean has rows
 
 
 class _Words:
-    """The words of a text, and the line of the one last taken."""
+    """The words of a text. Lines are counted only to word an error."""
 
     def __init__(self, text: str) -> None:
-        self.line = 1
-        self._words = self._split(text)
-
-    def __iter__(self) -> Iterator[str]:
-        return self._words
+        self._lines = text.split("\n")
+        self.rest = chain.from_iterable(map(str.split, self._lines))
+        self.last = -1  # the place of the word that an error is about
 
     def take(self, what: str) -> str:
-        if (word := next(self._words, None)) is None:
-            raise UserError(f"the file ends where {what} should be")
+        if (word := next(self.rest, None)) is None:
+            raise _ends_at(what)
+        self.last += 1
         return word
 
     def take_number(self, what: str) -> int:
-        word = self.take(what)
-        try:
-            return int(word)
-        except ValueError:
-            raise UserError(f"{what} must be a whole number, not {word!r:.40}") from None
+        return _number(what, self.take(what))
 
-    def is_number_next(self) -> bool:
-        """It takes that word, so it is only for wording an error."""
-        line, word = self.line, next(self._words, "")
-        self.line = line
-        return word.lstrip("-").isdigit()
-
-    def _split(self, text: str) -> Iterator[str]:
-        for number, line in enumerate(text.split("\n"), start=1):
-            for word in line.split():
-                self.line = number
-                yield word
+    def at(self, place: int) -> tuple[int, str]:
+        """A word's line, and the word."""
+        for number, words in enumerate(map(str.split, self._lines), start=1):
+            if 0 <= place < len(words):
+                return number, words[place]
+            place -= len(words)
+        return 1, ""
 
 
 def parse(text: str) -> Opened:
@@ -62,7 +62,7 @@ def parse(text: str) -> Opened:
         sea = _read_sea(words)
         fish = _read_fish(words, **sea)
     except ValueError as error:
-        raise UserError(f"line {words.line}: {error}") from None
+        raise UserError(f"line {words.at(words.last)[0]}: {error}") from None
     if sea["wrap"]:
         logging.getLogger("wator").warning(
             "An unbounded sea opens as a %d by %d torus.", UNBOUNDED_SIDE, UNBOUNDED_SIDE
@@ -84,28 +84,66 @@ def _read_sea(words: _Words) -> dict[str, Any]:
     return {"rows": rows, "cols": cols, "wrap": False}
 
 
-def _read_fish(words: _Words, rows: int, cols: int, wrap: bool) -> list[SingleFish]:
-    fish: dict[tuple[int, int], SingleFish] = {}
-    for word in words:
-        species = _species_name(word, words)
-        row, col = words.take_number("the row"), words.take_number("the column")
-        if wrap:
-            row, col = row % rows, col % cols
-        if not (0 <= row < rows and 0 <= col < cols):
-            raise UserError(f"cell ({row}, {col}) is outside the {rows}x{cols} ocean")
-        if (row, col) in fish:
-            raise UserError(f"cell ({row}, {col}) is already taken")
-        direction = _direction(words.take("the direction"))
-        fish[row, col] = SingleFish(species=species, row=row, col=col, direction=direction)
-    return list(fish.values())
+def _read_fish(words: _Words, rows: int, cols: int, wrap: bool) -> PlacedFish:
+    """Each different word is read once, and the cells are checked together."""
+    names: dict[str, int] = {}
+    readers: list[Callable[[str], int]] = [
+        lambda word: names.setdefault(_species_name(word, words.rest), len(names)),
+        partial(_coordinate, "the row", rows, wrap),
+        partial(_coordinate, "the column", cols, wrap),
+        _direction,
+    ]
+    first, numbers = words.last + 1, array("i")
+    try:
+        numbers.extend(map(call, cycle(map(lru_cache(REMEMBERED_WORDS), readers)), words.rest))
+    except UserError:
+        words.last += len(numbers) + 1
+        raise
+    finally:  # a bad cell comes before any bad word that ended the reading
+        _check_cells(np.array(numbers), words, first, rows, cols)
+    words.last += len(numbers)
+    if given := len(numbers) % len(FISH_WORDS):
+        raise _ends_at(FISH_WORDS[given])
+    return PlacedFish.of_columns(names, *np.reshape(numbers, (-1, len(FISH_WORDS))).T)
 
 
-def _species_name(word: str, words: _Words) -> str:
+def _check_cells(numbers: Any, words: _Words, first: int, rows: int, cols: int) -> None:
+    """`numbers` has one for each word from the place `first` on."""
+    across = numbers[2 :: len(FISH_WORDS)]
+    down = numbers[1 :: len(FISH_WORDS)][: len(across)]
+    outside = np.flatnonzero((down == OUTSIDE) | (across == OUTSIDE))[:1].tolist()
+    inside = slice(outside[0] if outside else None)
+    if (taken := first_repeat(down[inside] * cols + across[inside])) is not None:
+        words.last = first + taken * len(FISH_WORDS) + 2
+        raise UserError(f"cell ({down[taken]}, {across[taken]}) is already taken")
+    if outside:
+        words.last = first + outside[0] * len(FISH_WORDS) + 2
+        row, col = (int(words.at(place)[1]) for place in (words.last - 1, words.last))
+        raise UserError(f"cell ({row}, {col}) is outside the {rows}x{cols} ocean")
+
+
+def _ends_at(what: str) -> UserError:
+    return UserError(f"the file ends where {what} should be")
+
+
+def _number(what: str, word: str) -> int:
+    try:
+        return int(word)
+    except ValueError:
+        raise UserError(f"{what} must be a whole number, not {word!r:.40}") from None
+
+
+def _coordinate(what: str, side: int, wrap: bool, word: str) -> int:
+    number = _number(what, word)
+    return number % side if wrap or 0 <= number < side else OUTSIDE
+
+
+def _species_name(word: str, following: Iterator[str]) -> str:
     name = word.rpartition(".")[2]  # without its Java package
     try:
         return find_species("BasicFish" if name.lower() == "fish" else name).__name__
     except UserError:
-        if name.isidentifier() and words.is_number_next():
+        if name.isidentifier() and next(following, "").lstrip("-").isdigit():
             raise
     raise UserError(f"{word!r:.40} does not belong: {FISH_LINE}")
 
