@@ -7,9 +7,9 @@ from numbers import Real
 import numpy as np
 
 from wator.errors import UserError
-from wator.model.census import memory_columns
 from wator.model.fish import Fish
 from wator.model.layer import layer_named
+from wator.model.memories import memories_of
 from wator.model.ocean import ROCK, Ocean
 from wator.model.species import find_species
 from wator.model.species.traits import traits_of
@@ -36,7 +36,7 @@ class Mean:
                 way = "of a layer, or of what a species' fish have, such as Shark.hunger"
                 raise UserError(f"there is no layer {written!r:.40}: a mean is {way}") from None
         species = find_species(owner)
-        known = [*OF_EVERY_FISH, *memory_columns(traits_of(species))]
+        known = [*OF_EVERY_FISH, *memories_of(traits_of(species))]
         name = written if written in known else {n.lower(): n for n in known}.get(written.lower())
         if name is None:
             has = f"each has {', '.join(known)}"

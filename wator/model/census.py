@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from wator.engine.grid import (
     AGE_SHIFT,
     DIRECTION_MASK,
-    FLAGS_SHIFT,
     HUNGER_MASK,
     HUNGER_SHIFT,
     KINDS,
@@ -20,9 +19,7 @@ from wator.engine.grid import (
 )
 from wator.model.fish import Fish
 from wator.model.inhabitants import Inhabitants
-from wator.model.setting import NEVER
-from wator.model.species.codecs import Codec, Stored
-from wator.model.species.traits import BIRTH, Traits
+from wator.model.memories import Remembered, memories_of
 
 Column = NDArray[Any]
 Part = tuple[Any, Column]  # one species' places in a column, and its values
@@ -68,13 +65,11 @@ def table_of(inside: Inhabitants, names: Iterable[str]) -> dict[str, Column]:
     for kind, traits in chosen.items():
         if traits.memory:
             own = slice(None) if grid.counts[kind] == len(cells) else np.flatnonzero(kinds == kind)
-            for name, values in _memories(grid, traits, cells[own], states[own]).items():
+            places = rows[own], columns["col"][own]
+            for name, codec in memories_of(traits).items():
+                values = Remembered(grid, places, traits, codec).values()
                 parts[f"memory.{name}" if name in columns else name].append((own, values))
     return columns | {name: _joined(parts[name], len(cells)) for name in sorted(parts)}
-
-
-def memory_columns(traits: Traits) -> list[str]:
-    return ["lifetime" if name == BIRTH else name for name in traits.memory]
 
 
 def _cells_of(grid: Grid, wanted: list[int]) -> NDArray[np.intp]:
@@ -82,41 +77,6 @@ def _cells_of(grid: Grid, wanted: list[int]) -> NDArray[np.intp]:
     if grid.counts[wanted].sum() == grid.counts.sum():
         return np.flatnonzero((kinds != WATER) & (kinds != ROCK))
     return np.flatnonzero(np.isin(kinds, wanted, kind="sort"))
-
-
-def _memories(grid: Grid, traits: Traits, cells: Column, states: Column) -> dict[str, Column]:
-    memory, width = grid.arrays["memory"].ravel(), grid.memory.shape[2]
-    firsts = cells * width
-    found = {
-        codec.name: states & 1 << bit != 0 for bit, codec in enumerate(traits.flags, FLAGS_SHIFT)
-    } | {
-        codec.name: _decoded(codec, memory[slot:].take(firsts))
-        for slot, codec in enumerate(traits.slots)
-    }
-    if BIRTH in found:
-        found["lifetime"] = grid.steps - found.pop(BIRTH)
-    return found
-
-
-def _decoded(codec: Codec, stored: Stored) -> Column:
-    """Numbers if the values are numbers or None, and otherwise the objects themselves."""
-    if codec.kind == "flag":
-        return np.asarray(stored != 0)
-    is_symbol = codec.is_symbol_code(stored)
-    if codec.kind == "color" or any(each is not None for each in codec.symbols.values()):
-        return _objects(codec, stored, is_symbol)
-    numbers = stored if codec.kind != "any" and not is_symbol.any() else codec.numbers(stored)
-    if codec.kind == "wait" and (is_never := numbers == NEVER).any():
-        return np.where(is_never, np.inf, numbers)
-    is_whole = not (codec.kind == "float" or codec.has_floats or is_symbol.any())
-    return numbers.astype(np.int64) if is_whole else numbers
-
-
-def _objects(codec: Codec, stored: Stored, is_symbol: NDArray[np.bool_]) -> Column:
-    """Each different value is decoded once."""
-    codes = np.union1d(list(codec.symbols), stored[~is_symbol])
-    values = np.fromiter([*map(codec.decode, codes.tolist()), None], object)
-    return values.take(np.searchsorted(codes, stored))  # with no value yet, it is past them all
 
 
 def _joined(parts: list[Part], length: int) -> Column:

@@ -25,6 +25,7 @@ from wator.model.fish import Fish
 from wator.model.fish.body import UNSET
 from wator.model.limits import MAX_WAIT
 from wator.model.location import START
+from wator.model.species.codecs import Codec
 from wator.model.species.traits import BIRTH, Traits
 
 Cells = tuple[Any, Any]  # rows and columns, as NumPy takes them
@@ -122,11 +123,13 @@ def write_memory(grid: Grid, cells: Cells, traits: Traits, stored: Mapping[str, 
 
 def read_memory(grid: Grid, cells: Cells, traits: Traits) -> dict[str, Any]:
     """For each name, what those cells store."""
-    flags = enumerate(traits.flags, start=FLAGS_SHIFT)
-    stored = {codec.name: (grid.states[cells] >> bit & 1) * 1.0 for bit, codec in flags}
-    return stored | {
-        codec.name: grid.memory[(*cells, slot)] for slot, codec in enumerate(traits.slots)
-    }
+    return {name: read_stored(grid, cells, traits, codec) for name, codec in traits.memory.items()}
+
+
+def read_stored(grid: Grid, cells: Any, traits: Traits, codec: Codec) -> Any:
+    if codec in traits.flags:
+        return (grid.states[cells] >> FLAGS_SHIFT + traits.flags.index(codec) & 1) * 1.0
+    return grid.memory[..., traits.slots.index(codec)][cells]
 
 
 def random_empty_cells(grid: Grid, count: int, dice: np.random.RandomState) -> Iterator[Cells]:

@@ -6,13 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wator.engine.grid import AGE_SHIFT, FLAGS_SHIFT, HUNGER_MASK, HUNGER_SHIFT
-from wator.model.census import memory_columns
+from wator.engine.grid import AGE_SHIFT, HUNGER_MASK, HUNGER_SHIFT
 from wator.model.inhabitants import Inhabitants
-from wator.model.setting import NEVER
+from wator.model.memories import Remembered, memories_of
 from wator.model.species import eats_fish
 from wator.model.species.codecs import Codec
-from wator.model.species.traits import BIRTH, Traits
+from wator.model.species.traits import Traits
 
 HAS_COLOR = np.uint32(0xFF000000)
 
@@ -36,14 +35,16 @@ class Readings:
         own = {name for traits in self._traits.values() for name in _memories(traits)}
         return "age", "hunger", *sorted(own)
 
-    def colors(self) -> NDArray[np.uint32] | None:
+    def colors(self, cells: Any = ...) -> NDArray[np.uint32] | None:
         """0xFFRRGGBB for a fish with a color of its own, and else 0. None if there is none."""
         kinds = [kind for kind, traits in self._living() if "color" in traits.memory]
         if not kinds:
             return None
-        colors = self._grid.memory[..., 0].view(np.uint64).astype(np.uint32)
+        colors: NDArray[np.uint32] = (
+            self._grid.memory[..., 0][cells].view(np.uint64).astype(np.uint32)
+        )
         colors |= HAS_COLOR
-        colors *= self._holding(kinds)
+        colors *= self._holding(kinds, cells)
         return colors
 
     def of(self, name: str) -> Reading:
@@ -60,19 +61,19 @@ class Readings:
         values = np.full(states.shape, np.nan, np.float32)
         for kind, traits in owners:
             cells, codec = self._grid.kinds == kind, _memories(traits)[name]
-            stored = self._stored(traits, codec)[cells]
-            values[cells] = (
-                _places(codec, stored, labels) if labels else self._numbers(codec, stored)
-            )
+            remembered = Remembered(self._grid, cells, traits, codec)
+            read = remembered.places(_places(codec, labels)) if labels else remembered.numbers()
+            values[cells] = np.where(np.isinf(read), np.nan, read)
         return Reading(values, labels)
 
     def _living(self) -> list[tuple[int, Traits]]:
         return [(kind, traits) for kind, traits in self._traits.items() if self._grid.counts[kind]]
 
-    def _holding(self, kinds: list[int]) -> NDArray[np.bool_]:
-        holding = np.zeros(self._grid.kinds.shape, bool)
+    def _holding(self, kinds: list[int], cells: Any = ...) -> NDArray[np.bool_]:
+        held = self._grid.kinds[cells]
+        holding = np.zeros(held.shape, bool)
         for kind in kinds:
-            holding |= self._grid.kinds == kind
+            holding |= held == kind
         return holding
 
     def _only(self, kinds: list[int], numbers: NDArray[Any]) -> NDArray[np.float32]:
@@ -80,19 +81,9 @@ class Readings:
         blanks = np.array([np.nan, 0], np.float32).take(self._holding(kinds).view(np.uint8))
         return numbers.astype(np.float32) + blanks
 
-    def _stored(self, traits: Traits, codec: Codec) -> NDArray[Any]:
-        if codec in traits.flags:
-            return self._grid.states >> FLAGS_SHIFT + traits.flags.index(codec) & 1
-        return self._grid.memory[..., traits.slots.index(codec)]
-
-    def _numbers(self, codec: Codec, stored: NDArray[Any]) -> NDArray[np.float64]:
-        numbers = self._grid.steps - stored if codec.name == BIRTH else codec.numbers(stored)
-        is_never = (numbers == NEVER) & (codec.kind == "wait")
-        return np.where(np.isinf(numbers) | is_never, np.nan, numbers)
-
 
 def _memories(traits: Traits) -> dict[str, Codec]:
-    named = dict(zip(memory_columns(traits), traits.memory.values(), strict=True))
+    named = memories_of(traits)
     return {name: codec for name, codec in named.items() if name[0] != "_" and name != "color"}
 
 
@@ -112,9 +103,6 @@ def _label(symbol: object) -> str:
     return str(symbol.name if isinstance(symbol, Enum) else symbol)
 
 
-def _places(codec: Codec, stored: NDArray[Any], labels: tuple[str, ...]) -> NDArray[np.float64]:
-    codes, symbols = zip(*sorted(_codes(codec).items()), strict=True)
+def _places(codec: Codec, labels: tuple[str, ...]) -> dict[float, int]:
     place_of = {label: place for place, label in enumerate(labels)}
-    places = np.array([place_of[_label(symbol)] for symbol in symbols])
-    found = np.searchsorted(codes, stored).clip(max=len(codes) - 1)
-    return np.where(np.array(codes)[found] == stored, places[found], np.nan)
+    return {code: place_of[_label(symbol)] for code, symbol in _codes(codec).items()}
