@@ -2,9 +2,8 @@
 
 from PIL import ImageColor
 
+from wator.colors import Color as Color
 from wator.errors import UserError
-
-Color = tuple[int, int, int]
 
 WAYS = 'a name such as "orchid", or "#da70d6", or (218, 112, 214)'
 

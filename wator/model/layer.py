@@ -98,3 +98,8 @@ def _inflow(
     for side in (np.s_[:-2, 1:-1], np.s_[2:, 1:-1], np.s_[1:-1, :-2], np.s_[1:-1, 2:]):
         total += (around[side] - around[1:-1, 1:-1]) * is_open[side]
     return total
+
+
+def full_amount(settings: dict[str, float]) -> float:
+    """How much of a layer is drawn at full strength, and is what the brush leaves."""
+    return max(settings["most"], settings["start"], 0.0) or 1.0

@@ -9,10 +9,9 @@ from numpy.typing import NDArray
 
 from wator.model.direction import Direction
 from wator.model.fish import Fish
-from wator.model.layer import Layer, layer_named
+from wator.model.layer import Layer, full_amount, layer_named
 from wator.model.ocean import ROCK, WATER, Details, Ocean
 from wator.simulation.frame import Cell
-from wator.simulation.shading import full_amount
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,15 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from wator.model.layer import Layer
+from wator.model.layer import Layer, full_amount
 from wator.model.ocean import Ocean
 
 FULL = 255
-
-
-def full_amount(settings: Mapping[str, float]) -> float:
-    """How much of a layer is drawn at full strength, and is what the brush leaves."""
-    return max(settings["most"], settings["start"], 0.0) or 1.0
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from wator.colors import Packed, all_visible
 from wator.model.ocean import ROCK, WATER
 from wator.model.species import color_of
 from wator.simulation.frame import Frame
@@ -16,7 +17,6 @@ from wator.view import style
 from wator.view.style import Color
 
 Colors = NDArray[np.uint8]  # for each kind, the bytes blue, green, red and alpha
-Packed = NDArray[np.uint32]  # those four bytes as one number
 Pick = Callable[[NDArray[Any]], NDArray[Any]]  # takes some cells out of rows × columns
 
 SHADES = 32
@@ -71,10 +71,6 @@ def packed(color: Color, alpha: int = 255) -> int:
     return alpha << 24 | color[0] << 16 | color[1] << 8 | color[2]
 
 
-def unpacked(color: int) -> Color:
-    return color >> 16 & 255, color >> 8 & 255, color & 255
-
-
 def colors_of(frame: Frame) -> Colors:
     colors = np.zeros((256, 4), np.uint8)
     kinds = {kind: style.visible(color_of(species)) for kind, species in frame.species.items()}
@@ -105,7 +101,9 @@ class Coloring:
         usual: Packed = by_kind.take(pick(frame.kinds))
         if self.is_by_kind:
             return usual
-        own = self._shades(frame.shading, pick) if frame.shading else _visible(self.of_fish(pick))
+        own = (
+            self._shades(frame.shading, pick) if frame.shading else all_visible(self.of_fish(pick))
+        )
         usual *= own == 0
         usual |= own
         return usual
@@ -132,17 +130,3 @@ class Coloring:
             values = ((values - low) * (SHADES / (high - low))).clip(0, SHADES - 1)
         places = np.fmin(values, len(table)).astype(np.intp)  # NaN goes past the last
         return np.append(table, np.uint32(0)).take(places)
-
-
-def _visible(colors: Packed) -> Packed:
-    """`style.visible` for many at once."""
-    red, green, blue = colors >> 16 & 255, colors >> 8 & 255, colors & 255
-    is_dark = style.is_dark((red, green, blue)) & (colors != 0)
-    if not np.any(is_dark):
-        return colors
-    parts = colors[is_dark].view(np.uint8)
-    lighter = colors.copy()
-    lighter[is_dark] = (
-        np.rint(parts + (255 - parts) * style.LIGHTENING).astype(np.uint8).view(np.uint32)
-    )
-    return lighter

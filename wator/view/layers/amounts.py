@@ -3,6 +3,7 @@
 import numpy as np
 from pygame import Surface
 
+from wator.colors import STRONGEST_TINT
 from wator.simulation.shading import FULL, LayerLevels
 from wator.view import style
 from wator.view.camera import Camera
@@ -10,8 +11,7 @@ from wator.view.coloring import packed
 from wator.view.layers.blocks import blocks
 from wator.view.scene import Latest, Scene
 
-_STRONGEST = 0.62  # of opaque, so that a fish of the layer's own color still shows
-_ALPHAS = np.rint(np.arange(FULL + 1) * _STRONGEST).astype(np.uint32) << 24
+_ALPHAS = np.rint(np.arange(FULL + 1) * STRONGEST_TINT).astype(np.uint32) << 24
 
 
 class Amounts:

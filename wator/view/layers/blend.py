@@ -5,9 +5,10 @@ import pygame
 from numpy.typing import NDArray
 from pygame import Surface
 
+from wator.colors import Packed
 from wator.simulation.frame import Frame
 from wator.view.camera import Camera
-from wator.view.coloring import Coloring, Colors, Packed, colors_of
+from wator.view.coloring import Coloring, Colors, colors_of
 from wator.view.layers.blocks import picking, surface_of
 from wator.view.layers.sparse_pixels import add_marks, mark_strength
 from wator.view.scene import Latest, Scene

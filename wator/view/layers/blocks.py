@@ -6,9 +6,10 @@ import numpy as np
 import pygame
 from pygame import Surface
 
+from wator.colors import Packed
 from wator.view.axis import Indexes
 from wator.view.camera import Camera
-from wator.view.coloring import Packed, Pick
+from wator.view.coloring import Pick
 from wator.view.scene import Latest, Scene
 
 

@@ -6,12 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 from pygame import Surface
 
+from wator.colors import Packed, unpacked
 from wator.model.fish import Fish
 from wator.model.ocean import ROCK, WATER, Details
 from wator.model.species import eats_fish
 from wator.view import effects, sprites
 from wator.view.axis import Indexes
-from wator.view.coloring import Packed, unpacked
 from wator.view.nearby import Nearby
 from wator.view.scene import Latest, Scene
 from wator.view.style import Color

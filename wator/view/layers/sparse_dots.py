@@ -5,10 +5,10 @@ import pygame
 from numpy.typing import NDArray
 from pygame import Surface
 
+from wator.colors import Packed
 from wator.model.ocean import ROCK, WATER
 from wator.view.axis import Indexes
 from wator.view.camera import Camera
-from wator.view.coloring import Packed
 from wator.view.layers.blocks import surface_of
 from wator.view.scene import Latest, Scene
 

@@ -7,10 +7,11 @@ import math
 
 import numpy as np
 
+from wator.colors import Packed
 from wator.model.ocean import ROCK, WATER
 from wator.simulation.frame import Frame
 from wator.view.camera import Camera
-from wator.view.coloring import Packed, colors_of
+from wator.view.coloring import colors_of
 
 _THIN = 0.08  # the marks fade out as the ocean gets this full
 _CROWDING = 3  # and as there get to be fish for every pixel, or it would look full
