@@ -8,7 +8,7 @@ from wator.errors import UserError
 from wator.files import scenario
 from wator.files.challenges import built_in_challenges
 from wator.model.ocean import ROCK, WATER
-from wator.model.species import load_species
+from wator.model.species import find_species, load_species
 from wator.simulation.edits import Configure, StrokeSegment, Toggle
 from wator.simulation.playing import GoOnAsYoung, paint_named
 from wator.simulation.session import Session
@@ -68,7 +68,7 @@ def test_doing_nothing_loses(challenge):
 def test_the_stored_solution_wins_three_stars(challenge, tmp_path):
     solution, files = SOLUTIONS[challenge.path.stem], challenge.fish_files
     if "code" in solution:
-        files[-1] = tmp_path / "mine.py"
+        files[-1] = tmp_path / files[-1].name
         files[-1].write_text(solution["code"])
     session = attempt(challenge, files)
     for letter in solution.get("arrows", ""):
@@ -149,3 +149,16 @@ def test_a_race_keeps_each_finishing_step_and_forgets_it_on_rewind():
     assert session.report().finishes == {"DarterFish": 2, "ReversingForwardFish": 4}
     session.go_to(3)
     assert session.report().finishes == {"DarterFish": 2}
+
+
+def test_a_written_shark_is_held_to_a_contests_moves_until_the_challenge_is_left(tmp_path):
+    challenge, path = built_in_challenges()[-1], tmp_path / "my_shark.py"
+    leap = "\n    def find_move_locs(self): return [self.ahead(2)]\n"
+    path.write_text(challenge.fish_files[-1].read_text() + leap)
+    session = attempt(challenge, [path])
+    session.reload([find_species("MyShark")])  # as the window does
+    with pytest.raises(UserError, match="at most one cell"):
+        session.step()
+    session.drop_goal()
+    session.step()
+    assert session.ocean.steps == 1

@@ -11,11 +11,10 @@ from wator.classroom.fouls import refuse_fouls
 from wator.classroom.submissions import files_in, species_in
 from wator.errors import UserError
 from wator.model.fish import Fish
-from wator.model.fish.registry import holding_back
 from wator.model.species import check_species, color_of
 from wator.model.species.catalog import BUILT_IN
 from wator.model.species.loader import text_of
-from wator.model.species.referee import Refereed
+from wator.model.species.referee import with_referee
 
 
 class Entrant(NamedTuple):
@@ -57,13 +56,8 @@ def refereed(entrants: Sequence[Entrant]) -> list[type[Fish]]:
     for entrant in entrants:
         written = written_species(entrant)
         written.__name__ = entrant.label  # `holds` goes by name, and many are called MyFish
-        body = {"__module__": written.__module__, "__doc__": written.__doc__}
-        if vars(written).get("color") and color_of(written) not in map(color_of, classes):
-            body["color"] = written.color
-        with holding_back():
-            species = type(entrant.label, (written, Refereed), body)
-        for name in ("_defined_at", "_scope"):  # so that a mistake points at the student's file
-            setattr(species, name, getattr(written, name))
+        is_taken = vars(written).get("color") and color_of(written) in map(color_of, classes)
+        species = with_referee(written, keeps_color=not is_taken)
         check_species(species)
         classes.append(species)
     return classes

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 
 import numpy as np
 
@@ -10,7 +12,9 @@ from wator.model.direction import Direction
 from wator.model.fish import Fish, Shark
 from wator.model.goal import ROCKS, Goal
 from wator.model.ocean import ROCK, WATER, Ocean
-from wator.model.species import eats_fish, find_species
+from wator.model.settings import Settings
+from wator.model.species import eats_fish, find_species, source_of
+from wator.model.species.referee import Refereed, with_referee
 from wator.simulation.edits import Cells, Paint, Patch, StrokeSegment, UndoableEdit
 from wator.simulation.frame import Cell
 from wator.simulation.timeline import Timeline
@@ -69,6 +73,16 @@ class Spend:
 def paint_named(name: str) -> type[Fish] | int:
     """For a name in a budget."""
     return ROCK if name == ROCKS else find_species(name)
+
+
+def as_it_plays(species: type[Fish], settings: Settings) -> type[Fish]:
+    """A species that the player writes for a challenge swims under a contest's referee."""
+    written = settings.fish_files[-1:] if settings.goal and settings.goal.write else ()
+    is_players = any(Path(name).name == Path(source_of(species)[1]).name for name in written)
+    return _refereed(species) if is_players and not issubclass(species, Refereed) else species
+
+
+_refereed = cache(with_referee)
 
 
 def is_over(goal: Goal | None, ocean: Ocean) -> bool:

@@ -283,8 +283,10 @@ class Session:
 
     def _newer(self, classes: dict[str, type[Fish]]) -> list[type[Fish]]:
         """Those of these classes that have an older version in the ocean."""
-        pairs = ((old, classes.get(old.__name__, old)) for old in self.ocean.species)
-        return [new for old, new in pairs if new is not old]
+        present = self.ocean.species
+        newest = (classes.get(old.__name__, old) for old in present)
+        in_play = (playing.as_it_plays(species, self._settings) for species in newest)
+        return [species for species in in_play if species not in present]
 
     def _begin_undo(self, checkpoint: Checkpoint) -> None:
         """Doing something new ends redo, as in any program, except that it never loses a run."""

@@ -30,3 +30,15 @@ with holding_back():  # it is no species
             """Where its turn began there is only itself, or its newborn."""
             if there != START:
                 raise ValueError(TOUCHING)
+
+
+def with_referee(written: type[Fish], keeps_color: bool = True) -> type[Fish]:
+    """The same species under the same name, held to these limits."""
+    body = {"__module__": written.__module__, "__doc__": written.__doc__}
+    if keeps_color and vars(written).get("color"):
+        body["color"] = vars(written)["color"]
+    with holding_back():
+        species = type(written.__name__, (written, Refereed), body)
+    for name in ("_defined_at", "_scope"):  # so that a mistake points at the student's file
+        setattr(species, name, getattr(written, name))
+    return species
