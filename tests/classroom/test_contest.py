@@ -1,7 +1,11 @@
+import math
+from functools import partial
+
 import pytest
 
+from wator.classroom import isolation
 from wator.classroom.arena import Arena
-from wator.classroom.contest import _of_one_kind, play, try_alone
+from wator.classroom.contest import _of_one_kind, hold_contest, play, try_alone
 from wator.classroom.entrants import entrants_in, refereed
 from wator.model.settings import Settings
 from wator.testing import compiles
@@ -105,6 +109,35 @@ def test_a_late_foul_leaves_the_others_as_if_it_had_never_entered(enter):
     results = play(entrants, ARENA)
     assert results.standings() == fair.standings()
     assert results.disqualified[0].note.startswith("late.py, line 5: ")
+
+
+LATE = "def act(self):\n    super().act()\n    if self.ocean.steps > 40: "
+ACCIDENTS = {
+    "crash": (
+        f"{LATE}import typing; os = typing.sys.modules['os']; os.kill(os.getpid(), 9)",
+        "crash",
+    ),
+    "start": ("def __init__(self): 1 / (self.ocean.rows - 32)", "ZeroDivisionError"),
+}
+
+
+@pytest.mark.parametrize("accident", ACCIDENTS)
+def test_an_entrant_that_ends_the_contests_process_is_out_and_the_rest_go_on(
+    enter, tmp_path, accident
+):
+    body, note = ACCIDENTS[accident]
+    arena = ARENA._replace(runs=2)
+    fair = play(enter(a="pass", z=WARY), arena)
+    assert not any(each.note for each in enter(late=body))
+    results = hold_contest(tmp_path, arena)
+    assert results.standings() == fair.standings()
+    assert [(each.name, note in each.note) for each in results.disqualified] == [("late", True)]
+
+
+def test_one_endless_sum_ends_a_process_that_has_no_time_limit(monkeypatch):
+    monkeypatch.setattr(isolation, "MOST_SECONDS", 0)
+    with pytest.raises(isolation.Stopped, match="hang"):
+        isolation.isolated(partial(pow, 7, 10**9), math.inf)
 
 
 def test_sharks_compete_among_themselves(enter):

@@ -29,7 +29,40 @@ def hold_contest(
         entrant._replace(note=str(result)) if isinstance(result, Stopped) else result
         for entrant, result in zip(entrants, results, strict=True)
     ]
-    return isolated(partial(play, _of_one_kind(tried), arena), inf, is_canceled)
+    return _play_safely(_of_one_kind(tried), arena, is_canceled)
+
+
+def _play_safely(entrants: list[Entrant], arena: Arena, is_canceled: Callable[[], bool]) -> Results:
+    """A crash does not say whose it was, so halves of the field play until one is left with it."""
+
+    def outcome(some: list[Entrant]) -> Results | Stopped:
+        try:
+            return isolated(partial(_play_or_stop, some, arena), inf, is_canceled)
+        except Stopped as error:
+            if is_canceled():
+                raise
+            return error
+
+    def culprit_among(some: list[Entrant], crash: Stopped) -> Entrant:
+        if len(some) == 1:
+            return _out(some[0], crash)
+        for half in (some[: len(some) // 2], some[len(some) // 2 :]):
+            if half and isinstance(result := outcome(half), Stopped):
+                return culprit_among(half, result)
+        names = ", ".join(each.name for each in some)
+        raise UserError(f"the contest stopped, but only with these together: {names} ({crash})")
+
+    while isinstance(results := outcome(entrants), Stopped):
+        culprit = culprit_among([each for each in entrants if not each.note], results)
+        entrants = [culprit if each.path == culprit.path else each for each in entrants]
+    return results
+
+
+def _play_or_stop(entrants: list[Entrant], arena: Arena) -> Results | Stopped:
+    try:
+        return play(entrants, arena)
+    except SpeciesError as error:  # outside a turn, as in a placed fish's __init__
+        return Stopped(str(error))
 
 
 def try_alone(entrant: Entrant) -> Entrant:

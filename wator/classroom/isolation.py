@@ -3,6 +3,7 @@
 It guards against accidents. It is no sandbox: the process has all the rights of its user.
 """
 
+import faulthandler
 import multiprocessing
 import os
 import signal
@@ -20,6 +21,7 @@ from wator.errors import UserError
 
 MOST_SECONDS = 20.0
 MOST_MEMORY = 2**30  # bytes, beyond what Python and Wator have taken
+RENEW_SECONDS = 1.0
 MOST_AT_ONCE = 8
 GLANCE_SECONDS = 0.1
 
@@ -39,7 +41,7 @@ def isolated(
     """The job's result, or its UserError. What it prints is thrown away."""
     context = multiprocessing.get_context("spawn")  # the one way that every system has
     receiver, sender = context.Pipe(duplex=False)
-    process = context.Process(target=_serve, args=(job, sender), daemon=True)
+    process = context.Process(target=_serve, args=(job, sender, MOST_SECONDS), daemon=True)
     process.start()
     sender.close()
     try:
@@ -50,7 +52,7 @@ def isolated(
                 raise Stopped(f"it was stopped after {waited:.0f} seconds: does a loop never end?")
         result: Result | UserError = receiver.recv()
     except (EOFError, BrokenPipeError):
-        raise Stopped("it made Python quit or crash") from None
+        raise Stopped("it made Python hang, quit or crash") from None
     finally:
         process.kill()
         process.join()
@@ -84,11 +86,14 @@ def each_isolated(
         pool.shutdown(cancel_futures=True)
 
 
-def _serve(job: Callable[[], object], sender: Any) -> None:
+def _serve(job: Callable[[], object], sender: Any, longest_stall: float) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent, which ends this one
-    threading.Thread(target=_end_with_parent, daemon=True).start()
     sys.dont_write_bytecode = True
     _silence()
+    # One sum on huge numbers holds up every Python thread, but not faulthandler's timer.
+    renew = partial(faulthandler.dump_traceback_later, longest_stall + RENEW_SECONDS, exit=True)
+    renew()
+    threading.Thread(target=_end_with_parent, args=[renew], daemon=True).start()
     _limit_memory()
     try:
         sender.send(job())
@@ -98,9 +103,11 @@ def _serve(job: Callable[[], object], sender: Any) -> None:
         sender.send(Stopped("it used too much memory"))
 
 
-def _end_with_parent() -> None:
+def _end_with_parent(meanwhile: Callable[[], None]) -> None:
     if parent := multiprocessing.parent_process():
-        parent.join()
+        while parent.is_alive():
+            meanwhile()
+            parent.join(RENEW_SECONDS)
         os._exit(1)
 
 
