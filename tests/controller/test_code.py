@@ -80,6 +80,18 @@ def test_ctrl_s_swims_without_waiting_for_the_watcher(coder, path, monkeypatch):
     assert "    def act(self):\n        self.die()\n" in path.read_text()
 
 
+def test_after_renaming_a_class_the_next_start_can_bring_the_ocean_back(coder, open_game):
+    coder.game.sources.shown.code.replace_all(starter("Nemo"))
+    coder.key(pygame.K_s, CTRL)
+    coder.until(lambda: coder.frame.counts.get(find_species("Nemo")))
+    assert "MyFish is no longer in my_fish.py" in coder.notices
+    open_game()
+    del registry["MyFish"], registry["Nemo"]
+    player = open_game()
+    player.drag(player.game.notices.places[0].button.center)
+    assert {type(fish).__name__ for fish in player.ocean()} == {"Nemo"}
+
+
 def test_keys_go_to_the_editor_until_escape_and_tab_goes_back(coder):
     before = coder.ocean()
     coder.type("n g+h")

@@ -192,6 +192,24 @@ class Toggle:
 
 
 @dataclass(frozen=True, slots=True)
+class RemoveSpecies:
+    """Water in the place of all its fish."""
+
+    name: str
+
+    def apply(self, ocean: Ocean) -> None:
+        ocean.paint(WATER, *self._cells(ocean))
+
+    def inverse(self, ocean: Ocean) -> Patch:
+        return Patch.of(ocean, self._cells(ocean))
+
+    def _cells(self, ocean: Ocean) -> Cells:
+        kinds = [ocean.kind_of(each) for each in ocean.species if each.__name__ == self.name]
+        rows, cols = np.nonzero(np.isin(ocean.kinds, kinds))
+        return rows, cols
+
+
+@dataclass(frozen=True, slots=True)
 class Reload:
     """A new version of a student's class, for the fish that are already swimming."""
 

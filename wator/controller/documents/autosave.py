@@ -89,7 +89,7 @@ class Autosave:
 
     def _write(self, ocean: Ocean, path: Path) -> None:
         self._folder.mkdir(parents=True, exist_ok=True)
-        if own := [species for species in ocean.species if not is_ours(species)]:
+        if own := [each for each, count in ocean.counts().items() if count and not is_ours(each)]:
             with atomic_write(path.with_suffix(FISH_LIST)) as file:
                 file.write(json.dumps({each.__name__: source_of(each)[1] for each in own}).encode())
         save(ocean, path)

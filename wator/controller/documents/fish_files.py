@@ -20,6 +20,7 @@ from wator.model.species import (
     register_species,
     source_of,
 )
+from wator.simulation.edits import RemoveSpecies
 from wator.simulation.simulation import Simulation
 
 KINDS = {".py": "Loading runs the file. Saving it later reloads it into the living ocean."}
@@ -139,6 +140,16 @@ class FishFiles:
         more = f" and {len(classes) - MOST_NAMED} more" if len(classes) > MOST_NAMED else ""
         if verb:
             self._notices.tell(f"{verb} {names}{more} from {path.name}.", path)
+        self._remove_strays(path, classes)
+
+    def _remove_strays(self, path: Path, classes: Classes) -> None:
+        """Fish of a class that was renamed or deleted would make a saved ocean fail to open."""
+        kept = {species.__name__ for species in classes}
+        for species, count in self._simulation.frame.counts.items():
+            name = species.__name__
+            if count and name not in kept and source_of(species)[1] == str(path):
+                self._simulation.edit(RemoveSpecies(name))
+                self._notices.tell(f"{name} is no longer in {path.name}, so its fish are gone.")
 
 
 def _any_is_loaded(classes: Classes) -> bool:
