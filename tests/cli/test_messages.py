@@ -32,6 +32,21 @@ def test_stray_text_in_a_file_is_named(wator, name, text, cause):
     assert "load that species" not in err
 
 
+@pytest.mark.parametrize(
+    ("line", "status", "way_out"),
+    [
+        ("chek homework", 2, "check, contest"),
+        ("patient.py", 2, "--fish"),
+        ("run --steps 1 --fish patient.py", 0, "--add PatientShark=50"),
+        ("sweep --steps 1 --vary Tuna.density=0.1..0.5", 2, "0.1..0.5..0.1"),
+    ],
+)
+def test_a_newcomers_command_is_told_what_to_type(wator, line, status, way_out):
+    result = wator(line)
+    assert result.status == status
+    assert way_out in result.err
+
+
 def test_two_files_with_one_class_name_say_so(wator):
     Path("again.py").write_text(Path("patient.py").read_text())
     err = wator("run --fish patient.py --fish again.py --size 5 --steps 1").err

@@ -58,6 +58,9 @@ def parse(arguments: Sequence[str]) -> tuple[str, Namespace]:
     }
     if arguments and arguments[0] in parsers:
         return arguments[0], parsers[arguments[0]]().parse_args(arguments[1:])
+    word = arguments[0] if arguments else ""
+    if word.isalpha() and not Path(word).exists():
+        raise UserError(f"{word} is no command and no file. There are {', '.join(parsers)}")
     return "window", _ocean_parser("wator", WINDOW).parse_args(arguments)
 
 

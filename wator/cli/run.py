@@ -16,7 +16,7 @@ from wator.cli.start import start_from
 from wator.files import SAVABLE, atomic_write, check_writable, count_lines, header_line, save
 from wator.model.limits import Steps, checked
 from wator.model.ocean import Ocean
-from wator.model.species import with_offspring
+from wator.model.species import all_species, is_built_in, with_offspring
 
 CHUNK_SECONDS = 0.05  # long enough to hide Python's overhead, short enough for rows to flow
 MAX_CHUNK_STEPS = 2**15
@@ -33,6 +33,7 @@ def execute(options: Namespace) -> None:
     # A reader that leaves early, as `head` does, must not cost the files that were asked for.
     with table_output(outlive_reader=any([options.save, options.png, options.gif])) as write:
         ocean = start_from(options).build()
+        _point_out_absent(options.fish, ocean)
         print(f"seed {ocean.seed}", file=sys.stderr)
         with _filming(options.gif, ocean) as film:
             stride = -(-steps // MAX_GIF_FRAMES) if options.gif else steps
@@ -41,6 +42,14 @@ def execute(options: Namespace) -> None:
                 save(ocean, options.save)
         if options.png:
             _draw(ocean, options.png)
+
+
+def _point_out_absent(fish_files: list[Path], ocean: Ocean) -> None:
+    """Loading a species does not put it in the ocean, and the table would not say why."""
+    own = [each.__name__ for each in all_species() if not is_built_in(each)]
+    living = [species for species, count in ocean.counts().items() if count]
+    if fish_files and own and not with_offspring(living) & set(own):
+        print(f"No {own[-1]} is in this ocean. To add some: --add {own[-1]}=50", file=sys.stderr)
 
 
 def _write_table(

@@ -61,4 +61,6 @@ def _span(text: str) -> Iterator[str]:
         count = 0
     if not count or "..." in text:
         raise UserError(f"a range is LOW..HIGH or LOW..HIGH..STEP, not {text!r}")
+    if count == 1 and first < last and not ends[2:]:
+        raise UserError(f"{text} goes up by 1, so it is one value: give a step, as in {text}..0.1")
     return (str(first + stride * index) for index in range(count))

@@ -82,4 +82,6 @@ def _opened(path: Path) -> Opened:
             with path.open("rb") as file:
                 ocean = snapshot.read(file)
             return Opened(Settings.describing(ocean), ocean)
+        case ".py":
+            raise UserError("this is code, not an ocean: load it with --fish, or Load fish")
     raise UserError("Wator opens files that end in .toml, .wator or .dat")
