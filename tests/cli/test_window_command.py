@@ -12,7 +12,7 @@ from wator.cli import main
 def launch(wator, monkeypatch):
     def arguments_of_play(line):
         calls = []
-        monkeypatch.setattr("wator.controller.play", lambda *a, **k: calls.append((*a, k)))
+        monkeypatch.setattr("wator.controller.open_window", lambda *a, **k: calls.append((*a, k)))
         assert wator(line).status == 0
         return calls[0]
 

@@ -29,6 +29,6 @@ def execute(options: Namespace) -> None:
 
 def _watch(results: Results) -> None:
     require_pygame_ce()
-    from wator.controller import play
+    from wator.controller import open_window
 
-    play(Settings(), opens=results)
+    open_window(Settings(), opens=results)

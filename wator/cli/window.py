@@ -19,14 +19,14 @@ from wator.model.settings import Settings
 
 def execute(options: Namespace) -> None:
     try:
-        _open_window(options)
+        _start(options)
     except (UserError, OSError, MemoryError) as error:
         if _has_no_terminal():
             _show_message_box(str(error) or "There is not enough memory for that ocean.")
         raise
 
 
-def _open_window(options: Namespace) -> None:
+def _start(options: Namespace) -> None:
     opens = options.file if options.file and _is_for_the_window(options) else None
     options.file = None if opens else options.file
     with _logged_notices() as notices:
@@ -35,9 +35,11 @@ def _open_window(options: Namespace) -> None:
     if opens and start.settings != Settings():
         notices.append(f"{opens.name} opens as it is: the options apply only to the first ocean.")
     require_pygame_ce()
-    from wator.controller import play
+    from wator.controller import open_window
 
-    play(start.settings, ocean, options.fish, centered=start.centered, notices=notices, opens=opens)
+    open_window(
+        start.settings, ocean, options.fish, centered=start.centered, notices=notices, opens=opens
+    )
 
 
 def _is_for_the_window(options: Namespace) -> bool:

@@ -1,5 +1,34 @@
 """The game: a small loop over panels and tools, which turn input into calls on the model."""
 
-from wator.controller.game import play
+from collections.abc import Iterable
+from contextlib import closing
+from pathlib import Path
 
-__all__ = ["play"]
+from wator.classroom.standings import Results
+from wator.controller.game import Game
+from wator.controller.notices import ERROR_SECONDS
+from wator.model.ocean import Ocean
+from wator.model.settings import Settings
+from wator.simulation.simulation import Simulation
+
+
+def open_window(
+    settings: Settings,
+    ocean: Ocean | None = None,
+    fish_files: Iterable[Path] = (),
+    centered: bool = False,
+    notices: Iterable[str] = (),
+    opens: Path | Results | None = None,
+) -> None:
+    """Open the window, and return once it closes. `centered` starts the view on the fish."""
+    with closing(Game(Simulation(settings, ocean), fish_files)) as game:
+        if centered:
+            game.views.show_fish()
+        for notice in notices:
+            game.notices.tell(notice, seconds=ERROR_SECONDS)
+        if isinstance(opens, Path):
+            game.oceans.open(opens)
+        elif opens:
+            game.contests.present(opens)
+        while game.is_open:
+            game.play_frame()

@@ -4,7 +4,8 @@ from typing import Any
 
 from wator.model.fish import Fish
 from wator.model.layer import Layer, layer_named
-from wator.model.settings import Settings, SettingsError
+from wator.model.settings import Settings
+from wator.model.settings_errors import SettingsError
 from wator.model.species import find_species
 from wator.model.species.traits import setting_named
 from wator.simulation.edits import Configure

@@ -2,13 +2,12 @@
 
 import sys
 from collections.abc import Iterable
-from contextlib import ExitStack, closing, redirect_stdout
+from contextlib import ExitStack, redirect_stdout
 from pathlib import Path
 from typing import TextIO, cast
 
 import pygame
 
-from wator.classroom.standings import Results
 from wator.controller import commands
 from wator.controller.classroom.class_panel import ClassPanel
 from wator.controller.classroom.contests import Contests
@@ -30,7 +29,7 @@ from wator.controller.form import Form
 from wator.controller.frame_clock import FrameClock
 from wator.controller.jobs import Jobs
 from wator.controller.layout import Layout
-from wator.controller.notices import ERROR_SECONDS, OCEAN_ERROR, Notices
+from wator.controller.notices import OCEAN_ERROR, Notices
 from wator.controller.painter import Painter
 from wator.controller.panels.brush import BrushPanel
 from wator.controller.panels.code import CodePanel
@@ -58,8 +57,6 @@ from wator.controller.tools.panner import Panner
 from wator.controller.tools.scrubber import Scrubber
 from wator.controller.tools.tool import Mouse
 from wator.controller.views import Views
-from wator.model.ocean import Ocean
-from wator.model.settings import Settings
 from wator.simulation.simulation import DEFAULT_SPEED, Simulation
 from wator.view.style import Size
 from wator.widgets.buttons import Command, Commands
@@ -70,28 +67,6 @@ from wator.widgets.slider import SliderValue
 CLOSING_SECONDS = 60.0  # the longest wait for files that are still being written
 # Python's 5 ms would let a busy worker stall each frame often. Windows counts whole milliseconds.
 THREAD_SWITCH_SECONDS = 0.001 if sys.platform == "win32" else 0.0005
-
-
-def play(
-    settings: Settings,
-    ocean: Ocean | None = None,
-    fish_files: Iterable[Path] = (),
-    centered: bool = False,
-    notices: Iterable[str] = (),
-    opens: Path | Results | None = None,
-) -> None:
-    """Open the window, and return once it closes. `centered` starts the view on the fish."""
-    with closing(Game(Simulation(settings, ocean), fish_files)) as game:
-        if centered:
-            game.views.show_fish()
-        for notice in notices:
-            game.notices.tell(notice, seconds=ERROR_SECONDS)
-        if isinstance(opens, Path):
-            game.oceans.open(opens)
-        elif opens:
-            game.contests.present(opens)
-        while game.is_open:
-            game.play_frame()
 
 
 class Game:

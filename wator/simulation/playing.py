@@ -75,7 +75,16 @@ def paint_named(name: str) -> type[Fish] | int:
     return ROCK if name == ROCKS else find_species(name)
 
 
-def as_it_plays(species: type[Fish], settings: Settings) -> type[Fish]:
+def replacements(
+    ocean: Ocean, newest: dict[str, type[Fish]], settings: Settings
+) -> list[type[Fish]]:
+    """The classes that should take over from the ocean's own of the same name."""
+    present = ocean.species
+    in_play = (_as_it_plays(newest.get(old.__name__, old), settings) for old in present)
+    return [species for species in in_play if species not in present]
+
+
+def _as_it_plays(species: type[Fish], settings: Settings) -> type[Fish]:
     """A species that the player writes for a challenge swims under a contest's referee."""
     written = settings.fish_files[-1:] if settings.goal and settings.goal.write else ()
     is_players = any(Path(name).name == Path(source_of(species)[1]).name for name in written)

@@ -1,7 +1,6 @@
 """The one owner of the run: the ocean, its timeline, and undo. It lives on the worker's thread."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from time import perf_counter
 
 from wator.errors import UserError
@@ -11,7 +10,8 @@ from wator.model.ocean import Ocean
 from wator.model.settings import Settings
 from wator.simulation import playing, stepping
 from wator.simulation.edits import Reload, UndoableEdit
-from wator.simulation.frame import Cell, Failure, Focus, Frame
+from wator.simulation.frame import Cell, Failure, Focus
+from wator.simulation.latest_frame import LatestFrame
 from wator.simulation.printout import Printout
 from wator.simulation.race import Race
 from wator.simulation.recorder import Recorder
@@ -39,10 +39,7 @@ class Session:
         self._warmup, self._race = Warmup(wake), Race()
         self._newest_classes: dict[str, type[Fish]] = {}
         self._messages: list[Message] = []
-        self._focus = Focus()
-        self._failure: Failure | None = None  # for the next frame
-        self.printout = Printout()
-        self._frame: Frame | None = None  # None when the ocean has changed since the last
+        self._frame, self.printout = LatestFrame(self._tracker), Printout()
 
     @property
     def ocean(self) -> Ocean:
@@ -97,7 +94,8 @@ class Session:
         self.stop()
         timeline = Timeline(settings.build() if ocean is None else ocean, self._budget)
         self._begin_undo(self._checkpoint(kept_until=None))
-        self._settings, self._timeline, self._frame = settings, timeline, None
+        self._settings, self._timeline = settings, timeline
+        self._frame.outdate()
         self._recorder.begin(self.ocean)
         self._tracker.follow(self.ocean, None)
 
@@ -106,7 +104,7 @@ class Session:
         try:
             edit = playing.allowed_part(edit, self._settings.goal, self._timeline)
         except UserError as refusal:
-            self._frame = None  # which may show the stroke already
+            self._frame.outdate()  # which may show the stroke already
             self._messages.append(Message(str(refusal), topic="challenge"))
             return
         began_undo = self._begin_new_future()
@@ -126,7 +124,7 @@ class Session:
         """New versions of classes. If the ocean has an older one, this starts a new future."""
         newest = {species.__name__: species for species in classes}
         self._newest_classes |= newest
-        if self._newer(newest):
+        if playing.replacements(self.ocean, newest, self._settings):
             self._begin_new_future()
             self.warm_up()
 
@@ -159,14 +157,12 @@ class Session:
     def follow(self, cell: Cell | None) -> None:
         self._tracker.follow(self.ocean, cell)
         self.printout.followed.clear()
-        self._frame = None
+        self._frame.outdate()
         if cell and not self.ocean.followed:
             self._messages.append(Message("There is no fish there to follow."))
 
     def look(self, focus: Focus) -> None:
-        self._focus = focus
-        if self._frame is not None:
-            self._frame = self._frame.refocused(self.ocean, focus)
+        self._frame.look(self.ocean, focus)
 
     def oceans_to_keep(self) -> dict[int, Ocean]:
         """For the autosave. An untouched ocean is left out: it would hide the last real one."""
@@ -180,7 +176,7 @@ class Session:
 
     def fail(self, reason: str, failure: Failure | None = None) -> None:
         self.stop()
-        self._frame, self._failure = None, failure
+        self._frame.mark(failure)
         self._messages.append(Message(reason, is_error=True))
 
     def has_work(self) -> bool:
@@ -208,18 +204,15 @@ class Session:
 
     @property
     def has_changed(self) -> bool:
-        return self._frame is None
+        return self._frame.is_outdated
 
     def report(self) -> Report:
         ocean = self.ocean
-        self._frame = self._frame or Frame.of(ocean, self._focus, self._tracker.trail(ocean))
-        if self._failure:
-            self._frame, self._failure = replace(self._frame, failure=self._failure), None
         messages, self._messages = self._messages, []
         return Report(
             state=self.state,
             is_compiling=self._steps_due >= 1 and not self._warmup.is_ready(ocean),
-            frame=self._frame,
+            frame=self._frame.of(ocean),
             settings=self._settings,
             history=self._recorder.latest.history,
             history_changes=self._recorder.take_changes(),
@@ -240,7 +233,7 @@ class Session:
         return self._timeline.end - step >= SHORTEST_RUN
 
     def _replay(self) -> None:
-        self._frame = None
+        self._frame.outdate()
         if self._timeline.approach(self._goal):
             self.stop()
         self._tracker.find_again(self.ocean)
@@ -271,22 +264,15 @@ class Session:
         """Get ready to change the ocean. True if an old future had to go on the undo stack."""
         if self.state is State.REPLAYING:
             self.stop()
-        self._frame = None
+        self._frame.outdate()
         if was_rewound := self.ocean.steps < self._timeline.end:
             self._begin_undo(self._checkpoint(self.ocean.steps))
             self._timeline.forget_future()
             self._recorder.note(self.ocean)
-        for species in self._newer(self._newest_classes):
+        for species in playing.replacements(self.ocean, self._newest_classes, self._settings):
             self._timeline.edit(Reload(species))
             self._recorder.note(self.ocean)
         return was_rewound
-
-    def _newer(self, classes: dict[str, type[Fish]]) -> list[type[Fish]]:
-        """Those of these classes that have an older version in the ocean."""
-        present = self.ocean.species
-        newest = (classes.get(old.__name__, old) for old in present)
-        in_play = (playing.as_it_plays(species, self._settings) for species in newest)
-        return [species for species in in_play if species not in present]
 
     def _begin_undo(self, checkpoint: Checkpoint) -> None:
         """Doing something new ends redo, as in any program, except that it never loses a run."""
@@ -310,7 +296,8 @@ class Session:
         kept_until = self._timeline.last_step_shared_with(stack[-1].bookmark)
         present, wanted = self._checkpoint(kept_until), stack.pop()
         self.stop()
-        self._settings, self._frame = wanted.settings, None
+        self._settings = wanted.settings
+        self._frame.outdate()
         self._runs.present = wanted.run_number or self._runs.present
         self._timeline.resume(wanted.bookmark)
         if kept_until is None:

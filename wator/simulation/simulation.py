@@ -4,7 +4,6 @@ import math
 from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
-from dataclasses import replace
 from time import perf_counter
 from typing import TypeVar, cast
 
@@ -12,12 +11,12 @@ from wator.model.direction import Direction
 from wator.model.fish import Fish
 from wator.model.ocean import Observer, Ocean
 from wator.model.settings import Settings
-from wator.simulation.edits import LayerPaint, StrokeSegment, UndoableEdit
+from wator.simulation.edits import StrokeSegment, UndoableEdit
 from wator.simulation.frame import Cell, Focus, Frame
 from wator.simulation.history import History
+from wator.simulation.pending_strokes import with_segments
 from wator.simulation.report import Message, Report, State
 from wator.simulation.session import Session
-from wator.simulation.shading import FULL
 from wator.simulation.timeline import KEYFRAME_BYTES
 from wator.simulation.worker import Request, Worker
 
@@ -265,7 +264,7 @@ class Simulation:
 
     def _show(self, frame: Frame, segments: list[StrokeSegment]) -> None:
         if (frame, segments) != self._shown:
-            self._shown, self.frame = (frame, segments), _with_segments(frame, segments)
+            self._shown, self.frame = (frame, segments), with_segments(frame, segments)
             self._notify(self._observers)
 
     def _notify(self, observers: list[Observer[Frame]]) -> None:
@@ -279,26 +278,3 @@ class Simulation:
         self._arrivals.append((now, step))
         while len(self._arrivals) > 2 and now - self._arrivals[1][0] > RATE_SECONDS:
             self._arrivals.popleft()
-
-
-def _with_segments(frame: Frame, segments: list[StrokeSegment]) -> Frame:
-    """Pending strokes: what the worker will paint as soon as it has finished a long step.
-
-    It goes onto the frame's own cells: a huge ocean is slow to copy, and a new frame is coming.
-    """
-    if not segments:
-        return frame
-    kinds = frame.kinds.view()
-    kind_of = {species: kind for kind, species in frame.species.items()}
-    for segment in segments:
-        what, cells = segment.what, segment.painted_cells(kinds, frame.wrap)
-        if isinstance(what, LayerPaint):
-            if what.name in frame.layers:
-                frame.layers[what.name].levels[cells] = FULL * what.fills
-        elif (kind := what if isinstance(what, int) else kind_of.get(what)) is not None:
-            kinds[cells] = kind
-            if frame.colors is not None:
-                frame.colors[cells] = 0
-            if frame.shading:
-                frame.shading.values[cells] = math.nan
-    return replace(frame, kinds=kinds)

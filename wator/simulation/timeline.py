@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
 from itertools import pairwise, takewhile
-from operator import attrgetter, eq
+from operator import eq
 from time import perf_counter
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wator.model.fish import Fish
 from wator.model.ocean import Ocean
+from wator.simulation.bookmark import BY_MOMENT, Bookmark, Keyframe, Moment, in_order
 from wator.simulation.edits import Edit
 
 KEYFRAME_BYTES = 200_000_000  # the edits and the undo stack get the rest of 256 MB
@@ -28,49 +28,6 @@ PREFETCH_REACH = 6  # gaps: how far behind the present a prefetch looks
 PREFETCH_KEYFRAMES = 24  # with room for fewer, its keyframes would only push each other out
 
 Counts = dict[type[Fish], NDArray[np.int64]]
-
-
-class Moment(NamedTuple):
-    """A point on the timeline: after so many steps and so many edits."""
-
-    step: int
-    edits: int
-
-
-class Keyframe(NamedTuple):
-    moment: Moment
-    ocean: Ocean
-
-    @property
-    def nbytes(self) -> int:
-        return self.ocean.nbytes
-
-
-class Bookmark(NamedTuple):
-    """A whole timeline, and a step on it. Any timeline can become this one again."""
-
-    step: int
-    first_step: int
-    end: int
-    edits: tuple[Edit, ...]
-    edited_steps: tuple[int, ...]
-    forgotten: int
-    keyframes: tuple[Keyframe, ...]  # the first, and perhaps some that save replaying
-    live_ocean: Ocean | None  # in their place, where rewind is off
-
-    @property
-    def oceans(self) -> list[Ocean]:
-        """Those that it keeps in memory, earliest first."""
-        kept = [keyframe.ocean for keyframe in self.keyframes]
-        return kept if self.live_ocean is None else [self.live_ocean]
-
-
-_MOMENT = attrgetter("moment")
-
-
-def _in_order(keyframes: list[Keyframe]) -> list[Keyframe]:
-    """One for each moment: the first that is given."""
-    return sorted({each.moment: each for each in reversed(keyframes)}.values(), key=_MOMENT)
 
 
 class Timeline:
@@ -179,7 +136,7 @@ class Timeline:
     def forget_future(self) -> None:
         self.end, self._prefetch = self.ocean.steps, None
         self._drop_edits(slice(self._edits_done - self._forgotten, None))
-        del self._keyframes[bisect_right(self._keyframes, self.now, key=_MOMENT) :]
+        del self._keyframes[bisect_right(self._keyframes, self.now, key=BY_MOMENT) :]
 
     def bookmark(self, step: int, with_copies: bool) -> Bookmark:
         """Without copies it takes almost no memory, but may take a long replay to resume."""
@@ -188,8 +145,8 @@ class Timeline:
             present = self._keyframe_before(self.now)
             if present.moment != self.now:
                 present = self._new_keyframe()
-            keyframes = _in_order(
-                [*keyframes, present, max(present, self._keyframes[-1], key=_MOMENT)]
+            keyframes = in_order(
+                [*keyframes, present, max(present, self._keyframes[-1], key=BY_MOMENT)]
             )
         edits = tuple(self._log), tuple(self.edited_steps), self._forgotten
         live_ocean = None if keyframes else self.ocean
@@ -209,7 +166,7 @@ class Timeline:
             return fork is not None and moment.step <= fork.step and moment.edits <= fork.edits
 
         shared = [each for each in self._keyframes if is_shared(each.moment)]
-        self._keyframes = _in_order([*shared, *bookmark.keyframes])
+        self._keyframes = in_order([*shared, *bookmark.keyframes])
         self._log, self.edited_steps = list(bookmark.edits), list(bookmark.edited_steps)
         self._forgotten, self.end = bookmark.forgotten, bookmark.end
         self._first_step = bookmark.first_step
@@ -226,7 +183,7 @@ class Timeline:
             self._restore(nearest)
 
     def _keyframe_before(self, moment: Moment) -> Keyframe:
-        return self._keyframes[bisect_right(self._keyframes, moment, key=_MOMENT) - 1]
+        return self._keyframes[bisect_right(self._keyframes, moment, key=BY_MOMENT) - 1]
 
     def _restore(self, keyframe: Keyframe) -> None:
         self.ocean.restore(keyframe.ocean)
@@ -284,7 +241,7 @@ class Timeline:
             del self._keyframes[min(range(1, len(self._keyframes)), key=self._worth)]
         if self._has_room():
             began = perf_counter()
-            insort(self._keyframes, self._new_keyframe(), key=_MOMENT)
+            insort(self._keyframes, self._new_keyframe(), key=BY_MOMENT)
             self._copy_seconds = min(self._copy_seconds, perf_counter() - began)
 
     def _new_keyframe(self) -> Keyframe:

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from wator.model.settings import Settings
+from wator.simulation.bookmark import Bookmark
 from wator.simulation.edits import LayerPatch, Patch, UndoableEdit
 from wator.simulation.recorder import Recorded
-from wator.simulation.timeline import Bookmark, Timeline
+from wator.simulation.timeline import Timeline
 
 SHORTEST_RUN = 20  # steps; fewer are quickly taken again
 UNDO_BYTES = 40_000_000
