@@ -154,3 +154,15 @@ def test_files_of_one_name_are_told_apart_by_their_folders(tmp_path):
         (tmp_path / name).touch()
     names = [(each.name, each.label) for each in entrants_in(tmp_path)]
     assert names == [("a/fish", "a_fish"), ("b/fish", "b_fish"), ("tuna", "tuna_2")]
+
+
+def test_too_many_entrants_are_refused_before_any_runs(tmp_path):
+    for number in range(199):
+        (tmp_path / f"{number}.py").touch()
+    with pytest.raises(ValueError, match="the arena takes 198"):
+        hold_contest(tmp_path, ARENA)
+
+
+def test_a_file_too_deep_for_pythons_parser_is_out_with_that_reason(enter):
+    [entrant] = enter(deep="x = " + "1+" * 200_000 + "1")
+    assert entrant.note.startswith("deep.py, line 1: ")

@@ -58,3 +58,10 @@ def test_a_png_beside_the_file_keeps_its_colors_and_fits_any_cell(tmp_path):
 def test_a_sprite_that_cannot_be_drawn_is_refused_in_plain_words(sprite, words):
     with pytest.raises(SpeciesError, match=words):
         check_species(type("Odd", (Tuna,), {"sprite": sprite}))
+
+
+@pytest.mark.parametrize("side", [1025, 14_000])  # Pillow itself refuses the second
+def test_a_png_that_is_too_large_is_called_so(tmp_path, side):
+    Image.new("1", (side, side)).save(tmp_path / "eel.png")
+    with pytest.raises(SpeciesError, match="too large"):
+        check_species(type("Odd", (Tuna,), {"sprite": tmp_path / "eel.png"}))

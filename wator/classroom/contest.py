@@ -12,6 +12,7 @@ from wator.classroom.entrants import Entrant, entrants_in, refereed, written_spe
 from wator.classroom.isolation import Stopped, each_isolated, isolated
 from wator.classroom.standings import Results, running_scores
 from wator.errors import UserError
+from wator.model.limits import MAX_SPECIES
 from wator.model.settings import Settings
 from wator.model.species import SpeciesError
 
@@ -24,6 +25,8 @@ def hold_contest(
 ) -> Results:
     """No entrant's code runs in this process."""
     entrants = entrants_in(folder)
+    if len(entrants) > (most := MAX_SPECIES - len(arena.settings.species)):
+        raise UserError(f"{folder} has {len(entrants):,} .py files, and the arena takes {most}")
     results = each_isolated(try_alone, entrants, is_canceled)
     tried = [
         entrant._replace(note=str(result)) if isinstance(result, Stopped) else result

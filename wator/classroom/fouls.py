@@ -28,7 +28,7 @@ FISH_WORDS = frozenset({*dir(BasicFish), *dir(Shark)}) - {"direction", "color"}
 def refuse_fouls(text: str, filename: str) -> None:
     try:
         tree = ast.parse(text)
-    except (SyntaxError, ValueError):
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
         return  # the loader says what is wrong with it
     imports = [node for node in ast.walk(tree) if isinstance(node, ast.Import | ast.ImportFrom)]
     imported = {each.asname or each.name for node in imports for each in node.names}

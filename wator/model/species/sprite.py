@@ -64,7 +64,9 @@ def _pixels(species: type[Fish], path: Path) -> Pixels:
             picture = file.convert("RGBA") if is_small else None
     except FileNotFoundError:
         raise mistake_in(species, f"there is no {path.name} in {path.parent}") from None
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+    except Image.DecompressionBombError:
+        picture = None
+    except (OSError, ValueError, SyntaxError):
         raise mistake_in(species, f"{path.name} cannot be read as a PNG") from None
     if picture is None:
         raise mistake_in(species, f"{path.name} is too large: at most {LARGEST_PNG} pixels a side")
