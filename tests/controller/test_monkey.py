@@ -18,7 +18,7 @@ LARGEST_OCEAN = 300 * 300  # larger ones only make the monkey slow
 WORDS = ["", "0", "3", "12", "40", "-1", "1.5", "0.2", "5x9", "never", "9" * 20, "<b>", "é☃", ".."]
 WORDS += ["self.", "self.is_", "def ", '"""', "(", "print(1)", "#", "魚\t", "x" * 500]
 KEYS = [
-    *(ord(letter) for letter in " ngfrektxiwmaszyolcvhpp1234[]-="),
+    *(ord(letter) for letter in " ngfrektxiwmaszyolcvhpp123456[]-="),
     *(pygame.K_LEFT, pygame.K_RIGHT, pygame.K_UP, pygame.K_DOWN, pygame.K_F1, pygame.K_TAB),
     *(pygame.K_RETURN, pygame.K_BACKSPACE, pygame.K_DELETE, pygame.K_HOME, pygame.K_END),
     *(pygame.K_PAGEUP, pygame.K_PAGEDOWN, pygame.K_F11),
@@ -34,6 +34,21 @@ FILES = {
     "tiny.dat": "bounded 1 1\nDarterFish 0 0 90\n",
     "broken.toml": "format = 1\nsize = ",
     "notes.txt": "hello",
+    "grazer.py": """
+from wator import Layer, Setting, Tuna
+kelp = Layer("kelp", start=1, grow=0.1, spread=0.2)
+class Grazer(Tuna):
+    sprite, greed, mood = "#k", Setting(0.5, low=0, high=1), "calm"
+    def act(self):
+        kelp[self.location] *= self.greed
+        self.mood, self.color = ("wild", "navy") if self.chance(0.5) else (None, "red")
+        super().act()
+""",
+    "meadow.toml": 'format = 1\nfish_files = ["grazer.py"]\nsize = 9\nspecies.Grazer.count = 9',
+    "lesson.toml": 'format = 1\nfish_files = ["fish.py"]\nhide = ["Tuna"]\ninstructions = "> #"'
+    "\nsize = 9\nspecies.Pet.count = 3",
+    "goal.toml": 'format = 1\nfish_files = ["fish.py"]\nsize = 9\nspecies.Pet.count = 3\n'
+    'goal = { steps = 9, count = "Pet", stars = [1, 2, 3], write = true, budget.rocks = 2 }',
 }
 
 
@@ -103,6 +118,8 @@ class Monkey:
     def drop(self):
         name = self.dice.choice([*FILES, "saved.wator", "missing.wator", "."])
         self.player.post(pygame.DROPFILE, file=str(self.folder / name))
+        if self.dice.random() < 0.5:
+            self.player.press(pygame.K_RETURN)  # yes, run it
 
     def resize(self):
         self.game.screen.window.size = self.dice.choice(SIZES)
@@ -136,8 +153,9 @@ def fenced(tmp_path, monkeypatch):
 
 @pytest.mark.filterwarnings("error")
 def test_no_sequence_of_clicks_drags_keys_resizes_and_drops_breaks_the_game(
-    open_game, tmp_path, fenced
+    open_game, tmp_path, fenced, monkeypatch
 ):
+    monkeypatch.setattr("wator.controller.documents.autosave.EDITED_SECONDS", 0.2)
     for name, text in FILES.items():
         (tmp_path / name).write_text(text)
     save(Ocean.from_text("T> . #\n. S^ ."), tmp_path / "saved.wator")
