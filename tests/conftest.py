@@ -33,3 +33,9 @@ def only_built_in_species():
     yield
     registry.clear()
     registry.update(BUILT_IN)
+
+
+@pytest.fixture(autouse=True)
+def time_enough_for_a_submission(monkeypatch):
+    """The limit is on the real clock, so a busy machine could stop a good file."""
+    monkeypatch.setattr("wator.classroom.isolation.MOST_SECONDS", 300)

@@ -12,7 +12,7 @@ from wator import DewdneyTuna
 from wator.model.species import color_of
 from wator.widgets.editor.editor import MARKED_LINE
 
-PATIENCE_SECONDS = 90
+PATIENCE_SECONDS = 300  # only a failing test waits so long
 ORCHID = (218, 112, 214)
 SECOND_CARD = ("430", "200")  # of the gallery, on a screen of 1280x800
 

@@ -139,6 +139,7 @@ def test_a_students_exception_in_a_worker_names_their_line_and_the_seed(wator):
 def test_a_cluster_that_loses_a_worker_midway_loses_and_doubles_no_row(wator, command):
     distributed = pytest.importorskip("distributed")
     line = f"sweep {STUDENT} --size 48 --steps 200 --vary PatientShark.starvation=3..32"
+    line += " --every 2"  # more than a pipe holds, so that it cannot end before the kill
     expected = wator(f"{line} --workers 1").out.splitlines(keepends=True)
     loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **loopback) as cluster:

@@ -1,7 +1,7 @@
 """`wator sweep` with one's own numbers, and with a file that it can go on with."""
 
 import subprocess
-import time
+import sys
 from pathlib import Path
 
 import pytest
@@ -84,13 +84,20 @@ def test_a_table_that_was_cut_anywhere_is_finished_as_if_it_never_was(wator, opt
         assert TABLE.read_bytes() == whole
 
 
-def test_a_sweep_that_is_killed_goes_on(wator, command):
-    line = "sweep --size 32 --steps 300 --runs 200 --workers 1 --seed 1"
-    with subprocess.Popen(command(f"{line} --out t.csv")) as child:
-        while child.poll() is None and not (TABLE.exists() and TABLE.stat().st_size):
-            time.sleep(0.01)
-        child.kill()
-    assert 0 < len(TABLE.read_text().splitlines()) < 201
+KILLED_AT_A_ROW = """
+import itertools, os, wator
+rows = itertools.count()
+wator.sweep(
+    steps=30, runs=20, workers=1, seed=1, out="t.csv",
+    on_row=lambda row: next(rows) == 5 and os.kill(os.getpid(), 9),
+)
+"""
+
+
+def test_a_sweep_that_is_killed_goes_on(wator):
+    line = "sweep --steps 30 --runs 20 --workers 1 --seed 1"
+    assert subprocess.run([sys.executable, "-c", KILLED_AT_A_ROW]).returncode
+    assert len(TABLE.read_text().splitlines()) == 7
     assert wator(f"{line} --out t.csv").status == 0
     assert TABLE.read_text() == wator(line).out
 

@@ -1,4 +1,5 @@
 import math
+import random
 from pathlib import Path
 
 import pygame
@@ -13,6 +14,22 @@ from .player import Player
 
 SMALL_GAME = {"size": "12x16", "seed": 1, "plain": True}  # the compiler has its own tests
 
+# What waits for the real clock happens at once or never, and so the same on any machine.
+WITHOUT_THE_CLOCK = {
+    "controller.code.sources.LOOK_SECONDS": 0,
+    "controller.documents.autosave.EDITED_SECONDS": math.inf,
+    "controller.documents.autosave.RUNNING_SECONDS": math.inf,
+    "controller.documents.autosave.SAVING_SHARE": math.inf,
+    "controller.documents.fish_files.WATCH_SECONDS": 0,
+    "controller.notices.perf_counter": lambda: 0.0,
+    "controller.painter.INPUT_SECONDS": math.inf,
+    "controller.preferences.LOOK_SECONDS": math.inf,
+    "controller.tools.brush.Random": lambda: random.Random(1),
+    "controller.views.SINGLE_GLIDE_SECONDS": 0,
+    "widgets.double_click.SECONDS": math.inf,
+    "widgets.gui.TIP_SECONDS": math.inf,
+}
+
 
 @pytest.fixture
 def open_game(tmp_path, monkeypatch):
@@ -24,7 +41,8 @@ def open_game(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("WATOR_SCALE", "1")
     monkeypatch.setattr("wator.controller.documents.file_dialogs.user_documents_path", Path.home)
-    monkeypatch.setattr("wator.widgets.double_click.SECONDS", math.inf)  # on any machine
+    for name, value in WITHOUT_THE_CLOCK.items():
+        monkeypatch.setattr(f"wator.{name}", value)
     known, games = dict(registry), []
 
     def open_game(

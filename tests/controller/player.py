@@ -8,7 +8,7 @@ from pygame import Event
 from wator.controller.tabs import TABS
 from wator.widgets.field import fields_of
 
-PATIENCE_SECONDS = 40
+PATIENCE_SECONDS = 300  # only a failing test waits so long
 
 
 class Player:

@@ -114,6 +114,7 @@ def test_a_contest_replays_the_runs_that_were_scored(player, tmp_path):
     assert contests.results.scores[0, -1, 0] == pytest.approx(sum(shares) / len(shares))
     player.game.speed.set(4000)
     player.until(lambda: contests.run != 0)
+    player.game.speed.set(1)  # or the last run could end before the click
     player.click("Show the winner")
     assert contests.standings() == contests.results.standings()
     assert not player.simulation.running

@@ -32,8 +32,7 @@ def with_new_fish(player):
 
 
 @pytest.fixture
-def coder(tank, monkeypatch):
-    monkeypatch.setattr("wator.controller.code.sources.LOOK_SECONDS", 0)
+def coder(tank):
     return with_new_fish(tank)
 
 
@@ -49,7 +48,8 @@ def add_method(player, *lines):
         player.key(pygame.K_RETURN)
 
 
-def test_new_fish_writes_a_starter_opens_it_and_sets_a_few_swimming(tank, path):
+def test_new_fish_writes_a_starter_opens_it_and_sets_a_few_swimming(open_game, path):
+    tank = open_game(moves_only=True, **EMPTY)  # so that the count is the same at any step
     tank.key(pygame.K_n, CTRL)
     tank.key(pygame.K_RETURN)
     tank.until(lambda: tank.frame.steps)

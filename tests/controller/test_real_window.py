@@ -13,7 +13,7 @@ from PIL import ImageGrab
 from wator.widgets.editor.editor import MARKED_LINE
 
 SCREEN, WINDOW = (1400, 900), (1280, 800)
-PATIENCE_SECONDS = 40
+PATIENCE_SECONDS = 300  # only a failing test waits so long
 
 pytestmark = pytest.mark.skipif(
     not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs Xvfb and xdotool"

@@ -10,7 +10,7 @@ FRAME = 1 / 60
 
 
 def until(simulation, condition, seconds=FRAME):
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + 300
     while not condition():
         assert time.monotonic() < deadline
         simulation.tick(seconds)
