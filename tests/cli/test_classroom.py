@@ -30,10 +30,10 @@ def test_the_teachers_page_works_as_written(wator):
     Path("submissions").mkdir()
     lines = "".join(re.findall(r"```sh\n(.*?)```", PAGE, re.DOTALL)).splitlines()
     results = [wator(line.removeprefix("wator")) for line in lines]
-    assert [result.status for result in results] == [0, 3, 0, 3, 0, 0, 0]
+    assert [result.status for result in results] == [0, 3, 0, 0, 0, 3, 0]
     assert re.search(r"```text\n(.*?)```", PAGE, re.DOTALL)[1] in results[1].err
-    assert rows_of(results[3])[0]["result"] == "fail"
-    ranking = [(row["rank"], row["entrant"]) for row in rows_of(results[-1])]
+    assert rows_of(results[5])[0]["result"] == "fail"
+    ranking = [(row["rank"], row["entrant"]) for row in rows_of(results[3])]
     assert ranking == [("1", "wary"), ("2", "resting")]
     assert all(f"`{lesson.name}`" in PAGE for lesson in built_in_lessons())
 

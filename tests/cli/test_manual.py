@@ -29,7 +29,7 @@ def test_the_table_of_letters_is_whole():
     assert dict(listed) == LETTERS
 
 
-@pytest.mark.parametrize("page", ["files.md", "experiments.md", "python.md"])
+@pytest.mark.parametrize("page", ["files.md", "experiments.md", "sweeps.md", "python.md"])
 def test_the_python_examples_run(page):
     for code in examples(page, "python"):
         exec(code, {})
@@ -42,16 +42,24 @@ def test_the_run_examples_run(wator):
 
 def test_the_example_with_a_file_writes_its_table_and_its_plot(wator):
     pytest.importorskip("matplotlib")
-    line = examples("experiments.md", "sh")[2].removeprefix("wator")
+    line = examples("sweeps.md", "sh")[0].removeprefix("wator")
     assert wator(f"{line} --runs 2 --workers 1").status == 0
     assert "Shark.hunger_mean" in Path("hunger.csv").read_text()
     assert Path("hunger.png").exists()
 
 
+def test_the_modelers_first_run_and_own_model_work_as_written(wator):
+    [grazer] = [each for each in examples("writing-a-fish.md", "python") if "Grazer" in each]
+    Path("grazer.py").write_text(grazer)
+    run, *_, own = (text.removeprefix("wator") for text in examples("experiments.md", "sh"))
+    assert len(wator(run).rows) == 1001
+    assert len(wator(f"{own} --workers 1").rows) == 25
+
+
 def test_the_worked_experiment_finds_its_three_regions_in_small(wator):
     pytest.importorskip("matplotlib")
-    sweep, replay, _ = (text.removeprefix("wator") for text in examples("experiments.md", "sh"))
-    small = sweep.partition(">")[0].replace("1..12", "1,5,12").replace("2..14", "2,8")
+    _, sweep, replay, _ = (text.removeprefix("wator") for text in examples("experiments.md", "sh"))
+    small = sweep.partition("--out")[0].replace("1..12", "1,5,12").replace("2..14", "2,8")
     rows = wator(f"{small} --runs 2 --workers 1").rows
     assert len(rows) == 12
     for row in rows:
