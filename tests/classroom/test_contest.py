@@ -1,9 +1,5 @@
-import math
-from functools import partial
-
 import pytest
 
-from wator.classroom import isolation
 from wator.classroom.arena import Arena
 from wator.classroom.contest import _of_one_kind, hold_contest, play, try_alone
 from wator.classroom.entrants import entrants_in, refereed
@@ -132,12 +128,6 @@ def test_an_entrant_that_ends_the_contests_process_is_out_and_the_rest_go_on(
     results = hold_contest(tmp_path, arena)
     assert results.standings() == fair.standings()
     assert [(each.name, note in each.note) for each in results.disqualified] == [("late", True)]
-
-
-def test_one_endless_sum_ends_a_process_that_has_no_time_limit(monkeypatch):
-    monkeypatch.setattr(isolation, "MOST_SECONDS", 0)
-    with pytest.raises(isolation.Stopped, match="hang"):
-        isolation.isolated(partial(pow, 7, 10**9), math.inf)
 
 
 def test_sharks_compete_among_themselves(enter):

@@ -13,11 +13,13 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
+from multiprocessing import resource_tracker
 from pathlib import Path
 from typing import Any, TypeVar
 
 from wator.engine.engine import usable_cores
 from wator.errors import UserError
+from wator.signals import held_back
 
 MOST_SECONDS = 20.0
 MOST_MEMORY = 2**30  # bytes, beyond what Python and Wator have taken
@@ -42,7 +44,10 @@ def isolated(
     context = multiprocessing.get_context("spawn")  # the one way that every system has
     receiver, sender = context.Pipe(duplex=False)
     process = context.Process(target=_serve, args=(job, sender, MOST_SECONDS), daemon=True)
-    process.start()
+    if sys.platform != "win32":
+        resource_tracker.ensure_running()  # starting it would let Ctrl+C through again
+    with held_back():
+        process.start()
     sender.close()
     try:
         waited = 0.0
