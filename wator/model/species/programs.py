@@ -6,9 +6,8 @@ from types import FunctionType
 from typing import Any
 from weakref import WeakSet
 
-from wator.compiler.flow import TooLarge
+from wator.compiler.flow import Options, TooLarge
 from wator.compiler.program import Program
-from wator.compiler.translation import Options
 from wator.engine.stepper import Stepper
 from wator.engine.turn_order import TurnOrder
 from wator.model.errors import notices, place
@@ -16,7 +15,7 @@ from wator.model.printing import home_cell
 from wator.model.species.random_module import stand_in_for
 from wator.model.species.shipped import is_as_shipped
 
-COST = "about a thousand times slower"
+COST = "hundreds of times slower"
 ENGINE_METHODS = {Stepper: "run", TurnOrder: "arrange"}
 # These may use the grid's arrays. The built-in species may not, any more than a student's.
 TRUSTED = tuple(
@@ -56,9 +55,12 @@ def run_plain(species: Any, where: tuple[str, int] | None, reason: str) -> None:
 
 def _compiled(cls: Any) -> Program:
     if cls in ENGINE_METHODS:
-        return Program(cls, ENGINE_METHODS[cls], Options(_is_trusted, checked=False, selects=False))
+        options = Options(_is_trusted, has_guards=False, most_selected=0)
+        program = Program(cls, ENGINE_METHODS[cls], options)
+        assert not program.can_hand_over, program.reason_for(-1)
+        return program
     options = Options(
-        _is_trusted, stand_in_for, home_cell, checked=not is_as_shipped(_species_of(cls))
+        _is_trusted, stand_in_for, home_cell, has_guards=not is_as_shipped(_species_of(cls))
     )
     return Program(cls, "_take_turns" if cls._may_act else "_start_lives", options)
 

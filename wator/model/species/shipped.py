@@ -14,21 +14,21 @@ from wator.model.species.catalog import BUILT_IN
 from wator.model.species.traits import settings_of
 
 FINGERPRINTS = """
-fbc0a1116d6b57aa Tuna
-ca0b3c6b741b76b4 DewdneyTuna
-e8676aaf7469774c Shark
-68f639df49a802fd DewdneyShark
-f963d888d71ce3dc BasicFish
-c5accff928865ca4 DarterFish
-2112b1a573f0f505 TurningDarter
-2ceb836a1caff1e9 SlowFish
-8ab2670dfa3a88d3 TurningSlowFish
-97c34ed1144ee4ac SlowTurningFish
-c46cb4fb3df97a37 FastFish
-22e0b18c558930bb ForwardFish
-d7b46f66817ac769 ReversingForwardFish
-eecd6fb2c3204655 CircleFish
-4f7216b89ecf7e49 AdvancedCircleFish
+1ad3016d15a71dae Tuna
+8cfbb7d4eb5f85f6 DewdneyTuna
+ffa1bf4ff7049876 Shark
+fee575c9b8161659 DewdneyShark
+c21fe4aa8b7275a5 BasicFish
+b465915e04f1ff41 DarterFish
+699df3417135aa3c TurningDarter
+09d6021b0d1d12bd SlowFish
+c372725377812c37 TurningSlowFish
+fa4eabe7ddb69de2 SlowTurningFish
+ee90fcba9aa43e5a FastFish
+fa1b96d8d6474cdc ForwardFish
+331b61f864948093 ReversingForwardFish
+ff563c98339c97ab CircleFish
+10f2c2263c9749ab AdvancedCircleFish
 """
 HARMLESS = ("color", "_abc_impl", "_defined_at", "_scope")
 
