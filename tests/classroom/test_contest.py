@@ -1,7 +1,7 @@
 import pytest
 
 from wator.classroom.arena import Arena
-from wator.classroom.contest import _of_one_kind, play, try_alone
+from wator.classroom.contest import _of_one_kind, hold_contest, play, try_alone
 from wator.classroom.entrants import entrants_in, refereed
 from wator.model.settings import Settings
 from wator.testing import compiles
@@ -107,6 +107,29 @@ def test_a_late_foul_leaves_the_others_as_if_it_had_never_entered(enter):
     assert results.disqualified[0].note.startswith("late.py, line 5: ")
 
 
+LATE = "def act(self):\n    super().act()\n    if self.ocean.steps > 40: "
+ACCIDENTS = {
+    "crash": (
+        f"{LATE}import typing; os = typing.sys.modules['os']; os.kill(os.getpid(), 9)",
+        "crash",
+    ),
+    "start": ("def __init__(self): 1 / (self.ocean.rows - 32)", "ZeroDivisionError"),
+}
+
+
+@pytest.mark.parametrize("accident", ACCIDENTS)
+def test_an_entrant_that_ends_the_contests_process_is_out_and_the_rest_go_on(
+    enter, tmp_path, accident
+):
+    body, note = ACCIDENTS[accident]
+    arena = ARENA._replace(runs=2)
+    fair = play(enter(a="pass", z=WARY), arena)
+    assert not any(each.note for each in enter(late=body))
+    results = hold_contest(tmp_path, arena)
+    assert results.standings() == fair.standings()
+    assert [(each.name, note in each.note) for each in results.disqualified] == [("late", True)]
+
+
 def test_sharks_compete_among_themselves(enter):
     enter(prey="pass")
     enter("Shark", blind="pass", cannibal="def ok_to_move(self, there): return True")
@@ -121,3 +144,15 @@ def test_files_of_one_name_are_told_apart_by_their_folders(tmp_path):
         (tmp_path / name).touch()
     names = [(each.name, each.label) for each in entrants_in(tmp_path)]
     assert names == [("a/fish", "a_fish"), ("b/fish", "b_fish"), ("tuna", "tuna_2")]
+
+
+def test_too_many_entrants_are_refused_before_any_runs(tmp_path):
+    for number in range(199):
+        (tmp_path / f"{number}.py").touch()
+    with pytest.raises(ValueError, match="the arena takes 198"):
+        hold_contest(tmp_path, ARENA)
+
+
+def test_a_file_too_deep_for_pythons_parser_is_out_with_that_reason(enter):
+    [entrant] = enter(deep="x = " + "1+" * 200_000 + "1")
+    assert entrant.note.startswith("deep.py, line 1: ")

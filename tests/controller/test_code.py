@@ -32,8 +32,7 @@ def with_new_fish(player):
 
 
 @pytest.fixture
-def coder(tank, monkeypatch):
-    monkeypatch.setattr("wator.controller.code.sources.LOOK_SECONDS", 0)
+def coder(tank):
     return with_new_fish(tank)
 
 
@@ -49,7 +48,8 @@ def add_method(player, *lines):
         player.key(pygame.K_RETURN)
 
 
-def test_new_fish_writes_a_starter_opens_it_and_sets_a_few_swimming(tank, path):
+def test_new_fish_writes_a_starter_opens_it_and_sets_a_few_swimming(open_game, path):
+    tank = open_game(moves_only=True, **EMPTY)  # so that the count is the same at any step
     tank.key(pygame.K_n, CTRL)
     tank.key(pygame.K_RETURN)
     tank.until(lambda: tank.frame.steps)
@@ -78,6 +78,18 @@ def test_ctrl_s_swims_without_waiting_for_the_watcher(coder, path, monkeypatch):
     coder.key(pygame.K_s, CTRL)
     coder.until(lambda: coder.frame.population == 0)
     assert "    def act(self):\n        self.die()\n" in path.read_text()
+
+
+def test_after_renaming_a_class_the_next_start_can_bring_the_ocean_back(coder, open_game):
+    coder.game.sources.shown.code.replace_all(starter("Nemo"))
+    coder.key(pygame.K_s, CTRL)
+    coder.until(lambda: coder.frame.counts.get(find_species("Nemo")))
+    assert "MyFish is no longer in my_fish.py" in coder.notices
+    open_game()
+    del registry["MyFish"], registry["Nemo"]
+    player = open_game()
+    player.drag(player.game.notices.places[0].button.center)
+    assert {type(fish).__name__ for fish in player.ocean()} == {"Nemo"}
 
 
 def test_keys_go_to_the_editor_until_escape_and_tab_goes_back(coder):

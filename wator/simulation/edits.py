@@ -9,10 +9,9 @@ from numpy.typing import NDArray
 
 from wator.model.direction import Direction
 from wator.model.fish import Fish
-from wator.model.layer import Layer, layer_named
+from wator.model.layer import Layer, full_amount, layer_named
 from wator.model.ocean import ROCK, WATER, Details, Ocean
 from wator.simulation.frame import Cell
-from wator.simulation.shading import full_amount
 
 
 @dataclass(frozen=True, slots=True)
@@ -190,6 +189,24 @@ class Toggle:
 
     def inverse(self, ocean: Ocean) -> "Toggle":
         return self
+
+
+@dataclass(frozen=True, slots=True)
+class RemoveSpecies:
+    """Water in the place of all its fish."""
+
+    name: str
+
+    def apply(self, ocean: Ocean) -> None:
+        ocean.paint(WATER, *self._cells(ocean))
+
+    def inverse(self, ocean: Ocean) -> Patch:
+        return Patch.of(ocean, self._cells(ocean))
+
+    def _cells(self, ocean: Ocean) -> Cells:
+        kinds = [ocean.kind_of(each) for each in ocean.species if each.__name__ == self.name]
+        rows, cols = np.nonzero(np.isin(ocean.kinds, kinds))
+        return rows, cols
 
 
 @dataclass(frozen=True, slots=True)
