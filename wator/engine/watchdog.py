@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 GLANCE_SECONDS = 0.1
+IDLE_SHARE = 0.02  # of a core: a debugger at a breakpoint uses less, a loop on a busy machine more
 
 
 class Endless(BaseException):
@@ -28,7 +29,7 @@ def watchdog(progress: Callable[[], object], patience: float) -> Iterator[None]:
             # One sum on huge numbers can hold this thread up for long, so the time is measured.
             passed, busy = time.perf_counter() - clock, time.process_time() - used
             clock, used = clock + passed, used + busy
-            is_busy = busy > passed / 4  # a breakpoint is no loop
+            is_busy = busy > passed * IDLE_SHARE
             stuck_for = stuck_for + is_busy * min(passed, busy) if progress() == seen else 0.0
             seen = progress()
             if stuck_for >= patience and not finished.is_set():
