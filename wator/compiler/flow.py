@@ -13,7 +13,7 @@ from wator.compiler import values
 from wator.compiler.assembly import Assembly, Barrier, llvm_type
 from wator.compiler.values import FALSE, NONE, TRUE, Choice, Known, Scalar, Site, Value
 
-MOST_WORK = 100_000  # calls and branches in all passes, which takes some seconds
+MOST_WORK = 40_000  # calls and branches in all passes, which takes up to ten seconds
 JUMP = "jump"  # the variable that says where a return, break or continue is heading, or None
 STALE = "the type of a Site that was made in an earlier round of a loop, and is gone"
 
