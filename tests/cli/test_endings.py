@@ -11,7 +11,7 @@ import pytest
 
 from wator import load
 
-posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX pipes and signals")
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
 ENDLESS = [
     "run --seed 1 --steps 1000000000",
@@ -41,7 +41,6 @@ def test_a_command_imports_only_what_it_needs(command, line, unwanted):
     assert not imported & unwanted
 
 
-@posix_only
 @pytest.mark.parametrize("line", ENDLESS)
 def test_a_closed_pipe_ends_the_work_quietly(command, line):
     with subprocess.Popen(command(line), **PIPES) as process:
@@ -50,7 +49,6 @@ def test_a_closed_pipe_ends_the_work_quietly(command, line):
         assert (process.wait(120), process.stderr.read()) == (141, "seed 1\n")
 
 
-@posix_only
 def test_a_closed_pipe_does_not_cost_the_file_that_was_asked_for(command):
     with subprocess.Popen(command("run --steps 50 --save end.wator"), **PIPES) as process:
         process.stdout.close()

@@ -1,5 +1,6 @@
 """Keeps standard output for the table alone."""
 
+import errno
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -7,6 +8,7 @@ from contextlib import contextmanager, redirect_stdout
 from functools import partial
 
 STDOUT, STDERR = 1, 2
+READER_IS_GONE = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
 
 
 @contextmanager
@@ -29,6 +31,8 @@ def _write(descriptor: int, outlive_reader: bool, data: bytes) -> None:
     try:
         with open(descriptor, "wb", closefd=False) as output:
             output.write(data)
-    except BrokenPipeError:
-        if not outlive_reader:
+    except OSError as error:
+        if error.errno not in READER_IS_GONE:
             raise
+        if not outlive_reader:
+            raise BrokenPipeError from error
