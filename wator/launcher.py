@@ -13,6 +13,8 @@ def launch() -> int:
 
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, _exit_at_once)
+    if reconfigure := getattr(sys.stdout, "reconfigure", None):
+        reconfigure(errors="backslashreplace")  # a pipe on Windows has only 256 characters
     from wator.cli import main
 
     return main()

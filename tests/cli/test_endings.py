@@ -173,3 +173,9 @@ def test_with_nothing_installed_the_launcher_gives_the_install_command(command):
     result = finished([python, "-S", *arguments], PYTHONPATH="")
     assert (result.returncode, len(result.stderr.splitlines())) == (1, 1)
     assert "pip install -r requirements.txt" in result.stderr
+
+
+def test_a_name_that_the_pipes_encoding_lacks_is_no_error(command):
+    result = finished(command("new рыба.py"), PYTHONIOENCODING="cp1252")
+    assert (result.returncode, result.stderr) == (0, "")
+    assert result.stdout.startswith("Wrote ")
