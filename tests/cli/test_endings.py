@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 from wator import load
 
@@ -179,3 +180,29 @@ def test_a_name_that_the_pipes_encoding_lacks_is_no_error(command):
     result = finished(command("new рыба.py"), PYTHONIOENCODING="cp1252")
     assert (result.returncode, result.stderr) == (0, "")
     assert result.stdout.startswith("Wrote ")
+
+
+WITHOUT_LLVMLITE = """
+import sys
+sys.modules["llvmlite"] = None
+from wator.launcher import launch
+sys.exit(launch())
+"""
+
+
+@pytest.mark.parametrize("line", ["run", "sweep --runs 2 --workers 1"])
+def test_with_no_llvmlite_the_same_ocean_runs_plain_and_that_is_said_once(wator, line):
+    line += " --steps 3 --seed 1 --fish patient.py --add PatientShark=9"
+    result = finished([sys.executable, "-c", WITHOUT_LLVMLITE, *line.split()])
+    assert (result.returncode, result.stdout) == (0, wator(line).out)
+    assert result.stderr.count("plain Python") == result.stderr.count("llvmlite") == 1
+
+
+@pytest.mark.parametrize(
+    ("system", "machine", "has_wheel"),
+    [("darwin", "x86_64", False), ("darwin", "arm64", True), ("linux", "x86_64", True)],
+)
+def test_llvmlite_is_asked_for_only_where_it_has_a_wheel(system, machine, has_wheel):
+    lines = (Path(__file__).resolve().parents[2] / "requirements.txt").read_text().splitlines()
+    [marker] = [each.marker for each in map(Requirement, lines) if each.name == "llvmlite"]
+    assert marker.evaluate({"sys_platform": system, "platform_machine": machine}) == has_wheel

@@ -2,6 +2,8 @@
 
 import threading
 from collections.abc import Iterable
+from functools import cache
+from importlib.util import find_spec
 from types import FunctionType
 from typing import Any
 from weakref import WeakSet
@@ -32,6 +34,14 @@ _plain: WeakSet[type] = WeakSet()
 _building = threading.Lock()
 
 
+@cache
+def _has_compiler() -> bool:
+    """llvmlite is not made for Intel Macs. Since the answer is kept, the notice comes once."""
+    if not (found := find_spec("llvmlite")):
+        notices.warning("llvmlite is not installed, so all fish run as plain Python, %s.", COST)
+    return bool(found)
+
+
 def _is_trusted(function: FunctionType) -> bool:
     return str(function.__globals__.get("__name__")).startswith(TRUSTED)
 
@@ -42,7 +52,7 @@ def _species_of(cls: type) -> Any:
 
 def is_plain(species: type) -> bool:
     """Has this species turned out to need plain Python?"""
-    return species in _plain
+    return species in _plain or not _has_compiler()
 
 
 def run_plain(species: Any, where: tuple[str, int] | None, reason: str) -> None:
@@ -67,7 +77,7 @@ def is_ready(cls: type) -> bool:
     """Is there nothing left to compile for this class?"""
     if cls in _programs and (cls in ENGINE_METHODS or _programs[cls].assumptions.hold()):
         return True
-    return _species_of(cls) in _plain
+    return is_plain(_species_of(cls))
 
 
 def compile_all(classes: Iterable[type]) -> None:
@@ -86,4 +96,4 @@ def compile_all(classes: Iterable[type]) -> None:
 
 
 def program_of(cls: type) -> Program | None:
-    return _programs[cls] if is_ready(cls) and _species_of(cls) not in _plain else None
+    return _programs[cls] if is_ready(cls) and not is_plain(_species_of(cls)) else None
