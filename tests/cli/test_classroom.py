@@ -45,8 +45,6 @@ def test_a_bad_submission_costs_only_its_own_row(wator):
         "b/endless": "while True: print('flood')",
         "c/good": f"print('noise'); {SLOW}",
     }
-    if sys.platform == "linux":
-        bodies["d/hog"] = "[bytearray(2**29) for _ in range(3)]; " + SLOW
     Path("class").mkdir()
     for name, body in bodies.items():
         write(f"class/{name}.py", FISH.format(body))
@@ -56,8 +54,14 @@ def test_a_bad_submission_costs_only_its_own_row(wator):
     assert result.status == 3 and "flood" not in result.err and "noise" not in result.out
     assert rows[0]["file"] == "'=1+1.py"
     assert [row["result"] == "pass" for row in rows] == [name == "c/good" for name in bodies]
-    causes = ["line 4", "quit or crash", "loop forever", "", "MemoryError"]
-    assert all(cause in row["detail"] for cause, row in zip(causes, rows, strict=False))
+    causes = ["line 4", "quit or crash", "loop forever", ""]
+    assert all(cause in row["detail"] for cause, row in zip(causes, rows, strict=True))
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="macOS holds no process to a memory limit")
+def test_a_file_that_takes_too_much_memory_is_stopped(wator):
+    write("hog.py", "held = [bytearray(2**29) for _ in range(3)]\n" + FISH.format(SLOW))
+    assert "MemoryError" in rows_of(wator("check hog.py --against SlowFish"))[0]["detail"]
 
 
 def test_a_file_that_only_waits_is_stopped(wator, monkeypatch):

@@ -3,6 +3,7 @@
 It guards against accidents. It is no sandbox: the process has all the rights of its user.
 """
 
+import ctypes
 import multiprocessing
 import os
 import signal
@@ -22,6 +23,10 @@ MOST_SECONDS = 20.0
 MOST_MEMORY = 2**30  # bytes, beyond what Python and Wator have taken
 MOST_AT_ONCE = 8
 GLANCE_SECONDS = 0.1
+
+# For a job object on Windows: two constants, and the places of three fields, in 64-bit words.
+EXTENDED_LIMITS, LIMITS_PROCESS_MEMORY = 9, 0x100
+LIMIT_FLAGS, PROCESS_MEMORY_LIMIT, PAGEFILE_USAGE = 2, 14, 7
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -113,7 +118,7 @@ def _silence() -> None:
 
 
 def _limit_memory() -> None:
-    """Only Linux both tells a process its size and holds it to a limit."""
+    """macOS does not hold a process to a limit."""
     if sys.platform == "linux":
         import resource
 
@@ -121,3 +126,14 @@ def _limit_memory() -> None:
             pages = int(Path("/proc/self/statm").read_text().split()[5])
             most = pages * resource.getpagesize() + MOST_MEMORY
             resource.setrlimit(resource.RLIMIT_DATA, (most, most))
+    elif sys.platform == "win32":
+        kernel, this_process = ctypes.WinDLL("kernel32"), ctypes.c_void_p(-1)
+        kernel.CreateJobObjectW.restype = ctypes.c_void_p
+        job = ctypes.c_void_p(kernel.CreateJobObjectW(None, None))
+        used = (ctypes.c_uint64 * 9)()  # PROCESS_MEMORY_COUNTERS
+        limits = (ctypes.c_uint64 * 18)()  # JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+        kernel.K32GetProcessMemoryInfo(this_process, used, ctypes.sizeof(used))
+        limits[LIMIT_FLAGS] = LIMITS_PROCESS_MEMORY
+        limits[PROCESS_MEMORY_LIMIT] = used[PAGEFILE_USAGE] + MOST_MEMORY
+        kernel.SetInformationJobObject(job, EXTENDED_LIMITS, limits, ctypes.sizeof(limits))
+        kernel.AssignProcessToJobObject(job, this_process)
