@@ -1,5 +1,8 @@
 """What is on the disk after a quit, and what the next start offers."""
 
+from datetime import datetime
+from pathlib import Path
+
 import pygame
 import pytest
 
@@ -101,3 +104,16 @@ def test_only_the_last_few_runs_are_kept(open_game, monkeypatch):
         player.key(pygame.K_n)
         player.key(pygame.K_RIGHT, times=steps)
     assert [ocean.steps for ocean in kept_oceans(open_game)] == [2, 3]
+
+
+def test_runs_that_are_saved_in_one_tick_of_the_clock_get_a_file_each(open_game, monkeypatch):
+    class Stopped(datetime):
+        now = staticmethod(lambda: datetime(2000, 1, 1))
+
+    monkeypatch.setattr("wator.controller.documents.autosave.datetime", Stopped)
+    player = open_game()
+    player.click_cell(0, 0)
+    player.click("New")
+    player.click_cell(1, 1)
+    open_game()
+    assert len(list(Path("data", "last-oceans").glob("ocean*.wator"))) == 2

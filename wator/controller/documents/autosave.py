@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from concurrent.futures import Future
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 from time import perf_counter
 
@@ -28,6 +28,7 @@ class Autosave:
         self._simulation, self._folder = simulation, folder
         self._jobs, self._notices = jobs, notices
         self._paths: dict[int, Path] = defaultdict(self._fresh_path)  # by the number of the run
+        self._named_at = datetime.min
         self._saved_changes, self._saved_edits = simulation.changes, simulation.edits
         self._unsaved_since: float | None = None
         self._writing: Future[None] | None = None
@@ -103,4 +104,6 @@ class Autosave:
             self._notices.warn(f"This ocean is not being kept for next time: {reason}")
 
     def _fresh_path(self) -> Path:
-        return self._folder / f"ocean {datetime.now():%Y-%m-%d %H.%M.%S.%f}.wator"
+        """Never the last one again, though the clock on Windows may stand still for 16 ms."""
+        self._named_at = max(datetime.now(), self._named_at + timedelta.resolution)
+        return self._folder / f"ocean {self._named_at:%Y-%m-%d %H.%M.%S.%f}.wator"
