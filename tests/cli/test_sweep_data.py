@@ -125,6 +125,16 @@ def test_any_other_file_is_refused_and_kept(wator, data):
     assert (wator(f"{SWEEP} --out t.csv").status, TABLE.read_bytes()) == (2, data)
 
 
+def test_a_table_that_cannot_be_added_to_may_be_open_elsewhere(wator, monkeypatch):
+    def as_on_windows(*_):
+        raise PermissionError(13, "Permission denied")
+
+    monkeypatch.setattr(Path, "open", as_on_windows)
+    status, _, err = wator(f"{SWEEP} --plain --out t.csv")
+    assert status == 2
+    assert "t.csv: it may be open in another program" in err
+
+
 def test_python_gets_every_row_and_repeats_only_the_first_and_last_runs():
     seeds = []
     measure = {"=half": lambda ocean: seeds.append(ocean.seed) or ocean.steps / 2}

@@ -136,3 +136,10 @@ def test_a_file_that_cannot_be_replaced_may_be_open_elsewhere(tmp_path, monkeypa
     ):
         pass
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.skipif(os.name != "nt", reason="only Windows keeps an open file from being replaced")
+def test_a_file_that_is_held_open_is_kept(saved):
+    with saved.open("rb"), pytest.raises(OSError, match="it may be open in another program"):
+        save(Ocean(9), saved)
+    assert (load(saved).rows, list(saved.parent.iterdir())) == (4, [saved])

@@ -16,7 +16,7 @@ from typing import Any, BinaryIO, NoReturn
 from wator.errors import UserError
 from wator.experiments.design import MAX_FIRST_SEED, Row, Sweep
 from wator.experiments.run import EXTINCT
-from wator.files.disk import FilePath, check_writable, failing_to_write
+from wator.files.disk import FilePath, check_writable, failing_to_write, maybe_open_elsewhere
 from wator.files.table import cell_text, csv_line, value_in_cell
 from wator.model.errors import notices
 
@@ -62,7 +62,7 @@ class TableFile:
     def _append(self, rows: list[Row]) -> None:
         if not rows:
             return
-        with failing_to_write(self._path):
+        with failing_to_write(self._path), maybe_open_elsewhere():
             if self._file is None:
                 self._file = self._path.open("ab")
                 self._file.truncate(self._whole_bytes)
@@ -72,7 +72,7 @@ class TableFile:
 
     def _read(self) -> list[list[str]]:
         """The whole rows. A kill may have cut the last line short."""
-        with failing_to_write(self._path):
+        with failing_to_write(self._path), maybe_open_elsewhere():
             data = self._path.read_bytes() if self._path.exists() else b""
         if csv_line(self._design.columns).startswith(data):
             return []

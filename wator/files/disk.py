@@ -43,15 +43,17 @@ def atomic_write(path: FilePath) -> Iterator[BinaryIO]:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            _replace(target, draft)
+            with maybe_open_elsewhere():
+                draft.replace(target)
         except BaseException:
             draft.unlink(missing_ok=True)
             raise
 
 
-def _replace(target: Path, draft: Path) -> None:
+@contextmanager
+def maybe_open_elsewhere() -> Iterator[None]:
     try:
-        draft.replace(target)
+        yield
     except PermissionError as error:  # all that Windows says of a file that a spreadsheet holds
         reason = "it may be open in another program; close it there, and try again"
         raise OSError(error.errno, reason) from error
