@@ -80,15 +80,15 @@ def test_a_place_that_cannot_be_written_keeps_the_dialog_open_with_the_reason(pl
 
 def test_the_file_list_leads_into_folders_and_a_double_click_opens(player, tmp_path):
     (tmp_path / "class").mkdir()
-    save(Ocean(3, 5), tmp_path / "class" / "<b>%{x}.WATOR")
+    save(Ocean(3, 5), tmp_path / "class" / "&amp;%{x}.WATOR")
     (tmp_path / "class" / "notes.txt").touch()
     player.click("Open")
-    for name, across in (("class", 0), ("<b>%{x}.WATOR", 50)):
+    for name, across in (("class", 0), ("&amp;%{x}.WATOR", 50)):
         places = {entry.name: rect for entry, rect in player.game.router.gui["Files"].places()}
         assert "notes.txt" not in places
         player.double_click(places[name].move(across, 0).center)
     assert (player.frame.rows, player.frame.cols) == (3, 5)
-    assert "Opened <b>%{x}.WATOR" in player.notices
+    assert "Opened &amp;%{x}.WATOR" in player.notices
 
 
 @pytest.mark.parametrize("name", ["bad.wator", "bad.toml", "bad.dat", "bad.txt", "missing.dat"])

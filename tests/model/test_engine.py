@@ -124,7 +124,7 @@ def run_script(cache):
 
 def test_machine_code_is_kept_and_a_damaged_or_unwritable_cache_is_no_harm(tmp_path):
     expected = run_script(tmp_path)
-    assert expected.endswith(b"False\n")
+    assert expected.split()[-1] == b"False"
     kept = {file: file.stat().st_mtime_ns for file in tmp_path.iterdir()}
     assert len(kept) == 3
     assert run_script(tmp_path) == expected
