@@ -80,7 +80,7 @@ def test_ctrl_c_keeps_whole_rows_and_leaves_no_traceback_or_worker(command, line
 
 
 @posix_only
-@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP", "SIGKILL"])
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
 def test_a_signal_to_the_sweep_alone_ends_its_workers(command, name):
     number = getattr(signal, name)
     with started(command(ENDLESS[1])) as child:
@@ -88,8 +88,15 @@ def test_a_signal_to_the_sweep_alone_ends_its_workers(command, name):
             child.stdout.readline()
         child.send_signal(number)
         _, errors = child.communicate(timeout=60)  # the pipes close only when every worker has
-    if name != "SIGKILL":
-        assert (child.returncode, errors) == (128 + number, "seed 1\nwator: interrupted\n")
+    assert (child.returncode, errors) == (128 + number, "seed 1\nwator: interrupted\n")
+
+
+def test_the_workers_of_a_killed_sweep_end_too(command):
+    with subprocess.Popen(command(ENDLESS[1]), **PIPES) as child:
+        lines = [child.stdout.readline() for _ in range(5)]
+        child.kill()
+        child.communicate(timeout=60)  # the pipes close only when every worker has
+    assert all(lines)
 
 
 # Ctrl+C at an exact moment of the start, in each of the ways that a library may then treat it.

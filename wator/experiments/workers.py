@@ -85,14 +85,19 @@ def _start_worker(parent: int) -> None:
     """The parent has given the notices already, and it is the parent that answers Ctrl+C."""
     logging.getLogger("wator").setLevel(logging.ERROR)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if os.name == "posix":
-        threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
 
 
 def _end_with(parent: int) -> None:
     """A parent that is killed outright cannot stop its workers."""
-    while os.getppid() == parent:
-        time.sleep(PARENT_CHECK_SECONDS)
+    if sys.platform == "win32":  # where getppid() goes on naming a parent that has ended
+        import _winapi
+
+        handle = _winapi.OpenProcess(_winapi.SYNCHRONIZE, False, parent)
+        _winapi.WaitForSingleObject(handle, _winapi.INFINITE)
+    else:
+        while os.getppid() == parent:
+            time.sleep(PARENT_CHECK_SECONDS)
     os._exit(1)
 
 
