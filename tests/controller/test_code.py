@@ -287,3 +287,13 @@ def test_a_flood_of_prints_is_kept_within_limits(open_game):
     lines = player.simulation.printout.others.read()
     assert len(lines) == printout.MOST_LINES + 1
     assert max(len(line.text) for line in lines) == printout.LONGEST_LINE
+
+
+@pytest.mark.parametrize("alt_gr", [pygame.KMOD_RALT, pygame.KMOD_LCTRL | pygame.KMOD_RALT])
+def test_alt_gr_types_its_character_and_is_no_shortcut(coder, alt_gr):
+    before = text_of(coder)
+    for key, character in zip("89qvse", "[]@@đ€", strict=True):  # German and Czech
+        coder.press(ord(key), alt_gr, character)
+    coder.settle()
+    assert text_of(coder) == "[]@@đ€" + before
+    assert coder.game.sources.shown.is_unsaved

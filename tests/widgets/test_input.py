@@ -19,6 +19,7 @@ CTRL, SHIFT = pygame.KMOD_LCTRL, pygame.KMOD_LSHIFT
         (pygame.K_y, CTRL, ["Redo"]),
         (pygame.K_z, SHIFT, []),
         (pygame.K_SPACE, 0, ["Stop"]),
+        (pygame.K_PAGEUP, 0, ["Larger"]),
     ],
 )
 def test_a_key_runs_the_first_possible_command_that_names_it(monkeypatch, key, mod, expected):
@@ -30,7 +31,8 @@ def test_a_key_runs_the_first_possible_command_that_names_it(monkeypatch, key, m
         return Command(name, lambda: ran.append(name), keys=keys, **options)
 
     start, stop = command("Start", "Space", is_possible=lambda: False), command("Stop", "Space")
-    keys = Keys([command("Undo", "Ctrl+Z"), command("Redo", "Ctrl+Y"), start, stop])
+    others = command("Undo", "Ctrl+Z"), command("Redo", "Ctrl+Y"), command("Larger", "]")
+    keys = Keys([*others, start, stop])
     keys.press(pygame.Event(pygame.KEYDOWN, key=key, mod=mod))
     assert ran == expected
 

@@ -54,8 +54,8 @@ def painting(sim: Simulation, brush: Brush) -> list[Command]:
         material("Rock", ROCK, "Paint rocks, or fish again", "K"),
         material("Eraser", WATER, "Erase, as the right button does", "E"),
         Command("Turn", brush.turn, "Turn the fish that you paint", "R"),
-        Command("Larger", lambda: brush.size.move(1), "Make the brush larger", "]"),
-        Command("Smaller", lambda: brush.size.move(-1), "Make the brush smaller", "["),
+        Command("Larger", lambda: brush.size.move(1), "Larger brush (also Page Up)", "]"),
+        Command("Smaller", lambda: brush.size.move(-1), "Smaller brush (also Page Down)", "["),
         Command("Undo", sim.undo, undo_tip, "Ctrl+Z", is_possible=lambda: sim.can_undo),
         Command("Redo", sim.redo, redo_tip, "Ctrl+Y", is_possible=lambda: sim.can_redo),
     ]

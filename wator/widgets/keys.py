@@ -11,7 +11,8 @@ from wator.widgets.buttons import Command
 
 COMMAND_KEY = pygame.KMOD_CTRL | pygame.KMOD_GUI  # Cmd on a Mac
 REPEATING = ("Left", "Right", "+", "-", "[", "]")
-SYNONYMS = {"Ctrl+Shift+Z": "Ctrl+Y"}
+# On many layouts a bracket needs AltGr, and SDL tells what that types only while it takes text.
+SYNONYMS = {"Ctrl+Shift+Z": "Ctrl+Y", "Page Up": "]", "Page Down": "["}
 FIRST_REPEAT_SECONDS, REPEAT_SECONDS = 0.35, 0.05
 
 _NAMES = {
