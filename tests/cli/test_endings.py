@@ -8,10 +8,11 @@ import time
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 from wator import load
 
-posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX pipes and signals")
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
 ENDLESS = [
     "run --seed 1 --steps 1000000000",
@@ -41,7 +42,6 @@ def test_a_command_imports_only_what_it_needs(command, line, unwanted):
     assert not imported & unwanted
 
 
-@posix_only
 @pytest.mark.parametrize("line", ENDLESS)
 def test_a_closed_pipe_ends_the_work_quietly(command, line):
     with subprocess.Popen(command(line), **PIPES) as process:
@@ -50,7 +50,6 @@ def test_a_closed_pipe_ends_the_work_quietly(command, line):
         assert (process.wait(120), process.stderr.read()) == (141, "seed 1\n")
 
 
-@posix_only
 def test_a_closed_pipe_does_not_cost_the_file_that_was_asked_for(command):
     with subprocess.Popen(command("run --steps 50 --save end.wator"), **PIPES) as process:
         process.stdout.close()
@@ -81,7 +80,7 @@ def test_ctrl_c_keeps_whole_rows_and_leaves_no_traceback_or_worker(command, line
 
 
 @posix_only
-@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP", "SIGKILL"])
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
 def test_a_signal_to_the_sweep_alone_ends_its_workers(command, name):
     number = getattr(signal, name)
     with started(command(ENDLESS[1])) as child:
@@ -89,8 +88,15 @@ def test_a_signal_to_the_sweep_alone_ends_its_workers(command, name):
             child.stdout.readline()
         child.send_signal(number)
         _, errors = child.communicate(timeout=60)  # the pipes close only when every worker has
-    if name != "SIGKILL":
-        assert (child.returncode, errors) == (128 + number, "seed 1\nwator: interrupted\n")
+    assert (child.returncode, errors) == (128 + number, "seed 1\nwator: interrupted\n")
+
+
+def test_the_workers_of_a_killed_sweep_end_too(command):
+    with subprocess.Popen(command(ENDLESS[1]), **PIPES) as child:
+        lines = [child.stdout.readline() for _ in range(5)]
+        child.kill()
+        child.communicate(timeout=60)  # the pipes close only when every worker has
+    assert all(lines)
 
 
 # Ctrl+C at an exact moment of the start, in each of the ways that a library may then treat it.
@@ -175,3 +181,35 @@ def test_with_nothing_installed_the_launcher_gives_the_install_command(command):
     result = finished([python, "-S", *arguments], PYTHONPATH="")
     assert (result.returncode, len(result.stderr.splitlines())) == (1, 1)
     assert "pip install -r requirements.txt" in result.stderr
+
+
+def test_a_name_that_the_pipes_encoding_lacks_is_no_error(command):
+    result = finished(command("new рыба.py"), PYTHONIOENCODING="cp1252")
+    assert (result.returncode, result.stderr) == (0, "")
+    assert result.stdout.startswith("Wrote ")
+
+
+WITHOUT_LLVMLITE = """
+import sys
+sys.modules["llvmlite"] = None
+from wator.launcher import launch
+sys.exit(launch())
+"""
+
+
+@pytest.mark.parametrize("line", ["run", "sweep --runs 2 --workers 1"])
+def test_with_no_llvmlite_the_same_ocean_runs_plain_and_that_is_said_once(wator, line):
+    line += " --steps 3 --seed 1 --fish patient.py --add PatientShark=9"
+    result = finished([sys.executable, "-c", WITHOUT_LLVMLITE, *line.split()])
+    assert (result.returncode, result.stdout) == (0, wator(line).out)
+    assert result.stderr.count("plain Python") == result.stderr.count("llvmlite") == 1
+
+
+@pytest.mark.parametrize(
+    ("system", "machine", "has_wheel"),
+    [("darwin", "x86_64", False), ("darwin", "arm64", True), ("linux", "x86_64", True)],
+)
+def test_llvmlite_is_asked_for_only_where_it_has_a_wheel(system, machine, has_wheel):
+    lines = (Path(__file__).resolve().parents[2] / "requirements.txt").read_text().splitlines()
+    [marker] = [each.marker for each in map(Requirement, lines) if each.name == "llvmlite"]
+    assert marker.evaluate({"sys_platform": system, "platform_machine": machine}) == has_wheel

@@ -239,8 +239,9 @@ class Engine:
 
 
 def usable_cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
-    return min(cores or 1, MAX_THREADS)
+    if sys.platform == "linux":
+        return min(len(os.sched_getaffinity(0)), MAX_THREADS)
+    return min(os.cpu_count() or 1, MAX_THREADS)
 
 
 def _fish_values(member: Member, thread: dict[str, Any]) -> dict[str, Any]:
