@@ -11,14 +11,13 @@ from wator.compiler.python_calls import ask_python
 from wator.compiler.values import NONE, Known, Value, are_constants
 
 # Python hands these to the C library, and differs from it only where a number is not finite.
-C_FUNCTIONS = (
-    "acos acosh asin asinh atan atanh cbrt cos cosh erf erfc exp exp2 expm1 log log10 log1p log2 "
-    "sin sinh tan tanh"
-)
+C_FUNCTIONS = "acos acosh asin asinh atan atanh cbrt cos cosh exp exp2 expm1 log log10 sin sinh"
+C_FUNCTIONS += " tan tanh"
 C_PAIRS = "atan2 fmod pow"
-# Python works these out itself, so machine code asks it. Each has the type of its result.
+# Python works these out itself, on some systems at least (log2 on Windows), so machine code asks it.
+# Each has the type of its result.
 PYTHONS = {
-    float: "dist fma fsum gamma hypot ldexp lgamma nextafter remainder ulp",
+    float: "dist erf erfc fma fsum gamma hypot ldexp lgamma log1p log2 nextafter remainder ulp",
     int: "comb factorial gcd isqrt lcm perm",
     bool: "isclose",
 }
