@@ -14,7 +14,7 @@ from wator.compiler.values import NONE, Known, Value, are_constants
 C_FUNCTIONS = "acos acosh asin asinh atan atanh cbrt cos cosh exp exp2 expm1 log log10 sin sinh"
 C_FUNCTIONS += " tan tanh"
 C_PAIRS = "atan2 fmod pow"
-# Python works these out itself, on some systems at least (log2 on Windows), so machine code asks it.
+# Python works these out itself, at least on some systems (log2 on Windows), so machine code asks.
 # Each has the type of its result.
 PYTHONS = {
     float: "dist erf erfc fma fsum gamma hypot ldexp lgamma log1p log2 nextafter remainder ulp",
