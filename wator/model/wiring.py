@@ -34,7 +34,12 @@ class Wiring:
         self._shared = _about_the_grid(grid, setup) | self._about_the_species(grid.memory.shape[2])
 
     def runner(self, traits: Traits, may_act: bool = True) -> Any:
-        return runner_of(traits, self._contents, may_act)
+        settings, values = settings_of(traits.species), self._settings(traits)
+        chances = [
+            name for name, kind in traits.settings if kind is float and settings[name].is_life
+        ]
+        unused = tuple(name for name in chances if values[name] == 0)
+        return runner_of(traits, self._contents, may_act, unused)
 
     def values(self, traits: Traits) -> dict[str, Any]:
         return self._shared | self._settings(traits) | {"_kind": self._kind(traits)}

@@ -37,9 +37,12 @@ class Contents(NamedTuple):
     layers: tuple[str, ...]
 
 
-def runner_of(traits: Traits, contents: Contents, may_act: bool = True) -> Any:
-    """It is compiled for the ocean's contents only as far as its code looks at them."""
-    return _runner(traits, _as_needed(traits, contents), may_act)
+def runner_of(traits: Traits, contents: Contents, may_act: bool, unused: tuple[str, ...]) -> Any:
+    """It is compiled for the ocean's contents only as far as its code looks at them.
+
+    The `unused` chances are 0. As constants, they take their code out of every turn.
+    """
+    return _runner(traits, _as_needed(traits, contents), may_act, unused)
 
 
 def _as_needed(traits: Traits, contents: Contents) -> Contents:
@@ -54,11 +57,12 @@ def _uses_layers(species: type[Fish]) -> bool:
 
 
 @cache
-def _runner(traits: Traits, contents: Contents, may_act: bool) -> type:
+def _runner(traits: Traits, contents: Contents, may_act: bool, unused: tuple[str, ...]) -> type:
     views = _views(contents)
     own = views.get(traits) or _view(traits, contents.layers)
     namespace = _namespace(traits, contents.layers) | {
-        "__annotations__": dict(traits.settings),
+        "__annotations__": {name: kind for name, kind in traits.settings if name not in unused},
+        **dict.fromkeys(unused, 0.0),
         "_may_act": may_act,
         "_own_view": own,
         "_views": tuple(views.values()),
