@@ -94,7 +94,7 @@ def response_while_compiling() -> Figures:
         path = Path(folder, "newcomer.py")
         path.write_text(NEW_SPECIES.format(chance=random.random()))
         [species] = load_species(path)
-    with running_game(_settings(64), speed=60) as game:
+    with running_game(_settings(300), speed=60) as game:
         game.simulation.edit(StrokeSegment(species, (0, 0), (0, 5)))
         until(game, lambda: game.simulation.activity == "compiling")
         waits: list[float] = []
