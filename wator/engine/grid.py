@@ -25,10 +25,7 @@ BAND_CELLS = 2**16
 STATES_IN_A_LINE = 16  # of the processor's cache
 TABLE_SIZE = CODES + STATES_IN_A_LINE  # not a power of two, for the cache's sake
 UNCHECKED_ARITHMETIC = True  # so the compiler need not check this file's arithmetic
-TABLE_SHIFT, CELL_MASK = (
-    32,
-    2**32 - 1,
-)  # a turn is listed as its fish's cell and its table of `Edges`
+TABLE_SHIFT, CELL_MASK = 32, 2**32 - 1  # the two halves of a listed turn: see `Edges`
 
 
 def packed(direction: Any, next_step: Any, flags: Any, move: Any, hunger: Any, age: Any) -> Any:

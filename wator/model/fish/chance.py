@@ -39,7 +39,7 @@ class Chance(Senses):
 
     def choose(self, choices: Iterable[Item]) -> Item:
         """One of the choices, evenly."""
-        choices = listed(choices)
+        choices = choices if isinstance(choices, list) else listed(choices)
         if not choices:
             raise ValueError("there is nothing to choose: test the list, or use choose_or")
         return choices[self._draw(len(choices))]

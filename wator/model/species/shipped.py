@@ -14,21 +14,21 @@ from wator.model.species.catalog import BUILT_IN
 from wator.model.species.traits import settings_of
 
 FINGERPRINTS = """
-9050b3e9213081a7 Tuna
-664824a7801ff8df DewdneyTuna
-ea6f3457d621fadc Shark
-f6195006fe752b87 DewdneyShark
-d88f55f806976dad BasicFish
-a11c01ce7c2d33e5 DarterFish
-15df3075d1962bd2 TurningDarter
-3d60a47824367609 SlowFish
-a5af163258a8c52d TurningSlowFish
-76271a1b1d6e9835 SlowTurningFish
-f40dfc347cb807bc FastFish
-b277fd45d29a3c14 ForwardFish
-e927f1cdc1d2369a ReversingForwardFish
-653b2d0b00d6c038 CircleFish
-e640271900306a55 AdvancedCircleFish
+2e27eedde38312f6 Tuna
+ef1878b120251f96 DewdneyTuna
+256b0546e48c883e Shark
+8d9c000e49769f1d DewdneyShark
+e59311a9e70bedf4 BasicFish
+925ad69e2889a794 DarterFish
+22a88cc85186cbcc TurningDarter
+15191a0e1674c945 SlowFish
+5a721e5c41ff8e86 TurningSlowFish
+1cf583e98e3bd14c SlowTurningFish
+aa95f1c7db3dceb6 FastFish
+6cf59345852eeb7a ForwardFish
+67a10dc1473ecf0b ReversingForwardFish
+14e98e45914e6ea3 CircleFish
+0e8064927048bb02 AdvancedCircleFish
 """
 HARMLESS = ("color", "_abc_impl", "_defined_at", "_scope")
 
