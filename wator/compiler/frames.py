@@ -51,8 +51,9 @@ class Frame:
         return frame
 
     def open(self, names: Iterable[str]) -> None:
-        self.names = set(map(self.mangled, names := list(names)))
-        self.flow.state.update({self._key(name): UNSET for name in names})
+        for name in map(self.mangled, names):
+            self.names.add(name)
+            self.flow.state[self.site, name] = UNSET
 
     def close(self) -> None:
         for name in () if self.is_captured else self.names:

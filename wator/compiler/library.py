@@ -139,6 +139,10 @@ def pop(items: list[Any], place: int = -1, /) -> Any:
     return item
 
 
+def _remove(items: list[Any], item: Any, /) -> None:
+    items.pop(items.index(item))
+
+
 def _refill(items: list[Any], others: Any) -> None:
     while items:
         del items[-1]
@@ -164,7 +168,7 @@ def _float_divmod(a: float, b: float) -> tuple[float, float]:
     return whole if times else math.copysign(0, a / b), rest or math.copysign(0, b)
 
 
-def member_of(kind: Any, value: Any) -> Any:
+def enum_member(kind: Any, value: Any) -> Any:
     return [member for member in kind if member is value or member.value == value][-1]
 
 
@@ -200,6 +204,6 @@ IN_PYTHON: dict[Any, Any] = {
     list.extend: extend,
     list.insert: lambda items, at, x, /: _refill(items, [*items[: index(at)], x, *items[at:]]),
     list.pop: pop,
-    list.remove: lambda items, item, /: (items.pop(items.index(item)), None)[1],
+    list.remove: _remove,
     list.reverse: lambda items, /: _refill(items, items[::-1]),
 }

@@ -51,7 +51,7 @@ class Translation(Objects):
         if result := hints.marked_call(self, target, arguments, keywords):
             return result
         if type(target) is EnumType and not keywords:
-            return self.call(library.member_of, function, *arguments)
+            return self.call(library.enum_member, function, *arguments)
         if form := (TRUSTED_FORMS if self.context.is_trusted else FORMS).get(target):
             try:
                 signature_of(form).bind(self, *arguments, **keywords)
@@ -76,7 +76,8 @@ class Translation(Objects):
             where = code.co_filename, ast.Name(code.co_name, lineno=code.co_firstlineno)
             self.position = self.position or where
             self.hand_over("is not in a file that is as it was when it ran")
-        self.require(outer.calls.count(node) * is_users < MOST_RECURSION, "calls itself too deeply")
+        if is_users and outer.calls.count(node) >= MOST_RECURSION:
+            self.hand_over("calls itself too deeply")
         is_exempt = is_trusted and "UNCHECKED_ARITHMETIC" in function.__globals__
         is_checked = outer.is_checked if is_library else self.options.has_guards and not is_exempt
         context = Context((*outer.calls, node), is_trusted, is_users, is_checked)

@@ -122,10 +122,11 @@ class Body(OceanFields, ABC):
 
     def _draw(self, sides: int) -> int:
         """A random whole number from 0 to sides - 1."""
-        dice, self._dice = self._dice, rolled(self._dice)
+        dice, self._dice = self._dice, rolled(self._dice)  # `_roll_dice`, without a call's cost
         return below(dice, sides)
 
     def _roll_dice(self) -> int:
+        """They are rolled after use, so a turn never waits for the roll."""
         dice, self._dice = self._dice, rolled(self._dice)
         return dice
 
@@ -137,7 +138,7 @@ class Body(OceanFields, ABC):
 
     @quick_for(START)
     def _kind_at(self, there: Location) -> int:
-        return self._kinds[self._home + self._table[there._code]]
+        return self._kinds[self._home + self._table[there._code]]  # `_cell_at`, without a call
 
     @quick_for(START)
     def _relation_to(self, there: Location) -> int:

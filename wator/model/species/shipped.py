@@ -14,21 +14,21 @@ from wator.model.species.catalog import BUILT_IN
 from wator.model.species.traits import settings_of
 
 FINGERPRINTS = """
-2e27eedde38312f6 Tuna
-ef1878b120251f96 DewdneyTuna
-256b0546e48c883e Shark
-8d9c000e49769f1d DewdneyShark
-e59311a9e70bedf4 BasicFish
-925ad69e2889a794 DarterFish
-22a88cc85186cbcc TurningDarter
-15191a0e1674c945 SlowFish
-5a721e5c41ff8e86 TurningSlowFish
-1cf583e98e3bd14c SlowTurningFish
-aa95f1c7db3dceb6 FastFish
-6cf59345852eeb7a ForwardFish
-67a10dc1473ecf0b ReversingForwardFish
-14e98e45914e6ea3 CircleFish
-0e8064927048bb02 AdvancedCircleFish
+2a15902b8f2fc9df Tuna
+143b2ed709ef5aa9 DewdneyTuna
+d9a68ffe691915f3 Shark
+203dfa98d66968c3 DewdneyShark
+a8fc8fdf2ff17f4d BasicFish
+adc2f4d36ffefb3e DarterFish
+11b305c9b0ce7143 TurningDarter
+978bc91087378da7 SlowFish
+828b2ad85b9116f1 TurningSlowFish
+47519423b23b0999 SlowTurningFish
+a5c859d278616c17 FastFish
+4073fde8f8fb212b ForwardFish
+bc16fadc5cb7419e ReversingForwardFish
+ab0f339aa5e5bdc3 CircleFish
+3f791fd0c2c33a04 AdvancedCircleFish
 """
 HARMLESS = ("color", "_abc_impl", "_defined_at", "_scope")
 
