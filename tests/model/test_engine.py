@@ -103,7 +103,7 @@ def test_the_order_in_which_species_were_added_does_not_matter():
 def test_a_seed_gives_this_very_ocean_on_any_machine():
     ocean = large_ocean()
     ocean.step(20)
-    assert list(ocean.counts().values()) == [2042, 21093, 1169, 2351]
+    assert list(ocean.counts().values()) == [2080, 20853, 1215, 2302]
 
 
 SCRIPT = """

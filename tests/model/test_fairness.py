@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from wator import DewdneyShark, DewdneyTuna, Ocean, Shark, Tuna
+from wator import DewdneyShark, DewdneyTuna, Direction, FastFish, Ocean, Shark, SlowFish, Tuna
 
 from . import shuffled_wator
 
@@ -96,3 +96,109 @@ def test_mean_populations_are_those_of_a_fully_shuffled_wator(pair, side):
 def test_those_figures_are_what_the_shuffled_wator_gives(looks_first):
     short_run = shuffled_wator.mean_shares(looks_first, side=80, steps=300)
     assert short_run == pytest.approx(shuffled_wator.LONG_RUNS[looks_first], rel=0.05)
+
+
+class Rival(Tuna):
+    """Wants the middle of its 7 by 7 block."""
+
+    def act(self):
+        there = self.offset(3 - self.row % 7, 3 - self.col % 7)
+        if self.is_empty(there):
+            self.swim_to(there)
+
+
+class RareRival(Rival):
+    pass
+
+
+@pytest.mark.parametrize("side", [7, 126, 280], ids=["one crowd", "whole", "tiled"])
+@pytest.mark.parametrize("rare_rivals", [1, 7])
+def test_rivals_for_one_cell_win_it_equally_often_whatever_their_species(rare_rivals, side):
+    rows, cols = np.mgrid[:side, :side]
+    is_middle = (rows % 7 == 3) & (cols % 7 == 3)
+    # A tile's border can part a crowd, so the rare ones take each place in it in turn.
+    blocks = rows // 7 * (side // 7) + cols // 7
+    places = rows % 7 * 7 + cols % 7
+    places -= places > 24
+    is_rare = ((places + blocks) % 48 < rare_rivals) & ~is_middle
+    is_common = ~is_rare & ~is_middle
+    start = Ocean(side, seed=0)
+    start.paint(Rival, rows[is_common], cols[is_common])
+    start.paint(RareRival, rows[is_rare], cols[is_rare])
+    shares = []
+    for seed in runs_for(side * side, 3_000_000)[:1500]:
+        ocean = start.copy(seed=seed)
+        ocean.step()
+        winners = ocean.to_array()[is_middle]
+        shares.append(np.mean(winners == ocean.codes[RareRival]))
+    assert_near(shares, rare_rivals / 48, 0.8 if side == 7 else 0.15)
+
+
+class Plant(Tuna):
+    """May die in even steps, and sows the gaps near it in odd ones. Its label has no effect."""
+
+    is_labeled = False
+
+    def act(self):
+        if self.ocean.steps % 2 == 0:
+            if self.chance(0.1):
+                self.die()
+            return
+        for place in range(49):
+            there = self.offset(place // 7 - 3, place % 7 - 3)
+            if self.is_empty(there):
+                self.spawn(there, self.direction)
+
+    def born(self, parent):
+        self.is_labeled = parent.is_labeled
+
+
+class TwinPlant(Plant):
+    pass
+
+
+@pytest.mark.parametrize("side", [60, 140], ids=["whole", "tiled"])
+def test_a_neutral_tenth_fares_the_same_as_a_species_and_as_a_label(side):
+    def share_after_a_while(seed, is_a_species):
+        rows, cols = np.mgrid[:side, :side]
+        is_tenth = np.random.default_rng(seed).random((side, side)) < 0.1
+        ocean = Ocean(side, seed=seed)
+        ocean.paint(Plant, rows[~is_tenth], cols[~is_tenth])
+        species = TwinPlant if is_a_species else Plant
+        ocean.paint(species, rows[is_tenth], cols[is_tenth], memory={"is_labeled": True})
+        ocean.step(200)
+        return np.mean(ocean.table()["is_labeled"])
+
+    for is_a_species in False, True:
+        seeds = runs_for(side * side, 50_000)
+        assert_near([share_after_a_while(seed, is_a_species) for seed in seeds], 0.1, 0.5)
+
+
+class Founder(Tuna):
+    """It might make other species, so even those with no fish take part in a step."""
+
+    def act(self):
+        if self.row < 0:
+            self.become(DewdneyTuna)
+        super().act()
+
+
+@pytest.mark.parametrize("order", ["fair", "reading"])
+@pytest.mark.parametrize("side", [20, 135], ids=["whole", "tiled"])
+@pytest.mark.parametrize("living", [(Founder, Shark), (Founder, FastFish, Shark, DewdneyShark)])
+def test_a_run_is_the_same_with_extinct_species_on_any_threads_and_plain(living, side, order):
+    def run(extinct=(), **options):
+        ocean = Ocean(side, seed=5, order=order, **options)
+        for species in extinct:
+            ocean.place(species, 0, 0, Direction.NORTH)
+            ocean.remove(0, 0)
+        cells = np.random.default_rng(1).integers(3 * len(living), size=(side, side))
+        for number, species in enumerate(living):
+            ocean.paint(species, *np.nonzero(cells == number), Direction.NORTH)
+        ocean.step(3)
+        return [(type(fish), fish.row, fish.col, fish.direction) for fish in ocean]
+
+    expected = run(threads=1)
+    assert run(threads=3) == expected
+    assert run(plain=True) == expected
+    assert run(extinct=(Tuna, SlowFish, DewdneyShark), threads=2) == expected

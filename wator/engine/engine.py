@@ -1,6 +1,7 @@
 """Sets a stepper to work on one grid: as machine code on threads, or as plain Python."""
 
 import ctypes
+import math
 import os
 import sys
 from collections.abc import Callable, Collection, Sequence
@@ -176,15 +177,17 @@ class Engine:
     def _thread_values(self) -> dict[str, Any]:
         """The fields of one more thread's Stepper, TurnOrder and fish."""
         values = self._values
-        cells = -(-values["rows"] // values["tiles_down"]) * -(
-            -values["cols"] // values["tiles_across"]
-        )
-        sizes = {"batches": 2 * cells, "places": KINDS, "present_kinds": KINDS}
-        own: dict[str, Any] = {name: np.zeros(size, np.uint32) for name, size in sizes.items()}
-        own |= {name: np.zeros(cells, np.int64) for name in ("turns", "listed")}
-        own["chunks"] = np.zeros(3 * cells, np.uint64)
-        self._tallies.append(tally := np.zeros(KINDS, np.int64))
-        return values | own | {"tally": tally}
+        tile_height = math.ceil(values["rows"] / values["tiles_down"])
+        tile_width = math.ceil(values["cols"] / values["tiles_across"])
+        cells = tile_height * tile_width
+        tally = np.zeros(KINDS, np.int64)
+        self._tallies.append(tally)
+        return values | {
+            "turns": np.zeros(cells, np.int64),
+            "batches": np.zeros(2 * cells, np.uint32),
+            "chunks": np.zeros(3 * cells, np.uint64),
+            "tally": tally,
+        }
 
     def _packed(self, cls: type, values: dict[str, Any]) -> int:
         self._kept.append(PackedFields(cls, values))
