@@ -78,7 +78,6 @@ class Grid:
             "kinds": np.full(shape, ROCK, np.uint8),
             "states": np.zeros(shape, np.uint32),
             "memory": np.zeros((*shape, 0)),
-            "layers": np.zeros((0, *shape)),
         }
         self.kinds[:] = WATER
 
@@ -103,8 +102,12 @@ class Grid:
         return self.arrays["memory"][:-1, : self.cols]
 
     @property
-    def layers(self) -> NDArray[np.float64]:
-        return self.arrays["layers"][:, :-1, : self.cols]
+    def whole_layers(self) -> list[NDArray[np.float64]]:
+        return [array for name, array in self.arrays.items() if name.startswith("layer")]
+
+    @property
+    def layers(self) -> list[NDArray[np.float64]]:
+        return [whole[:-1, : self.cols] for whole in self.whole_layers]
 
     def copy(self) -> Self:
         twin = copy(self)
@@ -126,7 +129,8 @@ class Grid:
             array[..., : saved.shape[-1]][cells] = saved
 
     def _by_cell(self) -> list[NDArray[Any]]:
-        return [self.kinds[..., None], self.states[..., None], self.memory, *self.layers[..., None]]
+        layers = [layer[..., None] for layer in self.layers]
+        return [self.kinds[..., None], self.states[..., None], self.memory, *layers]
 
     def edges(self, wrap: bool) -> "Edges":
         return _edges_of(self.rows, self.cols, self.stride, wrap)
@@ -142,7 +146,8 @@ class Grid:
             self.arrays["memory"] = np.pad(self.arrays["memory"], ((0, 0), (0, 0), (0, more)))
 
     def add_layer(self) -> None:
-        self.arrays["layers"] = np.pad(self.arrays["layers"], ((0, 1), (0, 0), (0, 0)))
+        """Each has an array of its own, so that those which users hold never move."""
+        self.arrays[f"layer {len(self.layers)}"] = np.zeros(self.arrays["kinds"].shape)
 
 
 def real_places(places: Any, size: int, wrap: bool) -> Any:

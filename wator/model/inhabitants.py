@@ -144,12 +144,15 @@ class Inhabitants:
             grid.states[cells] = states
             placement.write_memory(grid, cells, traits, kept)
         else:
-            amounts, shared = grid.layers[:, cells[0], cells[1]], self.shared.copy()
+            amounts = [layer[cells] for layer in grid.layers]
+            shared = self.shared.copy()
             self.add_fish(traits, cells, states, kept)
             grid.states[cells] = (
                 grid.states[cells] & placement.FLAG_BITS | states
             )  # only the new memory counts
-            grid.layers[:, cells[0], cells[1]], self.shared = amounts, shared
+            for layer, before in zip(grid.layers, amounts, strict=True):
+                layer[cells] = before
+            self.shared = shared
         self.version += 1
         return old.keys() - kept.keys()
 

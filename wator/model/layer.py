@@ -74,7 +74,7 @@ def checked_layer_settings(name: str, given: dict[str, Any]) -> dict[str, float]
 
 def update_layer(grid: Grid, place: int, settings: dict[str, float], wrap: bool) -> None:
     """What happens to a layer after each step: it spreads, it fades, and it grows."""
-    whole, amounts, kinds = grid.arrays["layers"][place], grid.layers[place], grid.kinds
+    whole, amounts, kinds = grid.whole_layers[place], grid.layers[place], grid.kinds
     before = whole.copy() if settings["spread"] else whole
     for band in grid.bands():
         cells = amounts[band]

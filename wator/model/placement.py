@@ -106,7 +106,8 @@ def set_kinds(grid: Grid, cells: Cells, kind: int) -> None:
     counts[WATER] = counts[ROCK] = 0
     grid.kinds[cells] = kind
     if kind == ROCK:
-        grid.layers[:, cells[0], cells[1]] = 0
+        for layer in grid.layers:
+            layer[cells] = 0
 
 
 def write_memory(grid: Grid, cells: Cells, traits: Traits, stored: Mapping[str, Any]) -> None:

@@ -45,8 +45,8 @@ def describe(inside: Inhabitants) -> tuple[dict[str, Any], Arrays]:
         "species": [_species_header(inside, species) for species in inside.table.species()],
     }
     arrays: Arrays = {}
-    for name in grid.arrays:
-        arrays |= _SAVERS[name](inside, header)
+    for save in (_save_clock, _save_counts, _save_kinds, _save_states, _save_memory, _save_layers):
+        arrays |= save(inside, header)
     return header, arrays
 
 
@@ -112,16 +112,6 @@ def _save_layers(inside: Inhabitants, header: dict[str, Any]) -> Arrays:
         for n in names
     ]
     return {f"layers/{name}": inside.layer(name) for name in names}
-
-
-_SAVERS = {
-    "clock": _save_clock,
-    "counts": _save_counts,
-    "kinds": _save_kinds,
-    "states": _save_states,
-    "memory": _save_memory,
-    "layers": _save_layers,
-}
 
 
 def are_same(one: Inhabitants, other: Inhabitants) -> bool:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from wator.engine.grid import KINDS, Grid
 from wator.engine.offsets import SIGHT, code_for
-from wator.model.fish.body import PREY, SHARK
+from wator.model.fish.body import PREY, SHARK, layer_field
 from wator.model.fish.senses import key_of, key_of_name
 from wator.model.species.runner import Contents, runner_of
 from wator.model.species.traits import Traits, diet_of, settings_of
@@ -32,6 +32,8 @@ class Wiring:
         self._traits = tuple(table.traits[name] for name in sorted(table.traits))
         self._contents = Contents(self._traits, tuple(table.layers))
         self._shared = _about_the_grid(grid, setup) | self._about_the_species(grid.memory.shape[2])
+        for name, amounts in zip(table.layers, grid.whole_layers, strict=False):
+            self._shared[layer_field(self._contents.layers, name)] = amounts
 
     def runner(self, traits: Traits, may_act: bool = True) -> Any:
         settings, values = settings_of(traits.species), self._settings(traits)
@@ -117,8 +119,6 @@ def _about_the_grid(grid: Grid, setup: Setup) -> dict[str, Any]:
         "_states": grid.arrays["states"],
         "_memory": grid.arrays["memory"],
         "_memory_width": grid.memory.shape[2],
-        "_layers": grid.arrays["layers"],
-        "_layer_size": grid.arrays["kinds"].size,
         "_moves_only": setup.moves_only,
     }
 

@@ -22,7 +22,11 @@ NOT_EATEN = (
 
 
 class Actions(Chance):
-    """These are all the ways to change the ocean, and they are local, so no rule can break it."""
+    """These are all the ways to change the ocean, and they are local, so no rule can break it.
+
+    A species may override any word, to do anything. So each of these calls other words first, and
+    then looks at the grid itself, with nothing between that look and its change.
+    """
 
     @abstractmethod
     def ok_to_move(self, there: Location) -> bool: ...
@@ -53,30 +57,33 @@ class Actions(Chance):
 
     def swim_to(self, there: Location, leave_newborn: bool = False) -> None:
         """Goes to an empty cell, or stays in its own, and faces the way it went."""
-        if IS_PLAIN and there is self._location and self._may_act:
+        if IS_PLAIN and there is self._location and self._can_skip_staying:
             return  # machine code does not, since it is quicker with no branch
         self._check_acting(there)
-        self._direction = self.direction_to(there)
-        is_blocked = HAS_GUARDS and self._kind_at(there) != WATER
+        heading = self.direction_to(there)
+        self._direction = as_direction(heading) if HAS_GUARDS else heading
         if HAS_GUARDS:
-            leave_newborn = leave_newborn and not (is_blocked or self._moves_only)
+            leave_newborn = leave_newborn and self._kind_at(there) == WATER and not self._moves_only
         facing = as_direction(self.newborn_direction()) if leave_newborn else self._direction
-        if is_blocked:
-            if self.is_elsewhere(there):
+        if HAS_GUARDS and self._kind_at(there) != WATER:
+            if self._cell_at(there) != self._cell:
                 self._check_spared(there)
             there, leave_newborn = self._location, False
         self._go(there, self._cell_at(there), bool(leave_newborn), facing)
 
     def _check_spared(self, there: Location) -> None:
         """With "moves only", a predator that meant to eat just stays where it is."""
-        if not (self._moves_only and self._eats_fish and self.is_fish(there)):
+        is_fish = self._holds_another(there)
+        if not (self._moves_only and self._eats_fish and is_fish):
             self._wanted = there
-            raise ValueError(NOT_EATEN if self.is_fish(there) and self.ok_to_move(there) else TAKEN)
+            raise ValueError(NOT_EATEN if is_fish and self.ok_to_move(there) else TAKEN)
 
     def swap(self, there: Location) -> None:
         """Trades cells with the fish at `there`. Both have then had their turn."""
         self._check_acting(there)
-        if not (self.is_fish(there) and self.is_elsewhere(there)):
+        if self._holds_another(there):
+            self._direction = as_direction(self.direction_to(there))
+        if not self._holds_another(there):
             self.swim_to(there)
             return
         cell, start, end = self._cell_at(there), self._location._code, there._code
@@ -86,7 +93,6 @@ class Actions(Chance):
         rows = rows_of(start) - rows_of(end) + rows_moved(own)
         cols = cols_of(start) - cols_of(end) + cols_moved(own)
         move = move_for(rows, cols) if max(abs(rows), abs(cols)) <= REACH else 0
-        self._direction = self.direction_to(there)
         self._trade_places(there, cell, BORN if own == BORN else move)
 
     # Eating.
@@ -109,8 +115,9 @@ class Actions(Chance):
             return False
         if not HAS_GUARDS:
             return not self.is_empty(there) and self.ok_to_eat(there)
-        is_other = self.is_fish(there) and self.is_elsewhere(there) and not self._moves_only
-        if self.ok_to_eat(there):
+        is_wanted = self.ok_to_eat(there)
+        is_other = self._holds_another(there) and not self._moves_only
+        if is_wanted:
             return is_other
         if is_other:
             self._tally[REFUSED_MEALS] = self._kind
@@ -119,7 +126,7 @@ class Actions(Chance):
     # Layers. `layer[there]` calls these.
 
     def _amount_at(self, name: str, there: Location) -> float:
-        amount: float = self._layers[self._place_in_layer(name, there)]
+        amount: float = self._layer(name)[self._cell_at(there)]
         return 0.0 if self._kind_at(there) == ROCK else amount
 
     def _set_amount_at(self, name: str, there: Location, amount: float) -> None:
@@ -127,10 +134,7 @@ class Actions(Chance):
         if not math.isfinite(amount):
             raise ValueError(f"{name} holds numbers, and {amount} is none")
         if self._kind_at(there) != ROCK:
-            self._layers[self._place_in_layer(name, there)] = float(amount)
-
-    def _place_in_layer(self, name: str, there: Location) -> int:
-        return _layer_number(self._layer_names, name) * self._layer_size + self._cell_at(there)
+            self._layer(name)[self._cell_at(there)] = float(amount)
 
     # Breeding, changing and dying.
 
@@ -141,13 +145,14 @@ class Actions(Chance):
     def spawn(self, there: Location, direction: Direction, species: type | None = None) -> Any:
         """Puts a newborn in an empty cell, and returns it. It is of `species`, or its own."""
         self._check_acting(there)
+        direction = as_direction(direction)
         if self._kind_at(there) != WATER:
             raise ValueError("a newborn needs a cell that is_empty")
         keep_branch()
         view = self._own_view if species is None else _view_of(self._views, species)
-        self._fill(self._cell_at(there), view, as_direction(direction))
+        self._fill(self._cell_at(there), view, direction)
         newborn = self._give_birth(view, there, self._cell_at(there))
-        if self._moves_only and self._kind_at(there) != WATER and self.is_elsewhere(there):
+        if self._moves_only and self._holds_another(there):
             self._remove(self._cell_at(there))
         return newborn
 
@@ -161,13 +166,6 @@ class Actions(Chance):
         """Leaves the ocean at the end of this turn."""
         self._check_acting(START)
         self._alive = self._moves_only
-
-
-@on_constants
-def _layer_number(names: tuple[str, ...], name: str) -> int:
-    if name not in names:
-        raise ValueError(f"this ocean has no layer {name!r}: make the Layer at the top of the file")
-    return names.index(name)
 
 
 @on_constants

@@ -12,12 +12,14 @@ from typing import Any
 
 from wator.engine import grid
 from wator.engine.dice import below, mixed, passed_on, rolled
-from wator.engine.grid import CELL_MASK, KINDS, TABLE_SHIFT, WATER, packed
+from wator.engine.grid import CELL_MASK, KINDS, ROCK, TABLE_SHIFT, WATER, packed
 from wator.engine.offsets import BORN, MOVES, REACH, TOO_FAR
 from wator.engine.primitives import (
     IS_PLAIN,
+    Floats,
     assume,
     bundle,
+    current_record,
     keep_branch,
     on_constants,
     prefetch,
@@ -76,8 +78,8 @@ class Body(OceanFields, ABC):
         if self._slots:
             for row in (-1, 0, 1):
                 prefetch(self._memory, (cell + row * self._stride) * self._memory_width)
-        for place in range(len(self._layer_names)):
-            prefetch(self._layers, place * self._layer_size + cell)
+        for name in self._layer_names:
+            prefetch(self._layer(name), cell)
 
     def _start_lives(self, first: int, stop: int, dice: int, step: int) -> None:
         """Runs __init__ for fish that have just been placed."""
@@ -141,6 +143,14 @@ class Body(OceanFields, ABC):
         return self._kinds[self._home + self._table[there._code]]  # `_cell_at`, without a call
 
     @quick_for(START)
+    def _holds_another(self, there: Location) -> bool:
+        """Is there a fish, other than this one?"""
+        return WATER < self._kind_at(there) < ROCK and self._cell_at(there) != self._cell
+
+    def _layer(self, name: str) -> Floats:
+        return getattr(self, layer_field(self._layer_names, name))
+
+    @quick_for(START)
     def _relation_to(self, there: Location) -> int:
         return self._relations[self._kind * KINDS + self._kind_at(there)]
 
@@ -150,7 +160,7 @@ class Body(OceanFields, ABC):
             raise ValueError(OUT_OF_REACH)
 
     def _check_acting(self, there: Location) -> None:
-        if not self._may_act:
+        if not self._may_act or (IS_PLAIN and (current_record() is not self or self._cell < 0)):
             raise ValueError("only the fish whose turn it is can move, eat, breed, change or die")
         self._check_reach(there)
 
@@ -258,6 +268,14 @@ class Body(OceanFields, ABC):
         if not self._may_act and there != START:
             raise ValueError("a fish that is being placed can change only itself and its own cell")
         self._check_reach(there)
+
+
+@on_constants
+def layer_field(names: tuple[str, ...], name: str) -> str:
+    """The name of the field that has a layer's numbers."""
+    if name not in names:
+        raise ValueError(f"this ocean has no layer {name!r}: make the Layer at the top of the file")
+    return f"_layer_{names.index(name)}"
 
 
 @on_constants

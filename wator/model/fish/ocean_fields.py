@@ -19,15 +19,14 @@ class OceanFields(Record):
     _birth_slot: ClassVar[int | None] = None
     _own_view: ClassVar[Any]  # the class of one of its kind, as another fish sees it
     _views: ClassVar[tuple[Any, ...]]  # that of each species in the ocean
-    _layer_names: ClassVar[tuple[str, ...]]
+    _layer_names: ClassVar[tuple[str, ...]]  # each of which has a field of its own
+    _can_skip_staying: ClassVar[bool] = False  # whether swimming to its own cell runs no override
 
     # The ocean.
     _kinds: Bytes
     _states: Words
     _memory: Floats
     _memory_width: int
-    _layers: Floats
-    _layer_size: int
     _rows: int
     _cols: int
     _stride: int

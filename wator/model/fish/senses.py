@@ -140,7 +140,7 @@ class Senses(Places):
 
     def direction_of(self, there: Location) -> Direction:
         """The way that the fish at `there` faces."""
-        if not self.is_fish(there):
+        if not WATER < self._kind_at(there) < ROCK:
             raise ValueError("there is no fish there: test with self.is_fish(there) first")
         cell, actor = self._cell_at(there), self._actor()
         faced = DIRECTIONS[self._states[cell] & DIRECTION_MASK]

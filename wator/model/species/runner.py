@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 from wator.engine import grid
 from wator.engine.fields import Record, fields_of
 from wator.engine.grid import WATER
-from wator.engine.primitives import Bundle
+from wator.engine.primitives import Bundle, Floats
 from wator.model.direction import DIRECTIONS
 from wator.model.fish import Fish
-from wator.model.fish.body import Body
+from wator.model.fish.body import Body, layer_field
 from wator.model.species.codecs import CAN_REMEMBER, Codec
 from wator.model.species.traits import (
     BIRTH,
@@ -60,8 +60,11 @@ def _uses_layers(species: type[Fish]) -> bool:
 def _runner(traits: Traits, contents: Contents, may_act: bool, unused: tuple[str, ...]) -> type:
     views = _views(contents)
     own = views.get(traits) or _view(traits, contents.layers)
+    fields = {name: kind for name, kind in traits.settings if name not in unused}
+    fields |= {layer_field(contents.layers, name): Floats for name in contents.layers}
     namespace = _namespace(traits, contents.layers) | {
-        "__annotations__": {name: kind for name, kind in traits.settings if name not in unused},
+        "__annotations__": fields,
+        "_can_skip_staying": may_act and traits.species.direction_to is Fish.direction_to,
         **dict.fromkeys(unused, 0.0),
         "_may_act": may_act,
         "_own_view": own,

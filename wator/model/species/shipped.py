@@ -14,21 +14,21 @@ from wator.model.species.catalog import BUILT_IN
 from wator.model.species.traits import settings_of
 
 FINGERPRINTS = """
-2a15902b8f2fc9df Tuna
-143b2ed709ef5aa9 DewdneyTuna
-d9a68ffe691915f3 Shark
-203dfa98d66968c3 DewdneyShark
-a8fc8fdf2ff17f4d BasicFish
-adc2f4d36ffefb3e DarterFish
-11b305c9b0ce7143 TurningDarter
-978bc91087378da7 SlowFish
-828b2ad85b9116f1 TurningSlowFish
-47519423b23b0999 SlowTurningFish
-a5c859d278616c17 FastFish
-4073fde8f8fb212b ForwardFish
-bc16fadc5cb7419e ReversingForwardFish
-ab0f339aa5e5bdc3 CircleFish
-3f791fd0c2c33a04 AdvancedCircleFish
+54955e7fe3e6767c Tuna
+ec07675998cc0da5 DewdneyTuna
+97a5c0dac543fc86 Shark
+146750d9d8739499 DewdneyShark
+97ba72a7cb89267c BasicFish
+59e98b6076513cab DarterFish
+c210ad2ae6324d6a TurningDarter
+79c7e23a9c796c74 SlowFish
+d7a760d5defd8d99 TurningSlowFish
+48f75bc8d2de8a8d SlowTurningFish
+88a66b31350e8687 FastFish
+3ba7371829f4bf0f ForwardFish
+0fd7105edd1150c3 ReversingForwardFish
+8d635e512fbdda35 CircleFish
+b4934f0f61f3d779 AdvancedCircleFish
 """
 HARMLESS = ("color", "_abc_impl", "_defined_at", "_scope")
 
