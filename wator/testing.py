@@ -4,21 +4,27 @@
 
 A picture is as for `Ocean.from_text`, with `|` allowed between rows. Nothing breeds or dies unless
 `moves_only=False`, and the edges are walls unless `wrap=True`.
+
+The chances are exact, unless there are too many ways to try. Then they come from `runs` samples.
 """
 
-from collections import Counter
 from collections.abc import Mapping
+from functools import partial
 from math import sqrt
 from typing import Any
 
 from wator.errors import UserError
 from wator.model.fish import Fish, Shark, Tuna
+from wator.model.limits import Count, checked
 from wator.model.ocean import Ocean
+from wator.model.odds import Odds
+from wator.model.picture_odds import PictureOdds
 from wator.model.species.programs import is_plain
 from wator.model.text import groups_in, picture_of, words_of
 
-RUNS = 400
-TOLERANCE = 4  # standard errors; the seeds are fixed, so a test that passes always will
+ROUNDING = 0.005  # so that 0.33 passes for a third, and 0.12 or 0.13 for an eighth
+SMALL_CHANCES_ROUNDING = 0.1  # as a share of the chance, so that 0.001 does not pass for 0.005
+STANDARD_ERRORS = 4  # for samples; the seed is fixed, so a test that passes always will
 
 
 def _tidy(picture: str) -> str:
@@ -38,45 +44,73 @@ def outcomes(
     before: str,
     *,
     steps: int = 1,
-    runs: int = RUNS,
+    runs: int | None = None,
     moves_only: bool = True,
     wrap: bool = False,
     **options: Any,
-) -> dict[str, float]:
-    """Each picture that can follow, with the share of the runs that gave it."""
-    seen: Counter[str] = Counter()
-    for seed in range(runs):
-        ocean = Ocean.from_text(_tidy(before), seed=seed, wrap=wrap, **options)
-        ocean.moves_only = moves_only
-        ocean.step(steps)
-        seen[ocean.to_text(options.get("legend"))] += 1
-    return {picture: count / runs for picture, count in seen.most_common()}
+) -> Odds[str]:
+    """Each picture that can follow, with its chance. They are exact unless it `is_sampled`."""
+    if runs is not None and not checked("runs", Count, runs):
+        raise UserError("runs must be at least 1")
+    rows, legend = words_of(_tidy(before)), options.pop("legend", None)
+    groups = groups_in(rows, legend or {})
+    real, empty = (Ocean(len(rows), len(rows[0]), seed=0, wrap=wrap, **options) for _ in range(2))
+    real.draw_text(_tidy(before), legend)
+    real.moves_only = moves_only
+    real.step(steps)  # this run alone prints, and gives the notices that any ocean would
+    for group in groups:
+        if group.species:
+            empty.configure(group.species)
+    odds = PictureOdds(empty._inside, groups, moves_only)
+    return odds.after(steps, partial(empty.to_text, legend), runs)
 
 
 def _fail(before: str, complaint: str, picture: str) -> None:
     raise AssertionError(f"From\n{_tidy(before)}\n{complaint}\n{picture}")
 
 
-def check_step(before: str, *afters: str, runs: int = 100, **options: Any) -> None:
-    """Fails unless a step gives one of the pictures every time, and each of them some time."""
-    seen = outcomes(before, runs=runs, **options)
-    expected = {_expected(picture, options) for picture in afters}
-    for picture in seen.keys() - expected:
-        _fail(before, "came this, which was not expected:", picture)
-    for picture in expected - seen.keys():
-        _fail(before, f"this never came in {runs} runs:", picture)
+def _percent(chance: float) -> str:
+    return f"{100 * chance:.3g}%"
+
+
+def _how_often(odds: Odds[str], picture: str) -> str:
+    about = "about " if odds.is_sampled else ""
+    return f"{about}{_percent(odds.get(picture, 0))} of the time"
+
+
+def check_step(before: str, *afters: str, runs: int | None = None, **options: Any) -> None:
+    """Fails unless a step always gives one of the pictures, and can give each of them."""
+    odds = outcomes(before, runs=runs, **options)
+    expected = [_expected(picture, options) for picture in afters]
+    for picture in odds:
+        if picture not in expected:
+            how_often = _how_often(odds, picture)
+            _fail(before, f"came this {how_often}, but it was not expected:", picture)
+    for picture in expected:
+        if picture not in odds:
+            tried = "in a sample of the ways" if odds.is_sampled else "in any way"
+            _fail(before, f"this never came, {tried} that the dice can fall:", picture)
 
 
 def check_chances(
-    before: str, chances: Mapping[str, float], runs: int = RUNS, **options: Any
+    before: str, chances: Mapping[str, float], runs: int | None = None, **options: Any
 ) -> None:
-    """Fails unless a step gives each picture about as often as its chance says, and no other."""
-    seen = outcomes(before, runs=runs, **options)
+    """Fails unless a step gives each picture with its chance, but for rounding, and no other."""
+    odds = outcomes(before, runs=runs, **options)
     expected = {_expected(picture, options): chance for picture, chance in chances.items()}
-    for picture in expected | seen:
-        chance, share = expected.get(picture, 0), seen.get(picture, 0)
-        if abs(share - chance) > TOLERANCE * sqrt(chance * (1 - chance) / runs):
-            _fail(before, f"this came {share:.1%} of the time, not {chance:.1%}:", picture)
+    for picture in expected | odds:
+        chance = expected.get(picture, 0)
+        if not 0 <= chance <= 1:
+            raise UserError(f"a chance is from 0 to 1, not {chance}")
+        if abs(odds.get(picture, 0) - chance) > _tolerance(chance, odds.runs):
+            how_often = _how_often(odds, picture)
+            _fail(before, f"this came {how_often}, not {_percent(chance)}:", picture)
+
+
+def _tolerance(chance: float, runs: float) -> float:
+    rounding = min(ROUNDING, SMALL_CHANCES_ROUNDING * min(chance, 1 - chance))
+    noise = STANDARD_ERRORS * sqrt(chance * (1 - chance) / runs)
+    return (rounding + noise) * (1 + 1e-9)  # in floats, 0.13 - 0.125 is just over 0.005
 
 
 def _crowded(species: type[Fish], rows: int, cols: int, **options: Any) -> Ocean:

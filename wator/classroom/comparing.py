@@ -1,7 +1,7 @@
 """Swims a species and the answer through the same cases, and finds the smallest that differs."""
 
 from collections import defaultdict
-from math import inf, sqrt
+from math import sqrt
 from random import Random
 
 from wator.classroom.cases import Case, Picture, fish_in, plan, simpler, with_mark
@@ -10,9 +10,10 @@ from wator.classroom.tank import Chances, Tank, Usage
 from wator.engine.watchdog import Endless, watchdog
 from wator.errors import UserError
 from wator.model.fish import Fish
+from wator.model.odds import Effort, Odds
 from wator.model.species import SpeciesError
 
-TRIES, THOROUGH_TRIES = 36, 3000
+USUAL, THOROUGH = Effort(ways=120, samples=36), Effort(ways=12_000, samples=3000)
 ROUNDING = 0.004  # so that 0.33 passes for a third
 STANDARD_ERRORS = 6  # a check makes thousands of comparisons, and none may fail by bad luck
 PATIENCE_SECONDS = 2.0  # for one turn
@@ -54,16 +55,16 @@ class Comparison:
         before, path = case.picture, Random("".join(case.picture))
         their_now, our_now = theirs.start(before), ours.start(before)
         for step in range(case.steps):
-            tries = THOROUGH_TRIES if case.is_thorough and not step else TRIES
+            effort = THOROUGH if case.is_thorough and not step else USUAL
             try:
-                expected = ours.after_turn(our_now, step, tries)
+                expected = ours.after_turn(our_now, step, effort)
             except SpeciesError as error:
                 raise UserError(f"the answer itself has a mistake: {error}") from None
             try:
-                got = theirs.after_turn(their_now, step, tries)
+                got = theirs.after_turn(their_now, step, effort)
             except SpeciesError as error:
                 self._is_stuck = isinstance(error.__cause__, Endless | MemoryError)
-                return Difference(case, step, before, _outcomes(expected), {}, str(error))
+                return Difference(case, step, before, _outcomes(expected), Odds(), str(error))
             if not self._agree(before, expected, got):
                 return Difference(case, step, before, _outcomes(expected), _outcomes(got))
             if not (both := sorted(filter(fish_in, expected.keys() & got.keys()))):
@@ -82,28 +83,28 @@ class Comparison:
     def _agree(
         self, before: Picture, expected: dict[Picture, Chances], got: dict[Picture, Chances]
     ) -> bool:
-        our_runs, their_runs = (next(iter(each.values())).runs for each in (expected, got))
-        if our_runs == inf and got.keys() - expected.keys():
-            return False
         ours, theirs = _outcomes(expected), _outcomes(got)
+        if not ours.is_sampled and theirs.keys() - ours.keys():
+            return False
         if self._any_turn_chance:
-            if their_runs >= THOROUGH_TRIES and ours.keys() - theirs.keys() - {before}:
+            if theirs.runs >= THOROUGH.samples and ours.keys() - theirs.keys() - {before}:
                 return False
             ours, theirs = _without_headings(ours), _without_headings(theirs)
-        noise = 1 / our_runs + 1 / their_runs
+        noise = 1 / ours.runs + 1 / theirs.runs
         return all(_are_close(ours.get(p, 0), theirs.get(p, 0), noise) for p in ours | theirs)
 
 
 def _outcomes(pictures: dict[Picture, Chances]) -> Outcomes:
-    return {picture: sum(chances.of.values()) for picture, chances in pictures.items()}
+    sums = {picture: sum(chances.values()) for picture, chances in pictures.items()}
+    return Odds(sums, next(iter(pictures.values())).runs)
 
 
 def _without_headings(outcomes: Outcomes) -> Outcomes:
-    merged: Outcomes = defaultdict(float)
+    merged: dict[Picture, float] = defaultdict(float)
     for picture, chance in outcomes.items():
         fish = fish_in(picture)
         merged[with_mark(picture, *fish[:2], "^") if fish else picture] += chance
-    return merged
+    return Odds(merged, outcomes.runs)
 
 
 def _are_close(one: float, other: float, noise: float) -> bool:

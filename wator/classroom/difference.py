@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 from wator.classroom.cases import Case, Picture, fish_in
 from wator.model.direction import Direction
+from wator.model.odds import Odds
 from wator.model.settings import Settings
 from wator.model.text import ARROWS, picture_of
 
-Outcomes = dict[Picture, float]  # each with its chance
+Outcomes = Odds[Picture]
 
 MOST_SHOWN = 4
 
@@ -33,9 +34,10 @@ class Difference(NamedTuple):
             return self.error
         when = f"In step {self.step + 1}, your" if self.step else "Your"
         worst = self._differing()[0]
-        wanted, got, deed = self.expected.get(worst, 0), self.got.get(worst, 0), self._deed(worst)
-        if wanted:
-            return f"{when} fish {deed} {percent(got)} of the time, not {percent(wanted)}."
+        deed = self._deed(worst)
+        if worst in self.expected:
+            got, wanted = _percent(self.got, worst), _percent(self.expected, worst)
+            return f"{when} fish {deed} {got} of the time, not {wanted}."
         missed = max(self.expected, key=lambda p: self.expected[p] - self.got.get(p, 0))
         if len(self.expected) == 1 and self._deed(missed) != deed:
             return f"{when} fish {deed}, but the right one {self._deed(missed)}."
@@ -80,7 +82,7 @@ class Difference(NamedTuple):
         shown = [picture for picture in self._differing() if picture in outcomes][:MOST_SHOWN]
         is_certain = len(self.expected) == 1 and len(self.got) <= 1
         more = f" ({len(shown)} of {len(outcomes)})" if len(shown) < len(outcomes) else ""
-        captions = ["" if is_certain else percent(outcomes[picture]) for picture in shown]
+        captions = ["" if is_certain else _percent(outcomes, picture) for picture in shown]
         return Strip(heading + more, list(zip(shown, captions, strict=True)))
 
     def _deed(self, after: Picture) -> str:
@@ -99,5 +101,6 @@ class Difference(NamedTuple):
         return f"{'goes ' + ', '.join(moves) if moves else 'stays'} and faces {facing}"
 
 
-def percent(chance: float) -> str:
-    return f"{100 * chance:.3g}%"
+def _percent(outcomes: Outcomes, picture: Picture) -> str:
+    chance = 100 * outcomes.get(picture, 0)
+    return f"about {float(f'{chance:.2g}'):g}%" if outcomes.is_sampled else f"{chance:.3g}%"

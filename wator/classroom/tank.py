@@ -4,36 +4,29 @@ It runs as plain Python, on the grid itself: an `Ocean.step` for each try would 
 """
 
 import sys
-from collections import Counter, defaultdict
-from contextlib import suppress
-from itertools import count
+from collections import defaultdict
+from functools import partial
 from math import inf
-from random import Random
 from types import CodeType, FrameType
-from typing import Any, NamedTuple
 
 import numpy as np
 
 from wator.classroom.cases import OTHER_MARK, SHARK_MARK, TUNA_MARK, Picture, fish_in, with_mark
-from wator.classroom.dice import ExactForks, TooManyWays
-from wator.engine.dice import mixed
-from wator.engine.fields import plain_object
 from wator.engine.grid import DIRECTION_MASK, KINDS, ROCK, WATER
-from wator.engine.primitives import running
-from wator.engine.turn_order import turns_of
-from wator.engine.watchdog import Endless
-from wator.model import placement
 from wator.model.fish import Fish, Shark, Tuna
 from wator.model.fish.registry import holding_back
 from wator.model.inhabitants import Inhabitants
+from wator.model.moments import Moment, Moments
+from wator.model.odds import Effort, Odds, odds_after
+from wator.model.one_turn import PlainTurns
 from wator.model.species import settings_of
-from wator.model.species.running import failure_of, running_code_of
-from wator.model.species.shared import changeable_by
-from wator.model.species.traits import BIRTH
 from wator.model.text import ARROWS, ROCK_MARK, WATER_MARK
+from wator.model.tracking import Cell
+from wator.model.undecided import Dice
 from wator.model.wiring import Setup, Wiring
 
-ARRAYS = ("kinds", "states", "memory", "layers")
+State = tuple[Cell, Moment]  # with the cell of the fish under test
+Chances = Odds[State]  # several states can look alike, since memory does not show
 
 with holding_back():  # under names of their own, since the fish under test may be called Tuna
 
@@ -42,20 +35,6 @@ with holding_back():  # under names of their own, since the fish under test may 
 
     class StillShark(Shark):
         pass
-
-
-class Moment(NamedTuple):
-    """All that is in the tank, the fish's memory included."""
-
-    cell: int
-    contents: tuple[bytes, ...]
-
-
-class Chances(NamedTuple):
-    """How the tank may be now. Several moments can look alike, since memory does not show."""
-
-    of: dict[Moment, float]
-    runs: float = inf  # the size of the sample that they come from; infinite if they are exact
 
 
 class Usage:
@@ -81,109 +60,66 @@ class Tank:
             self._kinds[mark] = inside.table.kinds[other.__name__]
         marks = {kind: mark for mark, kind in self._kinds.items()}
         self._marks = "".join(marks.get(kind, OTHER_MARK) for kind in range(KINDS)).encode()
-        self._kind, self._variables = inside.table.kinds[species.__name__], changeable_by(species)
-        wiring = Wiring(inside.grid, inside.table, inside.setup)
-        turns = turns_of(inside.grid, wrap, *np.indices((rows, cols)).reshape(2, -1))
-        own = {"_turns": turns, "_tally": np.zeros(KINDS, np.int64)}
-        self._fish = plain_object(wiring.runner(self._traits), wiring.values(self._traits) | own)
-        self._arrays = [self._grid.arrays[name].reshape(-1).view(np.uint8).data for name in ARRAYS]
-        self._empty, self._seeds = self._moment(0), count()
+        self._kind = inside.table.kinds[species.__name__]
+        self._turns = PlainTurns(inside, Wiring(inside.grid, inside.table, inside.setup), [species])
+        self._moments = Moments(inside)
+        with self._turns.running():
+            self._empty = self._moments.save(self._turns.shared())
+        self._is_noting = False
 
     def start(self, picture: Picture) -> Chances:
-        self._restore(self._empty)
-        grid, found = self._grid, fish_in(picture)
+        self._moments.restore(self._empty)
+        found = fish_in(picture)
         assert found
         row, col, arrow = found
-        grid.kinds[:] = [[self._kinds.get(mark, self._kind) for mark in line] for line in picture]
-        grid.states[row, col] = ARROWS.index(arrow)
-        memory = self._inside.table.starting_memory(self._traits) | {BIRTH: 0}
-        placement.write_memory(grid, (np.array([row]), np.array([col])), self._traits, memory)
-        return Chances({self._moment(row * grid.stride + col): 1.0})
+        self._grid.kinds[:] = [[self._kinds.get(mark, WATER) for mark in line] for line in picture]
+        cells = np.array([row]), np.array([col])
+        self._moments.put_fish(self._traits, cells, ARROWS.index(arrow))
+        return Odds({((row, col), self._moments.save(self._empty.shared)): 1.0})
 
-    def after_turn(self, now: Chances, step: int, tries: int) -> dict[Picture, Chances]:
-        """Exact if the dice have no more ways to fall than `tries`, or else from so many runs."""
-        running.record = self._fish
-        try:
-            with self._inside.shared.installed(self._variables):  # noqa: SIM117
-                with running_code_of([self._traits.species]):
-                    self._note_code(next(iter(now.of)), step)
-                    exact = self._every_way(now, step, tries)
-                    found = exact or self._sampled(now, step, tries)
-        except (Exception, SystemExit, Endless) as error:
-            raise failure_of(self._fish, error) from error
-        finally:
-            running.record = None
-        runs = now.runs if exact else min(now.runs, tries)
-        pictures: dict[Picture, Chances] = defaultdict(lambda: Chances({}, runs))
-        for moment, chance in found.items():
-            pictures[self._picture_of(moment)].of[moment] = chance
+    def after_turn(self, now: Chances, step: int, effort: Effort) -> dict[Picture, Chances]:
+        self._is_noting = True
+        with self._turns.running(is_watched=True):
+            found = odds_after(now, partial(self._turn, step), effort, _look, self._usage.turns)
+        pictures: dict[Picture, Chances] = defaultdict(lambda: Odds(runs=found.runs))
+        for state, chance in found.items():
+            pictures[self._picture_of(*state)][state] = chance
         return dict(pictures)
 
     def given(self, seen: Chances) -> Chances:
         """Once its picture has been seen. With no memory to be unsure of, all is known again."""
-        total = sum(seen.of.values())
-        moments = {moment: chance / total for moment, chance in seen.of.items()}
-        return Chances(moments, max(seen.runs * total, 1) if self._traits.memory else inf)
+        total = sum(seen.values())
+        states = {state: chance / total for state, chance in seen.items()}
+        return Odds(states, max(seen.runs * total, 1) if self._traits.memory else inf)
 
-    def _note_code(self, moment: Moment, step: int) -> None:
+    def _turn(self, step: int, state: State, dice: Dice) -> State:
+        cell, moment = state
+        self._moments.restore(moment, dice)
+        self._turns.put_shared(moment.shared)  # always as at first: that is not the fish's memory
+        self._usage.turns += 1
         outer = sys.getprofile()
-        sys.setprofile(self._usage.note)
+        if self._is_noting:  # in the first try alone, since it is slow
+            self._is_noting = False
+            sys.setprofile(self._usage.note)
         try:
-            self._turn(moment, step)
+            if step == 0:
+                self._turns.start_lives(([cell[0]], [cell[1]]), step, dice)
+            end = self._turns.take_turn(cell, step, dice)
         finally:
             sys.setprofile(outer)
+        return end, self._moments.save(moment.shared, dice)
 
-    def _every_way(self, now: Chances, step: int, tries: int) -> dict[Moment, float] | None:
-        forks, found = ExactForks(tries), defaultdict[Moment, float](float)
-        stand_ins = {"_draw": forks.draw, "random": forks.random, "chance": forks.chance}
-        vars(self._fish).update(stand_ins)
-        waiting = list(now.of)
-        try:
-            with suppress(TooManyWays):
-                for _ in range(tries):
-                    after = self._turn(waiting[-1], step)
-                    found[after] += now.of[waiting[-1]] * forks.chance_of_this_try()
-                    if not forks.go_to_next():
-                        waiting.pop()
-                    if not waiting:
-                        return found
-        except (TypeError, ValueError, AttributeError):
-            if not forks.has_given_number:  # or else it may only have needed a real number
-                raise
-        finally:
-            for name in stand_ins:
-                del vars(self._fish)[name]
-        return None
-
-    def _sampled(self, now: Chances, step: int, tries: int) -> dict[Moment, float]:
-        starts = Random(step).choices(list(now.of), list(now.of.values()), k=tries)
-        seen = Counter(self._turn(moment, step) for moment in starts)
-        return {moment: times / tries for moment, times in seen.items()}
-
-    def _turn(self, moment: Moment, step: int) -> Moment:
-        self._restore(moment)
-        self._inside.shared.put_back(self._variables, changed=True)  # they are not its memory
-        self._usage.turns += 1
-        row, col = divmod(moment.cell, self._grid.stride)
-        first, dice = row * self._grid.cols + col, mixed(0, next(self._seeds))
-        if step == 0:
-            self._fish._start_lives(first, first + 1, dice, step)
-        self._fish._take_turns(first, first + 1, dice, step)
-        return self._moment(self._fish._cell)
-
-    def _moment(self, cell: int) -> Moment:
-        return Moment(cell, tuple(map(bytes, self._arrays)))
-
-    def _restore(self, moment: Moment) -> None:
-        array: Any
-        for array, contents in zip(self._arrays, moment.contents, strict=True):
-            array[:] = contents
-
-    def _picture_of(self, moment: Moment) -> Picture:
-        grid, (kinds, states, *_) = self._grid, moment.contents
-        marks, starts = kinds.translate(self._marks).decode(), range(0, len(kinds), grid.stride)
-        picture = tuple(marks[start : start + grid.cols] for start in starts[: grid.rows])
-        if kinds[moment.cell] != self._kind:
+    def _picture_of(self, cell: Cell, moment: Moment) -> Picture:
+        grid = self._grid
+        marks = moment.kinds.translate(self._marks).decode()
+        starts = range(0, grid.rows * grid.stride, grid.stride)
+        picture = tuple(marks[start : start + grid.cols] for start in starts)
+        index = cell[0] * grid.stride + cell[1]
+        if moment.kinds[index] != self._kind:
             return picture
-        arrow = ARROWS[memoryview(states).cast("I")[moment.cell] & DIRECTION_MASK]
-        return with_mark(picture, *divmod(moment.cell, grid.stride), arrow)
+        arrow = ARROWS[memoryview(moment.states).cast("I")[index] & DIRECTION_MASK]
+        return with_mark(picture, *cell, arrow)
+
+
+def _look(state: State) -> object:
+    return state[1].look()

@@ -27,7 +27,7 @@ from wator.model.species.traits import (
     traits_of,
 )
 from wator.model.species_table import SpeciesTable
-from wator.model.wiring import Setup, Wiring
+from wator.model.wiring import Setup
 
 EVERYWHERE: Any = np.s_[:, :]
 
@@ -128,7 +128,7 @@ class Inhabitants:
         placement.set_kinds(grid, cells, kind)
         if _has_init(traits.species) and len(cells[0]):
             with self.shared.installed(changeable_by(traits.species)):
-                run_init(grid, Wiring(grid, self.table, self.setup), self.setup, traits, cells)
+                run_init(self, traits, cells)
         placement.write_memory(grid, cells, traits, given)
 
     def memories(self, cells: Cells, traits: Traits) -> dict[str, Memories]:

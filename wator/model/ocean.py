@@ -21,7 +21,7 @@ from wator.model.limits import (
     Steps,
     checked,
 )
-from wator.model.outcomes import outcomes_of
+from wator.model.odds import QUICK, THOROUGH, Odds, odds_of_turn
 from wator.model.player import Player, steered_step
 from wator.model.species import programs
 from wator.model.state_format import Arrays
@@ -132,13 +132,15 @@ class Ocean(EditableOcean):
         self._followed = self._followed and cell_after_step(self._inside.grid, self._followed)
         return taken
 
-    def outcomes(self, row: int, col: int) -> dict[Cell, float]:
-        """Where the fish in this cell would end a turn taken now, with each cell's chance."""
-        return (
-            outcomes_of(self._inside, self._ready().wiring, self._cell(row, col))
-            if self[row, col] is not None
-            else {}
-        )
+    def outcomes(self, row: int, col: int, *, quick: bool = False) -> Odds[Cell]:
+        """Where the fish in this cell would end a turn taken now, with each cell's chance.
+
+        The chances are exact unless the result `is_sampled`. With `quick`, it samples sooner.
+        """
+        if self[row, col] is None:
+            return Odds()
+        effort = QUICK if quick else THOROUGH
+        return odds_of_turn(self._inside, self._ready().wiring, self._cell(row, col), effort)
 
     # Following one fish.
 

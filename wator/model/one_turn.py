@@ -1,59 +1,151 @@
-"""One fish's turn, taken alone and as plain Python."""
+"""Runs fish's code as plain Python, outside a step: one turn at a time, or `__init__`."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from typing import Any, Protocol
 
 import numpy as np
 
 from wator.engine.engine import PATIENCE_SECONDS
 from wator.engine.fields import plain_object
-from wator.engine.grid import KINDS
+from wator.engine.grid import KINDS, Grid
 from wator.engine.offsets import REACH
 from wator.engine.primitives import running
 from wator.engine.turn_order import turns_of
-from wator.engine.watchdog import watchdog
-from wator.model.inhabitants import Inhabitants
-from wator.model.species.running import running_code_of
-from wator.model.species.shared import changeable_by
+from wator.engine.watchdog import Endless, watchdog
+from wator.model.fish import Fish
+from wator.model.placement import Cells
+from wator.model.species.running import failure_of, running_code_of
+from wator.model.species.shared import SharedValues, changeable_by
+from wator.model.species_table import SpeciesTable
 from wator.model.tracking import Cell
-from wator.model.wiring import Wiring
+from wator.model.undecided import Dice
+from wator.model.wiring import Setup, Wiring
+
+Shared = tuple[bytes, ...]  # the values of all that the fish share, equal if those are
 
 
-class OneTurn:
-    """`fish` is an object of its own, so its methods can be replaced for this turn only."""
+class Inside(Protocol):
+    """An ocean's Inhabitants, which cannot be imported here since they use this file."""
 
-    def __init__(self, inside: Inhabitants, wiring: Wiring, cell: Cell) -> None:
-        grid, traits = inside.grid, inside.table.traits_of(inside.grid.kinds.item(cell))
-        self._inside, self._species = inside, traits.species
-        self.tally = np.zeros(KINDS, np.int64)  # how the turn changes each kind's count
-        own = {"_turns": turns_of(grid, inside.setup.wrap, *cell), "_tally": self.tally}
-        self.fish: Any = plain_object(wiring.runner(traits), wiring.values(traits) | own)
-        rows, cols = (
-            np.arange(at - REACH, at + REACH + 1) % size
-            for at, size in zip(cell, (grid.rows, grid.cols), strict=True)
-        )
-        self.near = np.ix_(rows, cols)  # the cells that it can change
-        self.variables = changeable_by(traits.species)
+    grid: Grid
+    table: SpeciesTable
+    setup: Setup
+    shared: SharedValues
+    version: int
 
-    @property
-    def cell(self) -> Cell:
-        """Where the turn ended."""
-        return divmod(int(self.fish._cell), self._inside.grid.stride)
 
-    def take(self, dice: int) -> None:
-        """Call it while `running`."""
-        self.fish._take_turns(0, 1, dice, self._inside.grid.steps)
+class PlainTurns:
+    """For some species of one ocean, whose grid they change. It leaves the counts to its caller.
+
+    Wherever it takes `dice`, they are a seed, or else Dice that try one way.
+    """
+
+    def __init__(self, inside: Inside, wiring: Wiring, species: Sequence[type[Fish]]) -> None:
+        self._inside, self._species = inside, species
+        self.wiring = self.placing_wiring = wiring  # for turns, and for `__init__`
+        self._edges = inside.grid.edges(inside.setup.wrap)
+        self._variables = [*{each: None for one in species for each in changeable_by(one)}]
+        self._saved: dict[Shared, list[Any]] = {}
+        self._objects: dict[tuple[int, bool], Any] = {}
+        self._last_fish: Any = None
+        self.taken = 0
+        self.tally = np.zeros(KINDS, np.int64)  # how the turns have changed each kind's count
 
     @contextmanager
-    def running(self) -> Iterator[None]:
-        outer, running.record = running.record, self.fish
+    def running(self, is_watched: bool = False) -> Iterator[None]:
+        """All else here is called inside this. Whatever goes wrong comes out as a SpeciesError.
+
+        A watchdog takes as long to start as many turns, so a caller may keep one for many calls.
+        """
+        watching = nullcontext() if is_watched else watchdog(self._progress, PATIENCE_SECONDS)
+        outer = running.record
         try:
             with (
-                self._inside.shared.installed(self.variables),
-                running_code_of([self._species]),
-                watchdog(lambda: None, PATIENCE_SECONDS),
+                self._inside.shared.installed(self._variables),
+                running_code_of(self._species),
+                watching,
             ):
                 yield
+        except (Exception, SystemExit, Endless) as error:
+            if self._last_fish is None:
+                raise
+            raise failure_of(self._last_fish, error) from error
         finally:
             running.record = outer
+
+    def _progress(self) -> object:
+        return self.taken, getattr(self._last_fish, "_index", 0)
+
+    def fish_in(self, cell: Cell, may_act: bool = True) -> Any:
+        """The object that runs for that species. Its methods can be replaced, for these turns."""
+        kind = self._inside.grid.kinds.item(cell)
+        if (kind, may_act) not in self._objects:
+            traits = self._inside.table.traits_of(kind)
+            wiring = self.wiring if may_act else self.placing_wiring
+            values = wiring.values(traits) | {"_tally": self.tally}
+            self._objects[kind, may_act] = plain_object(wiring.runner(traits, may_act), values)
+        return self._objects[kind, may_act]
+
+    def take_turn(self, cell: Cell, step: int, dice: int | Dice) -> Cell:
+        """Returns the cell in which it ended."""
+        fish = self.fish_in(cell)
+        turn = self._edges.row_turns.item(cell[0]) + self._edges.col_turns.item(cell[1])
+        seed = self._begin(fish, [turn], dice)
+        fish._take_turns(0, 1, seed, step)
+        return divmod(fish._cell, self._inside.grid.stride)
+
+    def start_lives(self, cells: Cells, step: int, dice: int | Dice) -> None:
+        """Runs `__init__` for fish of one species that have just been placed."""
+        fish = self.fish_in((cells[0][0], cells[1][0]), may_act=False)
+        turns = turns_of(self._inside.grid, self._inside.setup.wrap, *cells)
+        seed = self._begin(fish, turns.data, dice)
+        fish._start_lives(0, len(turns), seed, step)
+
+    def _begin(self, fish: Any, turns: Sequence[int], dice: int | Dice) -> int:
+        """Returns the seed."""
+        self.taken += 1
+        self._last_fish = running.record = fish
+        own = vars(fish)
+        own["_turns"] = turns
+        if not isinstance(dice, Dice):
+            return dice
+        own.update(_trial_dice=dice, _draw=dice.draw, _roll_dice=dice.roll_dice)
+        species = type(fish)
+        for word in ("chance", "gauss"):  # unless the species has its own
+            if species.random is Fish.random and getattr(species, word) is getattr(Fish, word):
+                own[word] = getattr(dice, word)
+        return 0
+
+    def shared(self) -> Shared:
+        """What the fish share, as it is now."""
+        saved = [variable.saved() for variable in self._variables]
+        shared = tuple(each.contents for each in saved)
+        self._saved.setdefault(shared, saved)
+        return shared
+
+    def put_shared(self, shared: Shared) -> None:
+        for variable, saved in zip(self._variables, self._saved[shared], strict=True):
+            variable.left = variable.saved()
+            variable.put(saved)
+
+    @contextmanager
+    def undone_on_failure(self, cell: Cell) -> Iterator[None]:
+        """Takes back a turn from this cell. It goes around `running`."""
+        inside, grid = self._inside, self._inside.grid
+        near = cells_in_reach(grid, cell)
+        contents, counts, shared = grid.contents_of(near), grid.counts.copy(), inside.shared.copy()
+        try:
+            yield
+        except BaseException:
+            grid.put_contents(near, contents)
+            grid.counts[:] = counts
+            inside.shared = shared
+            inside.version += 1
+            raise
+
+
+def cells_in_reach(grid: Grid, cell: Cell) -> Any:
+    """Those that a turn from this cell can change, as a NumPy index."""
+    steps = np.arange(-REACH, REACH + 1)
+    return np.ix_((cell[0] + steps) % grid.rows, (cell[1] + steps) % grid.cols)

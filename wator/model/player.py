@@ -1,20 +1,17 @@
 """The fish that a player steers. It takes its turn first in each step, by its species' own code."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from wator.engine.dice import mixed
 from wator.engine.grid import ROCK, WATER, Grid, unpacked
-from wator.engine.watchdog import Endless
 from wator.model.direction import Direction
 from wator.model.inhabitants import Inhabitants
 from wator.model.location import Location
-from wator.model.one_turn import OneTurn
+from wator.model.one_turn import PlainTurns
 from wator.model.printing import write_printed
-from wator.model.species.running import failure_of
 from wator.model.tracking import Cell, cell_after_step
 from wator.model.wiring import Wiring
 
@@ -53,18 +50,20 @@ def steered_step(
     inside: Inhabitants, wiring: Wiring, player: Player, step: Callable[[], object]
 ) -> Player:
     """Takes the player's turn, and then `step` for all the others. A failure changes nothing."""
-    grid, turn = inside.grid, OneTurn(inside, wiring, player.cell)
-    fish = turn.fish
-    with _undone_on_failure(inside, turn):
+    grid = inside.grid
+    species = inside.table.traits_of(grid.kinds.item(player.cell)).species
+    turns = PlainTurns(inside, wiring, [species])
+    fish = turns.fish_in(player.cell)
+    with turns.undone_on_failure(player.cell):
         _steer(fish, player.heading)
-        born = _take_turn(inside, turn)
+        end, born = _take_turn(inside, turns, player.cell)
         step()
-    meals = max(len(born) - int(turn.tally[WATER + 1 :].sum()) - (not fish._alive), 0)
+    meals = max(len(born) - int(turns.tally[WATER + 1 :].sum()) - (not fish._alive), 0)
     young = [cell_after_step(grid, cell) for cell in player.young]
     young += [cell for cell in born if _holds_newborn(grid, cell)]
     cell = cell_after_step(grid, player.cell) if fish._alive else None
     return player._replace(
-        cell=cell or turn.cell,
+        cell=cell or end,
         fate="alive" if cell else _cause_of_death(fish),
         steps=player.steps + 1,
         meals=player.meals + meals,
@@ -98,9 +97,9 @@ def _steer(fish: Any, heading: Direction) -> None:
     vars(fish).update(act=act, move=move, next_location=next_location)
 
 
-def _take_turn(inside: Inhabitants, turn: OneTurn) -> list[Cell]:
-    """Returns the cells of its newborns."""
-    grid, fish, born = inside.grid, turn.fish, list[Cell]()
+def _take_turn(inside: Inhabitants, turns: PlainTurns, start: Cell) -> tuple[Cell, list[Cell]]:
+    """Returns the cell in which it ended, and those of its newborns."""
+    grid, fish, born = inside.grid, turns.fish_in(start), list[Cell]()
 
     def give_birth(view: Any, there: Location, cell: int) -> Any:
         if not inside.setup.moves_only:
@@ -109,27 +108,12 @@ def _take_turn(inside: Inhabitants, turn: OneTurn) -> list[Cell]:
 
     vars(fish)["_give_birth"] = give_birth
     try:
-        with turn.running():
-            turn.take(mixed(inside.setup.seed, grid.steps))
-    except (Exception, SystemExit, Endless) as error:
-        raise failure_of(fish, error) from error
+        with turns.running():
+            end = turns.take_turn(start, grid.steps, mixed(inside.setup.seed, grid.steps))
     finally:
         write_printed(True)
-    grid.counts[WATER + 1 :] += turn.tally[WATER + 1 :]
-    return born
-
-
-@contextmanager
-def _undone_on_failure(inside: Inhabitants, turn: OneTurn) -> Iterator[None]:
-    grid = inside.grid
-    cells, counts, shared = grid.contents_of(turn.near), grid.counts.copy(), inside.shared.copy()
-    try:
-        yield
-    except BaseException:
-        grid.put_contents(turn.near, cells)
-        grid.counts[:], inside.shared = counts, shared
-        inside.version += 1
-        raise
+    grid.counts[WATER + 1 :] += turns.tally[WATER + 1 :]
+    return end, born
 
 
 def _holds_newborn(grid: Grid, cell: Cell) -> bool:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from wator.model.direction import Direction
 from wator.model.fish import Fish
 from wator.model.ocean import Details, Ocean
+from wator.model.odds import Odds
 from wator.model.player import Player
 from wator.model.tracking import Cell as Cell
 from wator.simulation.shading import LayerLevels, Shading
@@ -72,7 +73,7 @@ class Frame:
     details: Details  # of the area
     pointed: FishInfo | None
     followed: FishInfo | None
-    outcomes: Mapping[Cell, float]  # where the followed fish may end its turn, with the chances
+    outcomes: Odds[Cell]  # where the followed fish may end its turn, with the chances
     trail: tuple[Cell, ...]  # where it has been, oldest first
     player: Player | None
     steered: FishInfo | None  # the player's fish, while it lives
@@ -96,7 +97,7 @@ class Frame:
             readable=readings.names(),
             shading=Shading.of(ocean, focus.color_by),
             followed=_fish_info(ocean, followed),
-            outcomes=ocean.outcomes(*followed) if followed else {},
+            outcomes=ocean.outcomes(*followed, quick=True) if followed else Odds(),
             trail=trail,
             player=(player := ocean.player),
             steered=_fish_info(ocean, player.cell if player and player.is_alive else None),

@@ -26,25 +26,48 @@ def _randint(a: int, b: int) -> Any:
 
 def _randrange(start: int, stop: int | None = None, step: int = 1) -> Any:
     if stop is None:
+        if step != 1:
+            raise TypeError("random.randrange needs a stop to go with its step")
         start, stop = 0, start
-    return start + step * acting_fish().random_int(
-        0, (stop - start + step - (1 if step > 0 else -1)) // step - 1
-    )
+    if step == 0:
+        raise ValueError("random.randrange cannot have a step of 0")
+    count = (stop - start + step - (1 if step > 0 else -1)) // step
+    if count <= 0:
+        raise ValueError("random.randrange has no numbers to pick from")
+    return start + step * _randint(0, count - 1)
 
 
 def _choice(seq: Any) -> Any:
-    return acting_fish().choose(seq)
+    items = seq if isinstance(seq, list) else listed(seq)
+    if not items:
+        raise IndexError("random.choice has nothing to choose from: test the list first")
+    return items[acting_fish()._draw(len(items))]
 
 
 def _choices(population: Any, weights: Any = None, *, cum_weights: Any = None, k: int = 1) -> Any:
     items = listed(population)
-    limits: list[Any] = []
-    for weight in cum_weights or weights or [1] * len(items):
-        limits.append(weight if cum_weights or not limits else limits[-1] + weight)
-    if len(limits) != len(items) or not items or not limits[-1] > 0:
-        raise ValueError("random.choices needs a weight for each choice, and not all of them 0")
+    if weights is not None and cum_weights is not None:
+        raise TypeError("random.choices takes weights or cum_weights, but not both")
+    if weights is None and cum_weights is None:
+        if k <= 0:
+            return []
+        weights = [1] * len(items)
+    limits = listed(cum_weights) if weights is None else _running_totals(weights)
+    if len(limits) != len(items):
+        raise ValueError("random.choices needs one weight for each choice")
+    if not items:
+        raise IndexError("random.choices has nothing to choose from: test the list first")
+    if not 0 < limits[-1] < math.inf:
+        raise ValueError("the weights of random.choices must add up to a number above 0")
     numbers = [_random() * limits[-1] for _ in range(k)]
     return [items[sum(limit <= number for limit in limits[:-1])] for number in numbers]
+
+
+def _running_totals(weights: Any) -> list[Any]:
+    totals: list[Any] = []
+    for weight in listed(weights):
+        totals.append(totals[-1] + weight if totals else weight)
+    return totals
 
 
 def _shuffle(x: list[Any]) -> None:
@@ -54,9 +77,12 @@ def _shuffle(x: list[Any]) -> None:
 
 
 def _sample(population: Any, k: int) -> Any:
-    _shuffle(items := listed(population))
+    items = listed(population)
     if not 0 <= k <= len(items):
         raise ValueError(f"random.sample cannot take {k} of {len(items)}")
+    for place in range(k):
+        other = _randint(place, len(items) - 1)
+        items[place], items[other] = items[other], items[place]
     return items[:k]
 
 
@@ -81,6 +107,8 @@ class _FishRandom(random.Random):
         return _random()
 
     def getrandbits(self, k: int) -> int:
+        if k < 0:
+            raise ValueError("random.getrandbits cannot give fewer than 0 bits")
         return sum(_randint(0, 1) << bit for bit in range(k))
 
 

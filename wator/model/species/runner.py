@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from wator.engine import grid
 from wator.engine.fields import Record, fields_of
 from wator.engine.grid import WATER
-from wator.engine.primitives import Bundle, Floats
+from wator.engine.primitives import IS_PLAIN, Bundle, Floats
 from wator.model.direction import DIRECTIONS
 from wator.model.fish import Fish
 from wator.model.fish.body import Body, layer_field
@@ -26,6 +26,7 @@ from wator.model.species.traits import (
     makes_other_species,
     start_of,
 )
+from wator.model.undecided import Undecided, is_placeholder, recalled_undecided, stored_undecided
 
 GONE = "that fish is no longer there: read it before anything else moves into its cell"
 
@@ -131,11 +132,18 @@ def _flag(codec: Codec, bit: int) -> property:
 
 def _slot(codec: Codec, slot: int) -> property:
     def recall(self: Any) -> Any:
-        return codec.decode(self._memory[self._cell * self._memory_width + slot])
+        stored = self._memory[self._cell * self._memory_width + slot]
+        if IS_PLAIN and is_placeholder(stored):
+            return recalled_undecided(stored, codec)
+        return codec.decode(stored)
 
     def remember(self: Any, value: Any) -> None:
         self._check_change()
-        self._memory[self._cell * self._memory_width + slot] = codec.encode(value)
+        if IS_PLAIN and type(value) is Undecided:  # only while a turn's odds are worked out
+            stored = stored_undecided(value, codec)
+        else:
+            stored = codec.encode(value)
+        self._memory[self._cell * self._memory_width + slot] = stored
 
     return property(recall, remember)
 

@@ -1,0 +1,166 @@
+"""The chance of each thing that can come of a fish's code, found by trying each way it can go."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Mapping
+from fractions import Fraction
+from math import inf, isclose
+from random import Random
+from typing import Any, NamedTuple, TypeVar
+
+from wator.model.errors import SpeciesError
+from wator.model.inhabitants import Inhabitants
+from wator.model.one_turn import PlainTurns, cells_in_reach
+from wator.model.printing import muted
+from wator.model.tracking import Cell
+from wator.model.undecided import Dice, Way
+from wator.model.wiring import Wiring
+
+NEGLIGIBLE = 1e-12  # a way this unlikely is left out, so a loop that draws again can have an end
+SIMPLE_DENOMINATOR = 10**6
+
+Start = TypeVar("Start", bound=Hashable)
+Result = TypeVar("Result", bound=Hashable)
+Other = TypeVar("Other", bound=Hashable)
+
+
+class Effort(NamedTuple):
+    """How many ways to try one by one, and how many samples to take of any that are left."""
+
+    ways: int
+    samples: int
+
+
+QUICK, THOROUGH = Effort(400, 200), Effort(20_000, 10_000)
+
+
+class Odds(dict[Result, float]):
+    """Each result with its chance. They are as good as so many `runs`: infinite, if exact."""
+
+    def __init__(self, chances: Mapping[Result, float] | None = None, runs: float = inf) -> None:
+        super().__init__(chances or {})
+        self.runs = runs
+
+    @property
+    def is_sampled(self) -> bool:
+        return self.runs < inf
+
+    def seen_as(self, look: Callable[[Result], Other]) -> "Odds[Other]":
+        """With the results that look alike put together, and the likeliest first."""
+        sums: dict[Other, float] = defaultdict(float)
+        for result, chance in self.items():
+            sums[look(result)] += chance
+        total = sum(sums.values())
+        ordered = sorted(sums, key=lambda each: -sums[each])
+        return Odds({each: _tidy(sums[each] / total) for each in ordered}, self.runs)
+
+
+def _tidy(chance: float) -> float:
+    """0.2, where sums of floats have given 0.20000000000000007."""
+    simple = float(Fraction(chance).limit_denominator(SIMPLE_DENOMINATOR))
+    return simple if isclose(simple, chance, rel_tol=1e-10) else chance
+
+
+def _itself(result: Any) -> Any:
+    return result
+
+
+class _Different(Exception):
+    """The code does not do the same with an Undecided as with a number, as in `type(roll)`."""
+
+
+def odds_after(
+    starts: Odds[Start],
+    attempt: Callable[[Start, Dice], Result],
+    effort: Effort,
+    look: Callable[[Result], object] = _itself,
+    seed: int = 0,
+) -> Odds[Result]:
+    """What comes of an attempt, which must depend on its start and its dice alone.
+
+    `look` gives the part of a result that holds no undecided number.
+    """
+    luck = Random(seed)
+    all_ways = [(start, Way(chance, ())) for start, chance in starts.items()]
+    try:
+        found, left = _try_each(all_ways, attempt, effort.ways, look, luck)
+    except _Different:
+        found, left = defaultdict(float), all_ways
+    if not left:
+        return Odds(found, starts.runs)
+    chances = [way.chance for _, way in left]
+    unknown = sum(chances)
+    for start, way in luck.choices(left, chances, k=effort.samples):
+        found[attempt(start, Dice(way, luck, is_splitting=False))] += unknown / effort.samples
+    noise = 1 / starts.runs + min(2 * unknown, 1) / effort.samples  # the less unknown, the surer
+    return Odds(found, 1 / noise)
+
+
+def _try_each(
+    ways: list[tuple[Start, Way]],
+    attempt: Callable[[Start, Dice], Result],
+    most: int,
+    look: Callable[[Result], object],
+    luck: Random,
+) -> tuple[dict[Result, float], list[tuple[Start, Way]]]:
+    """Returns the results of the ways that it could follow to their end, and the other ways."""
+    found: dict[Result, float] = defaultdict(float)
+    waiting, left = deque(ways), []
+    for _ in range(most):
+        if not 0 < len(waiting) <= most:
+            break
+        start, way = waiting.popleft()
+        dice = Dice(way, luck, is_splitting=True)
+        result = _checked_attempt(attempt, start, dice, look, luck)
+        if dice.is_splitting:
+            found[result] += dice.way.chance
+        else:
+            left.append((start, dice.way))
+        waiting.extend((start, other) for other in dice.others if other.chance > NEGLIGIBLE)
+    return found, [*left, *waiting]
+
+
+def _checked_attempt(
+    attempt: Callable[[Start, Dice], Result],
+    start: Start,
+    dice: Dice,
+    look: Callable[[Result], object],
+    luck: Random,
+) -> Result:
+    """An attempt that met undecided numbers is made again with the numbers that they stood for."""
+
+    def again() -> Result:
+        ranges = tuple(range(number, number + 1) for number in dice.numbers)
+        return attempt(start, Dice(Way(1, ranges), luck, is_splitting=False))
+
+    try:
+        result = attempt(start, dice)
+    except Exception:
+        if not dice.has_given_undecided:
+            raise
+    else:
+        if dice.has_given_undecided and look(again()) != look(result):
+            raise _Different
+        return result
+    again()  # which raises the error in Python's own words, if it is the fish's
+    raise _Different
+
+
+def odds_of_turn(inside: Inhabitants, wiring: Wiring, cell: Cell, effort: Effort) -> Odds[Cell]:
+    """Where a fish would end a turn taken now. It is empty if that turn can fail."""
+    grid, near = inside.grid, cells_in_reach(inside.grid, cell)
+    species = inside.table.traits_of(grid.kinds.item(cell)).species
+    turns, contents = PlainTurns(inside, wiring, [species]), grid.contents_of(near)
+
+    def try_turn(start: Cell, dice: Dice) -> Cell:
+        try:
+            return turns.take_turn(start, grid.steps, dice)
+        finally:
+            grid.put_contents(near, contents)
+            turns.put_shared(shared)
+
+    try:
+        with muted(), turns.running():
+            shared = turns.shared()
+            return odds_after(Odds({cell: 1}), try_turn, effort).seen_as(_itself)
+    except SpeciesError:
+        return Odds()  # the next step reports it
