@@ -114,6 +114,16 @@ def next_location(self):
             return there
     return self.location
 """
+SHUFFLES_AND_TOSSES = "FastFish", "BasicFish", """
+def next_location(self):
+    ways = list(Direction)
+    random.shuffle(ways)
+    for way in ways:
+        if self.is_empty(self.neighbor(way)):
+            is_far = self.is_empty(self.neighbor(way, 2)) and self.chance(0.5)
+            return self.neighbor(way, 2 if is_far else 1)
+    return self.location
+"""
 # fmt: on
 TWO_MOVES = "self.move(self.ahead()); self.move(self.ahead())"
 
@@ -181,6 +191,12 @@ WRONG = {
     "slow_one_in_six": changed(SLOW, "self.chance(0.2)", "random.randint(0, 5) == 0"),
     "slow_one_in_six_by_int": changed(SLOW, "self.chance(0.2)", "int(random.random() * 6) == 0"),
     "slow_by_wrong_bell_curve": changed(SLOW, "self.chance(0.2)", "self.gauss(0, 1) > 1.28"),
+    "slow_by_remembered_quarter": changed(DRAWN_AHEAD, "0.2", "0.25"),
+    "slow_by_two_percents": changed(
+        SLOW, "self.chance(0.2)", "random.randint(1, 100) <= 50 and random.randint(1, 100) <= 44"
+    ),
+    "slow_by_rounding": changed(SLOW, "self.chance(0.2)", "round(self.random(), 2) <= 0.21"),
+    "fast_shuffles_and_tosses": SHUFFLES_AND_TOSSES,
     "slow_by_counting": changed(SLOW, "self.chance(0.2)", "self.lifetime % 5 == 0"),
     "slow_draws_once": changed(DRAWN_AHEAD, "()\n    self.roll = self.random()\n", "()\n"),
     "turning_slow_never": changed(TURNING_SLOW, "0.1, 0.1", "0, 0"),

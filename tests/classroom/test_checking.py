@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from wator import load_species
@@ -7,7 +9,7 @@ from wator.files import read_settings
 from wator.files.starter import copy_of
 from wator.model.species import find_species
 
-from .solutions import DARTER, RIGHT, WRONG, changed, source
+from .solutions import DARTER, RIGHT, SLOW, WRONG, changed, source
 
 
 @pytest.fixture
@@ -39,6 +41,11 @@ def test_a_failure_shows_the_smallest_case(check):
 def test_a_failure_shows_the_chances(check):
     text = check(*WRONG["turning_twice_as_often"]).difference.as_text()
     assert "80% of the time, not 90%" in text
+
+
+def test_a_failure_says_about_where_it_was_sampled(check):
+    verdict = check(*changed(SLOW, "self.chance(0.2)", "self.random() + self.random() < 1"))
+    assert re.search(r"about \d\d% of the time, not [28]0%", verdict.detail)
 
 
 def test_a_case_becomes_an_ocean_that_goes_wrong_in_the_same_way(check, tmp_path):

@@ -288,3 +288,4 @@ def test_following_closes_in_and_writes_each_cells_chance(open_game, monkeypatch
     tank.key(pygame.K_t)
     assert tank.frame.outcomes == dict.fromkeys([(29, 30), (30, 31), (31, 30), (30, 29)], 0.25)
     assert "25%" in written
+    assert "about" not in written

@@ -167,9 +167,15 @@ def test_in_reading_order_a_shark_that_eats_ahead_does_not_act_again():
 
 @pytest.mark.parametrize("before", ["D> . D<", "Dv | . | D^", "D> . TD<", "DS> Fo^ DS<"])
 def test_a_contested_cell_goes_to_each_side_half_the_time(before):
-    seen = outcomes(before, runs=600, moves_only=False)
-    first_won = sum(share for picture, share in seen.items() if picture.startswith("."))
+    odds = outcomes(before, moves_only=False)
+    exact = sum(chance for picture, chance in odds.items() if picture.startswith("."))
+    first_won = 0
+    for seed in range(600):
+        ocean = Ocean.from_text(before.replace("|", "\n"), seed=seed, wrap=False)
+        ocean.step()
+        first_won += (ocean[0, 0] is None) / 600
     expected = 0.55 if "TD" in before else 0.5  # one that has turned away does not contest
+    assert exact == pytest.approx(expected)
     assert first_won == pytest.approx(expected, abs=0.07)
 
 

@@ -43,7 +43,7 @@ def check_plan(name, before, marks, **options):
     pictures = [before, *split_marks(marks)]
     for _ in ARROWS:
         legend = {"F": getattr(wator, name)}
-        check_step(*map(named, pictures), legend=legend, runs=150 if pictures[2:] else 8, **options)
+        check_step(*map(named, pictures), legend=legend, **options)
         pictures = [rotated(picture) for picture in pictures]
 
 

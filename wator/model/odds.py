@@ -3,7 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Mapping
 from fractions import Fraction
-from math import inf, isclose
+from math import ceil, inf, isclose
 from random import Random
 from typing import Any, NamedTuple, TypeVar
 
@@ -16,6 +16,7 @@ from wator.model.undecided import Dice, Way
 from wator.model.wiring import Wiring
 
 NEGLIGIBLE = 1e-12  # a way this unlikely is left out, so a loop that draws again can have an end
+FEW_SAMPLES = 100
 SIMPLE_DENOMINATOR = 10**6
 
 Start = TypeVar("Start", bound=Hashable)
@@ -24,13 +25,13 @@ Other = TypeVar("Other", bound=Hashable)
 
 
 class Effort(NamedTuple):
-    """How many ways to try one by one, and how many samples to take of any that are left."""
+    """How many ways to try one by one, and how many samples any estimate is to be worth."""
 
     ways: int
     samples: int
 
 
-QUICK, THOROUGH = Effort(400, 200), Effort(20_000, 10_000)
+QUICK, THOROUGH = Effort(400, 200), Effort(20_000, 30_000)
 
 
 class Odds(dict[Result, float]):
@@ -89,10 +90,11 @@ def odds_after(
         return Odds(found, starts.runs)
     chances = [way.chance for _, way in left]
     unknown = sum(chances)
-    for start, way in luck.choices(left, chances, k=effort.samples):
-        found[attempt(start, Dice(way, luck, is_splitting=False))] += unknown / effort.samples
-    noise = 1 / starts.runs + min(2 * unknown, 1) / effort.samples  # the less unknown, the surer
-    return Odds(found, 1 / noise)
+    noise = min(2 * unknown, 1)  # of one sample, at most. The less is unknown, the fewer will do.
+    samples = max(ceil(effort.samples * noise), min(effort.samples, FEW_SAMPLES))
+    for start, way in luck.choices(left, chances, k=samples):
+        found[attempt(start, Dice(way, luck, is_splitting=False))] += unknown / samples
+    return Odds(found, 1 / (1 / starts.runs + noise / samples))
 
 
 def _try_each(
@@ -110,39 +112,23 @@ def _try_each(
             break
         start, way = waiting.popleft()
         dice = Dice(way, luck, is_splitting=True)
-        result = _checked_attempt(attempt, start, dice, look, luck)
+        try:
+            result = attempt(start, dice)
+        except Exception:
+            if not dice.has_given_undecided:
+                raise
+            attempt(start, dice.replay())  # if the error is the fish's, this gives Python's words
+            raise _Different from None
         if dice.is_splitting:
             found[result] += dice.way.chance
         else:
             left.append((start, dice.way))
         waiting.extend((start, other) for other in dice.others if other.chance > NEGLIGIBLE)
+        if dice.has_given_undecided:
+            replay = dice.replay()
+            if look(attempt(start, replay)) != look(result) or replay.numbers != dice.numbers:
+                raise _Different
     return found, [*left, *waiting]
-
-
-def _checked_attempt(
-    attempt: Callable[[Start, Dice], Result],
-    start: Start,
-    dice: Dice,
-    look: Callable[[Result], object],
-    luck: Random,
-) -> Result:
-    """An attempt that met undecided numbers is made again with the numbers that they stood for."""
-
-    def again() -> Result:
-        ranges = tuple(range(number, number + 1) for number in dice.numbers)
-        return attempt(start, Dice(Way(1, ranges), luck, is_splitting=False))
-
-    try:
-        result = attempt(start, dice)
-    except Exception:
-        if not dice.has_given_undecided:
-            raise
-    else:
-        if dice.has_given_undecided and look(again()) != look(result):
-            raise _Different
-        return result
-    again()  # which raises the error in Python's own words, if it is the fish's
-    raise _Different
 
 
 def odds_of_turn(inside: Inhabitants, wiring: Wiring, cell: Cell, effort: Effort) -> Odds[Cell]:
@@ -152,15 +138,17 @@ def odds_of_turn(inside: Inhabitants, wiring: Wiring, cell: Cell, effort: Effort
     turns, contents = PlainTurns(inside, wiring, [species]), grid.contents_of(near)
 
     def try_turn(start: Cell, dice: Dice) -> Cell:
+        turns.put_shared(shared)
         try:
             return turns.take_turn(start, grid.steps, dice)
         finally:
             grid.put_contents(near, contents)
-            turns.put_shared(shared)
 
     try:
         with muted(), turns.running():
             shared = turns.shared()
-            return odds_after(Odds({cell: 1}), try_turn, effort).seen_as(_itself)
+            odds = odds_after(Odds({cell: 1}), try_turn, effort)
+            turns.put_shared(shared)
     except SpeciesError:
         return Odds()  # the next step reports it
+    return odds.seen_as(_itself)

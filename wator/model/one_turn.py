@@ -93,7 +93,7 @@ class PlainTurns:
         turn = self._edges.row_turns.item(cell[0]) + self._edges.col_turns.item(cell[1])
         seed = self._begin(fish, [turn], dice)
         fish._take_turns(0, 1, seed, step)
-        return divmod(fish._cell, self._inside.grid.stride)
+        return divmod(int(fish._cell), self._inside.grid.stride)
 
     def start_lives(self, cells: Cells, step: int, dice: int | Dice) -> None:
         """Runs `__init__` for fish of one species that have just been placed."""

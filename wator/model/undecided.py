@@ -58,6 +58,11 @@ class Dice:
     def way(self) -> Way:
         return Way(self._chance, tuple(self.ranges))
 
+    def replay(self) -> "Dice":
+        """Dice that give the numbers which these have drawn, as ordinary numbers."""
+        ranges = tuple(range(number, number + 1) for number in self.numbers)
+        return Dice(Way(1, ranges), self._luck, is_splitting=False)
+
     def new_draw(self, numbers: range) -> int:
         """Returns its place among this try's draws."""
         draw = len(self.numbers)
