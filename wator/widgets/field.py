@@ -8,6 +8,7 @@ from pygame_gui.elements import UITextEntryLine
 
 from wator.view import style
 from wator.view.text import is_in_our_font
+from wator.widgets.clipboard import copying, pasted_text
 from wator.widgets.gui import Control, Gui
 from wator.widgets.pen import LONGEST, Pen
 
@@ -115,9 +116,17 @@ class OnlyField(Field):
 
 
 class _Entry(UITextEntryLine):
+    def _do_copy(self) -> None:
+        with copying():
+            super()._do_copy()  # type: ignore[no-untyped-call]
+
+    def _do_cut(self) -> None:
+        with copying():
+            super()._do_cut()  # type: ignore[no-untyped-call]
+
     def _do_paste(self) -> None:
         """A cell copied from a spreadsheet ends in a line break, which is left out."""
-        for letter in pygame.scrap.get_text().strip()[:LONGEST]:
+        for letter in pasted_text().strip()[:LONGEST]:
             self._process_entered_character(letter if letter.isprintable() else " ")
 
 

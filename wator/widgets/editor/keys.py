@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import pygame
 
+from wator.widgets.clipboard import copying, pasted_text
 from wator.widgets.editor.text import CodeText
 
 
@@ -23,17 +24,20 @@ def _home(code: CodeText) -> int:
 
 def _copy(code: CodeText) -> None:
     if code.selected_text:
-        pygame.scrap.put_text(code.selected_text)
+        with copying():
+            pygame.scrap.put_text(code.selected_text)
 
 
 def _cut(code: CodeText) -> None:
-    _copy(code)
-    code.delete_to(code.cursor)
+    if code.selected_text:
+        with copying():
+            pygame.scrap.put_text(code.selected_text)
+            code.delete_to(code.cursor)
 
 
 def _paste(code: CodeText) -> None:
     """A web page or a slide may indent with spaces that Python does not take."""
-    words = pygame.scrap.get_text().replace("\r\n", "\n").replace("\r", "\n")
+    words = pasted_text().replace("\r\n", "\n").replace("\r", "\n")
     if words:
         code.replace(*code.selection, words.replace("\N{NO-BREAK SPACE}", " "))
 
