@@ -41,3 +41,34 @@ def test_a_build_that_fails_gives_its_reason_and_the_fish_swims(written, monkeyp
     ocean.step()
     assert list(ocean) == []
     assert "no such processor" in caplog.text
+
+
+# As on Windows, where the folder looks writable, and only making a file fails.
+READ_ONLY_CACHE = """
+import os, sys
+def refuse(event, arguments):
+    is_new_file = event == "open" and arguments[2] & os.O_CREAT
+    if is_new_file and os.environ["WATOR_CACHE"] in str(arguments[0]):
+        raise PermissionError(13, "Access is denied")
+    assert not event.startswith("tempfile."), "on Windows, tempfile would try again for ever"
+sys.addaudithook(refuse)
+"""
+FULL_DISK = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))"
+NO_HOME = """
+import os, pwd
+del os.environ["WATOR_CACHE"], os.environ["HOME"]
+pwd.getpwuid = {}.__getitem__
+"""
+
+
+@pytest.mark.parametrize(
+    "obstacle", [READ_ONLY_CACHE, FULL_DISK, NO_HOME], ids=["read-only", "full", "no home"]
+)
+def test_with_no_cache_to_write_fish_still_compile_and_nothing_is_left(tmp_path, obstacle):
+    if os.name != "posix" and obstacle != READ_ONLY_CACHE:
+        pytest.skip("needs POSIX limits and users")
+    ask = "import wator.testing; print(wator.testing.compiles(wator.Tuna))"
+    places = {"WATOR_CACHE": str(tmp_path), "HOME": str(tmp_path), "XDG_CACHE_HOME": ""}
+    script = f"{obstacle}\n{ask}"
+    assert printed_by(script, PYTHONDONTWRITEBYTECODE="1", **places) == "True"
+    assert list(tmp_path.iterdir()) == []

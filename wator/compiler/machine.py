@@ -4,12 +4,12 @@ import ctypes
 import gzip
 import os
 import re
+import secrets
 import zlib
 from contextlib import ExitStack, suppress
 from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Any
 
 import llvmlite
@@ -28,6 +28,7 @@ SELECT_OPTIONS = {
     "x86-cmov-converter": (0, 1),
 }
 
+llvm.check_jit_execution()  # an OSError here, instead of a crash at the first call
 llvm.initialize_native_target()
 llvm.initialize_native_asmprinter()
 TRIPLE = llvm.get_process_triple()
@@ -58,7 +59,10 @@ def _built(text: str) -> bytes:
 
 
 def _object_code(text: str) -> bytes:
-    folder = Path(os.environ.get("WATOR_CACHE") or platformdirs.user_cache_dir("wator", False))
+    try:
+        folder = Path(os.environ.get("WATOR_CACHE") or platformdirs.user_cache_dir("wator", False))
+    except RuntimeError:  # this user has no home folder
+        return _built(text)
     key = BUILD, SELECT_OPTIONS, TRIPLE, PROCESSOR, llvmlite.__version__, text
     path = folder / sha256(repr(key).encode()).hexdigest()[:32]
     with suppress(OSError, EOFError, zlib.error):  # gzip's checksum finds a damaged file
@@ -66,11 +70,19 @@ def _object_code(text: str) -> bytes:
             return code
     code = _built(text)
     with suppress(OSError):  # without a cache, each launch builds again
-        folder.mkdir(parents=True, exist_ok=True)
-        with NamedTemporaryFile(dir=folder, delete=False) as file:
-            file.write(gzip.compress(code))
-        Path(file.name).replace(path)
+        _write_whole(path, gzip.compress(code))
     return code
+
+
+def _write_whole(path: Path, data: bytes) -> None:
+    """Not with `tempfile`, which on Windows tries billions of names in a read-only folder."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_suffix(f".{secrets.token_hex(8)}.tmp")
+    try:
+        draft.write_bytes(data)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 @lru_cache(maxsize=256)

@@ -2,8 +2,7 @@
 
 import threading
 from collections.abc import Iterable
-from functools import cache
-from importlib.util import find_spec
+from importlib import import_module
 from types import FunctionType
 from typing import Any
 from weakref import WeakSet
@@ -31,14 +30,20 @@ TRUSTED = tuple(
 _programs: dict[type, Program] = {}
 _plain: WeakSet[type] = WeakSet()
 _building = threading.Lock()
+_cannot_compile = threading.Event()
 
 
-@cache
-def _has_compiler() -> bool:
-    """llvmlite is not made for Intel Macs. Since the answer is kept, the notice comes once."""
-    if not (found := find_spec("llvmlite")):
-        notices.warning("llvmlite is not installed, so all fish run as plain Python, %s.", COST)
-    return bool(found)
+def _why_no_compiler() -> str | None:
+    """llvmlite is not made for Intel Macs, and a school's computer may forbid what it does."""
+    try:
+        import_module("wator.compiler.machine")
+    except ModuleNotFoundError:
+        return "llvmlite is not installed"
+    except PermissionError:
+        return "This computer does not let Wator run the machine code that it makes"
+    except (ImportError, OSError):
+        return "llvmlite is installed, but its library is blocked or damaged"
+    return None
 
 
 def _is_trusted(function: FunctionType) -> bool:
@@ -51,7 +56,7 @@ def _species_of(cls: type) -> Any:
 
 def is_plain(species: type) -> bool:
     """Has this species turned out to need plain Python?"""
-    return species in _plain or not _has_compiler()
+    return species in _plain or _cannot_compile.is_set()
 
 
 def run_plain(species: Any, where: tuple[str, int] | None, reason: str) -> None:
@@ -87,6 +92,10 @@ def compile_all(classes: Iterable[type]) -> None:
     classes = list(classes)
     with _building:
         while waiting := [cls for cls in classes if not is_ready(cls)]:
+            if reason := _why_no_compiler():
+                _cannot_compile.set()  # which makes every class ready, so this is said once
+                notices.warning("%s, so all fish run as plain Python, %s.", reason, COST)
+                return
             try:
                 _programs[waiting[0]] = _compiled(waiting[0])
             except (TooLarge, RecursionError):
