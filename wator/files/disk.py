@@ -60,13 +60,20 @@ def maybe_open_elsewhere() -> Iterator[None]:
 
 
 def write_new(path: Path, text: str) -> None:
-    """Writes a text file, but never over one that is there."""
+    """Writes a text file, but never over one that is there. A failure leaves no file."""
     with failing_to_write(path):
         try:
-            with path.open("x", encoding="utf-8") as file:
-                file.write(text)
+            file = path.open("x", encoding="utf-8")
         except FileExistsError:
             raise UserError(f"{path} already exists; choose another name") from None
+        try:
+            with file:
+                file.write(text)
+                file.flush()
+                os.fsync(file.fileno())
+        except BaseException:
+            path.unlink()
+            raise
 
 
 def check_writable(path: FilePath, *endings: str) -> None:

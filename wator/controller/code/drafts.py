@@ -38,6 +38,10 @@ class Drafts:
         else:
             self._folder.mkdir(parents=True, exist_ok=True)
             whole = file.with_suffix(".tmp")
-            whole.write_text(json.dumps({"path": str(path), **draft._asdict()}), encoding="ascii")
-            whole.replace(file)
+            text = json.dumps({"path": str(path), **draft._asdict()})
+            try:
+                whole.write_text(text, encoding="ascii")
+                whole.replace(file)
+            finally:
+                whole.unlink(missing_ok=True)
         self._kept[path] = draft
