@@ -5,6 +5,8 @@ Names are imported when they are first used, so that `wator --help` starts at on
 
 from importlib import import_module
 
+__version__ = "2.0.0"
+
 TYPE_CHECKING = (
     False  # not from typing, which `python -m wator` would look for in the user's folder
 )

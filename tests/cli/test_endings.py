@@ -29,6 +29,7 @@ def finished(arguments, **environment):
     ("line", "unwanted"),
     [
         ("--help", {"numpy", "pydantic"}),
+        ("--version", {"numpy", "pydantic"}),
         ("sweep --help", {"numpy", "pydantic"}),
         ("species", {"pygame", "llvmlite", "joblib"}),
         ("run --steps 1 --plain", {"pygame", "llvmlite", "joblib"}),
@@ -189,20 +190,31 @@ def test_a_name_that_the_pipes_encoding_lacks_is_no_error(command):
     assert result.stdout.startswith("Wrote ")
 
 
-WITHOUT_LLVMLITE = """
-import sys
-sys.modules["llvmlite"] = None
-from wator.launcher import launch
-sys.exit(launch())
-"""
+LAUNCH = "import sys; from wator.launcher import launch; sys.exit(launch())"
+NO_LLVMLITE = "import sys; sys.modules['llvmlite'] = None"
+NO_LIBRARY = "import llvmlite.utils; llvmlite.utils.get_library_name = lambda: '__init__.py'"
+# PR_SET_MDWE: from now on, Linux lets no memory of this process become executable.
+NO_EXECUTABLE_MEMORY = "import ctypes; assert ctypes.CDLL(None).prctl(65, 1, 0, 0, 0) == 0"
 
 
 @pytest.mark.parametrize("line", ["run", "sweep --runs 2 --workers 1"])
-def test_with_no_llvmlite_the_same_ocean_runs_plain_and_that_is_said_once(wator, line):
+@pytest.mark.parametrize(
+    ("obstacle", "reason"),
+    [
+        (NO_LLVMLITE, "llvmlite is not installed"),
+        (NO_LIBRARY, "its library is blocked or damaged"),
+        (NO_EXECUTABLE_MEMORY, "does not let Wator run the machine code"),
+    ],
+)
+def test_with_no_compiler_the_same_ocean_runs_plain_and_that_is_said_once(
+    wator, line, obstacle, reason
+):
+    if obstacle == NO_EXECUTABLE_MEMORY and finished([sys.executable, "-c", obstacle]).returncode:
+        pytest.skip("needs Linux 6.3 or newer")
     line += " --steps 3 --seed 1 --fish patient.py --add PatientShark=9"
-    result = finished([sys.executable, "-c", WITHOUT_LLVMLITE, *line.split()])
+    result = finished([sys.executable, "-c", f"{obstacle}; {LAUNCH}", *line.split()])
     assert (result.returncode, result.stdout) == (0, wator(line).out)
-    assert result.stderr.count("plain Python") == result.stderr.count("llvmlite") == 1
+    assert result.stderr.count("plain Python") == result.stderr.count(reason) == 1
 
 
 @pytest.mark.parametrize(
@@ -213,3 +225,9 @@ def test_llvmlite_is_asked_for_only_where_it_has_a_wheel(system, machine, has_wh
     lines = (Path(__file__).resolve().parents[2] / "requirements.txt").read_text().splitlines()
     [marker] = [each.marker for each in map(Requirement, lines) if each.name == "llvmlite"]
     assert marker.evaluate({"sys_platform": system, "platform_machine": machine}) == has_wheel
+
+
+def test_the_version_is_the_one_that_heads_the_changelog(command):
+    changelog = (Path(__file__).resolve().parents[2] / "CHANGELOG.md").read_text("utf-8")
+    newest = next(line for line in changelog.splitlines() if line.startswith("## "))
+    assert finished(command("--version")).stdout == f"wator {newest.removeprefix('## ')}\n"

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NoReturn
 
+from wator import __version__
 from wator.errors import UserError
 
 WINDOW = """\
@@ -61,7 +62,13 @@ def parse(arguments: Sequence[str]) -> tuple[str, Namespace]:
     word = arguments[0] if arguments else ""
     if word.isalpha() and not Path(word).exists():
         raise UserError(f"{word} is no command and no file. There are {', '.join(parsers)}")
-    return "window", _ocean_parser("wator", WINDOW).parse_args(arguments)
+    return "window", _window_parser().parse_args(arguments)
+
+
+def _window_parser() -> ArgumentParser:
+    parser = _ocean_parser("wator", WINDOW)
+    parser.add_argument("--version", action="version", version=f"wator {__version__}")
+    return parser
 
 
 def _run_parser() -> ArgumentParser:
