@@ -99,6 +99,12 @@ class Player:
     def click(self, name):
         self.drag(self.find(name).rect.center)
 
+    def take_offer(self, name):
+        """Click the button on a notice."""
+        self.settle()
+        places = [place for place in self.game.notices.places if place.button]
+        self.drag(next(each.button.center for each in places if each.notice.offer.name == name))
+
     def pixel_of(self, row, col):
         return self.camera.rect_of(row, col).center
 

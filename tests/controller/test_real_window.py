@@ -143,3 +143,49 @@ def test_no_typed_text_is_lost_on_a_kill(environment, tmp_path):
     with killed_afterwards(environment) as desktop:
         desktop.do("key", "ctrl+s")
         desktop.wait_for(lambda *_: path.read_text().startswith("# never saved\nfrom wator"))
+
+
+@contextmanager
+def quit_afterwards(environment, *options):
+    """Standard input stays open and silent, as a terminal does."""
+    command = [sys.executable, "-m", "wator", "--seed", "1", "--plain", *options]
+    pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, env=environment, text=True, **pipes) as game:
+        try:
+            desktop = Desktop(environment)
+            desktop.wait_for(lambda step, fish: step == 0)
+            yield desktop, game
+            desktop.do("key", "ctrl+q")
+            assert game.wait(PATIENCE_SECONDS) == 0
+        finally:
+            game.kill()
+
+
+@pytest.mark.parametrize("code", ["input('How many?')", "    def act(self): input()"])
+def test_input_in_a_fishs_file_is_a_marked_line_and_the_game_still_quits(
+    environment, tmp_path, code
+):
+    with quit_afterwards(environment, "--tuna", "0", "--sharks", "0") as (desktop, _):
+        desktop.do("key", "ctrl+n", "Return")
+        desktop.wait_for(lambda step, fish: step > 0)
+        desktop.do("key", "ctrl+End", "type", code)
+        desktop.do("key", "ctrl+s")
+        desktop.wait_for(lambda *_: desktop.shows(MARKED_LINE))
+
+
+@pytest.mark.skipif(not shutil.which("xclip"), reason="needs xclip")
+def test_pasting_latin_1_from_another_program_does_not_end_the_game(environment):
+    xclip = ["xclip", "-quiet", "-selection", "clipboard", "-target", "UTF8_STRING"]
+    pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(xclip, env=environment, **pipes) as other_program:
+        try:
+            other_program.stdin.write("# café au lait".encode("latin-1"))
+            other_program.stdin.close()
+            other_program.stderr.readline()  # it has the clipboard now
+            with quit_afterwards(environment) as (desktop, game):
+                desktop.do("key", "ctrl+n", "Return")
+                desktop.wait_for(lambda step, fish: step > 0)
+                desktop.do("key", "ctrl+v")
+                assert "Nothing was pasted" in game.stderr.readline()
+        finally:
+            other_program.kill()

@@ -94,8 +94,6 @@ def test_bringing_back_an_ocean_offers_to_load_its_fish_and_runs_nothing_unasked
     player.click("Load it")
     assert type(player.ocean()[5, 5]) is find_species("Swimmer")
     assert "last ocean" not in player.notices
-    write_swimmer(tmp_path, "pass")
-    player.until(lambda: "Reloaded Swimmer" in player.notices)
 
 
 @pytest.mark.parametrize("fish_list", [None, "", "[1]", '{"Swimmer": 1}'])
@@ -122,7 +120,7 @@ def test_the_newest_load_wins_however_an_older_one_ends(tank, tmp_path, ending):
     path = write_swimmer(tmp_path, "pass")
     waits = "import os\nopen('began', 'w').close()\nwhile not os.path.exists('end'): pass\n"
     path.write_text(f"{path.read_text()}\n{waits}{ending}")
-    tank.game.fish_files.load(path)
+    tank.game.fish_files.load_own(path)
     tank.until((tmp_path / "began").exists)
     write_swimmer(tmp_path)
     tank.until(lambda: "Reloaded Swimmer" in tank.notices)

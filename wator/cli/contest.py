@@ -7,6 +7,7 @@ from wator.classroom.contest import hold_contest
 from wator.classroom.printable import row_of
 from wator.classroom.standings import Results
 from wator.cli.graphics import require_pygame_ce
+from wator.cli.keyboard import refuse_typed_input
 from wator.cli.output import table_output
 from wator.model.settings import Settings
 
@@ -28,6 +29,7 @@ def execute(options: Namespace) -> None:
 
 
 def _watch(results: Results) -> None:
+    refuse_typed_input()
     require_pygame_ce()
     from wator.controller import open_window
 

@@ -30,9 +30,13 @@ def start_from(options: Namespace) -> Opened:
 
 def missing_fish_files(options: Namespace) -> list[Path]:
     """Those that the scenario names, unless the user has chosen some: they may be another's."""
-    if options.fish or not (options.file and options.file.is_file()):
+    return [] if options.fish else fish_files_named_in(options.file)
+
+
+def fish_files_named_in(scenario: Path | None) -> list[Path]:
+    if not (scenario and scenario.is_file()):
         return []
-    return [options.file.parent / name for name in read_handout(options.file).fish_files]
+    return [scenario.parent / name for name in read_handout(scenario).fish_files]
 
 
 def split_assignment(text: str) -> tuple[str, str]:

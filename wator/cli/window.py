@@ -10,7 +10,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from wator.cli.graphics import require_pygame_ce
-from wator.cli.start import missing_fish_files, start_from
+from wator.cli.keyboard import refuse_typed_input
+from wator.cli.start import fish_files_named_in, missing_fish_files, start_from
 from wator.errors import UserError
 from wator.files.formats import read_handout
 from wator.model.handout import Handout
@@ -18,6 +19,7 @@ from wator.model.settings import Settings
 
 
 def execute(options: Namespace) -> None:
+    refuse_typed_input()
     try:
         _start(options)
     except (UserError, OSError, MemoryError) as error:
@@ -27,6 +29,7 @@ def execute(options: Namespace) -> None:
 
 
 def _start(options: Namespace) -> None:
+    scenarios_files = [path.resolve() for path in fish_files_named_in(options.file)]
     opens = options.file if options.file and _is_for_the_window(options) else None
     options.file = None if opens else options.file
     with _logged_notices() as notices:
@@ -38,7 +41,13 @@ def _start(options: Namespace) -> None:
     from wator.controller import open_window
 
     open_window(
-        start.settings, ocean, options.fish, centered=start.centered, notices=notices, opens=opens
+        start.settings,
+        ocean,
+        options.fish,
+        centered=start.centered,
+        notices=notices,
+        opens=opens,
+        scenarios_files=scenarios_files,
     )
 
 

@@ -1,6 +1,6 @@
 """The game: a small loop over panels and tools, which turn input into calls on the model."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from contextlib import closing
 from pathlib import Path
 
@@ -19,9 +19,14 @@ def open_window(
     centered: bool = False,
     notices: Iterable[str] = (),
     opens: Path | Results | None = None,
+    scenarios_files: Container[Path] = (),
 ) -> None:
-    """Open the window, and return once it closes. `centered` starts the view on the fish."""
-    with closing(Game(Simulation(settings, ocean), fish_files)) as game:
+    """Open the window, and return once it closes. `centered` starts the view on the fish.
+
+    The `fish_files` count as the player's own, but for those that a scenario names.
+    """
+    simulation = Simulation(settings, ocean)
+    with closing(Game(simulation, fish_files, scenarios_files=scenarios_files)) as game:
         if centered:
             game.views.show_fish()
         for notice in notices:

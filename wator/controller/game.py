@@ -1,7 +1,7 @@
 """The game loop: hand each event to its part, let the model run, and paint what has changed."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from contextlib import ExitStack, redirect_stdout
 from pathlib import Path
 from typing import TextIO, cast
@@ -78,6 +78,7 @@ class Game:
         fish_files: Iterable[Path] = (),
         size: Size | None = None,
         data_folder: Path | None = None,
+        scenarios_files: Container[Path] = (),
     ) -> None:
         sys.setswitchinterval(THREAD_SWITCH_SECONDS)
         self.is_open, self.simulation, self.clock = True, simulation, FrameClock()
@@ -92,6 +93,9 @@ class Game:
         self.form, self.speed = Form(simulation), SliderValue(SPEEDS, DEFAULT_SPEED)
         self._make_tools()
         self._make_documents(fish_files, data_folder, remembered.folder)
+        for path in self.fish_files.paths:
+            if path.resolve() not in scenarios_files:
+                self.fish_files.mark_as_own(path)
         self._make_classroom()
         self.games = Games(
             self.coding, self.views, self.speed, self.jobs, data_folder, remembered.sound
@@ -104,7 +108,7 @@ class Game:
         self._on_close = ExitStack()
         self._on_close.enter_context(redirect_stdout(cast(TextIO, simulation.printout)))
         self.oceans.offer_last_ocean()
-        self.fish_files.load_remembered(remembered.fish_files)
+        self.fish_files.load_remembered(remembered.own_fish_files, remembered.fish_files)
         self.coding.restore_drafts()
 
     def _make_tools(self) -> None:
@@ -201,7 +205,7 @@ class Game:
         return Preferences(
             size=self.screen.size_to_remember,
             folder=self._file_dialogs.folder,
-            fish_files=self.fish_files.paths,
+            own_fish_files=self.fish_files.own_paths,
             grid=self.views.view.grid,
             effects=self.views.view.effects,
             sound=self.games.sound.is_on,

@@ -6,7 +6,7 @@ from pathlib import Path
 from time import perf_counter
 
 from platformdirs import user_data_path
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from wator.controller.jobs import Jobs, in_background
 from wator.files import atomic_write
@@ -22,7 +22,8 @@ def usual_folder() -> Path:
 class Preferences(BaseModel):
     size: tuple[int, int] | None = None
     folder: Path | None = None
-    fish_files: list[Path] = []
+    own_fish_files: list[Path] = []
+    fish_files: list[Path] = Field(default=[], exclude=True)  # in older files, and anybody's
     grid: bool = False
     effects: bool = True
     sound: bool = True

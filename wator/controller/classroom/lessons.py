@@ -62,6 +62,7 @@ class Lessons:
             self.notices.warn(str(error), TOPIC)
         else:
             self.progress.note(lesson, path)
+            self.coding.fish_files.mark_as_own(path)
             self._begin(lesson, [path])
 
     def open_scenario(self, path: Path) -> bool:

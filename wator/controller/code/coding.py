@@ -152,6 +152,7 @@ class Coding:
         write_new(path, text)
         self.show_file(path)
         self._seen_files.add(path)
+        self.fish_files.mark_as_own(path)
         self.fish_files.run(path, "Loaded", self._set_swimming)
 
     def show_file(self, path: Path) -> None:

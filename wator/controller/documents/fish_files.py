@@ -1,4 +1,8 @@
-"""A student's .py files: loading them, and loading them again whenever they are saved."""
+"""A student's .py files: loading them, and loading them again whenever they are saved.
+
+Only the player's own files run by themselves, after a change or at the next start. Any other, such
+as one that came with a friend's scenario, was approved as it was then, and only for that once.
+"""
 
 import os
 from collections.abc import Callable, Iterable
@@ -22,6 +26,7 @@ from wator.model.species import (
 )
 from wator.simulation.edits import RemoveSpecies
 from wator.simulation.simulation import Simulation
+from wator.widgets.buttons import Command
 
 KINDS = {".py": "Loading runs the file. Saving it later reloads it into the living ocean."}
 WATCH_SECONDS = 0.1
@@ -65,6 +70,7 @@ class FishFiles:
         self._simulation, self._brush = simulation, brush
         self._dialogs, self._jobs, self._notices = dialogs, jobs, notices
         self._versions = {path.absolute(): _Version(path.absolute()) for path in loaded}
+        self._own: set[Path] = set()
         self._look_at = 0.0
 
     @property
@@ -72,11 +78,22 @@ class FishFiles:
         """Every file that is loaded, or that would be but for a mistake. The newest is last."""
         return list(self._versions)
 
+    @property
+    def own_paths(self) -> list[Path]:
+        return [path for path in self._versions if path in self._own]
+
+    def mark_as_own(self, path: Path) -> None:
+        self._own.add(path.absolute())
+
     def ask_to_load(self) -> None:
-        self._dialogs.ask_to_read("Load fish", "Load", KINDS, self.load)
+        self._dialogs.ask_to_read("Load fish", "Load", KINDS, self.load_own)
+
+    def load_own(self, path: Path) -> None:
+        self.mark_as_own(path)
+        self.load(path)
 
     def load(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
-        """Load a file that the player has picked, and give its species to the brush."""
+        """Load a file that the player has picked or approved, and give its species to the brush."""
 
         def choose(classes: Classes) -> None:
             self._brush.choose(classes[-1])
@@ -84,15 +101,20 @@ class FishFiles:
 
         self.run(path, "Loaded", choose)
 
-    def load_remembered(self, paths: Iterable[Path]) -> None:
+    def load_remembered(self, own: Iterable[Path], anybodys: Iterable[Path]) -> None:
         """Quietly. One that would replace a species of another file is forgotten instead."""
-        for path in paths:
+        for path in anybodys:
+            if path not in self._versions and os.path.isfile(path):  # noqa: PTH113
+                self._ask_whose(path, "was loaded last time")
+        for path in own:
+            self.mark_as_own(path)
             if path not in self._versions and os.path.isfile(path):  # noqa: PTH113
                 self.run(path, verb=None)
 
     def forget(self, path: Path) -> None:
         """Stop watching it. Its species stay until the window closes."""
         self._versions.pop(path, None)
+        self._own.discard(path)
         self._notices.withdraw(path)
 
     def run(
@@ -128,7 +150,19 @@ class FishFiles:
         if perf_counter() >= self._look_at:
             self._look_at = perf_counter() + WATCH_SECONDS
             for path in [path for path, version in self._versions.items() if version.is_outdated()]:
-                self.run(path, "Reloaded")
+                if path in self._own:
+                    self.run(path, "Reloaded")
+                else:
+                    self.forget(path)  # so that opening its scenario asks again
+                    self._ask_whose(path, "or a file beside it has changed")
+
+    def _ask_whose(self, path: Path, news: str) -> None:
+        def run_as_own() -> None:
+            self.mark_as_own(path)
+            self.run(path, "Loaded")
+
+        words = f"{path.name} {news}. It may be somebody else's code, so it was not run again."
+        self._notices.tell(words, path, UNTIL_CLICKED, Command("It is mine", run_as_own))
 
     def _commit(self, path: Path, classes: Classes, verb: str | None) -> None:
         take_over_gallery_species(classes)

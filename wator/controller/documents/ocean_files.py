@@ -63,9 +63,8 @@ class OceanFiles:
 
     def drop(self, path: Path) -> None:
         if path.suffix.lower() == ".py":
-            self.dialogs.ask_to_run(
-                f"You dropped {path.name}.", partial(self.fish_files.load, path)
-            )
+            why = f"You dropped {path.name}. It will load again when it changes, and at each start."
+            self.dialogs.ask_to_run(why, partial(self.fish_files.load_own, path))
         else:
             self.open(path)
 
@@ -79,7 +78,7 @@ class OceanFiles:
             steps = partial(self.fish_files.load, file, then=steps)
         if files:
             listed = " and ".join(map(str, files))
-            self.dialogs.ask_to_run(f"This ocean has your own fish in it, from {listed}.", steps)
+            self.dialogs.ask_to_run(f"This ocean needs the fish in {listed}.", steps)
         else:
             steps()
 

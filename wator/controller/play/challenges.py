@@ -90,6 +90,7 @@ class Challenges:
             except (OSError, UserError) as error:
                 self._fail(str(error))
                 return
+            self.coding.fish_files.mark_as_own(files[-1])
         self._opened, self._foul, self._written = challenge, "", None
         self._file = files[-1] if challenge.goal.write and files else None
         self._load(files)
@@ -132,7 +133,7 @@ class Challenges:
         def go_on(_: object) -> None:
             self.notices.withdraw(files[0])
             if files[0] != self._file:
-                self.coding.fish_files.forget(files[0])  # or every later start would load it
+                self.coding.fish_files.forget(files[0])  # it is not for the player to edit
             self._load(files[1:])
 
         self.coding.fish_files.run(files[0], "Loaded", go_on)
