@@ -127,7 +127,7 @@ def test_every_function_of_math_compiles(written):
     arguments |= dict.fromkeys(["comb", "gcd", "lcm", "perm"], "n + 2, 2")
     arguments |= dict.fromkeys(["factorial", "isqrt"], "n")
     arguments |= dict.fromkeys(["fsum", "prod"], "[x, 2, 0.1]") | {"sumprod": "[x, 2], [3, x]"}
-    pairs = "atan2 copysign fmod hypot isclose nextafter pow remainder"
+    pairs = "atan2 copysign fmax fmin fmod hypot isclose nextafter pow remainder"
     arguments |= dict.fromkeys(pairs.split(), "x, 0.3")
     names = [name for name in dir(math) if name[0] != "_" and callable(getattr(math, name))]
     calls = "".join(f"    print(math.{name}({arguments.get(name, 'x')}))\n" for name in names)

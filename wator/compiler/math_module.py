@@ -17,9 +17,10 @@ C_PAIRS = "atan2 fmod pow"
 # Python works these out itself, at least on some systems (log2 on Windows), so machine code asks.
 # Each has the type of its result.
 PYTHONS = {
-    float: "dist erf erfc fma fsum gamma hypot ldexp lgamma log1p log2 nextafter remainder ulp",
+    float: "dist erf erfc fma fmax fmin fsum gamma hypot ldexp lgamma log1p log2 nextafter"
+    " remainder ulp",
     int: "comb factorial gcd isqrt lcm perm",
-    bool: "isclose",
+    bool: "isclose isnormal issubnormal signbit",
 }
 FLOAT_SUMPROD: Any = partial(getattr(math, "sumprod", lambda: None))  # Python 3.11 has none
 
