@@ -1,6 +1,9 @@
 # The frozen app: `pyinstaller wator.spec` builds dist/wator/, and on macOS dist/Wator.app too.
+import re
 import subprocess
 import sys
+import sysconfig
+from importlib import metadata
 from pathlib import Path
 
 ROOT = Path(SPECPATH)
@@ -25,6 +28,8 @@ LEFT_OUT = [
     *("jinja2", "fontTools", "yaml", "tornado", "readline", "curses", "ssl", "_hashlib"),
     *("PIL.AvifImagePlugin", "PIL._avif", "PIL.ImageTk"),
 ]
+
+LICENSE_NAME = re.compile("licen[cs]e|copying|notice|authors|gpl", re.IGNORECASE)
 
 
 def is_needed(entry):
@@ -53,6 +58,23 @@ def stripped(entry):
     return name, str(slim), kind
 
 
+def license_notices(modules):
+    """Python's license, and every notice in the wheel of each library that has a module here."""
+    folders = Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix)  # Windows uses the second
+    pythons = next(path for folder in folders for path in folder.glob("LICENSE*.txt"))
+    yield "licenses/Python/LICENSE.txt", str(pythons), "DATA"
+
+    libraries_by_package = metadata.packages_distributions()
+    libraries = {"pyinstaller"}  # whose code starts the app
+    for module in modules:
+        libraries.update(libraries_by_package.get(module.partition(".")[0], []))
+    for library in sorted(libraries - {"wator"}):
+        for file in metadata.files(library):
+            if LICENSE_NAME.search(str(file)) and file.suffix not in (".py", ".pyc"):
+                below = [part for part in file.parts[1:] if part != "licenses"]
+                yield str(Path("licenses", library, *below)), str(file.locate()), "DATA"
+
+
 def executable(name, console):
     return EXE(
         archive,
@@ -79,7 +101,9 @@ if sys.platform == "win32":  # there, a program with no console cannot write to 
     executables.append(executable("wator-console", console=True))
 
 libraries, files = map(stripped, analysis.binaries), filter(is_needed, analysis.datas)
-app = COLLECT(*executables, libraries, files, name="wator")
+notices = license_notices(entry[0] for entry in analysis.pure)
+app = COLLECT(*executables, libraries, files, notices, name="wator")
 
 if sys.platform == "darwin":
-    BUNDLE(app, name="Wator.app", icon=ICON, info_plist={"NSHighResolutionCapable": True})
+    details = {"NSHighResolutionCapable": True}
+    BUNDLE(app, name="Wator.app", icon=ICON, version=metadata.version("wator"), info_plist=details)

@@ -2,10 +2,12 @@
 
 import subprocess
 import sys
+from importlib import metadata
 
+from packaging.requirements import Requirement
 from PIL import Image
 
-from wator import load
+from wator import __version__, load
 
 RUN = "run --size 40 --steps 100"
 STUDENT = "--fish patient.py --add PatientShark=30"
@@ -16,6 +18,32 @@ def test_it_is_under_300_mb_with_no_extra_and_no_unused_font(bundle):
     assert sum(path.stat().st_size for path in files) < 300 * 10**6
     assert not {part for path in files for part in path.parts} & {"matplotlib", "dask", "scipy"}
     assert sum(path.stat().st_size for path in files if path.suffix in (".ttf", ".otf")) < 10**6
+
+
+def test_it_tells_its_version(app):
+    assert app.start("--version").communicate(timeout=60) == (f"wator {__version__}\n", "")
+
+
+def needed_by(library):
+    """All the libraries that it brings, however indirectly."""
+    for needed in map(Requirement, metadata.requires(library) or []):
+        if not needed.marker or needed.marker.evaluate({"extra": ""}):
+            yield metadata.metadata(needed.name)["Name"]
+            yield from needed_by(needed.name)
+
+
+def test_it_carries_the_license_of_python_and_of_each_library(bundle):
+    licenses = next(bundle.rglob("licenses/Python")).parent
+
+    def notices_of(library):
+        files = [path for path in (licenses / library).rglob("*") if path.is_file()]
+        return "".join(path.read_text("utf-8", "replace") for path in files)
+
+    for library in ["pyinstaller", *needed_by("wator")]:
+        assert "copyright" in notices_of(library).lower(), library
+    assert "Python Software Foundation" in notices_of("Python")
+    assert "LLVM Exceptions" in notices_of("llvmlite")
+    assert "libjpeg" in notices_of("pillow").lower()
 
 
 def test_a_run_with_a_students_file_is_compiled_and_equals_the_sources(app):
