@@ -149,3 +149,14 @@ def test_a_students_exception_names_their_line_and_saves_nothing(wator):
     assert result.status == 2
     assert "bad.py, line 10" in result.err.splitlines()[-1]
     assert not list(Path().glob("*.gif")) + list(Path().glob(".*.tmp"))
+
+
+def test_a_species_that_appears_with_no_column_is_refused_and_the_way_out_works(wator):
+    fish = "import wator\nclass Mine(wator.Tuna):\n    def act(self): self.become({})"
+    line = "run --size 8 --steps 1 --plain --sharks 0 --fish mine.py --add Mine=3"
+    Path("mine.py").write_text(fish.format("getattr(wator, 'shark'.title())"))
+    refusal = wator(line)
+    assert refusal.status == 2
+    assert "a Shark has appeared, but has no column" in refusal.err
+    Path("mine.py").write_text(fish.format("wator.Shark"))
+    assert wator(line).rows[-1]["Shark"] == "3"

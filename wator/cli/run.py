@@ -13,6 +13,7 @@ from tqdm import tqdm
 from wator.cli.graphics import require_pygame_ce
 from wator.cli.output import table_output
 from wator.cli.start import start_from
+from wator.errors import UserError
 from wator.files import SAVABLE, atomic_write, check_writable, count_lines, header_line, save
 from wator.model.limits import Steps, checked
 from wator.model.ocean import Ocean
@@ -65,6 +66,11 @@ def _write_table(
     for chunk in _chunks(steps, stride):
         numbers = np.arange(1, chunk + 1) + ocean.steps
         counts = ocean.record(chunk)
+        for kind, numbers_of_fish in counts.items():
+            if kind not in kinds and numbers_of_fish.any():
+                name = kind.__name__
+                way_out = f"write the name {name} in the code that makes one"
+                raise UserError(f"a {name} has appeared, but has no column: {way_out}")
         with tqdm.external_write_mode():  # the table and the bar may share a terminal
             write(count_lines(numbers, [counts[kind] for kind in kinds]))
         done += chunk
