@@ -11,7 +11,8 @@ EXACT = 2**53  # a float holds every whole number up to here
 
 # An operator's sign == "its" name in Python's `operator`. These are LLVM's names.
 COMPARISONS = {"eq": "eq", "ne": "ne", "lt": "slt", "le": "sle", "gt": "sgt", "ge": "sge"}
-_RING, _BITWISE = ("add", "sub", "mul"), ("and_", "or_", "xor")
+BITWISE = ("and_", "or_", "xor")
+_RING = ("add", "sub", "mul")
 
 
 def is_whole(value: Value) -> bool:
@@ -87,7 +88,7 @@ class Arithmetic(Flow):
             return self.binary("fdiv", a, b)
         if float in (a.type, b.type) and sign in _RING:
             return self.binary(f"f{sign}", self.as_float(a), self.as_float(b))
-        if not (a.type is b.type is bool and sign in _BITWISE):
+        if not (a.type is b.type is bool and sign in BITWISE):
             a, b = self.as_int(a), self.as_int(b)
         if sign in ("floordiv", "mod"):
             return self._divide(sign, a, b)

@@ -1,6 +1,5 @@
 """The text of one LLVM function, an instruction at a time."""
 
-from itertools import count
 from typing import Any
 
 from wator.compiler.values import FALSE, POINTER, TRUE, Scalar, Value
@@ -32,11 +31,12 @@ class Assembly:
         self.selected: dict[Scalar, tuple[Value, Value, Value]] = {}  # what each select chose from
         self.declared: dict[str, None] = {}
         self.before_returning = ""  # an instruction for any early return
-        self._numbers = count()
+        self.names_made = 0  # about one for each instruction
         self._constants: dict[str, Scalar] = {}
 
     def name(self, prefix: str = "%r") -> str:
-        return f"{prefix}{next(self._numbers)}"
+        self.names_made += 1
+        return f"{prefix}{self.names_made}"
 
     def emit(self, kind: Any, text: str, wrap: type[str] = str) -> Scalar:
         """Adds an instruction. Unless it is a Barrier, it must be safe with any operands."""

@@ -7,9 +7,9 @@ from typing import Any
 
 from wator.compiler.library import contains, is_same
 from wator.compiler.objects import Objects
-from wator.compiler.values import Compound, Known, Value, are_constants
+from wator.compiler.values import Compound, Known, Value, are_constants, is_users_code
 
-View: Any = type({}.items())  # it stands for a dict's keys and values too
+View: Any = type({}.items())  # it stands for keys and values too, and the tag says which
 
 
 def display(flow: Objects, visit: Callable[[Any], Value], node: ast.Set | ast.Dict) -> Value:
@@ -28,6 +28,10 @@ def _view(kind: type, part: int | None, flow: Objects, table: Value, /) -> Value
     return Compound(kind, parts if part is None else tuple(pair.parts[part] for pair in parts))
 
 
+def _real_view(real: type, part: int | None, flow: Objects, table: Value, /) -> Value:
+    return _view(View, part, flow, table)._replace(tag=real)
+
+
 def _length(flow: Objects, table: Value, /) -> Value:
     return Known(len(_view(tuple, None, flow, table).parts))
 
@@ -36,12 +40,21 @@ def _in_any_order(members: Any) -> Any:
     """Its form gives a set's members, which a loop may not see: their order is not Python's."""
 
 
+def _check_hash_method(key: Any) -> None:
+    """Its form hands over unless the key has a hash, and one that is Python's own."""
+
+
+def _require_usual_hash(flow: Objects, key: Value, /) -> None:
+    method = flow.class_member(key.type, "__hash__")
+    flow.require(callable(method) and not is_users_code(method))
+
+
 def _check_hashable(key: Any) -> None:
     if type(key) is tuple:
         for part in key:
             _check_hashable(part)
-    elif type(key).__hash__ is None:
-        raise TypeError
+    else:
+        _check_hash_method(key)
 
 
 def _has(table: Any, wanted: Any, /) -> bool:
@@ -65,12 +78,13 @@ IN_PYTHON: dict[Any, Any] = {
     **{kind.__contains__: _has for kind in (dict, set, frozenset, View)},
 }
 FORMS: dict[Any, Callable[..., Value]] = {
-    dict.items: partial(_view, View, None),
-    dict.keys: partial(_view, View, 0),
-    dict.values: partial(_view, View, 1),
+    dict.items: partial(_real_view, View, None),
+    dict.keys: partial(_real_view, type({}.keys()), 0),
+    dict.values: partial(_real_view, type({}.values()), 1),
     dict.__iter__: partial(_view, tuple, 0),
     View.__iter__: partial(_view, tuple, None),
     _in_any_order: partial(_view, tuple, None),
+    _check_hash_method: _require_usual_hash,
     dict.__len__: _length,
     View.__len__: _length,
 }

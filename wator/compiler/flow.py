@@ -11,9 +11,10 @@ from typing import Any, NamedTuple, NoReturn
 
 from wator.compiler import values
 from wator.compiler.assembly import Assembly, Barrier, llvm_type
+from wator.compiler.assumptions import Assumptions
+from wator.compiler.budget import CALL_OR_BRANCH, VARIABLES_FOR_ONE, Budget
 from wator.compiler.values import FALSE, NONE, TRUE, Choice, Known, Scalar, Site, Value
 
-MOST_WORK = 40_000  # calls and branches in all passes, which takes up to ten seconds
 JUMP = "jump"  # the variable that says where a return, break or continue is heading, or None
 STALE = "the type of a Site that was made in an earlier round of a loop, and is gone"
 
@@ -27,10 +28,6 @@ class HandOver(Exception):
 
 class GuardFailed(HandOver):
     """Plain Python would raise an error here."""
-
-
-class TooLarge(Exception):
-    """The whole method is more than the compiler takes."""
 
 
 class Options(NamedTuple):
@@ -48,6 +45,7 @@ class Context(NamedTuple):
     is_trusted: bool = True
     is_users: bool = False
     is_checked: bool = False  # for overflow and the like
+    definition: Any = None  # the position of the user's function that is, or called, this one
 
 
 class Guesses:
@@ -57,7 +55,7 @@ class Guesses:
         self.loops: dict[Site, State] = {}  # templates, for the variables that each one changes
         self.long_lists: dict[int, Value | None] = {}  # templates of their items
         self.sites: dict[Hashable, int] = {}
-        self.work = 0
+        self.budget = Budget()
 
 
 class Flow(Assembly):
@@ -66,23 +64,29 @@ class Flow(Assembly):
         self.options, self.guesses, self.guessed_right = options, guesses, True
         self.state: State = {JUMP: NONE}
         self.context = Context()
+        self.assumptions = Assumptions(options.stand_in)
+        self.assigned_at: dict[Hashable, Any] = {}  # the last position, for each variable
         self.position: Any = None  # the piece of the user's code at hand
         self.hand_overs: list[tuple[Any, str]] = []  # the machine code returns -1 for the first
         self._visits: Counter[Hashable] = Counter()
 
     def site(self, kind: Any) -> Site:
         """A name for what is made here, which is the same in every pass."""
-        self.guesses.work += 1
-        if self.guesses.work > MOST_WORK:
-            raise TooLarge
+        self.spend(CALL_OR_BRANCH)
         self._visits[place := (self.context.calls, kind)] += 1
         sites = self.guesses.sites
         return Site(kind, sites.setdefault((place, self._visits[place]), len(sites)))
+
+    def spend(self, work: int) -> None:
+        budget = self.guesses.budget
+        budget.spend(work, self.context.definition)
+        budget.check_size(self.names_made, len(self.hand_overs))
 
     def needs_long_list(self, site: Site) -> None:
         if site.number not in self.guesses.long_lists:
             self.guesses.long_lists[site.number], self.guessed_right = None, False
             self.guesses.loops.clear()
+            self.guesses.budget.forget_widenings()
 
     # Hand-overs.
 
@@ -112,6 +116,7 @@ class Flow(Assembly):
 
     def _attempt(self, path: Path, is_taken: Value) -> tuple[list[str], Any]:
         """A path's code, and its HandOver or the variables after it, with its result under None."""
+        self.spend(len(self.state) // VARIABLES_FOR_ONE)
         outer = self.code, self.state, self.is_taken
         self.code, self.state, self.is_taken = [], self.state.copy(), is_taken
         try:
@@ -163,6 +168,7 @@ class Flow(Assembly):
         """Gives `use` each thing that some values may be, on a path of its own."""
         for place, value in enumerate(given):
             if isinstance(value, Choice):
+                self.spend(len(value.options))
                 condition, first = value.options[0]
                 cases = (first, values.separate(value, first)[1])
                 each = ((*given[:place], case, *given[place + 1 :]) for case in cases)
@@ -240,5 +246,7 @@ class Flow(Assembly):
                 self.needs_long_list(key)
             wider = values.widened(templates.get(key, before[key]), value)
             if key not in templates or wider != templates[key]:
+                position = self.assigned_at.get(key) or self.position
+                self.guesses.budget.note_widening((id(templates), key), wider, position)
                 templates[key], self.guessed_right = wider, False
         return again

@@ -9,10 +9,11 @@ from types import FunctionType, GeneratorType
 from typing import Any, Self
 
 from wator.compiler import dicts, printing
+from wator.compiler.assumptions import MISSING
 from wator.compiler.flow import Context
 from wator.compiler.lists import SHARED
 from wator.compiler.objects import Objects
-from wator.compiler.operations import MISSING, Consumer
+from wator.compiler.operations import Consumer
 from wator.compiler.values import FALSE, NONE, UNSET, Compound, Known, Value, separate
 
 # The operators whose name in `operator` is not that of their node, in lower case.
@@ -43,7 +44,7 @@ class Frame:
         self.parent: Frame | None = None
         self.names: set[str] = set()
         self.is_captured = False  # by a lambda or a generator, which may outlive the call
-        self.site = flow.site(function.__code__)
+        self.site = flow.site(function)
 
     def inner(self) -> Self:
         frame = type(self)(self.flow, self.function, self.context)
@@ -80,12 +81,17 @@ class Frame:
         """Runs a statement, works out an expression, or assigns to one."""
         flow, outer = self.flow, (self.flow.context, self.flow.position)
         flow.context = self.context
-        if self.context.is_users and hasattr(node, "lineno"):
+        is_variable_set = assigned is not None and type(node) is ast.Name  # its statement says more
+        if self.context.is_users and hasattr(node, "lineno") and not is_variable_set:
             flow.position = self.function.__code__.co_filename, node
         try:
             if assigned is not None:
                 return self._assign(node, assigned)
-            return self.run(node) if isinstance(node, ast.stmt) else self._evaluate(node)
+            if isinstance(node, ast.stmt):
+                return self.run(node)
+            value = self._evaluate(node)
+            flow.spend(flow.guesses.budget.work_for(value, flow.position))
+            return value
         finally:
             flow.context, flow.position = outer
 
@@ -100,7 +106,9 @@ class Frame:
         flow, visit = self.flow, self.visit
         match target:
             case ast.Name(name):
-                flow.state[self._key(name) or flow.hand_over(SHARED)] = value
+                key = self._key(name) or flow.hand_over(SHARED)
+                flow.state[key] = value
+                flow.assigned_at[key] = flow.position
             case ast.Attribute(owner, name):
                 flow.split(partial(flow.set_attribute, self.mangled(name), value), visit(owner))
             case ast.Subscript(items, index):
@@ -178,7 +186,7 @@ class Frame:
         look_up = partial(value_named, self.function, name)
         if self.context.is_users:
             is_free = name in self.function.__code__.co_freevars
-            owner = self.function if is_free else self.function.__globals__
+            owner = self.function.__closure__ if is_free else self.function.__globals__
             return flow.wrapped(flow.assumptions.note(owner, name, look_up))
         ours = {"IS_PLAIN": FALSE, "HAS_GUARDS": Known(flow.options.has_guards)}
         return ours.get(name) or flow.wrapped(look_up())

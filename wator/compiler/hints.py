@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from enum import Enum
 from functools import partial
+from types import FunctionType
 from typing import Any
 
 from wator.compiler.assembly import Barrier
@@ -22,7 +23,8 @@ def marked_call(flow: Objects, function: Any, given: Any, named: dict[str, Value
         return flow.split(partial(_on_constants, flow, function), *given)
     if function is primitives.as_one_list:
         return flow.call(list, *given) if isinstance(given[0], Choice) else given[0]
-    if hasattr(function, "cache_info") and flow.context.is_trusted:
+    is_cached = hasattr(function, "cache_info") and type(function.__wrapped__) is FunctionType
+    if is_cached and flow.options.is_trusted(function.__wrapped__):  # a user's may be impure
         return flow.call(function.__wrapped__, *given, **named)
     return None
 

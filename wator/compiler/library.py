@@ -10,6 +10,7 @@ from typing import Any
 
 # From Python 3.12, `sum` keeps track of what rounding has lost. From 3.14 it does for ints too.
 COMPENSATED = tuple(kind for kind in (float, int, bool) if sum([1e16, kind(1), kind(1)]) > 1e16)
+NO_DEFAULT = object()
 
 
 def walk(items: Any) -> Iterator[Any]:
@@ -58,6 +59,10 @@ def _reversed(items: Any, /) -> Any:
     return (items[place] for place in range(len(items) - 1, -1, -1))
 
 
+def is_one_of(value: Any, kinds: tuple[Any, ...]) -> bool:
+    return bool(kinds) and (isinstance(value, kinds[0]) or is_one_of(value, kinds[1:]))
+
+
 def _any(items: Any, /) -> bool:
     for item in items:  # noqa: SIM110
         if item:
@@ -81,13 +86,13 @@ def _sum(items: Any, /, start: Any = 0) -> Any:
 
 def _best(beats: Any, items: Any, key: Any, default: Any) -> Any:
     is_first, best, top = True, default, None
-    if len(items) > 1 and default is not Ellipsis:
+    if len(items) > 1 and default is not NO_DEFAULT:
         raise TypeError
     for item in items if len(items) > 1 else items[0]:
         score = item if key is None else key(item)
         if is_first or beats(score, top):
             is_first, best, top = False, item, score
-    if is_first and default is Ellipsis:
+    if is_first and default is NO_DEFAULT:
         raise ValueError
     return best
 
@@ -169,7 +174,9 @@ def _float_divmod(a: float, b: float) -> tuple[float, float]:
 
 
 def enum_member(kind: Any, value: Any) -> Any:
-    return [member for member in kind if member is value or member.value == value][-1]
+    if type(value) is kind:
+        return value
+    return [member for member in kind if member._value_ == value][-1]
 
 
 FLOAT_OPERATORS = {
@@ -184,8 +191,8 @@ IN_PYTHON: dict[Any, Any] = {
     filter: lambda test, items, /: (x for x in items if (x if test is None else test(x))),
     list: lambda items=(), /: [*items],
     map: lambda function, items, /: (function(item) for item in items),
-    max: lambda *items, key=None, default=Ellipsis: _best(gt, items, key, default),
-    min: lambda *items, key=None, default=Ellipsis: _best(lt, items, key, default),
+    max: lambda *items, key=None, default=NO_DEFAULT: _best(gt, items, key, default),
+    min: lambda *items, key=None, default=NO_DEFAULT: _best(lt, items, key, default),
     pow: lambda base, exp: base**exp,
     reversed: _reversed,
     sum: _sum,

@@ -13,6 +13,8 @@ from typing import Any
 from wator.compiler import values
 from wator.compiler.arithmetic import Arithmetic
 from wator.compiler.assembly import SCRATCH, llvm_type
+from wator.compiler.budget import PARTS_FOR_ONE
+from wator.compiler.flow import STALE
 from wator.compiler.values import GAP, ONE, SLOTS, TRUE, ZERO, Compound, Known, Site, Value
 
 SEQUENCES = (list, tuple, str, bytes)
@@ -26,6 +28,7 @@ SHARED = "changes something that all fish share"
 
 class Lists(Arithmetic):
     wrapped: Callable[[Any], Value]
+    record: Site
 
     def new_list(self) -> Value:
         site = self.site(list)
@@ -44,6 +47,9 @@ class Lists(Arithmetic):
             return [(TRUE, part) for part in items.parts] if items.type is tuple else None
         if isinstance(items, Known) and items.type in SEQUENCES:
             self.require(len(items.value) <= LARGEST_CONSTANT, TOO_MUCH)
+            self.spend(len(items.value) // PARTS_FOR_ONE)
+            if items.type is list:
+                self.assumptions.note_contents(items.value)
             return [(TRUE, self.wrapped(item)) for item in items.value]
         held = self.state[items] if items.type is list and items in self.state else self.hand_over()
         slots = (values.separate(slot, GAP) for slot in held.parts)
@@ -137,7 +143,10 @@ class Lists(Arithmetic):
 
     def _put(self, items: Compound, index: Value, item: Value) -> None:
         def refuse_short_lived(site: Site) -> None:
-            self.split(self._make_long, site)
+            if site == self.record:
+                return
+            if site.type is list or site.type is STALE:
+                self.split(self._make_long, site)
             self.hand_over()
 
         def store(kind: Any, word: Value) -> None:
@@ -146,6 +155,7 @@ class Lists(Arithmetic):
         values.map_leaves(item, Site, refuse_short_lived)
         templates = self.guesses.long_lists
         if (wider := values.widened(templates[items.tag], item)) != templates[items.tag]:
+            self.guesses.budget.note_widening(items.tag, wider, self.position)
             templates[items.tag], self.guessed_right = wider, False
         template, addresses = self._addresses(items, index)
         values.for_each_word(template, item, store)

@@ -6,6 +6,7 @@ from typing import Any
 from wator.compiler.assembly import Barrier, llvm_type, region
 from wator.compiler.lists import LISTS_MADE
 from wator.compiler.objects import FIELD, Objects
+from wator.compiler.printing import CHARACTERS_LEFT, MOST_CHARACTERS
 from wator.compiler.statements import ROUNDS_LEFT
 from wator.compiler.values import FALSE, POINTER, ZERO, Compound, Known, Scalar, Value
 from wator.engine import primitives
@@ -89,6 +90,7 @@ def _prefetch(flow: Objects, array: Value, index: Value) -> None:
 
 def start_turn(flow: Objects) -> None:
     flow.state.update({LISTS_MADE: ZERO, ROUNDS_LEFT: Known(MOST_ROUNDS)})
+    flow.state[CHARACTERS_LEFT] = Known(MOST_CHARACTERS)
 
 
 ARRAYS: dict[Any, Callable[..., Value]] = {

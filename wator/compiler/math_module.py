@@ -8,7 +8,7 @@ from typing import Any
 from wator.compiler.assembly import Barrier
 from wator.compiler.objects import Objects
 from wator.compiler.python_calls import ask_python
-from wator.compiler.values import NONE, Known, Value, are_constants
+from wator.compiler.values import NONE, Known, Value
 
 # Python hands these to the C library, and differs from it only where a number is not finite.
 C_FUNCTIONS = "acos acosh asin asinh atan atanh cbrt cos cosh exp exp2 expm1 log log10 sin sinh"
@@ -57,8 +57,7 @@ def _round(flow: Objects, number: Value, ndigits: Value = NONE) -> Value:
 
 
 def _ask_python(function: Any, result: type, flow: Objects, *given: Value, **named: Value) -> Value:
-    if not are_constants(*named.values()):
-        flow.hand_over()
+    flow.require(all(isinstance(x, Known) and x.type in (bool, int, float) for x in named.values()))
     return ask_python(flow, partial(function, **{k: named[k].value for k in named}), result, *given)
 
 

@@ -1,59 +1,33 @@
 """Attributes and constants: of `self`, which is a record of fields, and of all that is outside."""
 
 import enum
-import operator
-from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import compress
-from types import FunctionType, MemberDescriptorType, MethodDescriptorType, MethodType, ModuleType
+from types import (
+    FunctionType,
+    GetSetDescriptorType,
+    MemberDescriptorType,
+    MethodDescriptorType,
+    MethodType,
+    ModuleType,
+    WrapperDescriptorType,
+)
 from typing import Any
 
+from wator.compiler.assumptions import MISSING
+from wator.compiler.budget import MOST_PARTS, PARTS_FOR_ONE
 from wator.compiler.flow import Guesses, Options
-from wator.compiler.lists import SHARED
-from wator.compiler.operations import MISSING, Operations, member_of
-from wator.compiler.values import Choice, Compound, Known, Scalar, Site, Value
+from wator.compiler.lists import SHARED, TOO_MUCH
+from wator.compiler.operations import IMMUTABLE_TYPE, Operations, has_method, is_quiet, member_of
+from wator.compiler.values import SIMPLE_TYPES, Choice, Compound, Known, Scalar, Site, Value
 from wator.engine.primitives import Bundle, Numbered
 
-CONTAINERS = (list, tuple, dict, set, frozenset)
 FIELD = "field"  # with its name, the key of each of the record's
-
-
-class Assumptions:
-    """What the machine code took for granted about the classes and modules around it."""
-
-    def __init__(self, stand_in: Callable[[Any], Any]) -> None:
-        self._stand_in = stand_in
-        self._look_ups: dict[tuple[int, str], Callable[[], Any]] = {}
-        self._values: dict[tuple[int, str], Any] = {}
-        self._contents: list[list[Any]] = []  # each starts with its container
-
-    def note(self, owner: object, name: str, look_up: Callable[[], Any] | None = None) -> Any:
-        if (key := (id(owner), name)) not in self._values:
-            self._look_ups[key] = look_up or partial(getattr, owner, name, MISSING)
-            self._values[key] = value = self._look_ups[key]()
-            self._contents += [list(_everything_in(value))] * (type(value) in CONTAINERS)
-        return self._values[key]
-
-    def hold(self) -> bool:
-        old, new = self._values.values(), [*map(operator.call, self._look_ups.values())]
-        changed = compress(zip(old, new, strict=True), map(operator.is_not, old, new))
-        if not all(callable(b) and self._stand_in(a) == self._stand_in(b) for a, b in changed):
-            return False
-        return all([*map(id, _everything_in(x[0]))] == [*map(id, x)] for x in self._contents)
-
-
-def _everything_in(value: Any) -> Iterator[Any]:
-    yield value
-    if type(value) in CONTAINERS:
-        for item in (*value, *value.values()) if type(value) is dict else value:
-            yield from _everything_in(item)
-        yield MISSING  # which marks its end
 
 
 class Objects(Operations):
     def __init__(self, options: Options, guesses: Guesses, cls: type) -> None:
         super().__init__(options, guesses)
-        self.assumptions, self.record = Assumptions(options.stand_in), self.site(cls)
+        self.record = self.site(cls)
         self.makers, self.prints = {}, False
 
     def wrapped(self, value: Any) -> Value:
@@ -64,41 +38,87 @@ class Objects(Operations):
             return Compound(kind, (Known(value.__func__), self.wrapped(value.__self__)))
         if kind is range:
             return Compound(kind, tuple(map(Known, (value.start, value.stop, value.step))))
-        if kind in CONTAINERS and kind is not list:
-            items = sorted(value, key=repr) if kind in (set, frozenset) else value
-            items = value.items() if kind is dict else items
-            return Compound(kind, tuple(map(self.wrapped, items)))
-        return self.hand_over() if value is MISSING else Known(value)
+        if kind in (tuple, dict, set, frozenset):
+            return Compound(kind, tuple(map(self.wrapped, self._items_of(value))))
+        self.require(value is not MISSING)
+        is_changeable = not (kind.__flags__ & IMMUTABLE_TYPE or issubclass(kind, type | enum.Enum))
+        if is_changeable and self.context.is_users:
+            self.assumptions.note(value, type, partial(type, value))  # __class__ can be assigned
+        return Known(value)
+
+    def _items_of(self, container: Any) -> Any:
+        self.require(len(container) < MOST_PARTS, TOO_MUCH)
+        self.spend(len(container) // PARTS_FOR_ONE)
+        if type(container) in (dict, set):
+            self.assumptions.note_contents(container)
+        if type(container) in (set, frozenset):
+            return sorted(container, key=_same_in_every_run)
+        return container.items() if type(container) is dict else container
 
     def attribute(self, name: str, owner: Value) -> Value:
         kind, is_open = owner.type, self.context.is_trusted or name[0] != "_"
         if kind is super:
-            after, owner = owner.parts
-            order = owner.type.__mro__
-            self.require(after.value in order)
-            return self._member(owner, order[order.index(after.value) + 1 :], name)
-        if isinstance(owner, Known) and isinstance(owner.value, type | ModuleType):
-            return self.wrapped(self.assumptions.note(owner.value, name))
-        self.require(type(kind.__getattribute__) is not FunctionType)
+            return self._inherited(name, *owner.parts)
+        self.require(_looks_up_as_usual(kind))
+        if isinstance(owner, Known) and issubclass(kind, type):
+            return self._class_attribute(name, owner.value)
+        if isinstance(owner, Known) and kind is ModuleType:
+            return self.wrapped(self._own(owner.value, name))
         if name == "_code" and is_open:
             self.require(issubclass(kind, Numbered))
             return Known(owner.value._code) if type(owner) is Known else owner._replace(type=int)
-        member = self._found(kind.__mro__, name)
+        member = self.class_member(kind, name)
         if isinstance(owner, Compound) and issubclass(kind, Bundle) and name in kind._parts:
             return owner.parts[kind._parts.index(name)] if is_open else self.hand_over()
         if owner == self.record and (FIELD, name) in self.state and type(member) is not property:
             return self.state[FIELD, name] if is_open else self.hand_over()
-        if isinstance(owner, Scalar) and isinstance(member, enum.property):
-            return self.split(partial(self.attribute, name), self.as_constants(owner))
-        is_own = isinstance(owner, Known) and name in getattr(owner.value, "__dict__", ())
-        is_data = isinstance(owner, Known) and type(member) in (MemberDescriptorType, enum.property)
-        if is_data or (is_own and not hasattr(member, "__set__")):
-            return self.wrapped(self.assumptions.note(owner.value, name))
-        return self._member(owner, kind.__mro__, name)
+        if isinstance(owner, Scalar) and issubclass(kind, enum.Enum):
+            has_own = any(self._own(each, name) is not MISSING for each in kind)
+            if has_own or type(member) is enum.property:
+                return self.split(partial(self.attribute, name), self.as_constants(owner))
+        if isinstance(owner, Known):
+            is_enums = member is vars(enum.Enum)["name"] or member is vars(enum.Enum)["value"]
+            if is_enums or type(member) is MemberDescriptorType:
+                return self.wrapped(self.assumptions.note(owner.value, name))
+            is_overridden = any(has_method(member, method) for method in ("__set__", "__delete__"))
+            if not is_overridden and self._own(owner.value, name) is not MISSING:
+                return self.wrapped(self._own(owner.value, name))
+        return self._bound(owner, member, name)
+
+    def _own(self, owner: object, name: str) -> Any:
+        """What an object has under a name, apart from its class. It may get one later."""
+        if not has_method(owner, "__dict__"):
+            return MISSING
+        return self.assumptions.note(owner, (vars, name), lambda: vars(owner).get(name, MISSING))
+
+    def _class_attribute(self, name: str, cls: type) -> Value:
+        """Hands over where Python would run code to find it, which could give anything."""
+        member = self.class_member(cls, name)
+        of_metaclass = member_of(type(cls).__mro__, name)
+        self.require(type(member) is not WrapperDescriptorType)  # only an operator checks its types
+        if of_metaclass is MISSING:
+            is_method = type(member) is classmethod and type(member.__func__) is FunctionType
+            is_enum_member = type(member) is enum.property
+            self.require(
+                member is not MISSING and (is_method or is_enum_member or is_quiet(member))
+            )
+        else:  # such as __name__
+            self.require(type(of_metaclass) in (GetSetDescriptorType, MemberDescriptorType))
+        if cls.__flags__ & IMMUTABLE_TYPE:
+            return self.wrapped(getattr(cls, name, MISSING))
+        return self.wrapped(self.assumptions.note(cls, name))
+
+    def _inherited(self, name: str, after: Value, owner: Value) -> Value:
+        kind, order = owner.type, owner.type.__mro__
+        self.require(isinstance(after, Known) and after.value in order)
+        look_up = partial(member_of, order[order.index(after.value) + 1 :], name)
+        if not self.is_ours(name):
+            self.assumptions.note(kind, (after.value, name), look_up)
+        return self._bound(owner, look_up(), name)
 
     def set_attribute(self, name: str, value: Value, owner: Value) -> None:
-        member = self._found(owner.type.__mro__, name)
-        self.require(type(owner.type.__setattr__) is not FunctionType)
+        member = self.class_member(owner.type, name)
+        self.require(type(owner.type.__setattr__) is WrapperDescriptorType)
         if type(member) is property and member.fset:
             self.split(partial(self.call, member.fset, owner), value)
         elif owner == self.record and self.context.is_trusted:
@@ -111,22 +131,33 @@ class Objects(Operations):
         members = map(Known, (False, True) if value.type is bool else value.type)
         return Choice(tuple((self.compare("eq", value, each), each) for each in members))
 
-    def _found(self, classes: tuple[type, ...], name: str) -> Any:
-        if classes and not (name[0] == "_" and self.context.is_trusted):
-            self.assumptions.note(classes[0], name)
-        return member_of(classes, name)
+    def _bound(self, owner: Value, member: Any, name: str) -> Value:
+        """What a member of a class is, when it is read through an object."""
+        kind = type(member)
+        if kind in (property, enum.property) and member.fget:
+            return self.call(member.fget, owner)
+        if kind in (FunctionType, MethodDescriptorType):
+            is_ours = kind is not FunctionType or self.options.is_trusted(member)
+            self.require(self.context.is_trusted or not (is_ours and name[0] == "_"))
+            return Compound(MethodType, (Known(member), owner))
+        if kind is classmethod and type(member.__func__) is FunctionType:
+            return Compound(MethodType, (Known(member.__func__), Known(owner.type)))
+        if kind is staticmethod:
+            return self.wrapped(member.__func__)
+        return self.hand_over() if has_method(member, "__get__") else self.wrapped(member)
 
-    def _member(self, owner: Value, classes: tuple[type, ...], name: str) -> Value:
-        match member := self._found(classes, name):
-            case property() if type(member) is property and member.fget:
-                return self.call(member.fget, owner)
-            case FunctionType() | MethodDescriptorType():
-                is_ours = type(member) is not FunctionType or self.options.is_trusted(member)
-                self.require(self.context.is_trusted or not (is_ours and name[0] == "_"))
-                return Compound(MethodType, (Known(member), owner))
-            case classmethod():
-                return Compound(MethodType, (Known(member.__func__), Known(owner.type)))
-            case staticmethod():
-                return Known(member.__func__)
-        is_plain = member_of(type(member).__mro__, "__get__") is MISSING
-        return self.wrapped(member) if is_plain else self.hand_over()
+
+def _looks_up_as_usual(kind: type) -> bool:
+    """Not so a proxy, a thread's own data, or a class with its own __getattribute__."""
+    method = member_of(kind.__mro__, "__getattribute__")
+    is_built_in = type(method) is WrapperDescriptorType
+    return is_built_in and method.__objclass__.__module__ in ("builtins", "types")
+
+
+def _same_in_every_run(member: object) -> str:
+    """Sorts a set's members, so that the cache knows the code again."""
+    if isinstance(member, enum.Enum):
+        return str(member._name_)
+    if type(member) is tuple:
+        return str([_same_in_every_run(part) for part in member])
+    return repr(member) if type(member) in SIMPLE_TYPES else ""

@@ -8,6 +8,7 @@ import operator
 import re
 import threading
 from collections.abc import Callable
+from enum import Enum
 from functools import partial, reduce
 from types import FunctionType
 from typing import Any
@@ -18,6 +19,7 @@ from wator.compiler.python_calls import add_number, holding_python
 from wator.compiler.values import (
     NONE,
     POINTER,
+    WORDING_METHODS,
     ZERO,
     Compound,
     Known,
@@ -25,9 +27,16 @@ from wator.compiler.values import (
     Value,
     are_constants,
     is_simple,
+    is_users_code,
 )
 
 SPACE, NEWLINE = Known(" "), Known("\n")
+READS_A_PART = re.compile(r"{[^{}:!]*[.[]")  # as "{0.size}" does
+
+# What one turn may print. Notes wait in memory, so an endless loop must be found out soon.
+MOST_CHARACTERS = 1_000_000
+CHARACTERS_IN_A_NOTE = 25  # as many as a float can have
+CHARACTERS_LEFT = "characters left"
 LIST_WORD = 1  # where scratch memory has the address of the Python list that takes the notes
 
 # A note is a place in this table, and a number. Each step works on a stack of lists of values.
@@ -53,6 +62,10 @@ def text(function: Any, flow: Objects, *given: Value) -> Any:
     """The string that a function with no side effects will make of some values."""
 
     def of(*values: Any) -> Value:
+        if function is str.format and are_constants(values[0]):
+            flow.require(not READS_A_PART.search(values[0].value))
+        for value in values:
+            _check_wording(flow, value)
         if are_constants(*values):
             return flow.fold(function, *values)
         is_plain = function in (str, repr, _joined) or (
@@ -63,6 +76,27 @@ def text(function: Any, flow: Objects, *given: Value) -> Any:
         return Compound(str, (Known(function), *(_as_it_is_now(flow, value) for value in values)))
 
     return flow.split(of, *given)
+
+
+def _check_wording(flow: Objects, value: Value) -> None:
+    """Python calls an Enum's own __str__ before or after the turn, so it must give a constant.
+
+    Compiling it shows that it changes nothing, and notes what it reads.
+    """
+    if value.type is tuple:
+        for part in value.parts:
+            flow.split(partial(_check_wording, flow), part)
+    if not issubclass(value.type, Enum) or value.type.__module__.startswith("wator."):
+        return
+    for name in WORDING_METHODS:
+        method = flow.class_member(value.type, name)
+        if not is_users_code(method):
+            continue
+        for member in value.type if isinstance(value, Scalar) else [value.value]:
+            length = len(flow.code)
+            words = flow.call(method, member)
+            flow.require(isinstance(words, Known) and words.type is str)
+            flow.require(len(flow.code) == length)
 
 
 def _joined(*parts: str) -> str:
@@ -105,7 +139,10 @@ def _try_out(flow: Objects, function: Any, values: tuple[Any, ...]) -> None:
     is_whole = not any(
         type(x) is float for each in samples for x in (each if type(each) is tuple else [each])
     )
-    if re.search(r"c}|c$|%\W*\d*c|\*|{[^}]*{" + ("" if is_whole else r"|%\W*\d*[di]"), pattern):
+    if re.search(
+        r"c}|c$|%[^a-zA-Z]*[hlL]?c|\*|{[^}]*{" + ("" if is_whole else r"|%[^a-zA-Z]*[hlL]?[diu]"),
+        pattern,
+    ):
         flow.hand_over()
     flow.fold(lambda: function(*samples))
 
@@ -119,8 +156,14 @@ def _as_it_is_now(flow: Objects, value: Any) -> Any:
         copy = flow.new_list()
         flow.each(value, lambda item: flow.append(copy, frozen(item)))
         return copy
-    if is_simple(kind) or (isinstance(value, Known) and isinstance(value.value, type)):
+    if is_simple(kind):
+        _check_wording(flow, value)
         return value
+    if issubclass(kind, type):
+        flow.require(not any(is_users_code(getattr(kind, name)) for name in WORDING_METHODS))
+        return value
+    for name in WORDING_METHODS:
+        flow.class_member(kind, name)
     if type(kind.__repr__) is not FunctionType or (kind.__str__, kind.__format__) != (
         object.__str__,
         object.__format__,
@@ -142,6 +185,8 @@ def _print(
     notes = flow.load(POINTER, flow.address("i64", SCRATCH, LIST_WORD), "printing")
     with holding_python(flow):
         _note_value(flow, f"ptr {notes}", Compound(tuple, (label, line)))
+    has_room = flow.compare("gt", flow.state[CHARACTERS_LEFT], ZERO)
+    flow.check(has_room, "prints too much in one turn", always=True)
 
 
 def _line(sep: str, end: str, *values: object) -> str:
@@ -155,6 +200,8 @@ def _note_value(flow: Objects, notes: str, value: Any) -> None:
             _steps.append((step, about))
         for each in (Known(_places[key]), number):
             add_number(flow, notes, each)
+        characters = CHARACTERS_IN_A_NOTE + (len(about) if type(about) is str else 0)
+        flow.state[CHARACTERS_LEFT] = flow.plus(flow.state[CHARACTERS_LEFT], Known(-characters))
 
     kind = value.type
     if isinstance(value, Scalar):
@@ -169,6 +216,10 @@ def _note_value(flow: Objects, notes: str, value: Any) -> None:
         note("call", value.parts[0].value) if kind is str else note("gather", kind)
     else:
         note("constant", value.value)
+
+
+def drop_printed() -> None:
+    noted.values.clear()
 
 
 def take_printed() -> list[Any]:

@@ -59,8 +59,9 @@ def holding_python(flow: Objects) -> Iterator[None]:
 
 
 def ask_python(flow: Objects, function: partial[Any], result: type, *arguments: Value) -> Value:
-    symbol = f"python.{function.func.__name__}.{sorted(function.keywords.items())!r}"
-    OBJECTS.setdefault(symbol := symbol.replace('"', ""), function)
+    keywords = [f"{name}={value!r}" for name, value in sorted(function.keywords.items())]
+    symbol = ".".join(["python", function.func.__name__, *keywords])
+    OBJECTS.setdefault(symbol, function)
     flow.declared[f'@"{symbol}" = external global i8'] = None
     given = [flow.call(list, x) if x.type is GeneratorType else x for x in arguments]
     with holding_python(flow):

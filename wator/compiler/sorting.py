@@ -7,6 +7,8 @@ from wator.compiler.library import is_same
 
 def _sorted(items: Any, /, *, key: Any = None, reverse: bool = False) -> list[Any]:
     """An insertion sort, which suits the few items that a fish has."""
+    if type(reverse) not in (bool, int) or reverse not in (0, 1):
+        raise TypeError  # what the others mean depends on Python's version
     pairs = [(item if key is None else key(item), item) for item in list(items)]
     for end in range(len(pairs)):
         place, pair = end, pairs[end]

@@ -3,7 +3,7 @@
 import struct
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from enum import Enum, IntEnum
+from enum import Enum, Flag, IntEnum
 from itertools import zip_longest
 from types import FunctionType
 from typing import Any, NamedTuple
@@ -13,7 +13,11 @@ from wator.engine.primitives import Numbered
 Value = Any  # one of the five classes below. All but Choice have a Python `type`.
 
 BLANK = "zeroinitializer"  # stands for a scalar of any type, on a path that has none
-HARMLESS_METHODS = ("__bool__", "__str__", "__repr__", "__format__", "__init__", "__new__")
+
+# The compiler knows what these exact types mean. It takes no subclass for granted, but an Enum.
+SIMPLE_TYPES = (bool, int, float, str, bytes, type(None))
+WORDING_METHODS = ("__str__", "__repr__", "__format__")
+HARMLESS_METHODS = ("__bool__", "__init__", "__new__", *WORDING_METHODS)
 
 
 @dataclass(init=False, unsafe_hash=True)
@@ -73,21 +77,50 @@ TRUE, FALSE, NONE, ZERO, ONE = map(Known, (True, False, None, 0, 1))
 def is_simple(kind: Any) -> bool:
     """Do operators on this type run only Python's own code, which has no side effects?"""
     if not issubclass(kind, Enum):
-        return kind in (bool, int, float, str, bytes, type(None))
-    own = [vars(owner) for owner in kind.__mro__ if owner.__module__ not in ("enum", "builtins")]
-    methods = [item for body in own for item in body.items() if type(item[1]) is FunctionType]
-    special = {name for name, each in methods if name[:2] == "__" and each.__module__ != "enum"}
-    return special.issubset(HARMLESS_METHODS)
+        return kind in SIMPLE_TYPES
+    if kind._member_type_ not in (object, *SIMPLE_TYPES):
+        return False
+    for owner in kind.__mro__:
+        if owner.__module__ in ("enum", "builtins"):
+            continue
+        for name, member in vars(owner).items():
+            is_special = name.startswith("__") and name.endswith("__") and is_users_code(member)
+            is_hook = name == "_missing_" and issubclass(kind, Flag)  # which its operators call
+            if (is_special and name not in HARMLESS_METHODS) or is_hook:
+                return False
+    return True
+
+
+def is_users_code(member: Any) -> bool:
+    """Is this something in a class body that runs, and that Python did not put there?"""
+    if type(member) is FunctionType:
+        return member.__module__ != "enum" and member.__name__ != "__annotate__"
+    return type(member) in (staticmethod, classmethod, property)
 
 
 def is_scalar(kind: Any) -> bool:
     if issubclass(kind, IntEnum):
-        return is_simple(kind) and [*kind] == [*range(max(len(kind), 2))]
+        numbers = [*range(max(len(kind), 2))]
+        return is_simple(kind) and [*kind] == [member._value_ for member in kind] == numbers
     return kind in (bool, int, float) or issubclass(kind, Numbered)
 
 
 def are_constants(*given: Value) -> bool:
     return all(isinstance(each, Known) and is_simple(each.type) for each in given)
+
+
+def size_of(value: Value, most: int) -> int:
+    """How many values it is made of. Counting stops once there are more than `most`."""
+    waiting, size = [value], 1
+    while waiting and size <= most:
+        value = waiting.pop()
+        if isinstance(value, Compound):
+            waiting += value.parts
+            size += len(value.parts)
+        elif isinstance(value, Choice):
+            waiting += [option for _, option in value.options]
+            size += len(value.options)
+    return size
 
 
 def shape_of(value: Value) -> Hashable:

@@ -14,7 +14,7 @@ class Endless(BaseException):
     """Not an Exception, so that a student's `except Exception` lets it through."""
 
     def __str__(self) -> str:
-        return "this seems to loop forever"
+        return super().__str__() or "this seems to loop forever"
 
 
 @contextmanager

@@ -2,14 +2,16 @@
 
 import sys
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
-from wator.compiler.printing import take_printed
+from wator.compiler.printing import MOST_CHARACTERS, drop_printed, take_printed
 from wator.engine.primitives import current_record
+from wator.engine.watchdog import Endless
 
 Printed = tuple[tuple[int, int] | None, str]  # with the cell of the fish that printed it
+Listener = Callable[[str], bool]  # says whether the text goes no further
 
 _writing = threading.local()
 
@@ -24,21 +26,47 @@ def home_cell() -> tuple[int, int]:
     return fish._home // fish._stride, fish._home % fish._stride
 
 
+class _Counter:
+    """Counts what each turn prints, and may hold it back."""
+
+    def __init__(self, is_holding: bool) -> None:
+        self.texts: list[Printed] = []
+        self._is_holding = is_holding
+        self._turn: object = None
+        self._characters = 0
+
+    def keeps(self, text: str) -> bool:
+        fish = current_record()
+        if fish is not None:
+            self._count(text, turn=(fish._home, fish._step))
+        if self._is_holding:
+            self.texts.append((printing_cell(), text))
+        return self._is_holding
+
+    def _count(self, text: str, turn: object) -> None:
+        if turn != self._turn:
+            self._turn = turn
+            self._characters = 0
+        self._characters += len(text)
+        if self._characters > MOST_CHARACTERS:
+            limit = f"{MOST_CHARACTERS:,} characters in one turn"
+            raise Endless(f"this prints over {limit}, and seems to loop forever")
+
+
 class _Holder:
-    """Stands in for standard output while any thread holds back what it prints.
+    """Stands in for standard output while any thread is listened to.
 
     There is one, which is never freed: `print` on another thread may use it with no reference.
     """
 
     def __init__(self) -> None:
         self.stream: Any = None
-        self.lists: dict[int, list[list[Printed]]] = {}  # by thread, the innermost last
+        self.listeners: dict[int, list[Listener]] = {}  # by thread, the innermost last
         self.lock = threading.Lock()
 
     def write(self, text: str) -> int:
-        if own := self.lists.get(threading.get_ident()):
-            own[-1].append((printing_cell(), text))
-        elif self.stream:
+        listeners = reversed(self.listeners.get(threading.get_ident(), []))
+        if text and not any(keeps(text) for keeps in listeners) and self.stream:
             self.stream.write(text)
         return len(text)
 
@@ -50,36 +78,45 @@ _holder = _Holder()
 
 
 @contextmanager
-def held_back() -> Iterator[list[Printed]]:
-    """For turns that may not count. What is still in the list at the end is printed."""
-    texts: list[Printed] = []
+def _listening(listener: Listener) -> Iterator[None]:
     with _holder.lock:
-        if not any(_holder.lists.values()) and sys.stdout is not _holder:
+        if not any(_holder.listeners.values()) and sys.stdout is not _holder:
             _holder.stream, sys.stdout = sys.stdout, _holder
-        (own := _holder.lists.setdefault(threading.get_ident(), [])).append(texts)
+        own = _holder.listeners.setdefault(threading.get_ident(), [])
+        own.append(listener)
     try:
-        yield texts
+        yield
     finally:
         with _holder.lock:
             own.pop()
-            if not any(_holder.lists.values()) and sys.stdout is _holder:
+            if not any(_holder.listeners.values()) and sys.stdout is _holder:
                 sys.stdout = _holder.stream
-        _write(texts)
 
 
 @contextmanager
-def muted() -> Iterator[None]:
+def held_back(is_holding: bool = True) -> Iterator[list[Printed]]:
+    """For turns that may not count. What is still in the list at the end is printed.
+
+    Holding or not, a turn that prints without end is stopped before it can fill the memory.
+    """
+    counter = _Counter(is_holding)
+    try:
+        with _listening(counter.keeps):
+            yield counter.texts
+    finally:
+        _write(counter.texts)
+
+
+def muted() -> AbstractContextManager[None]:
     """For turns that are only being tried."""
-    with held_back() as texts:
-        try:
-            yield
-        finally:
-            texts.clear()
+    return _listening(lambda _: True)
 
 
 def write_printed(is_wanted: bool = True) -> None:
-    texts = take_printed()
-    _write(texts if is_wanted else [])
+    if is_wanted:
+        _write(take_printed())
+    else:
+        drop_printed()
 
 
 def _write(texts: list[Printed]) -> None:

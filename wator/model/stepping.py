@@ -179,7 +179,7 @@ class Stepping:
     def _run(self, run: Callable[[], Failure | None], is_plain: bool) -> Failure | None:
         """A step that machine code gives up on is taken again, and must not print twice."""
         may_hand_over = is_plain and any(self._programs)
-        printing: Any = held_back() if may_hand_over else nullcontext([])
+        printing: Any = held_back(may_hand_over) if is_plain else nullcontext([])
         with running_code_of(self._species if is_plain else []), printing as printed:
             if failure := run():
                 printed.clear()

@@ -8,8 +8,8 @@ from pathlib import PurePath
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
+from wator.compiler.assumptions import MISSING
 from wator.compiler.frames import value_named
-from wator.compiler.operations import MISSING
 from wator.model.errors import functions_of, is_built_in, own_classes
 
 NAME_LOADS = ("LOAD_GLOBAL", "LOAD_DEREF", "LOAD_NAME")

@@ -7,7 +7,7 @@ from types import FunctionType
 from typing import Any
 from weakref import WeakSet
 
-from wator.compiler.flow import Options, TooLarge
+from wator.compiler.flow import Options
 from wator.compiler.program import Program
 from wator.engine.stepper import Stepper
 from wator.engine.turn_order import TurnOrder
@@ -98,8 +98,6 @@ def compile_all(classes: Iterable[type]) -> None:
                 return
             try:
                 _programs[waiting[0]] = _compiled(waiting[0])
-            except (TooLarge, RecursionError):
-                run_plain(_species_of(waiting[0]), None, "a turn is too much for the compiler")
             except Exception as error:  # a fault of ours, which need not stop the fish
                 if waiting[0] in ENGINE_METHODS:
                     raise
