@@ -4,7 +4,7 @@ import numpy as np
 import pygame
 import pytest
 
-from wator import DarterFish, Direction, Shark, SpeciesError, Tuna
+from wator import DarterFish, Direction, Shark, SpeciesError, Tuna, load_species
 from wator.controller.tabs import TABS
 from wator.model.ocean import ROCK
 from wator.simulation.timeline import Timeline
@@ -288,4 +288,30 @@ def test_following_closes_in_and_writes_each_cells_chance(open_game, monkeypatch
     tank.key(pygame.K_t)
     assert tank.frame.outcomes == dict.fromkeys([(29, 30), (30, 31), (31, 30), (30, 29)], 0.25)
     assert "25%" in written
-    assert "about" not in written
+
+
+@pytest.mark.parametrize(
+    ("condition", "words"),
+    [
+        ("self.chance(0.002)", {"<1%", ">99%"}),
+        ("math.sin(self.random()) > 1", {"~100%", "~ means about: these are estimates"}),
+    ],
+)
+def test_following_shows_a_rare_move_and_says_what_is_sampled(
+    open_game, monkeypatch, tmp_path, condition, words
+):
+    (tmp_path / "rare.py").write_text(
+        "import math\nfrom wator import BasicFish\nclass Rare(BasicFish):\n"
+        f"    def act(self):\n        if {condition}:\n            super().act()\n"
+    )
+    empty = {"species.Tuna.count": 0, "species.Shark.count": 0}
+    load_species(tmp_path / "rare.py")
+    tank = open_game(size=64, **empty, **{"species.Rare.count": 0})
+    written, render = set(), text.render
+    monkeypatch.setattr(
+        text, "render", lambda words, *more: written.add(words) or render(words, *more)
+    )
+    tank.choose("Rare")
+    tank.click_cell(30, 30)
+    tank.key(pygame.K_t)
+    assert words <= written

@@ -170,6 +170,29 @@ def test_a_number_drawn_at_birth_is_the_same_in_every_step(written):
     assert (chance_of(". . Mine>", odds), chance_of("Mine> . .", odds)) == (0.3, 0.7)
 
 
+def test_a_remembered_number_stays_exact_through_become_and_heredity(written):
+    written(
+        """
+        roll = 0.0
+        def act(self):
+            self.roll = self.random()
+            if self.roll < 0.5:
+                self.become(Adult)
+        """,
+        after="""
+        class Adult(Mine):
+            def born(self, parent):
+                if parent.roll < 0.1:
+                    self.reverse()
+            def act(self):
+                self.spawn(self.ahead(), self.direction)
+        """,
+    )
+    odds = outcomes(STAYED, steps=2, moves_only=False, plain=True)
+    assert not odds.is_sampled
+    assert (chance_of("Adult> Adult<", odds), chance_of("Adult> Adult>", odds)) == (0.1, 0.4)
+
+
 def test_a_fish_with_no_arrow_faces_each_way_evenly():
     assert outcomes("T", plain=True) == {"T^": 0.25, "T>": 0.25, "Tv": 0.25, "T<": 0.25}
 

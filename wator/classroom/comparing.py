@@ -13,7 +13,7 @@ from wator.model.fish import Fish
 from wator.model.odds import Effort, Odds
 from wator.model.species import SpeciesError
 
-USUAL, THOROUGH = Effort(ways=120, samples=36), Effort(ways=12_000, samples=3000)
+USUAL, THOROUGH = Effort(ways=60, samples=36), Effort(ways=12_000, samples=3000)
 ROUNDING = 0.004  # so that 0.33 passes for a third
 STANDARD_ERRORS = 6  # a check makes thousands of comparisons, and none may fail by bad luck
 PATIENCE_SECONDS = 2.0  # for one turn

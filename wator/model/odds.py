@@ -93,7 +93,7 @@ def odds_after(
     noise = min(2 * unknown, 1)  # of one sample, at most. The less is unknown, the fewer will do.
     samples = max(ceil(effort.samples * noise), min(effort.samples, FEW_SAMPLES))
     for start, way in luck.choices(left, chances, k=samples):
-        found[attempt(start, Dice(way, luck, is_splitting=False))] += unknown / samples
+        found[attempt(start, Dice(way, luck))] += unknown / samples
     return Odds(found, 1 / (1 / starts.runs + noise / samples))
 
 
@@ -111,7 +111,7 @@ def _try_each(
         if not 0 < len(waiting) <= most:
             break
         start, way = waiting.popleft()
-        dice = Dice(way, luck, is_splitting=True)
+        dice = Dice(way, luck, most_values=most)
         try:
             result = attempt(start, dice)
         except Exception:

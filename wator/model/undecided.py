@@ -21,7 +21,6 @@ from wator.engine.primitives import current_record
 from wator.model.fish.body import UNSET
 
 FEW_SIDES = 8  # trying each of so few is quicker than finding which are alike
-MOST_VALUES = 5_000  # of one number, that are worth trying one by one
 MOST_SPLITS = 300  # in one try
 MOST_OPERATIONS = 30  # on one number
 FRACTION_BITS, DICE_BITS = 53, 64
@@ -41,18 +40,19 @@ class Way(NamedTuple):
 class Dice:
     """For one try. It begins as `way`, and splits off into `others` all that may go differently.
 
-    Unless it `is_splitting`, it gives ordinary numbers, and the try is one sample of `way`.
+    It stops splitting at a number that has more than `most_values` to try one by one. From then on,
+    or from the start if that is 0, it gives ordinary numbers, and the try is only a sample.
     """
 
-    def __init__(self, way: Way, luck: Random, is_splitting: bool) -> None:
+    def __init__(self, way: Way, luck: Random, most_values: int = 0) -> None:
         self._chance = way.chance
         self.ranges = list(way.ranges)
         self.numbers: list[int] = []  # one from each range
         self.others: list[Way] = []
-        self.is_splitting = is_splitting
+        self.is_splitting = most_values > 0
         self.has_given_undecided = False
         self.remembered: list[tuple[int, Operations]] = []  # each a draw, and what was done to it
-        self._luck = luck
+        self._luck, self._most_values = luck, most_values
 
     @property
     def way(self) -> Way:
@@ -61,7 +61,7 @@ class Dice:
     def replay(self) -> "Dice":
         """Dice that give the numbers which these have drawn, as ordinary numbers."""
         ranges = tuple(range(number, number + 1) for number in self.numbers)
-        return Dice(Way(1, ranges), self._luck, is_splitting=False)
+        return Dice(Way(1, ranges), self._luck)
 
     def new_draw(self, numbers: range) -> int:
         """Returns its place among this try's draws."""
@@ -102,7 +102,7 @@ class Dice:
             is_same = (*operations, (operator.eq, value))
             start = number + 1 - _run_length(range(number, numbers.start - 1, -1), is_same)
             stop = number + _run_length(range(number, numbers.stop), is_same)
-            if (stop - start) * MOST_VALUES < len(numbers):
+            if (stop - start) * self._most_values < len(numbers):
                 self.is_splitting = False
             else:
                 self._narrow(draw, start, stop)

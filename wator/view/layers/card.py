@@ -39,7 +39,10 @@ class FollowedCard:
     def paint(self, surface: Surface, scene: Scene) -> None:
         if fish := scene.frame.followed:
             unit = scene.camera.unit
-            card = _card(fish, facts(fish, scene.frame), unit)
+            lines = facts(fish, scene.frame)
+            if scene.frame.outcomes.is_sampled:
+                lines.append(Fact("~ means about: these are estimates"))
+            card = _card(fish, lines, unit)
             room = scene.camera.viewport.inflate(-2 * _PADDING * unit, -2 * _PADDING * unit)
             surface.blit(card, card.get_rect(bottomleft=room.bottomleft))
 

@@ -46,27 +46,23 @@ class FollowedMarker:
         shapes.paint_brackets(surface, marker, style.ACCENT, unit)
         if scene.camera.scale >= LEAST_FOR_CHANCES * unit:
             odds = scene.frame.outcomes
+            about = "~" if odds.is_sampled else ""  # the fish's card explains it
             for cell, chance in odds.items():
-                lines = ["about", percent(chance)] if odds.is_sampled else [percent(chance)]
-                _paint_lines(surface, scene.camera.rect_of(*cell), lines, unit)
+                _paint_chance(surface, scene.camera.rect_of(*cell), _percent(chance, about), unit)
 
 
-def percent(chance: float) -> str:
+def _percent(chance: float, about: str) -> str:
     """Rounding never makes a move look impossible, or certain."""
     if chance < 0.01:
         return "<1%"
-    return ">99%" if 0.99 < chance < 1 else f"{chance:.0%}"
+    return ">99%" if 0.99 < chance < 1 else f"{about}{chance:.0%}"
 
 
-def _paint_lines(surface: Surface, cell: Rect, lines: list[str], unit: int) -> None:
-    bottom = cell.bottom
-    for line in reversed(lines):
-        words = text.render(line, CANDIDATE, unit)
-        place = words.get_rect(midbottom=(cell.centerx, bottom))
-        backing = place.inflate(0, -2 * unit)
-        shapes.paint_tint(surface, backing, style.ABYSS, 200)
-        surface.blit(words, place)
-        bottom -= backing.height
+def _paint_chance(surface: Surface, cell: Rect, chance: str, unit: int) -> None:
+    words = text.render(chance, CANDIDATE, unit)
+    place = words.get_rect(midbottom=cell.midbottom)
+    shapes.paint_tint(surface, place.inflate(0, -2 * unit), style.ABYSS, 200)
+    surface.blit(words, place)
 
 
 def still_to_swim(cell: Cell, scene: Scene) -> Vector2:
