@@ -6,7 +6,9 @@ import os
 import sys
 from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -21,6 +23,8 @@ from wator.engine.turn_order import TurnOrder
 from wator.engine.watchdog import watchdog
 
 MAX_THREADS = 256
+CGROUP = Path("/sys/fs/cgroup")
+QUOTA_FILES = (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"])  # new Linux, and old
 MOST_STEPS = 1024  # in one run, which Ctrl+C has to wait for
 TILE_SIDE = 64  # at most, and at least half of it: far more than two fish can see and reach
 WHOLE_CELLS = 2**14  # up to here, an ocean is one tile
@@ -243,8 +247,20 @@ class Engine:
 
 def usable_cores() -> int:
     if sys.platform == "linux":
-        return min(len(os.sched_getaffinity(0)), MAX_THREADS)
+        return min(len(os.sched_getaffinity(0)), _cores_in_quota(CGROUP), MAX_THREADS)
     return min(os.cpu_count() or 1, MAX_THREADS)
+
+
+@cache
+def _cores_in_quota(cgroup: Path) -> int:
+    """A container's limit. joblib reads the same files, but is too slow to import for an ocean."""
+    for names in QUOTA_FILES:
+        with suppress(OSError, ValueError):  # with no limit, the quota is "max" or -1
+            text = " ".join((cgroup / name).read_text() for name in names)
+            quota, period = map(int, text.split())
+            if quota > 0:
+                return math.ceil(quota / period)
+    return MAX_THREADS
 
 
 def _fish_values(member: Member, thread: dict[str, Any]) -> dict[str, Any]:
