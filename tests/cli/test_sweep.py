@@ -154,7 +154,7 @@ def test_a_cluster_that_loses_a_worker_midway_loses_and_doubles_no_row(wator, co
 
 def test_a_scheduler_that_does_not_answer_is_named(wator, monkeypatch):
     pytest.importorskip("distributed")
-    monkeypatch.setattr("wator.experiments.workers.CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("wator.experiments.cluster.CONNECT_SECONDS", 0.2)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{deaf.getsockname()[1]}"

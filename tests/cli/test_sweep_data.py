@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from wator import Settings, sweep
@@ -25,6 +26,7 @@ class Grazer(Tuna):
 OWN = "sweep --fish grazer.py --size 4 --set Grazer.density=0.5 --sharks 0 --steps 2 --workers 1"
 SWEEP = "sweep --size 10 --steps 30 --runs 2 --vary Shark.starvation=1,5,9 --workers 1"
 TABLE = Path("t.csv")
+DIGEST = Path("t.csv.digest")
 
 
 @pytest.fixture(autouse=True)
@@ -103,27 +105,114 @@ def test_a_sweep_that_is_killed_goes_on(wator):
 
 
 @pytest.mark.parametrize(
-    "other",
+    ("other", "cause"),
     [
-        "--seed 2",
-        "--size 11",
-        "--steps 31",
-        "--runs 1",
-        "--runs 3",
-        "--burn-in 1",
-        "--every 30",
-        "--until extinct",
-        "--tuna-gestation 9",
-        "--mean Tuna.age",
-        "--fish lazy.py",
+        ("--seed 2", "row 1 has seed"),
+        ("--size 11", "a change in the settings"),
+        ("--steps 31", "a change in the steps"),
+        ("--runs 1", "row 2 has Shark.starvation 1"),
+        ("--runs 3", "row 3 has Shark.starvation 5"),
+        ("--burn-in 1", "burn-in"),
+        ("--every 30", "every"),
+        ("--until extinct", "a change in until"),
+        ("--tuna-gestation 9", "a change in the settings"),
+        ("--mean Tuna.age", "its first line is not"),
+        ("--fish lazy.py", "a change in the species' code"),
     ],
 )
-def test_another_sweeps_file_is_refused_and_kept(wator, other):
+def test_another_sweeps_file_is_refused_and_kept(wator, other, cause):
     Path("lazy.py").write_text("import wator\nclass Tuna(wator.Tuna):\n    def act(self): pass")
-    TABLE.write_text(before := wator(f"{SWEEP} --seed 1").out[:-5])
+    wator(f"{SWEEP} --seed 1 --out t.csv")
+    TABLE.write_text(TABLE.read_text()[:-5])
+    before = TABLE.read_text(), DIGEST.read_text()
     status, _, err = wator(f"{SWEEP} --out t.csv {other}")
-    assert (status, TABLE.read_text()) == (2, before)
+    assert (status, TABLE.read_text(), DIGEST.read_text()) == (2, *before)
     assert "t.csv is not from this sweep" in err
+    assert cause in err
+
+
+def test_threads_workers_and_plain_python_may_change_on_the_way(wator):
+    wator(f"{SWEEP} --out t.csv")
+    whole = TABLE.read_text()
+    TABLE.write_text(whole[:-60])
+    assert wator(f"{SWEEP} --out t.csv --plain --threads 2").status == 0
+    assert TABLE.read_text() == whole
+
+
+@pytest.mark.parametrize("digest", [None, "", "[1]", "{}"])
+def test_a_table_with_no_digest_goes_on_only_if_every_run_comes_out_the_same(wator, digest):
+    whole = wator(f"{SWEEP} --seed 1").out
+    lines = whole.splitlines(keepends=True)
+    cells = lines[3].split(",")
+    cells[3] = "999"
+    edited = "".join([*lines[:3], ",".join(cells), lines[4]])
+    if digest is not None:
+        DIGEST.write_text(digest)
+    TABLE.write_text(edited)
+    status, _, err = wator(f"{SWEEP} --seed 1 --out t.csv")
+    assert (status, TABLE.read_text(), DIGEST.exists()) == (2, edited, digest is not None)
+    assert "comes out differently" in err
+    TABLE.write_text("".join(lines[:5]))
+    assert "runs are repeated" in wator(f"{SWEEP} --seed 1 --out t.csv").err
+    assert TABLE.read_text() == whole
+    assert "runs are repeated" not in wator(f"{SWEEP} --seed 1 --out t.csv").err
+
+
+WITH_LONG_SEEDS = """\
+Shark.starvation,seed,steps,Tuna,Tuna_mean,Tuna_extinct,Shark,Shark_mean,Shark_extinct
+2,675892716031,9,22,19.5,,0,2.2,8
+5,675892716032,9,19,19.4,,4,4.3,
+"""
+
+
+@pytest.mark.parametrize("seed", ["", "--seed 1"])
+def test_a_table_with_long_seeds_and_no_digest_is_still_read_and_plotted(wator, seed):
+    line = f"sweep --size 8 --steps 9 --vary Shark.starvation=2,5 --workers 1 {seed} --out t.csv"
+    TABLE.write_text(WITH_LONG_SEEDS)
+    assert wator(f"{line} --tuna-gestation 1").status == 2
+    assert wator(f"{line} --plot p.png").status == 0
+    assert TABLE.read_text() == WITH_LONG_SEEDS
+    assert Path("p.png").exists()
+
+
+def test_a_digest_does_not_vouch_for_rows_that_were_put_in_place_of_its_own(wator):
+    wator(f"{SWEEP} --seed 1 --out t.csv")
+    TABLE.write_text(wator(f"{SWEEP} --seed 1 --tuna-gestation 2").out)
+    assert "comes out differently" in wator(f"{SWEEP} --seed 1 --out t.csv").err
+
+
+def test_seeds_are_short_enough_for_a_spreadsheet_and_differ():
+    for seed in range(20):
+        rows = sweep(Settings(rows=4, cols=4), steps=0, runs=3, seed=seed, workers=1)
+        assert len({row["seed"] for row in rows}) == 3
+        assert all(row["seed"] < 10**11 for row in rows)
+
+
+@pytest.mark.parametrize(("separator", "name"), [(";", "semicolons"), ("\t", "tabs")])
+def test_another_separator_is_named(wator, separator, name):
+    wator(f"{SWEEP} --out t.csv")
+    saved = TABLE.read_text().replace(",", separator)
+    TABLE.write_text(saved)
+    status, _, err = wator(f"{SWEEP} --out t.csv")
+    assert (status, TABLE.read_text()) == (2, saved)
+    assert f"t.csv has {name} between its cells" in err
+
+
+@pytest.mark.parametrize("value", [np.arange(2000), [1, 2], {"a": 1}, 1j])
+def test_a_measure_that_no_cell_holds_whole_is_refused_with_a_file(value):
+    options = {"steps": 1, "workers": 1, "measure": {"all": lambda _: value}}
+    assert np.array_equal(sweep(**options)[0]["all"], value)
+    with pytest.raises(ValueError, match=f"'all' gave a value of type {type(value).__name__}"):
+        sweep(out=TABLE, **options)
+    assert not TABLE.exists() and not DIGEST.exists()
+
+
+def test_every_measure_comes_back_from_the_file_as_it_was():
+    values = [None, True, -3, 2**70, 0.1 + 0.2, "007", "'007", "-1", "nan", "true", "=A1", "'tis"]
+    values += ['a,"b"\nc', "x" * 200_000]
+    measure = {f"m{place}": lambda _, value=value: value for place, value in enumerate(values)}
+    options = {"steps": 1, "runs": 3, "workers": 1, "measure": measure, "out": TABLE}
+    assert repr(sweep(**options)) == repr(sweep(**options))
 
 
 @pytest.mark.parametrize("data", [b"my notes", b"a,b\n1,2\n", b"\xff\xfe\n"])

@@ -10,18 +10,21 @@ from pydantic import Field
 
 from wator.errors import UserError
 from wator.experiments.axes import Axes
+from wator.experiments.effects import Effects
 from wator.experiments.means import Mean
 from wator.experiments.run import EXTINCT, Measure, Plan, Results
-from wator.experiments.trial import Trials, packed_snapshot
+from wator.experiments.trial import Trials, names_meaning, packed_snapshot
 from wator.files import Opened
 from wator.model.fish import Fish
-from wator.model.limits import Count, Steps, checked
+from wator.model.handout import Handout
+from wator.model.limits import MAX_SEED, Count, Steps, checked
 from wator.model.ocean import Ocean
-from wator.model.species import all_species, find_species, with_offspring
+from wator.model.species import all_species, with_offspring
 
 MAX_RUNS = MAX_ROWS = 10_000_000
 MAX_CELL_STEPS = 10**15  # about a month of one core
-MAX_FIRST_SEED = 10**12  # a spreadsheet would round a much longer seed
+MAX_FIRST_SEED = 10**10  # a spreadsheet rounds a number of twelve digits
+SAME_ROWS_WITH_ANY = ("threads", "plain", *Handout.model_fields)
 
 Runs = Annotated[Count, Field(ge=1)]
 Stride = Annotated[Steps, Field(ge=1)]
@@ -49,7 +52,7 @@ class Sweep:
         if len(self) > MAX_RUNS:
             raise UserError(f"a sweep has at most {MAX_RUNS:,} runs; this one has {len(self):,}")
         given = start.settings.seed
-        self.has_own_seed = given is not None
+        self._has_own_seed = given is not None
         self.seed = secrets.randbelow(MAX_FIRST_SEED) if given is None else given
         # From a hash, so that sweeps 1 and 2 share no runs.
         hashed = np.random.SeedSequence(self.seed).generate_state(1, np.uint64)
@@ -57,6 +60,8 @@ class Sweep:
         self._combinations = [
             start.changed(self.axes.combination(n)).settings for n in range(len(self.axes))
         ]
+        self._values = [self.axes.values_in(each) for each in self._combinations]
+        self._species = self._combinations[0].kinds
         self.plan = Plan(
             steps=checked("steps", Steps, steps),
             burn_in=checked("burn_in", Steps, burn_in),
@@ -68,7 +73,10 @@ class Sweep:
         self._check_work()
         first = self.first_ocean()
         self.plan = self.plan._replace(species=self._species_present(first))
+        self._species = list(dict.fromkeys([*self._species, *self.plan.species]))
         self._check_named(first)
+        if self.axes.names:
+            Effects(start.ocean, first, self._combinations, self.plan).check(self.axes)
         self.columns = [*self.axes.names, "seed", *self.plan.columns]
         if twice := [name for name, times in Counter(self.columns).items() if times > 1]:
             raise UserError(f"the table would have two columns called {twice[0]}; rename one")
@@ -76,22 +84,46 @@ class Sweep:
     def __len__(self) -> int:
         return len(self.axes) * self.runs
 
+    def may_start_at(self, seed: int) -> bool:
+        """For a table's first seed. Older tables have more digits of the same hash."""
+        if not 0 <= seed <= MAX_SEED - len(self):
+            return False
+        return not self._has_own_seed or seed % MAX_FIRST_SEED == self.first_seed
+
     def label(self, number: int) -> list[Any]:
         """The cells that say which run a row is from: its varied settings, and its seed."""
-        settings = self._combinations[number // self.runs]
-        return [*self.axes.values_in(settings), self.first_seed + number]
+        return [*self._values[number // self.runs], self.first_seed + number]
 
     def rows(self, number: int, results: Iterable[Results]) -> list[Row]:
         label = self.label(number)
         return [dict(zip(self.columns, label + each, strict=True)) for each in results]
 
     def first_ocean(self) -> Ocean:
-        return Opened(self._combinations[0], self._start.ocean).build()
+        with names_meaning(self._species):
+            return Opened(self._combinations[0], self._start.ocean).build()
 
     def trials(self) -> Trials:
-        named = list(dict.fromkeys([*self._combinations[0].kinds, *self.plan.species]))
         settings, snapshot = self._start.settings, packed_snapshot(self._start.ocean)
-        return Trials(settings, snapshot, self.axes, self.runs, self.first_seed, self.plan, named)
+        return Trials(
+            settings, snapshot, self.axes, self.runs, self.first_seed, self.plan, self._species
+        )
+
+    def parts(self) -> dict[str, object]:
+        """All that decides what a run with some seed gives, under the names that a user knows."""
+        plan, ocean = self.plan, self._start.ocean
+        settings = dict(self._combinations[0])
+        for name in ("seed", *SAME_ROWS_WITH_ANY):
+            del settings[name]
+        settings["species"] = {name: dict(each) for name, each in settings["species"].items()}
+        return {
+            "the species' code or variables": self._species,
+            "the varied settings": (self.axes.names, self._values),
+            "the settings": settings,
+            "the starting ocean": _contents_of(ocean) if ocean else None,
+            "the steps, burn-in or every": (plan.steps, plan.burn_in, plan.every),
+            "the measures or their variables": plan.measures,
+            "until or its variables": plan.until,
+        }
 
     def _species_present(self, first: Ocean) -> list[type[Fish]]:
         """Those that start in any run, and those that they may bring about, in tree order."""
@@ -116,14 +148,16 @@ class Sweep:
     def _check_named(self, first: Ocean) -> None:
         if not self.plan.species:
             raise UserError("no fish start in this sweep: give a species a count")
-        for setting, path in zip(self.axes.names, self.axes.values, strict=True):
-            name = setting.rpartition(".")[0]
-            if path.startswith("species.") and find_species(name) not in self.plan.species:
-                raise UserError(f"varying {setting} would change nothing: there is no {name} here")
         present = [c.__name__ for c in self.plan.species] + [each.name for each in first.layers]
         for measure in self.plan.measures.values():
             if isinstance(measure, Mean):
                 measure.check_among(present)
+
+
+def _contents_of(ocean: Ocean) -> object:
+    """Its cells, fish and layers. The rest of it is in the settings and the species' variables."""
+    _, arrays = ocean.to_state()
+    return ocean.steps, {name: array.tobytes() for name, array in sorted(arrays.items())}
 
 
 def _checked_until(until: Any) -> Any:

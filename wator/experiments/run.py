@@ -87,7 +87,8 @@ class Run:
 
     def _record(self, steps: int) -> Counts:
         recorded, none = self._ocean.record(steps), np.zeros(steps, np.int64)
-        return np.array([recorded.get(kind, none) for kind in self._plan.species])
+        by_name = {kind.__name__: counts for kind, counts in recorded.items()}
+        return np.array([by_name.get(kind.__name__, none) for kind in self._plan.species])
 
     def _record_until_extinct(self, steps: int) -> Counts:
         """Going too far once, and back, is several times as fast as looking after every step."""

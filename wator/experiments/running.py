@@ -10,11 +10,13 @@ from tqdm import tqdm
 from wator.engine.engine import usable_cores
 from wator.errors import UserError
 from wator.experiments.chart import Chart, CoexistenceChart
+from wator.experiments.cluster import on_cluster
 from wator.experiments.column_chart import ColumnChart
 from wator.experiments.design import Row, Sweep
 from wator.experiments.run import Measure
 from wator.experiments.table_file import TableFile
-from wator.experiments.workers import Outcomes, on_cluster, on_this_machine
+from wator.experiments.trial import names_meaning
+from wator.experiments.workers import Outcomes, on_this_machine
 from wator.files import Opened, open_file
 from wator.files.disk import FilePath
 from wator.model.limits import Threads, checked
@@ -48,16 +50,17 @@ def sweep(
 
     sweep(steps=500, runs=10, vary={"Shark.starvation": range(3, 11)})
     """
-    design = Sweep(
-        _opened(start).changed({} if seed is None else {"seed": seed}),
-        steps=steps,
-        runs=runs,
-        vary=(vary or {}).items(),
-        measure=measure,
-        burn_in=burn_in,
-        every=every,
-        until=until,
-    )
+    with names_meaning(start.species if isinstance(start, Ocean) else ()):
+        design = Sweep(
+            _opened(start).changed({} if seed is None else {"seed": seed}),
+            steps=steps,
+            runs=runs,
+            vary=(vary or {}).items(),
+            measure=measure,
+            burn_in=burn_in,
+            every=every,
+            until=until,
+        )
     table = []
     with running(design, workers, scheduler, out, chart_for(design, plot, plot_column)) as rows:
         for row in rows:

@@ -1,7 +1,8 @@
 """A sweep's table in a CSV file, from which the same sweep can go on after any interruption.
 
-The file holds nothing but the table. To know that it is this sweep's, every row's settings, seed
-and step are checked, and its first and last runs are run again.
+The file holds nothing but the table, and a digest beside it tells what made it. As the table may
+have been edited, every row's settings, seed and step are checked too, and its first and last runs
+are run again. With no digest to go by, all its runs are.
 """
 
 import csv
@@ -14,13 +15,16 @@ from pathlib import Path
 from typing import Any, BinaryIO, NoReturn
 
 from wator.errors import UserError
-from wator.experiments.design import MAX_FIRST_SEED, Row, Sweep
+from wator.experiments.design import Row, Sweep
+from wator.experiments.digest_file import DigestFile
 from wator.experiments.run import EXTINCT
 from wator.files.disk import FilePath, check_writable, failing_to_write, maybe_open_elsewhere
-from wator.files.table import cell_text, csv_line, value_in_cell
+from wator.files.table import cell_text, csv_line, marked_if_text, value_in_cell
 from wator.model.errors import notices
 
 SAME_NUMBER = 1e-14  # a spreadsheet saves 15 digits
+OTHER_SEPARATORS = {";": "semicolons", "\t": "tabs"}
+FITS_A_CELL = (type(None), bool, int, float, str)
 
 
 class TableFile:
@@ -32,13 +36,23 @@ class TableFile:
         self._path, self._design = Path(path), design
         self._file: BinaryIO | None = None
         self._whole_bytes = 0
-        self._runs = self._by_run(self._read())
+        self._digest = DigestFile(self._path, design)
+        lines = self._read()
+        changes = self._digest.changes()
+        if lines and changes:
+            self._refuse(f"there is a change in {changes[0]}")
+        self._runs = self._by_run(lines)
         self.runs_begun = len(self._runs)
-        self.runs_to_repeat = sorted({0, self.runs_begun - 1}) if self._runs else []
+        self._has_digest = bool(lines) and changes is not None
+        self.runs_to_repeat = (
+            sorted({0, self.runs_begun - 1}) if self._has_digest else list(range(self.runs_begun))
+        )
 
     def continued(self, runs: Iterator[list[Row]]) -> Iterator[list[Row]]:
         """Every run of the sweep, given those to repeat and then the new ones."""
         missing: list[Row] = []
+        if self._runs and not self._has_digest:
+            notices.warning("No digest vouches for %s, so its runs are repeated.", self._path)
         for number in self.runs_to_repeat:
             old, rows = self._runs[number], next(runs)
             missing, self._runs[number] = rows[len(old) :], rows
@@ -48,6 +62,7 @@ class TableFile:
         if self._runs:
             done, total = self.runs_begun, len(self._design)
             notices.warning("%s has %s of the %s runs.", self._path, f"{done:,}", f"{total:,}")
+            self._write_digest()
         self._append(missing)
         yield from self._runs
         for rows in runs:
@@ -59,16 +74,34 @@ class TableFile:
             with failing_to_write(self._path), self._file:
                 os.fsync(self._file.fileno())
 
+    def _write_digest(self) -> None:
+        if not self._has_digest:
+            self._digest.write()
+            self._has_digest = True
+
     def _append(self, rows: list[Row]) -> None:
         if not rows:
             return
+        lines = [csv_line(self._cells_of(row)) for row in rows]
         with failing_to_write(self._path), maybe_open_elsewhere():
             if self._file is None:
                 self._file = self._path.open("ab")
+                self._write_digest()
                 self._file.truncate(self._whole_bytes)
                 self._file.write(b"" if self._whole_bytes else csv_line(self._design.columns))
-            self._file.writelines(csv_line(row.values()) for row in rows)
+            self._file.writelines(lines)
             self._file.flush()
+
+    def _cells_of(self, row: Row) -> list[Any]:
+        """Only what will come back from the file as it was."""
+        cells = dict(row)
+        for name in self._design.plan.measures:
+            if type(row[name]) not in FITS_A_CELL:
+                what = f"the measure {name!r} gave a value of type {type(row[name]).__name__}"
+                way_out = "return a number or text, with a measure for each, or leave out `out`"
+                raise UserError(f"{what}, which a cell of {self._path} cannot hold: {way_out}")
+            cells[name] = marked_if_text(row[name])
+        return list(cells.values())
 
     def _read(self) -> list[list[str]]:
         """The whole rows. A kill may have cut the last line short."""
@@ -77,14 +110,24 @@ class TableFile:
         if csv_line(self._design.columns).startswith(data):
             return []
         self._whole_bytes = data.rfind(b"\n") + 1
+        csv.field_size_limit(max(csv.field_size_limit(), min(len(data), 2**31 - 1)))
         try:
             text = io.StringIO(data[: self._whole_bytes].decode("utf-8-sig"), newline="")
             lines = [cells for cells in csv.reader(text) if "".join(cells).strip()]
         except (UnicodeDecodeError, csv.Error):
             self._refuse("it is not CSV in UTF-8")
         if lines[:1] != [[cell_text(name) for name in self._design.columns]]:
+            self._check_separator(text.getvalue())
             self._refuse(f"its first line is not {','.join(self._design.columns):.200}")
         return lines[1:]
+
+    def _check_separator(self, text: str) -> None:
+        """Where 0,5 is a half, a spreadsheet saves "CSV" with semicolons."""
+        header = text.partition("\n")[0].replace('"', "")
+        for separator, name in OTHER_SEPARATORS.items():
+            if f"seed{separator}steps" in header:
+                way_out = "Save it with commas between them, and points in its numbers"
+                raise UserError(f"{self._path} has {name} between its cells. {way_out}.")
 
     def _by_run(self, lines: list[list[str]]) -> list[list[Row]]:
         design, runs = self._design, list[list[Row]]()
@@ -92,7 +135,9 @@ class TableFile:
             if len(cells) != len(design.columns):
                 self._refuse(f"row {place} has {len(cells)} cells")
             row = dict(zip(design.columns, map(value_in_cell, cells), strict=True))
-            if not (runs or design.has_own_seed) and _is_first_seed(row["seed"]):
+            if type(row["seed"]) is not int:
+                self._refuse(f"the seed in row {place}, {row['seed']!s:.40}, is no whole number")
+            if not runs and design.may_start_at(row["seed"]):
                 design.first_seed = row["seed"]
             if not runs or row["seed"] != runs[-1][0]["seed"]:
                 runs.append([])
@@ -124,10 +169,6 @@ class TableFile:
         way_out = "Choose another name, or move that file away"
         what = f"{self._path} is not from this sweep, or has been edited"
         raise UserError(f"{what}: {reason}. {way_out}.") from None
-
-
-def _is_first_seed(value: object) -> bool:
-    return type(value) is int and 0 <= value < MAX_FIRST_SEED
 
 
 def _is_same_row(read: Row, new: Row) -> bool:

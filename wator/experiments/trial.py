@@ -1,5 +1,7 @@
 """The runs of a sweep, in a form that can travel to any worker."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from io import BytesIO
 from typing import NamedTuple
 
@@ -8,6 +10,7 @@ from wator.experiments.axes import Axes
 from wator.experiments.run import Plan, Results, Run
 from wator.files import Opened, snapshot
 from wator.model.fish import Fish
+from wator.model.fish.registry import holding_back, register
 from wator.model.ocean import Ocean
 from wator.model.settings import Settings
 
@@ -30,12 +33,21 @@ class Trials(NamedTuple):
     def start(self, number: int) -> Run:
         threads = self.settings.threads or 1  # the cores are already busy
         own = {"seed": self.first_seed + number, "threads": threads}
-        settings = self.settings.changed(self.axes.combination(number // self.runs) | own)
-        saved = None if self.snapshot is None else snapshot.read(BytesIO(self.snapshot))
-        return Run(Opened(settings, saved).build(), self.plan)
+        with names_meaning(self.species):
+            settings = self.settings.changed(self.axes.combination(number // self.runs) | own)
+            saved = None if self.snapshot is None else snapshot.read(BytesIO(self.snapshot))
+            return Run(Opened(settings, saved).build(), self.plan)
 
     def run(self, number: int) -> list[Results]:
         return self.start(number).rows()
+
+
+@contextmanager
+def names_meaning(species: Iterable[type[Fish]]) -> Iterator[None]:
+    """Settings and snapshots go by name, and a class may have been defined again since."""
+    with holding_back():
+        register(species)
+        yield
 
 
 def run_pickled(data: bytes, number: int) -> list[Results]:

@@ -1,4 +1,4 @@
-"""Where trials run: on this machine's cores, or on a Dask cluster. Outcomes come back in order."""
+"""Runs trials on this machine's cores. Outcomes come back in order."""
 
 import logging
 import os
@@ -7,26 +7,19 @@ import sys
 import threading
 import time
 import warnings
-from collections import deque
 from collections.abc import Generator, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError
+from concurrent.futures import BrokenExecutor
 from contextlib import ExitStack, contextmanager
-from itertools import islice
 from multiprocessing import resource_tracker
 from typing import Any
 
 from joblib import Parallel, delayed
 from joblib.externals.loky.backend import resource_tracker as loky_tracker
 
-from wator.errors import UserError
-from wator.experiments.extra import require_extra
 from wator.experiments.run import Results
 from wator.experiments.trial import Trials, run_pickled
 from wator.signals import held_back
 
-CONNECT_SECONDS = 10
-TASKS_PER_THREAD = 4  # kept waiting on a cluster, so that no thread idles
-MIN_TASKS = 32
 PARENT_CHECK_SECONDS = 0.5
 SAFE_PATH = "PYTHONSAFEPATH"
 
@@ -99,35 +92,3 @@ def _end_with(parent: int) -> None:
         while os.getppid() == parent:
             time.sleep(PARENT_CHECK_SECONDS)
     os._exit(1)
-
-
-@contextmanager
-def on_cluster(trials: Trials, numbers: Iterable[int], address: str) -> Iterator[Outcomes]:
-    """Each task carries all that it needs, so Dask can give a lost worker's tasks to another.
-
-    joblib's Dask backend would store large arguments on one worker, and lose them with it.
-    """
-    require_extra("distributed", "a cluster")
-    from distributed import Client, KilledWorker
-
-    data = trials.pickled()
-    try:
-        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise UserError(f"cannot reach a Dask scheduler at {address}: {error}") from None
-    with client:
-        threads = sum(client.nthreads().values())
-        if not threads:
-            logging.getLogger("wator").warning("Waiting for workers to join %s.", address)
-        tasks = (client.submit(run_pickled, data, number, pure=False) for number in numbers)
-        try:
-            yield _in_order(tasks, max(MIN_TASKS, TASKS_PER_THREAD * threads))
-        except (KilledWorker, CancelledError, ImportError) as error:
-            raise OSError(f"the cluster could not finish the sweep: {error}") from None
-
-
-def _in_order(tasks: Iterator[Any], ahead: int) -> Outcomes:
-    waiting = deque(islice(tasks, ahead))
-    while waiting:
-        yield waiting.popleft().result()
-        waiting.extend(islice(tasks, 1))

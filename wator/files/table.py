@@ -20,13 +20,29 @@ def cell_text(value: object) -> str:
     return "" if value is None else str(value)
 
 
+def marked_if_text(value: object) -> object:
+    """The same apostrophe keeps text such as "007" or "true" from being read as something else."""
+    if isinstance(value, str) and not value.lstrip("'").startswith(FORMULA_STARTS):
+        return f"'{value}" if _looks_like_a_value(value) else value
+    return value
+
+
 def value_in_cell(text: str) -> Any:
-    """The reverse, for None, numbers, True, False and text."""
+    """The reverse of both, for None, numbers, True, False and text."""
+    is_formula = text.lstrip("'").startswith(FORMULA_STARTS)
+    if text.startswith("'") and (is_formula or _looks_like_a_value(text)):
+        return text.removeprefix("'")
+    return _value_of(text)
+
+
+def _looks_like_a_value(text: str) -> bool:
+    return isinstance(_value_of(text.lstrip("'")), int | float)
+
+
+def _value_of(text: str) -> Any:
     for number in (int, float):
         with suppress(ValueError):
             return number(text)
-    if text.lstrip("'").startswith(FORMULA_STARTS):
-        return text.removeprefix("'")
     return WORDS.get(text.lower(), text)
 
 

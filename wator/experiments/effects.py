@@ -1,0 +1,115 @@
+"""Refuses to vary a setting that could not reach the runs, whose rows would then mislead."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from wator.errors import UserError
+from wator.experiments.axes import Axes
+from wator.experiments.digest import Digest
+from wator.experiments.run import Plan
+from wator.model.errors import built_in_parent, place
+from wator.model.fish import Fish
+from wator.model.layer import layer_named
+from wator.model.ocean import ROCK, Ocean
+from wator.model.settings import Settings
+from wator.model.species import find_species, settings_of
+from wator.model.species.bytecode import ATTRIBUTE_LOADS, mentions_of
+from wator.model.species.traits import traits_of
+
+TRIAL_FISH = 16
+
+
+class Effects:
+    """`start` is the ocean that each run copies, if any. `first` is the first run's own."""
+
+    def __init__(
+        self, start: Ocean | None, first: Ocean, combinations: Sequence[Settings], plan: Plan
+    ) -> None:
+        self._start, self._first = start, first
+        self._combinations, self._plan = combinations, plan
+        self._words = Digest((plan.species, plan.measures, plan.until)).words
+
+    def check(self, axes: Axes) -> None:
+        """The size, the edges, the order and moves_only always reach a run."""
+        for setting, path in zip(axes.names, axes.values, strict=True):
+            match path.split("."):
+                case ["species", owner, name]:
+                    obstacle = self._obstacle_in_species(find_species(owner), name)
+                case ["layers", owner, name]:
+                    obstacle = self._obstacle_in_layer(owner, name)
+                case _:
+                    obstacle = None
+            if obstacle:
+                raise UserError(f"varying {setting} would not have its effect: {obstacle}")
+
+    def _obstacle_in_species(self, species: type[Fish], name: str) -> str | None:
+        owner, setting = species.__name__, settings_of(species).get(name)
+        if species not in self._plan.species:
+            return f"there is no {owner} here"
+        if name in ("count", "density"):
+            return None
+        if name == "own":
+            return "it is no setting of the fish"
+        if setting and setting.is_life and all(each.moves_only for each in self._combinations):
+            return "moves_only switches it off"
+        if name not in self._words and not hasattr(built_in_parent(species), name):
+            return f"no method reads self.{name}"
+        if where := self._place_that_reads(name, species.__mro__):
+            return f"{where} reads it from the class, which keeps its default; write self.{name}"
+        is_memory = name in traits_of(species).memory
+        return self._obstacle_to_memory(species, name) if is_memory else None
+
+    def _obstacle_to_memory(self, species: type[Fish], name: str) -> str | None:
+        """What each fish holds for itself gets its starting value only when the fish is made."""
+        if self._start and self._start.count(species):
+            way_out = "start from Settings or a scenario, which places new fish for each run"
+            return f"the fish in this ocean already have their own {name}; {way_out}"
+        value, *others = dict.fromkeys(each.life_of(species)[name] for each in self._combinations)
+        memories = self._memories_of_new_fish(species, name, value)
+        if others:
+            tried = (self._memories_of_new_fish(species, name, other) for other in others)
+            is_lost = all(each == memories for each in tried)
+        else:
+            is_lost = all(memory[name] != value for memory in memories)
+        if is_lost:
+            return f"__init__ gives each fish its {name}; give it in the class body instead"
+        return None
+
+    def _memories_of_new_fish(self, species: type[Fish], name: str, value: Any) -> list[Any]:
+        """Of a few along the diagonal, if they start with this value."""
+        ocean = self._first.copy()
+        ocean.configure(species, **{name: value})
+        rows = np.linspace(0, ocean.rows - 1, TRIAL_FISH, dtype=int)
+        cols = np.linspace(0, ocean.cols - 1, TRIAL_FISH, dtype=int)
+        ocean.paint(species, rows, cols)
+        return [vars(ocean[cell])["memory"] for cell in zip(rows, cols, strict=True)]
+
+    def _obstacle_in_layer(self, owner: str, name: str) -> str | None:
+        layer, start = layer_named(owner), self._start
+        growth = [each.layers[owner].get("grow", layer.grow) for each in self._combinations]
+        if owner not in self._words:
+            return f"no species or measure here uses {owner}"
+        if where := self._place_that_reads(name, [layer]):
+            return f"{where} reads {owner}.{name}, which keeps its default; use a Setting there"
+        if name == "most" and not any(growth):
+            return f"it is where growth stops, and {owner}.grow is 0"
+        if name == "start" and start and not _is_as_new(start.copy(), owner):
+            way_out = "start from Settings or a scenario, which fills the layer for each run"
+            return f"this ocean has stepped, or its {owner} has been filled in; {way_out}"
+        return None
+
+    def _place_that_reads(self, name: str, owners: Sequence[object]) -> str | None:
+        """Where a fish's code takes the name from one of these, and so not from its ocean."""
+        for species in self._plan.species:
+            for mention in mentions_of(species):
+                is_read = mention.operation in ATTRIBUTE_LOADS and mention.name == name
+                if is_read and any(mention.owner is owner for owner in owners):
+                    return place(mention.filename, mention.line)
+        return None
+
+
+def _is_as_new(ocean: Ocean, layer: str) -> bool:
+    amounts = ocean.layer(layer)[ocean.kinds != ROCK]
+    return not ocean.steps and bool(np.all(amounts == ocean.life(layer_named(layer))["start"]))
