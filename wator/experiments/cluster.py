@@ -1,6 +1,7 @@
 """Runs trials on a Dask cluster. Outcomes come back in order."""
 
 import inspect
+import logging
 import sys
 import time
 import warnings
@@ -37,13 +38,26 @@ def on_cluster(trials: Trials, numbers: Iterable[int], address: str) -> Iterator
     from distributed import KilledWorker
 
     data = trials.pickled()
-    with _connected(address) as client:
+    with _without_dasks_log(), _connected(address) as client:
         _check_versions(client, address)
         tasks = (client.submit(_call("run", data, number), pure=False) for number in numbers)
         try:
             yield _in_order(client, tasks)
         except (KilledWorker, CancelledError, ImportError) as error:
-            raise OSError(f"the cluster could not finish the sweep: {error}") from None
+            cause = str(error).partition("\n")[0]
+            raise OSError(f"the cluster could not finish the sweep: {cause}") from None
+
+
+@contextmanager
+def _without_dasks_log() -> Iterator[None]:
+    """It would print a traceback for a lost scheduler, which the sweep's own error names."""
+    log = logging.getLogger("distributed.client")
+    level = log.level
+    log.setLevel(logging.CRITICAL)
+    try:
+        yield
+    finally:
+        log.setLevel(level)
 
 
 def _connected(address: str) -> Any:
