@@ -293,6 +293,15 @@ def test_the_followed_fishs_lines_are_kept_apart(open_game, plain):
     assert not player.find("Followed").rect.colliderect(player.find("Console").rect)
 
 
+@pytest.mark.parametrize("plain", [True, False])
+def test_a_loop_that_prints_forever_is_stopped_by_the_count(open_game, plain):
+    player = printing(open_game, "while True: print('x' * 99)", plain=plain)
+    player.simulation.read(Ocean.prepare).result()
+    player.click("Step")
+    player.until(lambda: "1,000,000 characters" in player.notices)
+    assert player.simulation.printout.others.read() == [("x" * 99, 10_000)]
+
+
 def test_a_flood_of_prints_is_kept_within_limits(open_game):
     player = printing(open_game, "for n in range(99): print(n, 'x' * 999, end='\\n' * (n % 2))")
     player.click("Step")
