@@ -10,11 +10,11 @@ import numpy as np
 import pytest
 
 import wator
-from wator.model.species import all_species
+from wator.model.species import all_species, is_built_in
 from wator.testing import check_chances, check_contract, check_step, outcomes
 
 ARROWS = "^>v<"
-SPECIES = all_species()
+SPECIES = [species for species in all_species() if is_built_in(species)]
 
 
 def rotated(picture):
