@@ -24,7 +24,7 @@ jobs:
           python-version: "3.11"
       - name: Install a screen, and a font for Chinese
         if: runner.os == 'Linux'
-        run: sudo apt-get update && sudo apt-get install --yes xvfb xdotool fontconfig fonts-wqy-microhei
+        run: sudo apt-get update && sudo apt-get install --yes xvfb xdotool xclip fontconfig fonts-wqy-microhei
       - name: The README's test command
         if: runner.os != 'Windows'
         run: bash -c "$(grep -F -- '-m pytest' README.md)"
@@ -34,6 +34,20 @@ jobs:
         env:
           PY_PYTHON: "3.11"
         run: Invoke-Expression (Select-String -Path README.md -SimpleMatch -Pattern 'Scripts\pytest').Line
+
+  newest-python:
+    runs-on: ubuntu-latest
+    timeout-minutes: 40
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.x"
+          check-latest: true
+      - name: Install
+        run: python -m pip install -e ".[test]"
+      - name: The model's tests
+        run: python -m pytest -n auto tests/model
 
   intel-mac:
     runs-on: macos-15-intel
