@@ -10,7 +10,7 @@ import pytest
 from wator import BasicFish, Ocean, Shark, Tuna, load, save
 from wator.model.species import all_species
 
-FIRST_LINE = b"wator snapshot 2\n"
+FIRST_LINE = b"wator snapshot 3\n"
 
 SAMPLE = """
 .  X^ .  .  .  .
@@ -104,7 +104,7 @@ def test_a_snapshot_with_an_unknown_species_says_to_load_it_first(path):
     [
         (b"", "not a Wator snapshot"),
         (b"\x80\x04\x95 a pickle", "not a Wator snapshot"),
-        (b"wator snapshot 3\n", "has format 3; this Wator reads up to 2"),
+        (b"wator snapshot 4\n", "has format 4; this Wator reads up to 3"),
         (FIRST_LINE + b"not gzip", "damaged"),
         (FIRST_LINE + gzip.compress(b"[" * 100_000), "header cannot be read"),
     ],

@@ -1,7 +1,8 @@
-"""A Hypothesis strategy for the text of a species, from the whole grammar that compiles.
+"""A Hypothesis strategy for a file of three species, from the whole grammar that compiles.
 
 In a rule, $KIND stands for another piece of that kind. The rules that name no other piece are where
-a nesting ends. Now and then a piece is of the wrong kind, so that errors are compared too.
+a nesting ends. Now and then a piece is of the wrong kind, so that errors are compared too. In some
+files a species changes shared data, which the others read.
 """
 
 import re
@@ -9,33 +10,76 @@ from textwrap import indent
 
 from hypothesis import strategies as st
 
-HEAD = """\
+FORGOT = "a fish forgot when it was born"
+HEAD = f"""\
 import math, random
-from enum import Enum
+from collections import Counter
+from enum import Enum, IntEnum, IntFlag, StrEnum
 from wator import *
 
 food = Layer("food", start=1.0, grow=0.1, spread=0.2)
-TABLE = {Direction.NORTH: 1, Direction.EAST: 2.5, Direction.SOUTH: -3, Direction.WEST: True}
+TABLE = {{Direction.NORTH: 1, Direction.EAST: 2.5, Direction.SOUTH: -3, Direction.WEST: True}}
 PRIMES = [2, 3, 5, 7]
+total, log, tally = 0, [0], None
+same_log = log
 
 class Plan(Enum):
     HOP = 1
     TURN = "turn"
 
+class Size(float, Enum):
+    SMALL = 1.0
+    LARGE = 2.0
+
+class Mood(StrEnum):
+    CALM = "calm"
+
+class Level(IntEnum):
+    LOW, HIGH = 1, 3
+
+class Gifts(IntFlag):
+    SPEED, SIGHT = 1, 2
+
+class Stats:
+    births, seen = 0, []
+
+    @classmethod
+    def note_birth(cls):
+        cls.births += 1
+
+stats = Stats()
+
 def twice(x, by=2):
     return x * by
 
-class Other(Tuna):
-    count = 1
-    mood = None
+twice.calls = 0
 
-class Mine(PARENT):
+def bump(owner):
+    owner.births += 1
+
+def add_to_total(number):
+    global total
+    total += number
+
+def count(key):
+    global tally
+    tally = tally or Counter()
+    tally[key] += 1
+
+def check_memory(fish):
+    # Only Mine assigns is_first, and only in the first step.
+    if fish.is_first and fish.lifetime < fish.ocean.steps:
+        raise ValueError("{FORGOT}")
+"""
+MEMBERS = """\
     greed = Setting(0.5, low=0, high=1)
     count, level, flag, mood, way = 0, 0.5, False, None, Direction.EAST
+    is_first = False
 
     def __init__(self):
         super().__init__()
         self.__secret = self.random_int(0, 3)
+        self.count = 1
 
     @property
     def double(self):
@@ -55,6 +99,7 @@ RULES = {
     "INT": """
         a ;; 0 ;; 1 ;; 2 ;; -1 ;; 7 ;; self.age ;; self.row ;; self.hunger ;; self.lifetime
         self.double ;; self.ocean.steps ;; self.random_int(-2, 5) ;; random.randint(0, 3)
+        total ;; len(log) ;; same_log[-1] ;; Stats.births ;; len(stats.seen) ;; twice.calls
         self.__secret ;; self.ocean.cols ;; random.randrange(1, 9, 2) ;; self.gestation
         ($INT + $INT) ;; ($INT - $INT) ;; ($INT * $INT) ;; ($INT // $NONZERO) ;; ($INT % $NONZERO)
         ($INT & $INT) ;; ($INT | $FLAG) ;; ($INT ^ $INT) ;; ($INT << $SMALL) ;; ($INT >> $SMALL)
@@ -94,7 +139,7 @@ RULES = {
         (not $ANY) ;; bool($ANY) ;; ($FLAG and $FLAG) ;; ($FLAG or $FLAG) ;; ($FLAG ^ $FLAG)
         ($ANY == $ANY) ;; ($SYMBOL == $SYMBOL) ;; ($ANY is None) ;; ($WAY is not $WAY)
         ($NUM in $LIST) ;; ($CELL not in $CELLS) ;; ($SYMBOL in ("calm", None))
-        ($NUM in {1, 2.5})
+        ($NUM in {1, 2.5}) ;; ($NUM == $MEMBER) ;; ($MEMBER != $SYMBOL) ;; ($INT in (Level.LOW, 2))
         ($LIST < $LIST) ;; (($NUM, $NUM) > ($NUM, $NUM)) ;; ($CELL == $CELL) ;; math.isnan($NUM)
         any($ITEMS) ;; all($ITEMS) ;; any([$FLAG for here in $CELLS]) ;; isinstance($ANY, int)
         self.is_empty($CELL) ;; self.is_prey($CELL) ;; self.is_kin($CELL) ;; self.is_rock($CELL)
@@ -116,7 +161,29 @@ RULES = {
         ($SYMBOL if $FLAG else $SYMBOL) ;; ($SYMBOL or $SYMBOL) ;; random.choice(["calm", Plan.HOP])
         $WAY.name
     """,
-    "SPECIES": "Mine ;; Other ;; Tuna ;; Shark",
+    "MEMBER": "Size.SMALL ;; Size.LARGE ;; Mood.CALM ;; Level.HIGH ;; Gifts.SIGHT ;; Plan.HOP",
+    "SPECIES": "Mine ;; Other ;; Third ;; Mine ;; Other ;; Third ;; Tuna ;; Shark",
+    "SHARING": """
+        Stats.note_birth() ;; bump(Stats) ;; same_log.append(a) ;; stats.seen.append(p)
+        twice.calls += 1 ;; setattr(Stats, "births", a) ;; globals()["total"] += 1 ;; count(a)
+        log[0] += 1 ;; add_to_total($SMALL) ;; count($SYMBOL) ;; add_to_total(len(tally or ()))
+    """,
+    "OVERRIDE": r"""
+        def is_fish(self, there):\n    return self.chance(0.5)
+        def is_elsewhere(self, there):\n    return self.chance(0.8)
+        def is_empty(self, there):\n    return super().is_empty(there) and self.chance(0.9)
+        def is_prey(self, there):\n    return self.is_fish(there)
+        def ok_to_eat(self, there):\n    $MEDDLE\n    return self.chance(0.5)
+        def direction_to(self, there):\n    return self.random_int(0, 3) + 9 * self.chance(0.01)
+        def newborn_direction(self):\n    $MEDDLE\n    return self.direction.left()
+        def neighbors(self):\n    return [self.ahead(), self.left()]
+        def random(self):\n    return super().random() / 2
+        def breed(self):\n    $MEDDLE\n    return False
+    """,
+    "MEDDLE": """
+        self.turn_left() ;; if self.is_kin(self.left()): self.swap(self.left())
+        for cell in self.empty_neighbors(): self.spawn(cell, self.direction)
+    """,
     "LIST": """
         xs ;; ys ;; [] ;; [a, b] ;; [self.random(), self.random()] ;; PRIMES[:]
         [$NUM, $NUM] ;; [$INT, $NUM, $FLAG] ;; ($LIST + $LIST) ;; ($LIST * $SMALL) ;; list($ITEMS)
@@ -181,12 +248,12 @@ RULES = {
 }
 # A BasicFish has five ways to breed, which makes it the slowest to compile.
 PARENTS = [*["Tuna", "DewdneyTuna", "Shark", "DewdneyShark"] * 3, "BasicFish"]
-METHODS = 3  # in each species
+SPECIES_IN_A_FILE = 3
 
 
 class Writer:
     def __init__(self, dice):
-        self.dice, self.method = dice, ""
+        self.dice, self.method, self.shares = dice, "", False
 
     def piece(self, kind, depth):
         if kind in ("BLOCK", "LOOP"):
@@ -197,11 +264,13 @@ class Writer:
             return "\n" + indent("\n".join(lines), "    ")
         if kind == "HELPER":
             return "c" if self.method == "helper" else "self.helper(xs)"
+        if kind == "SIMPLE" and self.shares and self.dice.random() < 0.4:
+            kind = "SHARING"
         if kind == "DEED":
             kind = "ACTION" if self.method == "act" else "SIMPLE"
         if kind in ("NUM", "INT") and (number := self.dice.random()) > 0.985:
             kind = "EXTREME" if number < 0.998 else "ANY"
-        is_statement = kind in ("STATEMENT", "SIMPLE", "ACTION")
+        is_statement = kind in ("STATEMENT", "SIMPLE", "ACTION", "SHARING")
         rules = [rule for rule in RULES[kind] if depth > 0 or "$" not in rule]
         if kind == "STATEMENT" and depth <= 1:
             return self.piece("SIMPLE", 2)
@@ -231,19 +300,34 @@ def _is_python(text):
         return False
 
 
-def _species(dice):
+def _class(writer, name, size):
+    """`size` is the most statements in its `act`."""
+    dice = writer.dice
+    writer.shares = dice.random() < 0.2
+    parts = [f"class {name}({dice.choice(PARENTS)}):", MEMBERS]
+    parts.append(f"    eats = {dice.choice([None, None, ('Other',)])}")
+    parts.append(f"    gestation = {dice.randint(2, 9)}")
+    if dice.random() < 0.3:
+        parts.append(indent(writer.piece("OVERRIDE", 1), "    "))
+    parts.append("    def helper(self, given):")
+    if name == "Mine":
+        parts.append(writer.body("helper", 1, 2, "given.append(c)\nreturn sum(xs)"))
+        parts.append("    def born(self, parent):")
+        parts.append(writer.body("born", 1, 1, "self.level = parent.level + 1\nparent.count = a"))
+        parts.append("    def act(self):")
+        parts.append("        if self.ocean.steps == 0: self.is_first = True")
+    else:
+        parts.append("        return len(given)\n    def act(self):")
+        parts.append("        check_memory(self)" if name == "Other" else "")
+    change = f"if self.chance(0.3): self.become({dice.choice(['Mine', 'Other', 'Third'])})"
+    ending = RESULTS + change * (dice.random() < 0.5)
+    return "\n".join([*parts, writer.body("act", size, min(size + 1, 3), ending)])
+
+
+def _file(dice):
     writer = Writer(dice)
-    parts = [
-        HEAD.replace("PARENT", dice.choice(PARENTS)),
-        f"    eats = {dice.choice(['None', 'None', '(Other,)'])}\n",
-        "    def helper(self, given):",
-        writer.body("helper", 1, 2, "given.append(c)\nreturn sum(xs)"),
-        "    def born(self, parent):",
-        writer.body("born", 1, 1, "self.level = parent.level + 1\nparent.count = a"),
-        "    def act(self):",
-        writer.body("act", 4, 3, RESULTS),
-    ]
-    return "\n".join(parts) + "\n"
+    sizes = {"Other": 1, "Third": 1, "Mine": 4}
+    return "\n".join([HEAD, *(_class(writer, *each) for each in sizes.items()), ""])
 
 
-species_texts = st.randoms(use_true_random=True).map(_species).filter(_is_python)
+species_texts = st.randoms(use_true_random=True).map(_file).filter(_is_python)

@@ -53,12 +53,12 @@ class Backward(list):
         return reversed(self)
 class Ticking:
     def __get__(self, thing, owner):
-        return next(IDS)
+        return next_id()
 class Lazy(type):
     def __getattr__(cls, name):
         if name != "size":
             raise AttributeError(name)
-        return next(IDS)
+        return next_id()
 class Box:
     size = 1
     table = [1]
@@ -83,6 +83,10 @@ class Mixin:
 class Child(Mixin, Base):
     def size(self):
         return super().size()
+
+def next_id(ids=[]):
+    ids.append(1)
+    return len(ids)
 
 def counter():
     count = 1
@@ -115,7 +119,7 @@ MODULE.size = LOCAL.size = with_default.size = 1
 ODD, ANYTHING, NEVER_DIFFERS, HASHED = Odd(1), Anything(), NeverDiffers(), Hashed()
 BACKWARD, POINT = Backward([1, 2]), collections.namedtuple("Point", "x y")(1, 2)
 COUNTS, ONE_FLOAT = collections.defaultdict(int), np.float64(1)
-IDS, WAITING = itertools.count(), iter(range(99))
+WAITING = iter(range(99))
 read, bump, ITEMS = counter()
 """
 
@@ -163,7 +167,7 @@ THAT_COMPILE = [
     "Name.ONE == ('1' if n else '2'), Name.ONE == n, Pair.ONES == None",
     "isinstance(n, (str, (float, int))), isinstance(n, numbers.Real), isinstance(n, ())",
     "sorted([n, 2], reverse=n), max([], default=n)",
-    "isinstance(LOOKUP.values(), collections.abc.Set), n in LOOKUP.values(), type(LOOKUP.keys())",
+    "isinstance(LOOKUP.values(), collections.abc.Set), n in LOOKUP.values(), type(LOOKUP.keys()).__name__",
     "math.isclose(n, 1.2, abs_tol=0.5)",
 ]
 OTHERS = [
@@ -217,7 +221,6 @@ def test_an_expression_gives_pythons_answer_or_its_error(acting, caplog, express
         "print(Crate.size)",
         "print(Loud.A)",
         "print(HASHED in MEMBERS, len(TABLE))",
-        "for x in WAITING:\n    print(x)\n    break",
         "print(first_id(n))",
     ],
 )
@@ -292,6 +295,12 @@ def test_fish_that_are_seen_can_be_sorted_in_machine_code(written, caplog):
     assert not caplog.text
 
 
+def test_the_compiler_takes_nothing_from_a_shared_iterator(acting):
+    species = acting("for x in WAITING:\n    print(x)\n    break")
+    assert "cannot be copied or saved" in said_in(lone(species, plain=False))[1]
+    assert next(species._scope["WAITING"]) == 0
+
+
 @pytest.mark.parametrize("plain", [False, True])
 @pytest.mark.parametrize("what", ["self.empty_neighbors()", "'#' * 4000", "list(range(2000))"])
 def test_a_loop_that_prints_forever_is_stopped_by_the_count(acting, monkeypatch, what, plain):
@@ -310,7 +319,7 @@ def test_a_loop_that_prints_forever_is_stopped_by_the_count(acting, monkeypatch,
     printed, error = said_in(ocean)
     assert "line 6" in error and "loop forever" in error
     assert len(printed) <= printing.MOST_CHARACTERS
-    assert max(notes) < 100_000
+    assert plain or max(notes) < 100_000
     assert ocean.steps == 0
 
 

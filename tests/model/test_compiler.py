@@ -5,20 +5,21 @@ import io
 import math
 import os
 import warnings
+from collections import Counter
 from contextlib import redirect_stdout
 from textwrap import dedent, indent
 
 import pytest
 from hypothesis import HealthCheck, Phase, given, settings
 
-from wator import Ocean, Shark, SpeciesError, load_species
+from wator import Ocean, Shark, SpeciesError, load, load_species, save
 from wator.compiler import lists, program
 from wator.model.species import programs
 
-from .random_species import METHODS, species_texts
+from .random_species import FORGOT, SPECIES_IN_A_FILE, species_texts
 
 # For a long search, set this to 2000 or more.
-GENERATED_METHODS = int(os.environ.get("WATOR_GENERATED_METHODS", "30"))
+GENERATED_SPECIES = int(os.environ.get("WATOR_GENERATED_SPECIES", "30"))
 
 
 def result_of(species, plain, steps=4):
@@ -41,11 +42,23 @@ def assert_same_as_plain(*species):
     return plain[1]
 
 
-def test_generated_species_do_the_same_compiled(tmp_path, caplog):
+def assert_nothing_leaks_or_is_lost(species, path):
+    ocean, printed = result_of(species, plain=False)
+    assert FORGOT not in printed
+    assert +Counter(ocean.counts()) == Counter(map(type, ocean))
+    save(result_of(species, plain=False, steps=ocean.steps // 2)[0], path)
+    resumed = load(path)
+    with redirect_stdout(io.StringIO()):
+        resumed.step(ocean.steps - resumed.steps)
+    assert resumed == ocean
+
+
+def test_generated_species_do_the_same_compiled_and_after_a_snapshot(tmp_path, caplog, monkeypatch):
+    monkeypatch.setattr("wator.engine.engine.FEW_TURNS", 2)  # since this ocean is tiny
     stayed_compiled = []
 
     @settings(
-        max_examples=GENERATED_METHODS // METHODS,
+        max_examples=GENERATED_SPECIES // SPECIES_IN_A_FILE,
         suppress_health_check=list(HealthCheck),
         phases=[Phase.generate],
     )
@@ -54,7 +67,8 @@ def test_generated_species_do_the_same_compiled(tmp_path, caplog):
         (path := tmp_path / "mine.py").write_text(text)
         species = load_species(path)
         assert_same_as_plain(*species)
-        stayed_compiled.append(not programs.is_plain(species[-1]))
+        assert_nothing_leaks_or_is_lost(species, tmp_path / "half.wator")
+        stayed_compiled.extend(not programs.is_plain(each) for each in species)
 
     with warnings.catch_warnings(action="ignore"):  # of Python's, about the odd code
         compare()

@@ -101,11 +101,16 @@ def test_a_snapshot_holds_shared_values(written, tmp_path):
     assert resumed.to_text() == ocean.to_text()
 
 
-def test_save_names_a_shared_value_that_is_not_plain_data(written, tmp_path, caplog):
-    species = written("def act(self): seen.append(object())", after="seen = []")
-    save(one_fish(species), tmp_path / "a.wator")
-    assert "seen" in caplog.records[-1].getMessage()
-    assert "plain Python" not in caplog.records[-1].getMessage()
+def test_an_ocean_keeps_its_class_until_it_is_handed_another(written):
+    ocean = one_fish(written("seen = 0\ndef act(self): self.seen = 1"))
+    new = written("seen = 0\ndef act(self): self.seen = 2")
+    ocean.configure(new, gestation=5)
+    for each in (ocean, ocean.copy()):
+        each.step()
+        assert each[2, 2].seen == 1
+    ocean.replace_species(new)
+    ocean.step()
+    assert (ocean[2, 2].seen, ocean[2, 2].gestation) == (2, 5)
 
 
 def test_a_species_number_never_changes_once_it_has_been_shown():

@@ -149,6 +149,9 @@ NOTICED = {
     "line 4: `Mine.turns += 1` changes something that all fish share, so Mine runs as plain": (
         "turns = 0\ndef act(self): Mine.turns += 1"
     ),
+    "line 3: Wator counts hunger too: it keeps it from 0": "def __init__(self): self.hunger = 4",
+    "line 3: Wator counts age too: it adds 1 to it in each": "def act(self): self.age += 1",
+    "line 2: nothing uses lifetime: Wator counts it.": "lifetime = 6",
     "line 2: Mine tried to eat a fish that is not in its diet. To let it, list that species in the"
     " class body, as in `eats": "def act(self): self.eat(self.ahead())",
 }

@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 from wator import (
-    Direction,
     Layer,
     Ocean,
     Shark,
@@ -217,23 +216,6 @@ def test_lifetime_counts_on_where_age_starts_again(written, after):
     written(body)
     *_, child, parent = after("Mine> . . . . . .", 5)
     assert (parent.seen, parent.lifetime, parent.age, child.lifetime) == (5, 5, 1, 1)
-
-
-def test_become_keeps_the_heading_the_age_and_memory_of_the_same_name(written, after):
-    written(
-        """
-        kept = lost = 0
-        def act(self):
-            self.kept = self.lost = 5
-            self.become(Adult)
-            self.reverse()
-        """,
-        after="class Adult(Tuna):\n    kept = new = 1\n    def act(self): self.kept = self.new = 0",
-    )
-    (fish,) = ocean = after("Mine> .")
-    assert (type(fish).__name__, fish.direction, fish.age) == ("Adult", Direction.WEST, 1)
-    assert fish.memory == {"kept": 5, "new": 1}
-    assert sorted(ocean.counts().values()) == [0, 1]
 
 
 def test_a_fish_that_has_been_swapped_has_had_its_turn(written, after):

@@ -14,7 +14,7 @@ from wator.errors import UserError
 from wator.model.errors import functions_of, is_built_in, own_classes, place
 from wator.model.fish import Fish
 from wator.model.species import find_species
-from wator.model.species.bytecode import mentions_of
+from wator.model.species.facts import facts_of
 
 Answer = str | Path  # a built-in species' name, or a file with the solution
 
@@ -72,9 +72,9 @@ def _use_of(right: type[Fish], species: type[Fish]) -> str | None:
     name, way_out = right.__name__, "That is the answer: write the rule yourself."
     if _is_answer(species, right):
         return f"{place(*vars(species)['_defined_at'])}: it extends {name}. {way_out}"
-    for mention in mentions_of(species):
-        if _is_answer(mention.owner, right) and callable(mention.value):
-            return f"{place(mention.filename, mention.line)}: it calls {name}. {way_out}"
+    for use in facts_of(species).uses:
+        if _is_answer(use.owner, right) and callable(use.value):
+            return f"{use.where}: it calls {name}. {way_out}"
     return None
 
 

@@ -61,7 +61,7 @@ class Tank:
         marks = {kind: mark for mark, kind in self._kinds.items()}
         self._marks = "".join(marks.get(kind, OTHER_MARK) for kind in range(KINDS)).encode()
         self._kind = inside.table.kinds[species.__name__]
-        self._turns = PlainTurns(inside, Wiring(inside.grid, inside.table, inside.setup), [species])
+        self._turns = PlainTurns(inside, Wiring(inside.grid, inside.table, inside.setup))
         self._moments = Moments(inside)
         with self._turns.running():
             self._empty = self._moments.save(self._turns.shared())

@@ -1,35 +1,23 @@
 """One call of a function: its variables, and what its expressions mean."""
 
 import ast
-import builtins
 from collections.abc import Callable, Iterable
 from functools import partial
-from itertools import pairwise
 from types import FunctionType, GeneratorType
 from typing import Any, Self
 
 from wator.compiler import dicts, printing
-from wator.compiler.assumptions import MISSING
 from wator.compiler.flow import Context
 from wator.compiler.lists import SHARED
 from wator.compiler.objects import Objects
 from wator.compiler.operations import Consumer
+from wator.compiler.sources import mangled, value_named
 from wator.compiler.values import FALSE, NONE, UNSET, Compound, Known, Value, separate
 
 # The operators whose name in `operator` is not that of their node, in lower case.
 SIGNS = {"Mult": "mul", "Div": "truediv", "BitAnd": "and_", "BitOr": "or_", "BitXor": "xor"}
 SIGNS |= {"NotEq": "ne", "LtE": "le", "GtE": "ge", "MatMult": ""}
 UNARY = {ast.USub: "__neg__", ast.UAdd: "__pos__", ast.Invert: "__invert__"}
-
-
-def value_named(function: FunctionType, name: str) -> Any:
-    """What a name that is not one of the function's own variables stands for."""
-    if name in function.__code__.co_freevars and function.__closure__:
-        try:
-            return function.__closure__[function.__code__.co_freevars.index(name)].cell_contents
-        except ValueError:
-            return MISSING
-    return function.__globals__.get(name, vars(builtins).get(name, MISSING))
 
 
 class Frame:
@@ -70,12 +58,7 @@ class Frame:
         return (self.site, name) if name in self.names else self.parent and self.parent._key(name)
 
     def mangled(self, name: str) -> str:
-        """Inside a class, Python reads __energy as _Name__energy."""
-        if not name.startswith("__") or name.endswith("__"):
-            return name
-        path = self.function.__code__.co_qualname.split(".")
-        owners = [a for a, b in pairwise(path) if "<locals>" not in (a, b)]
-        return f"_{owners[-1].lstrip('_')}{name}" if owners else name
+        return mangled(self.function, name)
 
     def visit(self, node: Any, assigned: Value | None = None) -> Value:
         """Runs a statement, works out an expression, or assigns to one."""

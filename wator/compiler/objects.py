@@ -117,8 +117,9 @@ class Objects(Operations):
         return self._bound(owner, look_up(), name)
 
     def set_attribute(self, name: str, value: Value, owner: Value) -> None:
-        member = self.class_member(owner.type, name)
-        self.require(type(owner.type.__setattr__) is WrapperDescriptorType)
+        member, setter = self.class_member(owner.type, name), owner.type.__setattr__
+        is_ours = type(setter) is FunctionType and self.options.is_trusted(setter)
+        self.require(type(setter) is WrapperDescriptorType or is_ours)
         if type(member) is property and member.fset:
             self.split(partial(self.call, member.fset, owner), value)
         elif owner == self.record and self.context.is_trusted:

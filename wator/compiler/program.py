@@ -38,6 +38,9 @@ class Program:
     def __call__(self, fields: int, *numbers: int) -> int:
         return int(self._entry(fields, scratch.address, *numbers))
 
+    def is_current(self) -> bool:
+        return self.assumptions.hold()
+
     def reason_for(self, result: int) -> tuple[tuple[str, int] | None, str]:
         """The file and line of a hand-over, if it has one, and its cause."""
         position, reason = self._hand_overs[-result - 1]

@@ -1,19 +1,27 @@
 """The text that a function was made from, kept as it was, however its file changes later."""
 
 import ast
+import builtins
 import dis
 import inspect
 import linecache
+import types
 import warnings
 from collections import defaultdict
+from contextlib import suppress
 from functools import lru_cache, partial
+from itertools import pairwise
 from types import CodeType, FunctionType
 from typing import Any
+
+from wator.compiler.assumptions import MISSING
 
 Definition = ast.FunctionDef | ast.Lambda
 
 # How Python calls a module's function depends on whether the import is in the same notebook cell.
 CALLING_STEPS = ("PUSH_NULL", "EXTENDED_ARG")
+
+LAZY_IMPORT = getattr(types, "LazyImportType", None)  # new in Python 3.15
 
 signature_of = partial(inspect.signature, follow_wrapped=False)
 
@@ -40,6 +48,29 @@ def definition_of(function: FunctionType, verify: bool = True) -> Definition | N
     """A function's syntax tree, unless its text is lost or is no longer what runs."""
     code = function.__code__
     return _definition(code, source_text(function.__globals__, code.co_filename), verify)
+
+
+def value_named(function: FunctionType, name: str) -> Any:
+    """What a name that is not one of the function's own variables stands for."""
+    if name in function.__code__.co_freevars and function.__closure__:
+        try:
+            return function.__closure__[function.__code__.co_freevars.index(name)].cell_contents
+        except ValueError:
+            return MISSING
+    value = function.__globals__.get(name, vars(builtins).get(name, MISSING))
+    if type(value) is LAZY_IMPORT:
+        with suppress(ImportError):
+            return eval(name, function.__globals__)  # which does the import
+    return value
+
+
+def mangled(function: FunctionType, name: str) -> str:
+    """Inside a class, Python reads __energy as _Name__energy."""
+    if not name.startswith("__") or name.endswith("__"):
+        return name
+    path = function.__code__.co_qualname.split(".")
+    owners = [a for a, b in pairwise(path) if "<locals>" not in (a, b)]
+    return f"_{owners[-1].lstrip('_')}{name}" if owners else name
 
 
 @lru_cache(maxsize=256)

@@ -4,7 +4,7 @@ import ctypes
 import math
 import os
 import sys
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from wator.engine import stepper
 from wator.engine.fields import PackedFields, plain_object
-from wator.engine.grid import KINDS, ROCK, WATER, Grid
+from wator.engine.grid import CELL_MASK, KINDS, ROCK, WATER, Grid
 from wator.engine.primitives import running
 from wator.engine.stepper import Stepper
 from wator.engine.turn_order import TurnOrder
@@ -28,6 +28,7 @@ QUOTA_FILES = (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"])  
 MOST_STEPS = 1024  # in one run, which Ctrl+C has to wait for
 TILE_SIDE = 64  # at most, and at least half of it: far more than two fish can see and reach
 WHOLE_CELLS = 2**14  # up to here, an ocean is one tile
+FEW_TURNS = 40  # fewer are quicker as plain Python than with a copy of their cells
 PATIENCE_SECONDS = 1  # for one plain turn
 
 _helpers = ThreadPoolExecutor(MAX_THREADS, "wator tiles")
@@ -40,6 +41,9 @@ class Code(Protocol):
 
     def __call__(self, fields: int, *numbers: int) -> int: ...
 
+    def is_current(self) -> bool:
+        """Is all that it took as constant still so?"""
+
 
 class Member(NamedTuple):
     """A species, as the engine knows it."""
@@ -49,14 +53,10 @@ class Member(NamedTuple):
     cls: Any  # whose `_take_turns(first, stop, dice, step)` gives a batch its turns
     values: dict[str, Any]  # of its fields, but for `_turns` and `_tally`
     code: Code | None
+    is_sure: bool  # its code cannot hand over, and no plain turn can change what it reads
 
 
-class Failure(NamedTuple):
-    """A batch of turns that machine code could not finish."""
-
-    kind: int
-    batch: int
-    result: int
+HandOvers = dict[int, int]  # by kind: what machine code returned when it could not finish
 
 
 class Engine:
@@ -74,7 +74,7 @@ class Engine:
         threads: int,
     ) -> None:
         """`codes` has the Stepper's and the TurnOrder's, unless all is to run plain."""
-        self._members, self._codes = members, codes
+        self.members, self._codes = members, codes
         self._progress = np.zeros(stepper.PROGRESS_SIZE, np.int64)
         self._changes = np.zeros((MOST_STEPS, len(members)), np.int64)
         self._grid, self._values = (
@@ -89,15 +89,14 @@ class Engine:
         self.threads = (1 if reading else min(threads, per_phase)) * self.is_compiled
         self._compiled_steppers = [self._compiled_stepper() for _ in range(self.threads)]
         self._plain_stepper: Any = None
-        self._suspects: Collection[int] = ()
+        self._hand_overs: HandOvers = {}  # in this careful step
+        self._tried: set[int] = set()  # the kinds that have had a batch in it
         self._batches_begun = 0
         self.plain_objects: list[Any] = []  # one for each species, once any has run plain
         self.plain_fish: Any = None  # the last of them to take turns
 
-    def run(self, steps: int) -> Failure | None:
-        """After a failure or an error, the grid is in the middle of a step."""
-        if not self.is_compiled:
-            return self.run_plain(steps)
+    def run(self, steps: int) -> HandOvers:
+        """All as machine code. After a hand-over, the grid is in the middle of a step."""
         first, *others = self._compiled_steppers
         work = self._codes[Stepper]
         first_step = self._begin(steps)
@@ -108,17 +107,22 @@ class Engine:
             for helper in helping:
                 if not helper.cancel():  # one that has not started has nothing left to do
                     helper.result()
-        return self._failure()
+        if not self._progress.item(stepper.FAILED):
+            return {}
+        kind = self._progress.item(stepper.FAILED_KIND)
+        return {kind: self._progress.item(stepper.FAILED_RESULT)}
 
-    def run_plain(self, steps: int, suspects: Collection[int] = ()) -> Failure | None:
-        """On one thread. A species that has machine code runs that, but for the suspect batches."""
-        self._plain_stepper, self._suspects = (
-            self._plain_stepper or self._new_plain_stepper(),
-            suspects,
-        )
+    def run_carefully(self) -> HandOvers:
+        """One whole step on one thread, as plain Python wherever machine code cannot take it.
+
+        No plain turn is taken twice, since it may write a file. After an error, the grid is in the
+        middle of the step.
+        """
+        self._plain_stepper = self._plain_stepper or self._new_plain_stepper()
+        self._hand_overs, self._tried = {}, set()
         with watchdog(self._where, PATIENCE_SECONDS):
-            self._plain_stepper.run(self._begin(steps), steps)
-        return self._failure()
+            self._plain_stepper.run(self._begin(1), 1)
+        return self._hand_overs
 
     def counts_after(self, steps: int) -> NDArray[np.int64]:
         """For the last run: a row for each member, and a column for each step."""
@@ -137,11 +141,6 @@ class Engine:
         self._changes[:steps] = 0
         return self._grid.steps
 
-    def _failure(self) -> Failure | None:
-        if not self._progress.item(stepper.FAILED):
-            return None
-        return Failure(*self._progress[stepper.FAILED_KIND : stepper.FAILED_RESULT + 1].tolist())
-
     def _where(self) -> object:
         """Something that changes for as long as turns go on ending."""
         fish = self.plain_fish
@@ -156,7 +155,7 @@ class Engine:
             down, across = (
                 1 if is_whole else _tiles_along(side) for side in (grid.rows, grid.cols)
             )
-            groups = ([m.kind for m in self._members if m.is_predator == which] for which in (0, 1))
+            groups = ([m.kind for m in self.members if m.is_predator == which] for which in (0, 1))
             passes = [
                 (which, min(kinds), max(kinds)) for which, kinds in enumerate(groups) if kinds
             ]
@@ -172,8 +171,8 @@ class Engine:
             "phases_across": min(across, 2),
             "passes": len(passes),
             "pass_kinds": np.array(passes, np.int64),
-            "species": len(self._members),
-            "present": np.array([member.kind for member in self._members], np.int64),
+            "species": len(self.members),
+            "present": np.array([member.kind for member in self.members], np.int64),
             "progress": self._progress,
             "changes": self._changes,
         }
@@ -199,7 +198,7 @@ class Engine:
 
     def _compiled_stepper(self) -> int:
         values, (entries, fields) = self._thread_values(), np.zeros((2, KINDS), np.int64)
-        for member in self._members:
+        for member in self.members:
             assert member.code
             entries[member.kind] = member.code.address
             fields[member.kind] = self._packed(member.cls, _fish_values(member, values))
@@ -218,7 +217,7 @@ class Engine:
         values = self._thread_values()
         order = plain_object(TurnOrder, values)
         own = {
-            "entries": {member.kind: self._entry(member, values) for member in self._members},
+            "entries": {member.kind: self._entry(member, values) for member in self.members},
             "fields": [0] * KINDS,
             "arrange": self._codes.get(TurnOrder) or (lambda _, *numbers: order.arrange(*numbers)),
             "arrange_fields": self._packed(TurnOrder, values),
@@ -233,8 +232,11 @@ class Engine:
 
         def entry(_: int, first: int, stop: int, dice: int, step: int) -> int:
             self._batches_begun += 1
-            if member.code and dice & stepper.BATCH_MASK not in self._suspects:
-                return member.code(address, first, stop, dice, step)
+            numbers = first, stop, dice, step
+            if member.code and member.is_sure:
+                return member.code(address, *numbers)
+            if self._try_machine_code(member, thread, address, numbers):
+                return 0
             self.plain_fish, outer, running.record = fish, running.record, fish
             try:
                 fish._take_turns(first, stop, dice, step)
@@ -243,6 +245,29 @@ class Engine:
             return 0
 
         return entry
+
+    def _try_machine_code(
+        self, member: Member, thread: dict[str, Any], address: int, numbers: tuple[int, ...]
+    ) -> bool:
+        """Did it take the whole batch? If not, nothing has changed."""
+        first, stop = numbers[:2]
+        # Its first batch is tried even if it is short, so that a need for plain Python is found.
+        is_worth_trying = stop - first >= FEW_TURNS or member.kind not in self._tried
+        self._tried.add(member.kind)
+        if not is_worth_trying or member.kind in self._hand_overs:
+            return False
+        if not (member.code and member.code.is_current()):
+            return False
+        grid = self._grid
+        rows, cols = np.divmod(thread["turns"][first:stop] & CELL_MASK, grid.stride)
+        near = grid.cells_in_reach(rows, cols)
+        contents, tally = grid.contents_of(near), thread["tally"].copy()
+        result = member.code(address, *numbers)
+        if result < 0:
+            grid.put_contents(near, contents)
+            thread["tally"][:] = tally
+            self._hand_overs[member.kind] = result
+        return result >= 0
 
 
 def usable_cores() -> int:

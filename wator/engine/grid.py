@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from wator.engine.offsets import BORN, CODES, MARGIN, MIDDLE, SIGHT, cols_moved, rows_moved
+from wator.engine.offsets import BORN, CODES, MARGIN, MIDDLE, REACH, SIGHT, cols_moved, rows_moved
 from wator.engine.primitives import CELLS_AT_ONCE
 
 # A cell's kind. Prey are numbered up from WATER and predators down from ROCK.
@@ -118,6 +118,19 @@ class Grid:
         """Takes on the contents of a copy. Its own arrays stay where they are."""
         for name, array in self.arrays.items():
             array[...] = other.arrays[name]
+
+    def count_again(self) -> None:
+        self.counts[:] = 0
+        for band in self.bands():
+            self.counts[:] += np.bincount(self.kinds[band].ravel(), minlength=KINDS)
+        self.counts[[WATER, ROCK]] = 0
+
+    def cells_in_reach(self, rows: Any, cols: Any) -> Any:
+        """A NumPy index that covers all that turns from these cells can change."""
+        steps = np.arange(-REACH, REACH + 1)
+        near_rows = np.unique((np.unique(rows)[:, None] + steps) % self.rows)
+        near_cols = np.unique((np.unique(cols)[:, None] + steps) % self.cols)
+        return np.ix_(near_rows, near_cols)
 
     def contents_of(self, cells: Any) -> list[NDArray[Any]]:
         """A copy of all that some cells hold."""

@@ -12,9 +12,8 @@ from wator.engine.primitives import Longs, Words, call, fetch, fetch_add
 
 # Places in `progress`, a cache line apart so that threads do not fight over one.
 TAKEN, DONE, FAILED, PROGRESS_SIZE = 0, 16, 32, 48
-FAILED_KIND, FAILED_DICE, FAILED_RESULT = range(FAILED + 1, FAILED + 4)
+FAILED_KIND, FAILED_RESULT = FAILED + 1, FAILED + 2
 SPINS_BEFORE_YIELD = 2_000
-BATCH_MASK = 2**62 - 1  # of its dice, which tell a batch from all others
 
 # What a pass draws. A tile's own dice follow these.
 ROW_SHIFT, COL_SHIFT, TRANSPOSED, FIRST_TILE = range(4)
@@ -119,7 +118,6 @@ class Stepper(Record):
         result = call(self.entries[kind], self.fields[kind], first, stop, dice, step)
         if result < 0 and fetch_add(self.progress, FAILED, 1) == 0:
             self.progress[FAILED_KIND], self.progress[FAILED_RESULT] = kind, result
-            self.progress[FAILED_DICE] = dice & BATCH_MASK
         return result >= 0
 
     def hand_in_tally(self, step: int) -> None:

@@ -17,7 +17,7 @@ from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 from types import BuiltinMethodType, CodeType, FunctionType, MethodType, ModuleType
-from typing import Any
+from typing import Any, cast
 
 from wator.experiments.species_pickling import LIBRARIES, Scope
 from wator.model.errors import is_built_in
@@ -225,7 +225,7 @@ def _parts_of_code(code: CodeType) -> tuple[Any, ...]:
 def _globals_used(code: CodeType, function: FunctionType) -> Iterator[Any]:
     """The values of the globals that a piece of code reads, and the modules that it imports."""
     scope = function.__globals__
-    import_module = function.__builtins__.get("__import__")  # type: ignore[attr-defined]
+    import_module = cast(Any, function).__builtins__["__import__"]
     steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
     for place, step in enumerate(steps):
         if step.opname == "IMPORT_NAME":

@@ -9,13 +9,13 @@ from wator.errors import UserError
 from wator.experiments.axes import Axes
 from wator.experiments.digest import Digest
 from wator.experiments.run import Plan
-from wator.model.errors import built_in_parent, place
+from wator.model.errors import built_in_parent
 from wator.model.fish import Fish
 from wator.model.layer import layer_named
 from wator.model.ocean import ROCK, Ocean
 from wator.model.settings import Settings
 from wator.model.species import find_species, settings_of
-from wator.model.species.bytecode import ATTRIBUTE_LOADS, mentions_of
+from wator.model.species.facts import facts_of
 from wator.model.species.traits import traits_of
 
 TRIAL_FISH = 16
@@ -103,10 +103,9 @@ class Effects:
     def _place_that_reads(self, name: str, owners: Sequence[object]) -> str | None:
         """Where a fish's code takes the name from one of these, and so not from its ocean."""
         for species in self._plan.species:
-            for mention in mentions_of(species):
-                is_read = mention.operation in ATTRIBUTE_LOADS and mention.name == name
-                if is_read and any(mention.owner is owner for owner in owners):
-                    return place(mention.filename, mention.line)
+            for use in facts_of(species).uses:
+                if use.name == name and use.is_read and any(use.owner is each for each in owners):
+                    return use.where
         return None
 
 

@@ -26,7 +26,7 @@ from wator.model.errors import own_classes
 from wator.model.fish import Fish
 from wator.model.fish.registry import holding_back, register
 from wator.model.layer import known_layers
-from wator.model.species.shared import SharedValues, changeable_by
+from wator.model.species.shared import SharedData
 
 Scope = dict[str, Any]  # the variables of a file or a notebook
 
@@ -98,10 +98,9 @@ def pickled(species: Sequence[type[Fish]], work: object, functions: Iterable[Any
     """The species, with their variables as loaded, and some work that calls `functions`."""
     files = [vars(c)["_defined_at"][0] for c in _own_species(species)]
     files += [each.__code__.co_filename for each in functions if hasattr(each, "__code__")]
-    variables = [variable for kind in species for variable in changeable_by(kind)]
     data, modules = io.BytesIO(), _modules_beside(files)
     pickler = _Pickler(data, modules)
-    with ExitStack() as undo, SharedValues().installed(variables):
+    with ExitStack() as undo, SharedData().readable(_own_species(species)):
         for module in modules:
             cloudpickle.register_pickle_by_value(module)
             undo.callback(cloudpickle.unregister_pickle_by_value, module)

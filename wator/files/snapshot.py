@@ -19,10 +19,10 @@ from numpy.typing import DTypeLike, NDArray
 from wator.errors import UserError
 from wator.files.gallery import load_gallery_species
 from wator.model.ocean import Ocean
-from wator.model.state_format import expected_arrays
+from wator.model.state_format import MAX_SHARED_BYTES, expected_arrays
 
 MAGIC = b"wator snapshot "
-FORMAT = 2  # format 1 is the same, with fewer keys in its header
+FORMAT = 3  # formats 1 and 2 are the same, with other keys in their headers and fewer arrays
 MAX_FORMAT_DIGITS = 8
 MAX_HEADER_BYTES = 2 * 2**20
 BLOCK_BYTES = 2**20
@@ -32,7 +32,10 @@ GZIP_WINDOW = 16 + zlib.MAX_WBITS  # how zlib is asked for gzip's wrapper, which
 def write(file: BinaryIO, ocean: Ocean) -> None:
     """Writes the exact state of an ocean."""
     header, arrays = ocean.to_state()
-    _make_shared_variables_fit(header)
+    if len(json.dumps(header)) >= MAX_HEADER_BYTES:
+        raise UserError("the fish remember more text than a snapshot can hold")
+    if header["shared_bytes"] > MAX_SHARED_BYTES:
+        raise UserError(f"the fish share over {MAX_SHARED_BYTES // 2**20} MB, a snapshot's limit")
     packer = zlib.compressobj(zlib.Z_BEST_SPEED, wbits=GZIP_WINDOW, strategy=zlib.Z_RLE)
     file.write(b"%s%d\n" % (MAGIC, FORMAT))
     file.write(packer.compress(json.dumps(header).encode() + b"\n"))
@@ -41,22 +44,6 @@ def write(file: BinaryIO, ocean: Ocean) -> None:
         for plane in _planes(array.astype(array.dtype.newbyteorder("<"), copy=False)):
             file.write(packer.compress(np.ascontiguousarray(plane).data))
     file.write(packer.flush())
-
-
-def _make_shared_variables_fit(header: dict[str, Any]) -> None:
-    """Names each one that is left out."""
-    room = MAX_HEADER_BYTES // 2
-    for shared in (species["shared"] for species in header["species"]):
-        for label, text in shared.items():
-            if text is not None and (size := len(json.dumps(text))) <= room:
-                room -= size
-                continue
-            shared[label], cause = None, "not plain data" if text is None else "too large"
-            logging.getLogger("wator").warning(
-                "`%s` is %s, so it is not saved, and will start afresh.", label, cause
-            )
-    if len(json.dumps(header)) >= MAX_HEADER_BYTES:
-        raise UserError("the fish remember more text than a snapshot can hold")
 
 
 def read(file: BinaryIO) -> Ocean:

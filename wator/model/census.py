@@ -67,7 +67,7 @@ def table_of(inside: Inhabitants, names: Iterable[str]) -> dict[str, Column]:
             own = slice(None) if grid.counts[kind] == len(cells) else np.flatnonzero(kinds == kind)
             places = rows[own], columns["col"][own]
             for name, codec in memories_of(traits).items():
-                values = Remembered(grid, places, traits, codec).values()
+                values = Remembered(inside, places, traits, codec).values()
                 parts[f"memory.{name}" if name in columns else name].append((own, values))
     return columns | {name: _joined(parts[name], len(cells)) for name in sorted(parts)}
 

@@ -1,6 +1,6 @@
 """The part of an ocean that is changed between steps, and that tells its observers so."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, Protocol, Self, TypeVar, cast
 
 import numpy as np
@@ -12,7 +12,6 @@ from wator.model import placement
 from wator.model.direction import Direction
 from wator.model.fish import Fish
 from wator.model.fish.senses import key_of
-from wator.model.inhabitants import EVERYWHERE
 from wator.model.layer import Layer, checked_layer_settings
 from wator.model.limits import (
     Count,
@@ -22,7 +21,7 @@ from wator.model.limits import (
 )
 from wator.model.player import Player
 from wator.model.readable_ocean import ReadableOcean
-from wator.model.species.traits import checked_settings
+from wator.model.species.traits import Traits, checked_settings, is_read_by
 from wator.model.tracking import Cell
 
 Subject = TypeVar("Subject", contravariant=True)
@@ -76,9 +75,8 @@ class EditableOcean(ReadableOcean):
             self._inside.configure_layer(self._admitted(what), proper)
         else:
             self._check(what)
-            self._inside.configure(
-                what, checked_settings(self._inside.current_class_of(what), settings)
-            )
+            species = self._inside.table.find(what.__name__) or what
+            self._inside.configure(species, checked_settings(species, settings))
         self._notify()
 
     def replace_species(self, species: type[Fish]) -> None:
@@ -111,8 +109,8 @@ class EditableOcean(ReadableOcean):
         keys = self.seed, self.steps, key_of(species), int(inside.grid.counts.sum())
         dice = placement.randomness(*keys)
         batches = placement.random_empty_cells(inside.grid, count, dice)
-        with inside.all_or_nothing(inside.current_class_of(species), EVERYWHERE):
-            traits = inside.admit(species)
+        with inside.all_or_nothing():
+            traits = self._admit(species, memory)
             ages = self.life(traits.species)["gestation"] or 1
             stored = placement.stored_form(traits, memory or {})
             for cells, given in placement.dealt(batches, stored, count, keys):
@@ -161,8 +159,8 @@ class EditableOcean(ReadableOcean):
             if direction is None:
                 direction = selection.random_directions(self.seed, self.steps)
             states = selection.states(direction, age, hunger)
-            with inside.all_or_nothing(inside.current_class_of(species), selection.cells):
-                traits = inside.admit(species)
+            with inside.all_or_nothing():
+                traits = self._admit(species, memory)
                 stored = placement.stored_form(traits, memory or {})
                 given = {name: selection.each(values) for name, values in stored.items()}
                 inside.add_fish(traits, selection.cells, states, given)
@@ -170,6 +168,12 @@ class EditableOcean(ReadableOcean):
             self._followed = None
         self._player = self._player and self._player.without(selection.covers)
         self._notify()
+
+    def _admit(self, species: type[Fish], memory: object) -> Traits:
+        names = memory if isinstance(memory, Mapping) else ()
+        species = self._inside.current_class_of(species)
+        known = [name for name in names if is_read_by(species, name)]
+        return self._inside.admit_with_memories(species, known)
 
     # Observers.
 

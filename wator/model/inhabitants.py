@@ -1,6 +1,6 @@
 """Who lives in a grid: admitting species and layers, adding fish, and changing their classes."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from copy import copy
 from typing import Any, Self
@@ -11,16 +11,18 @@ from wator.engine.grid import ROCK, Grid
 from wator.errors import UserError
 from wator.model import placement
 from wator.model.fish import Fish
+from wator.model.fish.body import UNSET
 from wator.model.initializing import run_init
 from wator.model.layer import Layer
 from wator.model.placement import Cells
 from wator.model.species import check_species, is_built_in
 from wator.model.species.codecs import Stored
 from wator.model.species.recoding import Memories, recoded
-from wator.model.species.shared import SharedValues, changeable_by
+from wator.model.species.shared import SharedData
 from wator.model.species.traits import (
     BIRTH,
     Traits,
+    can_be_given,
     checked_settings,
     layers_of,
     offspring_of,
@@ -29,16 +31,15 @@ from wator.model.species.traits import (
 from wator.model.species_table import SpeciesTable
 from wator.model.wiring import Setup
 
-EVERYWHERE: Any = np.s_[:, :]
-
 
 class Inhabitants:
     """All of an ocean's state: the grid, the table that explains it, and what the fish share."""
 
     def __init__(self, rows: int, cols: int, setup: Setup) -> None:
-        self.grid, self.table, self.shared = Grid(rows, cols), SpeciesTable(), SharedValues()
+        self.grid, self.table, self.shared = Grid(rows, cols), SpeciesTable(), SharedData()
         self.setup = setup
         self.version = 0  # grows with each change that stepping must be wired anew for
+        self._overwritten: list[tuple[Cells, Any]] | None = None  # during `all_or_nothing`
 
     def copy(self) -> Self:
         twin = copy(self)
@@ -50,7 +51,8 @@ class Inhabitants:
         self.setup = self.setup._replace(**changes)
 
     def configure(self, species: type[Fish], settings: dict[str, Any]) -> None:
-        self.admit(species)
+        """It never puts a new class in place of the one that is here."""
+        self.admit(self.table.find(species.__name__) or species)
         self.table.configured[species.__name__] = self.table.configured[species.__name__] | settings
         self.version += 1
 
@@ -71,19 +73,30 @@ class Inhabitants:
 
     def admit(self, species: type[Fish], even_if_built_in: bool = False) -> Traits:
         """Makes room for a species as its class is now, and for all that it needs."""
-        table, name = self.table, species.__name__
-        traits, old = (
-            traits_of(species if even_if_built_in else self.current_class_of(species)),
-            table.traits.get(name),
-        )
-        if traits != old or not table.is_in_place(name):
-            with self.all_or_nothing(traits.species, EVERYWHERE if old else None):
-                self._enroll(traits, old)
-        return traits
+        name = species.__name__
+        if not even_if_built_in:
+            species = self.current_class_of(species)
+        traits = traits_of(species, self.table.given.get(name, ()))
+        if traits != self.table.traits.get(name) or not self.table.is_in_place(name):
+            with self.all_or_nothing():
+                self._enroll(traits)
+                self._admit_offspring(species)
+                self._give_memories()
+        return self.table.traits[name]
 
-    def _enroll(self, traits: Traits, old: Traits | None) -> None:
+    def admit_with_memories(self, species: type[Fish], names: Iterable[str]) -> Traits:
+        """For fish that are placed with memories, which their class may only read."""
+        traits, name = self.admit(species), species.__name__
+        new = {each for each in names if each not in traits.memory or each in traits.given}
+        new = {each for each in new if can_be_given(traits.species, each)}
+        if new:
+            self.table.placed_with[name] = self.table.placed_with.get(name, frozenset()) | new
+            self._give_memories()
+        return self.table.traits[name]
+
+    def _enroll(self, traits: Traits) -> None:
         species, name = traits.species, traits.species.__name__
-        old_kind = self.table.kinds.get(name)
+        old, old_kind = self.table.traits.get(name), self.table.kinds.get(name)
         self.table.enroll(traits)
         self.version += 1
         self.table.configured[name] = dict(
@@ -92,13 +105,22 @@ class Inhabitants:
         self.grid.widen_memory(len(traits.slots))
         for layer in layers_of(species):
             self.admit_layer(layer)
+        if old:
+            cells: Any = np.nonzero(self.grid.kinds == old_kind)
+            self.hand_over(cells, traits, self.memories(cells, old))
+
+    def _admit_offspring(self, species: type[Fish]) -> None:
         for other in offspring_of(species):
             if other.__name__ not in self.table.traits:
                 check_species(other)
                 self.admit(other)
-        if old:
-            cells: Any = np.nonzero(self.grid.kinds == old_kind)
-            self.hand_over(cells, traits, self.memories(cells, old))
+
+    def _give_memories(self) -> None:
+        before, self.table.given = self.table.given, self.table.memories_to_give()
+        for name, traits in list(self.table.traits.items()):
+            given = self.table.given.get(name, frozenset())
+            if given != before.get(name, frozenset()):
+                self._enroll(traits_of(traits.species, given))
 
     def admit_layer(self, layer: Layer) -> None:
         is_new = layer.name not in self.table.layers
@@ -121,14 +143,15 @@ class Inhabitants:
         """`given` has memories as they are stored. They take the place of what __init__ assigns."""
         kind, grid = self.table.kinds[traits.species.__name__], self.grid
         self.version += not grid.counts[kind]  # stepping knows only the species that had fish
+        if _has_init(traits.species):
+            self._note_overwritten(cells)
         grid.states[cells] = states
         placement.write_memory(
             grid, cells, traits, self.table.starting_memory(traits) | {BIRTH: grid.steps}
         )
         placement.set_kinds(grid, cells, kind)
         if _has_init(traits.species) and len(cells[0]):
-            with self.shared.installed(changeable_by(traits.species)):
-                run_init(self, traits, cells)
+            run_init(self, traits, cells)
         placement.write_memory(grid, cells, traits, given)
 
     def memories(self, cells: Cells, traits: Traits) -> dict[str, Memories]:
@@ -137,7 +160,9 @@ class Inhabitants:
 
     def hand_over(self, cells: Cells, traits: Traits, old: dict[str, Memories]) -> set[str]:
         """Makes the fish in some cells this class's. Returns the names that could not be kept."""
-        kept, grid = recoded(old, traits), self.grid
+        self._note_overwritten(cells)
+        grid, recalled = self.grid, recoded(old, traits)
+        kept = dict.fromkeys(traits.given, UNSET) | recalled
         states = grid.states[cells] & ~placement.FLAG_BITS
         if kept.keys() == traits.memory.keys():
             placement.set_kinds(grid, cells, self.table.kinds[traits.species.__name__])
@@ -154,22 +179,32 @@ class Inhabitants:
                 layer[cells] = before
             self.shared = shared
         self.version += 1
-        return old.keys() - kept.keys()
+        return old.keys() - recalled.keys()
 
     @contextmanager
-    def all_or_nothing(self, species: type[Fish], cells: Cells | None) -> Iterator[None]:
+    def all_or_nothing(self) -> Iterator[None]:
         """Takes a change back if it fails part of the way, as a student's __init__ may."""
-        table, shared, grid = self.table.copy(), self.shared.copy(), self.grid
-        before = cells and _has_init(species) and (grid.contents_of(cells), grid.counts.copy())
+        if self._overwritten is not None:  # it is a part of a larger change
+            yield
+            return
+        table, shared = self.table.copy(), self.shared.copy()
+        self._overwritten = []
         try:
             yield
         except BaseException:
             self.table, self.shared = table, shared
             self.version += 1
-            if cells and before:
-                grid.put_contents(cells, before[0])
-                grid.counts[:] = before[1]
+            for cells, contents in reversed(self._overwritten):
+                self.grid.put_contents(cells, contents)
+            if self._overwritten:
+                self.grid.count_again()
             raise
+        finally:
+            self._overwritten = None
+
+    def _note_overwritten(self, cells: Cells) -> None:
+        if self._overwritten is not None:
+            self._overwritten.append((cells, self.grid.contents_of(cells)))
 
 
 def _has_init(species: type[Fish]) -> bool:

@@ -23,7 +23,7 @@ def run_init(inside: Inside, traits: Traits, cells: Cells) -> None:
     may_compile = len(cells[0]) >= WORTH_COMPILING and not setup.plain
     if may_compile and _run_compiled(inside, wiring, traits, cells, dice):
         return
-    turns = PlainTurns(inside, wiring, [traits.species])
+    turns = PlainTurns(inside, wiring)
     with turns.running():
         turns.start_lives(cells, grid.steps, dice)
 
@@ -31,8 +31,9 @@ def run_init(inside: Inside, traits: Traits, cells: Cells) -> None:
 def _run_compiled(inside: Inside, wiring: Wiring, traits: Traits, cells: Cells, dice: int) -> bool:
     """Could it? If not, nothing has changed."""
     grid, cls = inside.grid, wiring.runner(traits, may_act=False)
-    programs.compile_all([cls])
-    program = programs.program_of(cls)
+    with inside.shared.readable(inside.table.own_species()):
+        programs.compile_all([cls])
+        program = programs.program_of(cls)
     if not program:
         return False
     turns = turns_of(grid, inside.setup.wrap, *cells)

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wator.engine.grid import ROCK, Grid, real_places
+from wator.engine.primitives import current_record
 from wator.errors import UserError
 from wator.model.color import Color, checked_color
 from wator.model.location import Location, acting_fish
@@ -20,6 +21,8 @@ known_layers: dict[str, "Layer"] = {}  # by name; making one is what puts it her
 class Layer:
     """`layer[there]` reads and assigns. Each ocean has its own numbers, and a rock's is 0."""
 
+    name: str
+    color: Color
     start = Setting(0.0, help="What every cell holds at the start")
     grow = Setting(0.0, low=0, help="What a cell gains after each step, up to the most")
     most = Setting(1.0, help="Where growth stops")
@@ -40,13 +43,19 @@ class Layer:
             raise UserError(
                 f'a layer needs a name of one word, such as "plankton", not {name!r:.40}'
             )
-        self.name, self.color = name, checked_color(color or USUAL_COLOR)
+        vars(self).update(name=name, color=checked_color(color or USUAL_COLOR))
         given = {"start": start, "grow": grow, "most": most, "fade": fade, "spread": spread}
         vars(self).update(checked_layer_settings(name, given))
         known_layers[name] = self
 
     def __repr__(self) -> str:
         return f"Layer({self.name!r})"
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if current_record() is not None:
+            way_out = f"change its amounts, as in {self.name}[self.location] += 1"
+            raise ValueError(f"a fish cannot change {self.name}.{name}, a setting: {way_out}")
+        super().__setattr__(name, value)
 
     def __getitem__(self, there: Location) -> float:
         return acting_fish()._amount_at(self.name, there)

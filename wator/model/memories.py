@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wator.engine.grid import Grid
+from wator.model.fish.body import UNSET
+from wator.model.inhabitants import Inhabitants
 from wator.model.placement import read_stored
 from wator.model.setting import NEVER
 from wator.model.species.codecs import Codec
@@ -20,8 +21,12 @@ def memories_of(traits: Traits) -> dict[str, Codec]:
 class Remembered:
     """One memory, of the fish at any NumPy index."""
 
-    def __init__(self, grid: Grid, cells: Any, traits: Traits, codec: Codec) -> None:
+    def __init__(self, inside: Inhabitants, cells: Any, traits: Traits, codec: Codec) -> None:
+        grid = inside.grid
         stored = read_stored(grid, cells, traits, codec)
+        if codec.name in traits.given:
+            usual = inside.table.usual_memory(traits)[codec.name]
+            stored = np.where(stored == UNSET, usual, stored)
         self._codec, self._stored = codec, grid.steps - stored if codec.name == BIRTH else stored
 
     def numbers(self) -> NDArray[np.float64]:

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple, TypeVar
 
 from wator.model.errors import SpeciesError
 from wator.model.inhabitants import Inhabitants
-from wator.model.one_turn import PlainTurns, cells_in_reach
+from wator.model.one_turn import PlainTurns
 from wator.model.printing import muted
 from wator.model.tracking import Cell
-from wator.model.undecided import Dice, Way
+from wator.model.undecided import Dice, Different, Way
 from wator.model.wiring import Wiring
 
 NEGLIGIBLE = 1e-12  # a way this unlikely is left out, so a loop that draws again can have an end
@@ -65,10 +65,6 @@ def _itself(result: Any) -> Any:
     return result
 
 
-class _Different(Exception):
-    """The code does not do the same with an Undecided as with a number, as in `type(roll)`."""
-
-
 def odds_after(
     starts: Odds[Start],
     attempt: Callable[[Start, Dice], Result],
@@ -84,7 +80,7 @@ def odds_after(
     all_ways = [(start, Way(chance, ())) for start, chance in starts.items()]
     try:
         found, left = _try_each(all_ways, attempt, effort.ways, look, luck)
-    except _Different:
+    except Different:
         found, left = defaultdict(float), all_ways
     if not left:
         return Odds(found, starts.runs)
@@ -118,7 +114,7 @@ def _try_each(
             if not dice.has_given_undecided:
                 raise
             attempt(start, dice.replay())  # if the error is the fish's, this gives Python's words
-            raise _Different from None
+            raise Different from None
         if dice.is_splitting:
             found[result] += dice.way.chance
         else:
@@ -127,15 +123,14 @@ def _try_each(
         if dice.has_given_undecided:
             replay = dice.replay()
             if look(attempt(start, replay)) != look(result) or replay.numbers != dice.numbers:
-                raise _Different
+                raise Different
     return found, [*left, *waiting]
 
 
 def odds_of_turn(inside: Inhabitants, wiring: Wiring, cell: Cell, effort: Effort) -> Odds[Cell]:
     """Where a fish would end a turn taken now. It is empty if that turn can fail."""
-    grid, near = inside.grid, cells_in_reach(inside.grid, cell)
-    species = inside.table.traits_of(grid.kinds.item(cell)).species
-    turns, contents = PlainTurns(inside, wiring, [species]), grid.contents_of(near)
+    grid, near = inside.grid, inside.grid.cells_in_reach(*cell)
+    turns, contents = PlainTurns(inside, wiring), grid.contents_of(near)
 
     def try_turn(start: Cell, dice: Dice) -> Cell:
         turns.put_shared(shared)

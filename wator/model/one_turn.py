@@ -9,20 +9,19 @@ import numpy as np
 from wator.engine.engine import PATIENCE_SECONDS
 from wator.engine.fields import plain_object
 from wator.engine.grid import KINDS, Grid
-from wator.engine.offsets import REACH
 from wator.engine.primitives import running
 from wator.engine.turn_order import turns_of
 from wator.engine.watchdog import Endless, watchdog
 from wator.model.fish import Fish
 from wator.model.placement import Cells
 from wator.model.species.running import failure_of, running_code_of
-from wator.model.species.shared import SharedValues, changeable_by
+from wator.model.species.shared import Changes, InPlace, SharedData
 from wator.model.species_table import SpeciesTable
 from wator.model.tracking import Cell
-from wator.model.undecided import Dice
+from wator.model.undecided import Dice, Different, Undecided
 from wator.model.wiring import Setup, Wiring
 
-Shared = tuple[bytes, ...]  # the values of all that the fish share, equal if those are
+Shared = frozenset[object]  # stands for the values of all that the fish share
 
 
 class Inside(Protocol):
@@ -31,22 +30,22 @@ class Inside(Protocol):
     grid: Grid
     table: SpeciesTable
     setup: Setup
-    shared: SharedValues
+    shared: SharedData
     version: int
 
 
 class PlainTurns:
-    """For some species of one ocean, whose grid they change. It leaves the counts to its caller.
+    """For one ocean, whose grid they change. It leaves the counts to its caller.
 
     Wherever it takes `dice`, they are a seed, or else Dice that try one way.
     """
 
-    def __init__(self, inside: Inside, wiring: Wiring, species: Sequence[type[Fish]]) -> None:
-        self._inside, self._species = inside, species
+    def __init__(self, inside: Inside, wiring: Wiring) -> None:
+        self._inside = inside
         self.wiring = self.placing_wiring = wiring  # for turns, and for `__init__`
         self._edges = inside.grid.edges(inside.setup.wrap)
-        self._variables = [*{each: None for one in species for each in changeable_by(one)}]
-        self._saved: dict[Shared, list[Any]] = {}
+        self._variables: InPlace | None = None
+        self._saved: dict[Shared, Changes] = {}
         self._objects: dict[tuple[int, bool], Any] = {}
         self._last_fish: Any = None
         self.taken = 0
@@ -59,20 +58,17 @@ class PlainTurns:
         A watchdog takes as long to start as many turns, so a caller may keep one for many calls.
         """
         watching = nullcontext() if is_watched else watchdog(self._progress, PATIENCE_SECONDS)
-        outer = running.record
-        try:
-            with (
-                self._inside.shared.installed(self._variables),
-                running_code_of(self._species),
-                watching,
-            ):
-                yield
-        except (Exception, SystemExit, Endless) as error:
-            if self._last_fish is None:
-                raise
-            raise failure_of(self._last_fish, error) from error
-        finally:
-            running.record = outer
+        outer, inside = running.record, self._inside
+        with running_code_of(inside.table.own_species(), inside.shared) as self._variables:
+            try:
+                with watching:
+                    yield
+            except (Exception, SystemExit, Endless) as error:
+                if self._last_fish is None:
+                    raise
+                raise failure_of(self._last_fish, error) from error
+            finally:
+                running.record = outer
 
     def _progress(self) -> object:
         return self.taken, getattr(self._last_fish, "_index", 0)
@@ -119,21 +115,22 @@ class PlainTurns:
 
     def shared(self) -> Shared:
         """What the fish share, as it is now."""
-        saved = [variable.saved() for variable in self._variables]
-        shared = tuple(each.contents for each in saved)
-        self._saved.setdefault(shared, saved)
+        changes = self._variables.changes() if self._variables else {}
+        if any(type(each) is Undecided for saved in changes.values() for each in saved.objects):
+            raise Different  # it would outlast its dice
+        shared = frozenset((variable, saved.key) for variable, saved in changes.items())
+        self._saved.setdefault(shared, changes)
         return shared
 
     def put_shared(self, shared: Shared) -> None:
-        for variable, saved in zip(self._variables, self._saved[shared], strict=True):
-            variable.left = variable.saved()
-            variable.put(saved)
+        if self._variables:
+            self._variables.put(self._saved[shared])
 
     @contextmanager
     def undone_on_failure(self, cell: Cell) -> Iterator[None]:
         """Takes back a turn from this cell. It goes around `running`."""
         inside, grid = self._inside, self._inside.grid
-        near = cells_in_reach(grid, cell)
+        near = grid.cells_in_reach(*cell)
         contents, counts, shared = grid.contents_of(near), grid.counts.copy(), inside.shared.copy()
         try:
             yield
@@ -143,9 +140,3 @@ class PlainTurns:
             inside.shared = shared
             inside.version += 1
             raise
-
-
-def cells_in_reach(grid: Grid, cell: Cell) -> Any:
-    """Those that a turn from this cell can change, as a NumPy index."""
-    steps = np.arange(-REACH, REACH + 1)
-    return np.ix_((cell[0] + steps) % grid.rows, (cell[1] + steps) % grid.cols)

@@ -37,7 +37,7 @@ class PictureOdds:
         table = inside.table
         species = [traits.species for traits in table.traits.values()]
         self._predators = {table.kinds[each.__name__] for each in species if eats_fish(each)}
-        self._turns = PlainTurns(inside, Wiring(inside.grid, table, inside.setup), species)
+        self._turns = PlainTurns(inside, Wiring(inside.grid, table, inside.setup))
         # It is set after the fish are placed, so it does not hold in their __init__.
         inside.set_up(moves_only=moves_only)
         self._turns.wiring = Wiring(inside.grid, table, inside.setup)

@@ -51,8 +51,7 @@ def steered_step(
 ) -> Player:
     """Takes the player's turn, and then `step` for all the others. A failure changes nothing."""
     grid = inside.grid
-    species = inside.table.traits_of(grid.kinds.item(player.cell)).species
-    turns = PlainTurns(inside, wiring, [species])
+    turns = PlainTurns(inside, wiring)
     fish = turns.fish_in(player.cell)
     with turns.undone_on_failure(player.cell):
         _steer(fish, player.heading)

@@ -27,11 +27,9 @@ def home_cell() -> tuple[int, int]:
 
 
 class _Counter:
-    """Counts what each turn prints, and may hold it back."""
+    """Counts what each turn prints."""
 
-    def __init__(self, is_holding: bool) -> None:
-        self.texts: list[Printed] = []
-        self._is_holding = is_holding
+    def __init__(self) -> None:
         self._turn: object = None
         self._characters = 0
 
@@ -39,9 +37,7 @@ class _Counter:
         fish = current_record()
         if fish is not None:
             self._count(text, turn=(fish._home, fish._step))
-        if self._is_holding:
-            self.texts.append((printing_cell(), text))
-        return self._is_holding
+        return False
 
     def _count(self, text: str, turn: object) -> None:
         if turn != self._turn:
@@ -93,18 +89,9 @@ def _listening(listener: Listener) -> Iterator[None]:
                 sys.stdout = _holder.stream
 
 
-@contextmanager
-def held_back(is_holding: bool = True) -> Iterator[list[Printed]]:
-    """For turns that may not count. What is still in the list at the end is printed.
-
-    Holding or not, a turn that prints without end is stopped before it can fill the memory.
-    """
-    counter = _Counter(is_holding)
-    try:
-        with _listening(counter.keeps):
-            yield counter.texts
-    finally:
-        _write(counter.texts)
+def printing_limited() -> AbstractContextManager[None]:
+    """Meanwhile a turn that prints without end is stopped before it can fill the memory."""
+    return _listening(_Counter().keeps)
 
 
 def muted() -> AbstractContextManager[None]:

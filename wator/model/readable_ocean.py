@@ -1,7 +1,7 @@
 """The part of an ocean that is looked at: its size, its species, its cells and its tables."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,6 @@ from wator.model.limits import (
 )
 from wator.model.readings import Readings
 from wator.model.species import check_species
-from wator.model.species.shared import changeable_by
 from wator.model.tracking import Cell
 
 SAVED_SIDE, NOTEBOOK_SIDE = 4096, 1024  # the most pixels along a picture
@@ -95,10 +94,10 @@ class ReadableOcean:
             raise UserError(f"there has been no {species.__name__} in this ocean")
         return self._inside.table.kinds[species.__name__]
 
-    def own_variables(self) -> AbstractContextManager[None]:
+    def own_variables(self) -> AbstractContextManager[object]:
         """Meanwhile the globals and class variables of its fish hold this ocean's values."""
-        variables = [variable for each in self.species for variable in changeable_by(each)]
-        return self._inside.shared.copy().installed(variables)
+        own = self._inside.table.own_species()
+        return self._inside.shared.copy().changeable(own) if own else nullcontext()
 
     def _check(self, species: Any) -> None:
         if not species or self._inside.table.find(getattr(species, "__name__", "")) is not species:

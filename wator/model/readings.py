@@ -27,7 +27,8 @@ class Readings:
     """Reads the ocean as it is now. Every array that it gives is a new one."""
 
     def __init__(self, inside: Inhabitants) -> None:
-        self._grid, table = inside.grid, inside.table
+        self._inside, self._grid = inside, inside.grid
+        table = inside.table
         self._traits = {table.kinds[name]: traits for name, traits in table.traits.items()}
 
     def names(self) -> tuple[str, ...]:
@@ -61,7 +62,7 @@ class Readings:
         values = np.full(states.shape, np.nan, np.float32)
         for kind, traits in owners:
             cells, codec = self._grid.kinds == kind, _memories(traits)[name]
-            remembered = Remembered(self._grid, cells, traits, codec)
+            remembered = Remembered(self._inside, cells, traits, codec)
             read = remembered.places(_places(codec, labels)) if labels else remembered.numbers()
             values[cells] = np.where(np.isinf(read), np.nan, read)
         return Reading(values, labels)

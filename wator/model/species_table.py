@@ -10,9 +10,17 @@ from wator.model.fish import Fish
 from wator.model.fish.body import UNSET
 from wator.model.layer import MAX_LAYERS, SETTINGS, Layer
 from wator.model.limits import MAX_SPECIES
-from wator.model.species import color_of, default_life, eats_fish, in_tree_order
+from wator.model.species import color_of, default_life, eats_fish, in_tree_order, is_built_in
 from wator.model.species.catalog import BUILT_IN
-from wator.model.species.traits import NO_START, Traits, start_of
+from wator.model.species.traits import (
+    BIRTH,
+    NO_START,
+    Traits,
+    can_be_given,
+    may_become,
+    start_of,
+    traits_of,
+)
 
 BUILT_IN_CODES = {species.__name__: code for code, species in enumerate(BUILT_IN, start=1)}
 
@@ -30,6 +38,8 @@ class SpeciesTable:
         self.kinds: dict[str, int] = {}
         self.predators: dict[str, bool] = {}
         self.configured: dict[str, dict[str, Any]] = {}
+        self.placed_with: dict[str, frozenset[str]] = {}  # memories that only placing has given
+        self.given: dict[str, frozenset[str]] = {}  # those, and all that come with `become`
         self.codes: dict[str, int] = {}  # of the user's own species, once they have been shown
         self.layers: dict[str, Layer] = {}  # in the order of the grid's
         self.layers_configured: dict[str, dict[str, float]] = {}
@@ -45,6 +55,10 @@ class SpeciesTable:
     def species(self) -> tuple[type[Fish], ...]:
         return _in_order(*(traits.species for traits in self.traits.values()))
 
+    def own_species(self) -> list[type[Fish]]:
+        """Those that a user wrote."""
+        return [species for species in self.species() if not is_built_in(species)]
+
     def traits_of(self, kind: int) -> Traits:
         return next(self.traits[name] for name, own in self.kinds.items() if own == kind)
 
@@ -59,6 +73,10 @@ class SpeciesTable:
 
     def starting_memory(self, traits: Traits) -> dict[str, float]:
         """As it is stored."""
+        return self.usual_memory(traits) | dict.fromkeys(traits.given, UNSET)
+
+    def usual_memory(self, traits: Traits) -> dict[str, float]:
+        """What a fish reads until it is given a value of its own."""
         species, life = traits.species, self.life(traits.species)
         life.setdefault("color", vars(species).get("color") or color_of(species))
         starts = {name: life.get(name, start_of(species, name)) for name in traits.memory}
@@ -69,6 +87,22 @@ class SpeciesTable:
             }
         except ValueError as error:
             raise UserError(f"{species.__name__}.{error}") from None
+
+    def memories_to_give(self) -> dict[str, frozenset[str]]:
+        """What each species needs room for, so that no fish forgets anything through `become`."""
+        classes = {name: traits.species for name, traits in self.traits.items()}
+        changes = [(old, new) for old in classes for new in may_become(classes[old], classes)]
+        if not (changes or self.placed_with):
+            return {}
+        own = {name: set(traits_of(species).memory) for name, species in classes.items()}
+        held = {name: own[name] | self.placed_with.get(name, frozenset()) for name in classes}
+        before = None
+        while before != held:
+            before = {name: set(memories) for name, memories in held.items()}
+            for old, new in changes:
+                held[new] |= {n for n in held[old] - {"color"} if can_be_given(classes[new], n)}
+                held[old] |= held[new] & {BIRTH}  # or its life so far would not be known
+        return {name: frozenset(held[name] - own[name]) for name in classes}
 
     def layer_settings(self, name: str) -> dict[str, float]:
         layer = self.layers[name]

@@ -14,7 +14,7 @@ from wator.model.errors import notices
 from wator.model.fish import Fish
 from wator.model.inhabitants import Inhabitants
 from wator.model.layer import Layer, checked_layer_settings, known_layers
-from wator.model.species import check_species, find_species, is_built_in
+from wator.model.species import check_species, find_species, is_built_in, shared_format
 from wator.model.species.catalog import find_own_species
 from wator.model.species.codecs import text_of
 from wator.model.species.recoding import Memories, symbol_for
@@ -33,7 +33,7 @@ def _fish_in(kinds: NDArray[np.uint8]) -> NDArray[np.intp]:
     return np.flatnonzero((kinds != WATER) & (kinds != ROCK))
 
 
-def describe(inside: Inhabitants) -> tuple[dict[str, Any], Arrays]:
+def describe(inside: Inhabitants, is_for_comparing: bool = False) -> tuple[dict[str, Any], Arrays]:
     setup, grid = inside.setup, inside.grid
     header: dict[str, Any] = {
         "rows": grid.rows,
@@ -47,7 +47,15 @@ def describe(inside: Inhabitants) -> tuple[dict[str, Any], Arrays]:
     arrays: Arrays = {}
     for save in (_save_clock, _save_counts, _save_kinds, _save_states, _save_memory, _save_layers):
         arrays |= save(inside, header)
-    return header, arrays
+    shared = shared_format.as_json(inside.shared, _living_first(inside), is_for_comparing)
+    header["shared_bytes"] = len(shared)
+    return header, arrays | {"shared": np.frombuffer(shared, np.uint8)}
+
+
+def _living_first(inside: Inhabitants) -> list[type[Fish]]:
+    """The user's species. One that has died out need not be loaded when a snapshot is opened."""
+    counts, kinds = inside.grid.counts, inside.table.kinds
+    return sorted(inside.table.own_species(), key=lambda each: not counts[kinds[each.__name__]])
 
 
 def _species_header(inside: Inhabitants, species: type[Fish]) -> dict[str, Any]:
@@ -59,7 +67,7 @@ def _species_header(inside: Inhabitants, species: type[Fish]) -> dict[str, Any]:
             key: {"symbol": text_of(value)} if isinstance(value, Enum) else value
             for key, value in life.items()
         },
-        "shared": inside.shared.as_text(species),
+        "given": sorted(inside.table.given.get(species.__name__, ())),
         "code": inside.table.codes.get(species.__name__),
     }
 
@@ -115,7 +123,7 @@ def _save_layers(inside: Inhabitants, header: dict[str, Any]) -> Arrays:
 
 
 def are_same(one: Inhabitants, other: Inhabitants) -> bool:
-    (header, arrays), (other_header, other_arrays) = describe(one), describe(other)
+    (header, arrays), (other_header, other_arrays) = describe(one, True), describe(other, True)
     for saved in (*header["species"], *other_header["species"]):
         del saved["code"]  # it tells only of what has been looked at
     return header == other_header and all(
@@ -157,6 +165,10 @@ def rebuild(
     for saved, species in zip(parsed.species, found, strict=True):
         if species and saved.count:
             _fill_memory(inside, saved, species, arrays)
+    if parsed.shared_bytes:
+        text = arrays["shared"].tobytes()
+        for name in shared_format.take_json(inside.shared, _living_first(inside), text):
+            notices.warning("`%s`, which the fish share, starts afresh.", name)
     return inside
 
 
@@ -175,7 +187,7 @@ def _species_for(saved: SpeciesHeader) -> type[Fish] | None:
 
 
 def _admit(inside: Inhabitants, saved: SpeciesHeader, species: type[Fish]) -> None:
-    traits, name = inside.admit(species), species.__name__
+    traits, name = inside.admit_with_memories(species, saved.given), species.__name__
     for key, value in saved.life.items():
         try:
             given = symbol_for(value["symbol"], traits) if isinstance(value, dict) else value
@@ -189,9 +201,8 @@ def _admit(inside: Inhabitants, saved: SpeciesHeader, species: type[Fish]) -> No
     if saved.code and saved.code not in inside.table.codes.values() and name not in BUILT_IN_CODES:
         inside.table.codes[name] = saved.code
     texts = {label: text for label, text in saved.shared.items() if text is not None}
-    for label in sorted(
-        inside.shared.take_text(species, texts) | saved.shared.keys() - texts.keys()
-    ):
+    lost = shared_format.take_literals(inside.shared, species, texts) if texts else []
+    for label in sorted({*lost, *(saved.shared.keys() - texts.keys())}):
         notices.warning("`%s`, which the fish of %s share, starts afresh.", label, name)
 
 
@@ -229,7 +240,7 @@ def _fill_memory(
     lost = inside.hand_over(inside.cells_of(name), traits, old)
     for key in sorted(lost - traits.memory.keys()):
         notices.warning("%s no longer remembers %s, so that is left out.", name, _shown(key))
-    for key in sorted(traits.memory.keys() - (old.keys() - lost)):
+    for key in sorted(traits.memory.keys() - (old.keys() - lost) - (traits.given - lost)):
         notices.warning("%s's memory %s starts afresh.", name, _shown(key))
 
 

@@ -2,7 +2,8 @@
 
 The header is ready for JSON. The arrays are `cells` (0 water, 255 rock, or 1 + a species' place in
 the header), one entry for each fish in reading order in each of the `DETAILS`, one for each
-fish of a species in `memory/<species>/<name>`, and one for each cell in `layers/<name>`.
+fish of a species in `memory/<species>/<name>`, and one for each cell in `layers/<name>`. `shared`
+holds the text that `species/shared_format.py` writes.
 """
 
 from typing import Annotated, Any
@@ -16,6 +17,8 @@ from wator.engine.offsets import REACH
 from wator.errors import UserError
 from wator.model.layer import MAX_LAYERS
 from wator.model.limits import MAX_SPECIES, MAX_WAIT, Count, Order, Seed, Side, Steps, checked
+
+MAX_SHARED_BYTES = 256 * 2**20
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -43,7 +46,8 @@ class SpeciesHeader(_Strict):
     memory: list[str]
     kinds: dict[str, str] = {}  # how each memory is stored
     symbols: dict[str, list[str]] = {}  # what each holds besides numbers
-    shared: dict[str, str | None] = {}  # the variables that its fish have changed
+    given: list[str] = []  # the memories that its own code never assigns
+    shared: dict[str, str | None] = {}  # format 2's: the variables that its fish have changed
     code: Annotated[int, Field(gt=WATER, lt=ROCK)] | None = None  # its number in `to_array`
 
 
@@ -63,6 +67,7 @@ class Header(_Strict):
     steps: Steps
     species: Annotated[list[SpeciesHeader], Field(max_length=MAX_SPECIES)]
     layers: Annotated[list[_LayerHeader], Field(max_length=MAX_LAYERS)] = []
+    shared_bytes: Annotated[int, Field(ge=0, le=MAX_SHARED_BYTES)] = 0
 
 
 def checked_header(header: object) -> Header:
@@ -93,6 +98,7 @@ def expected_arrays(header: object) -> dict[str, tuple[tuple[int, ...], np.dtype
             for name in each.memory
         },
         **{f"layers/{layer.name}": (shape, floats) for layer in parsed.layers},
+        "shared": ((parsed.shared_bytes,), np.dtype(np.uint8)),
     }
 
 

@@ -30,6 +30,10 @@ FRACTION_BITS, DICE_BITS = 53, 64
 Operations = tuple[tuple[Callable[[Any, Any], Any], Any], ...]
 
 
+class Different(Exception):
+    """The code does not do the same with an Undecided as with a number, as in `type(roll)`."""
+
+
 class Way(NamedTuple):
     """Some of the ways that dice can fall: a range for each of the first draws."""
 

@@ -40,7 +40,7 @@ class Wiring:
         chances = [
             name for name, kind in traits.settings if kind is float and settings[name].is_life
         ]
-        unused = tuple(name for name in chances if values[name] == 0)
+        unused = tuple(name for name in chances if values[name] == 0 and name not in traits.given)
         return runner_of(traits, self._contents, may_act, unused)
 
     def values(self, traits: Traits) -> dict[str, Any]:

@@ -126,7 +126,7 @@ class Actions(Chance):
     # Layers. `layer[there]` calls these.
 
     def _amount_at(self, name: str, there: Location) -> float:
-        amount: float = self._layer(name)[self._cell_at(there)]
+        amount: float = self._amounts_in(name)[self._cell_at(there)]
         return 0.0 if self._kind_at(there) == ROCK else amount
 
     def _set_amount_at(self, name: str, there: Location, amount: float) -> None:
@@ -134,7 +134,7 @@ class Actions(Chance):
         if not math.isfinite(amount):
             raise ValueError(f"{name} holds numbers, and {amount} is none")
         if self._kind_at(there) != ROCK:
-            self._layer(name)[self._cell_at(there)] = float(amount)
+            self._amounts_in(name)[self._cell_at(there)] = float(amount)
 
     # Breeding, changing and dying.
 
@@ -157,7 +157,7 @@ class Actions(Chance):
         return newborn
 
     def become(self, species: type) -> None:
-        """Turns into another species when this turn ends, with its heading, age and memory."""
+        """Turns into another species when this turn ends, with its age, lifetime and memory."""
         self._check_acting(START)
         view = _view_of(self._views, species)
         self._next_life = None if view is self._own_view else view

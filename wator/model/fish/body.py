@@ -34,6 +34,7 @@ UNCHECKED_ARITHMETIC = True  # no number of a student's reaches this file's arit
 OTHER_PARITY = bytes((1, 0))  # from a table, it is worked out once and not in each turn
 PREY, SHARK = 1, 2  # the bits in `_relations`
 UNSET = 2.0**400  # in a slot of memory that has no value yet
+NO_VALUE = ...  # what such a slot is read as, since no fish can remember it
 REFUSED_MEALS = WATER  # the place in the tally that counts tries at a fish outside the diet
 TURNS_AHEAD = 6
 ONLY_A_COPY = (
@@ -79,7 +80,7 @@ class Body(OceanFields, ABC):
             for row in (-1, 0, 1):
                 prefetch(self._memory, (cell + row * self._stride) * self._memory_width)
         for name in self._layer_names:
-            prefetch(self._layer(name), cell)
+            prefetch(self._amounts_in(name), cell)
 
     def _start_lives(self, first: int, stop: int, dice: int, step: int) -> None:
         """Runs __init__ for fish that have just been placed."""
@@ -147,7 +148,7 @@ class Body(OceanFields, ABC):
         """Is there a fish, other than this one?"""
         return WATER < self._kind_at(there) < ROCK and self._cell_at(there) != self._cell
 
-    def _layer(self, name: str) -> Floats:
+    def _amounts_in(self, name: str) -> Floats:
         return getattr(self, layer_field(self._layer_names, name))
 
     @quick_for(START)
@@ -245,7 +246,7 @@ class Body(OceanFields, ABC):
                 self._memory[self._cell * self._memory_width + slot] = given
 
     def _change_species(self, view: Any) -> None:
-        kept = self._remembered(_shared_names(self._own_view, view))
+        kept = self._remembered(_carried(self._own_view, view))
         cell, self._cell = self._cell, -1  # so that the new fish is not taken for this one
         self._growth -= 1
         self._fill(cell, view, self._direction)
@@ -255,11 +256,20 @@ class Body(OceanFields, ABC):
             self._direction, self._next_parity, flags, self._move, fish._hunger, self._age
         )
         for name, value in kept:
-            setattr(fish, name, value)
+            if value is not NO_VALUE:
+                setattr(fish, name, value)
         self._cell = cell
 
-    def _remembered(self, names: tuple[str, ...]) -> tuple[tuple[str, Any], ...]:
-        return ((names[0], getattr(self, names[0])), *self._remembered(names[1:])) if names else ()
+    def _remembered(self, memories: tuple[tuple[str, int | None], ...]) -> tuple[Any, ...]:
+        """Each name with its value. A name comes with its slot, if that may have no value."""
+        if not memories:
+            return ()
+        name, slot = memories[0]
+        value = getattr(self, name) if slot is None or self._has_value(slot) else NO_VALUE
+        return ((name, value), *self._remembered(memories[1:]))
+
+    def _has_value(self, slot: int) -> bool:
+        return self._memory[self._cell * self._memory_width + slot] != UNSET
 
     def _check_change(self) -> None:
         """A fish may always change itself."""
@@ -284,5 +294,7 @@ def _place_in(views: tuple[Any, ...], view: Any) -> int:
 
 
 @on_constants
-def _shared_names(one: Any, other: Any) -> tuple[str, ...]:
-    return tuple(name for name in one._memory_names if name in other._memory_names)
+def _carried(old: Any, new: Any) -> tuple[tuple[str, int | None], ...]:
+    """All that the old species remembers, but for a color that the new one does not assign."""
+    names = [name for name in old._memory_names if name in new._memory_names]
+    return tuple((name, old._slots_unset.get(name)) for name in names)

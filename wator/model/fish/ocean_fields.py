@@ -13,6 +13,7 @@ class OceanFields(Record):
     _eats_fish: ClassVar[bool]
     _has_flags: ClassVar[bool]
     _memory_names: ClassVar[tuple[str, ...]]
+    _slots_unset: ClassVar[dict[str, int]]  # those that may have no value, by name
     _starts_itself: ClassVar[bool]  # whether it has an __init__
     _hears_of_birth: ClassVar[bool]  # whether it has a `born`
     _set_after_init: ClassVar[tuple[int, ...]]  # slots that only __init__ gives a value

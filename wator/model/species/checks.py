@@ -2,9 +2,9 @@
 
 import ast
 import inspect
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
-from types import FunctionType
+from types import FunctionType, ModuleType
 
 from wator.compiler.sources import definition_of
 from wator.errors import UserError
@@ -20,13 +20,39 @@ from wator.model.errors import (
     place,
 )
 from wator.model.fish import Fish
-from wator.model.species.bytecode import assigned_in, mentions_by, mentions_of, words_in
+from wator.model.fish.ocean_fields import OceanFields
+from wator.model.limits import MAX_WAIT
 from wator.model.species.catalog import BUILT_IN
+from wator.model.species.codecs import CAN_REMEMBER
 from wator.model.species.colors import color_of
-from wator.model.species.repeatable import check_repeatable
-from wator.model.species.slips import point_out_slips, refuse_changed_collections
+from wator.model.species.facts import SELF, Use, facts_of, uses_by
+from wator.model.species.random_module import is_random_function
+from wator.model.species.runner import View
+from wator.model.species.slips import point_out_slips
 from wator.model.species.sprite import sprite_of
-from wator.model.species.traits import code_of, default_life, diet_of, settings_of, traits_of
+from wator.model.species.traits import default_life, diet_of, settings_of
+from wator.model.species.user_code import note_package_of
+from wator.model.species.variables import NOT_DATA
+
+SEEDED = "draw inside a method, with self.chance(p), random.random() and their kin"
+CLOCK = "count turns in the fish's memory, or use self.chance(p)"
+UNREPEATABLE = {
+    "random": SEEDED,
+    "secrets": SEEDED,
+    "uuid": SEEDED,
+    "time": CLOCK,
+    "datetime": CLOCK,
+}
+CHANGERS = (
+    *("append", "extend", "insert", "remove", "pop", "clear", "sort", "reverse"),
+    *("add", "discard", "update", "setdefault", "popitem"),
+)
+# A helper's class, such as a dataclass, compares types in these.
+ABOUT_OTHER_OBJECTS = (
+    *("__eq__", "__lt__", "__le__", "__gt__", "__ge__"),
+    *("__repr__", "__setattr__", "__delattr__"),
+)
+TAKE_A_SPECIES = ("holds", "count_near", "nearest", "spawn", "become")
 
 
 def check_species(species: object) -> None:
@@ -41,15 +67,14 @@ def check_species(species: object) -> None:
 
 @cache
 def _check_students(species: type[Fish]) -> None:
+    note_package_of(species)
     parent = built_in_parent(species)
     for message in _clashes(species, parent):
         raise mistake_in(species, message)
     for owner in own_classes(species):
         for method in functions_of(owner):
             _check_method(species, parent, method)
-    _refuse_misuse_of_names(species)
-    refuse_changed_collections(species)
-    check_repeatable(species)
+    _check_uses(species)
     color_of(species)
     sprite_of(species)
     try:
@@ -72,11 +97,13 @@ def _refuse_abstract(species: type[Fish]) -> None:
 def _relied_on() -> set[str]:
     """The names that Wator's own fish use. A student's class is free to take any other."""
     owners = {owner for species in BUILT_IN for owner in species.__mro__ if is_built_in(owner)}
-    mentions = [m for owner in owners for f in functions_of(owner) for m in mentions_by(f)]
-    return (words_in(iter(mentions)) | assigned_in(iter(mentions))) - {"born", "__init__"}
+    uses = [use for c in owners for method in functions_of(c) for use in uses_by(method, c)]
+    used = {use.name for use in uses if use.is_attribute} - {"born", "__init__"}
+    members = {*dir(Fish), *OceanFields.__annotations__, *View._parts}
+    return used | {name for name in members if name[0] == "_" and name[1] != "_"}
 
 
-def _is_private(name: str) -> bool:
+def is_private(name: str) -> bool:
     return name in _relied_on() and name.startswith("_") and not name.startswith("__")
 
 
@@ -92,11 +119,13 @@ def _clashes(species: type[Fish], parent: type) -> Iterator[str]:
         )
         if name == "__doc__" and not isinstance(value, str | None):
             yield "a docstring must be text"
-        elif name in others_life and name not in code_of(species).words:
+        elif name in others_life and name not in facts_of(species).words:
             yield f"{name} has no effect on a {parent.__name__}: pick another name"
         elif name in ("hunger", "age") and value == 0:
             continue  # every fish starts so already
-        elif _is_private(name) or (name in _relied_on() and is_spoiled):
+        elif name in NOT_DATA:
+            continue
+        elif is_private(name) or (name in _relied_on() and is_spoiled):
             yield f"every fish already has a {name}: pick another name"
 
 
@@ -129,17 +158,134 @@ def _complaint_about(method: FunctionType, inherited: object) -> str | None:
     return None
 
 
-def _refuse_misuse_of_names(species: type[Fish]) -> None:
-    """A fish's type is the engine's own subclass, where each remembered name is a property."""
-    steps = [each for each in mentions_of(species) if each.operation not in ("PRECALL", "COPY")]
-    words = [each.name if isinstance(each.name, str) else each.operation for each in steps]
-    for index, step in enumerate(steps):
-        before, where = words[max(index - 3, 0) : index], place(step.filename, step.line)
-        if "ATTR" not in step.operation and "METHOD" not in step.operation:
+def _check_uses(species: type[Fish]) -> None:
+    facts = facts_of(species)
+    values: dict[ast.AST, object] = {use.node: use.value for use in facts.uses}
+    for use in facts.uses:
+        if use.owner is SELF and is_private(use.name):
+            complaint = f"{use.name} is a part of Wator itself: pick another name"
+        elif _changes_a_collection(species, use):
+            way_out = f"each fish can remember only {CAN_REMEMBER}"
+            complaint = f"{use.name} would be shared by every fish of the species: {way_out}"
+        elif _relies_on_a_type(use, values):
+            way_out = "use self.is_kin(there), self.holds(there, Tuna) or isinstance(other, Tuna)"
+            complaint = f"`type` cannot tell one species from another: {way_out}"
+        else:
             continue
-        if before[-1:] == ["self"] and _is_private(step.name):
-            raise SpeciesError(f"{where}: {step.name} is a part of Wator itself: pick another name")
-        is_on_type = before == ["type", "self", "CALL"] or before[-2:] == ["self", "__class__"]
-        if is_on_type and step.name in traits_of(species).memory:
-            ways = f"`self.{step.name}` for each fish's own, or `{species.__name__}.{step.name}`"
-            raise SpeciesError(f"{where}: write {ways} to share one")
+        raise SpeciesError(f"{use.where}: {complaint}")
+    refuse_unrepeatable(facts.uses)
+    for value in facts.named:
+        module = None if _is_seeded(value) else _unrepeatable_in(_home_of(value))
+        if module:
+            raise mistake_in(species, _cannot_be_replayed(module))
+
+
+def _changes_a_collection(species: type, use: Use) -> bool:
+    """`self.seen.append(...)` looks like each fish's own list, but would be one for them all."""
+    if use.owner is not SELF or not isinstance(getattr(species, use.name, None), list | set | dict):
+        return False
+    inner: ast.AST = use.node
+    for outer in use.around:
+        if isinstance(outer, ast.AugAssign):
+            return outer.target is inner
+        if isinstance(outer, ast.Attribute):
+            return outer.attr in CHANGERS
+        if not (isinstance(outer, ast.Subscript) and outer.value is inner):
+            return False
+        if not isinstance(outer.ctx, ast.Load):
+            return True
+        inner = outer
+    return False
+
+
+def _relies_on_a_type(use: Use, values: dict[ast.AST, object]) -> bool:
+    """A fish's type is a stand-in for its species, so only the uses that cannot tell are let by."""
+    if use.function and use.function.__name__ in ABOUT_OTHER_OBJECTS:
+        return False
+    if use.name == "__class__" and use.is_attribute:
+        node, outer = use.node, use.around[0]
+    elif use.value is type and use.call and len(use.call.args) == 1:
+        node, outer = use.call, use.around[1]  # type: ignore[assignment]
+    else:
+        return use.value is type and not use.call
+    match outer:
+        case ast.Attribute() | ast.FormattedValue() | ast.Call(ast.Name("print" | "issubclass")):
+            return False
+        case ast.Call(ast.Attribute(_, word)):
+            return word not in TAKE_A_SPECIES
+        case ast.Compare(left, _, [right]):
+            other = right if left is node else left
+            kinds = [values.get(each) for each in getattr(other, "elts", [other])]
+            return not all(inspect.isclass(kind) and not issubclass(kind, Fish) for kind in kinds)
+    return True
+
+
+def refuse_unrepeatable(uses: Iterable[Use], is_in_a_turn: bool = True) -> None:
+    """Randomness and clocks would make a run impossible to replay."""
+    for use in uses:
+        if use.is_import:
+            module = _unrepeatable_in(use.name) if is_in_a_turn and use.name != "random" else None
+        else:
+            module = _unrepeatable_in(_home_of(use.value))
+        is_allowed = _is_seeded(use.value) if is_in_a_turn else module != "random"
+        if module and not is_allowed:
+            raise SpeciesError(f"{use.where}: {_cannot_be_replayed(module)}")
+
+
+def _is_seeded(value: object) -> bool:
+    is_module = isinstance(value, ModuleType) and value.__name__ == "random"
+    return is_module or is_random_function(value)
+
+
+def _home_of(value: object) -> str:
+    """The name of the module that a value is, or comes from."""
+    if isinstance(value, ModuleType):
+        return value.__name__
+    owner = getattr(value, "__self__", value)  # random.random is a method of a hidden object
+    return str(getattr(value, "__module__", None) or type(owner).__module__)
+
+
+def _unrepeatable_in(path: str) -> str | None:
+    return next((module for module in path.split(".") if module in UNREPEATABLE), None)
+
+
+def _cannot_be_replayed(module: str) -> str:
+    return f"`{module}` would make a run impossible to replay: {UNREPEATABLE[module]}"
+
+
+def refuse_unreachable_ages(species: type[Fish], gestation: int | None) -> None:
+    """`age` stops at gestation, so a fish that waits for a greater one would wait forever."""
+    uses = facts_of(species).uses
+    if any(use.is_assigned and use.name in ("age", "gestation") for use in uses):
+        return
+    oldest = max(gestation or MAX_WAIT, species.gestation or MAX_WAIT)
+    for use in uses:
+        if use.owner is SELF and use.name == "age" and _age_waited_for(species, use) > oldest:
+            cause = f"age stops at {oldest}, as it is only the time toward the next birth"
+            way_out = "use self.lifetime for a whole life"
+            raise SpeciesError(f"{use.where}: {species.__name__}'s {cause}: {way_out}")
+
+
+def _age_waited_for(species: type[Fish], age: Use) -> float:
+    """The least age that a test of it against a number can tell from a smaller one, or 0."""
+    test, ages = age.around[0], [0.0]
+    if isinstance(test, ast.Compare):
+        sides = [test.left, *test.comparators]
+        for sign, left, right in zip(test.ops, sides, sides[1:], strict=False):
+            if left is age.node:
+                ages.append(_number_in(species, right) + isinstance(sign, ast.Gt | ast.LtE))
+            if right is age.node:
+                ages.append(_number_in(species, left) + isinstance(sign, ast.Lt | ast.GtE))
+    return max(ages)
+
+
+def _number_in(species: type[Fish], node: ast.expr) -> float:
+    """What a constant stands for, or 0 for anything else."""
+    facts = facts_of(species)
+    number = node.value if isinstance(node, ast.Constant) else None
+    for use in facts.uses:
+        if use.node is node and use.owner is not SELF:
+            number = use.value  # type: ignore[assignment]
+        elif use.node is node and use.name not in ("gestation", *facts.assigned):
+            number = getattr(species, use.name, None)
+    return number if isinstance(number, int | float) else 0

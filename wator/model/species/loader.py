@@ -10,16 +10,16 @@ from pathlib import Path
 from traceback import walk_tb
 from types import ModuleType
 
+from wator.compiler.sources import tree_of
 from wator.engine.watchdog import Endless, watchdog
 from wator.errors import UserError
 from wator.model.errors import SpeciesError, cause_of, place
 from wator.model.fish import Fish
 from wator.model.fish.registry import holding_back, register
 from wator.model.limits import MAX_TEXT_BYTES
-from wator.model.species.bytecode import mentions_in
-from wator.model.species.checks import check_species
+from wator.model.species.checks import check_species, refuse_unrepeatable
+from wator.model.species.facts import uses_in
 from wator.model.species.helper_files import HelperFolder, helper_folder
-from wator.model.species.repeatable import refuse_unrepeatable
 
 PATIENCE_SECONDS = 10  # enough to import a large library
 
@@ -71,10 +71,9 @@ def _run(text: str, path: Path, folder: HelperFolder) -> None:
         where = place(*own[-1]) if own else place(path.name, 1)
         raise SpeciesError(f"{where}: {cause_of(error)}") from error
     if random.getstate() != random_state:  # a constant was drawn at random
-        code = compile(text, path, "exec", dont_inherit=True)
-        mentions = list(mentions_in(code, vars(module).get))
-        if not any(each.value is random.seed for each in mentions):
-            refuse_unrepeatable(mentions, only="random")
+        uses = uses_in(tree_of(text), str(path), vars(module).get)
+        if not any(use.value is random.seed for use in uses):
+            refuse_unrepeatable(uses, is_in_a_turn=False)
 
 
 def _checked(defined: list[type[Fish]], filename: str) -> list[type[Fish]]:

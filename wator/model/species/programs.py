@@ -74,9 +74,9 @@ def _compiled(cls: Any) -> Program:
         program = Program(cls, ENGINE_METHODS[cls], options)
         assert not program.can_hand_over, program.reason_for(-1)
         return program
-    options = Options(
-        _is_trusted, stand_in_for, home_cell, has_guards=not is_as_shipped(_species_of(cls))
-    )
+    # Our own species have no slots, unless a student's fish may become one of them.
+    has_guards = cls._slots > 0 or not is_as_shipped(_species_of(cls))
+    options = Options(_is_trusted, stand_in_for, home_cell, has_guards)
     return Program(cls, "_take_turns" if cls._may_act else "_start_lives", options)
 
 

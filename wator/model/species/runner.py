@@ -8,19 +8,20 @@ import inspect
 from functools import cache
 from typing import Any, NamedTuple
 
+from wator.compiler.operations import member_of
 from wator.engine import grid
 from wator.engine.fields import Record, fields_of
 from wator.engine.grid import WATER
-from wator.engine.primitives import IS_PLAIN, Bundle, Floats
+from wator.engine.primitives import IS_PLAIN, Bundle, Floats, current_record
 from wator.model.direction import DIRECTIONS
 from wator.model.fish import Fish
 from wator.model.fish.body import Body, layer_field
 from wator.model.species.codecs import CAN_REMEMBER, Codec
+from wator.model.species.facts import facts_of
 from wator.model.species.traits import (
     BIRTH,
     NO_START,
     Traits,
-    code_of,
     eats_fish,
     layers_of,
     makes_other_species,
@@ -47,14 +48,9 @@ def runner_of(traits: Traits, contents: Contents, may_act: bool, unused: tuple[s
 
 
 def _as_needed(traits: Traits, contents: Contents) -> Contents:
-    if "fish_at" in code_of(traits.species).words or makes_other_species(traits.species):
+    if "fish_at" in facts_of(traits.species).words or makes_other_species(traits.species):
         return contents
-    return Contents((), contents.layers if _uses_layers(traits.species) else ())
-
-
-@cache
-def _uses_layers(species: type[Fish]) -> bool:
-    return bool(layers_of(species))
+    return Contents((), contents.layers if layers_of(traits.species) else ())
 
 
 @cache
@@ -71,7 +67,7 @@ def _runner(traits: Traits, contents: Contents, may_act: bool, unused: tuple[str
         "_own_view": own,
         "_views": tuple(views.values()),
     }
-    return type(traits.species.__name__, (traits.species, Record), namespace)
+    return _stand_in(traits, (traits.species, Record), namespace)
 
 
 @cache
@@ -81,43 +77,61 @@ def _views(contents: Contents) -> dict[Traits, Any]:
 
 @cache
 def _view(traits: Traits, layers: tuple[str, ...]) -> type:
-    settings = {
-        name: _others_setting(place, kind) for place, (name, kind) in enumerate(traits.settings)
-    }
-    return type(
-        traits.species.__name__, (View, traits.species), _namespace(traits, layers) | settings
-    )
+    namespace = _settings(traits) | _namespace(traits, layers) | {"__setattr__": _set_on_another}
+    return _stand_in(traits, (View, traits.species), namespace)
+
+
+def _stand_in(traits: Traits, bases: tuple[type, ...], namespace: dict[str, Any]) -> type:
+    """Through `cls` or `type(self)`, a student reads and changes the species' own class."""
+    species = traits.species
+
+    def of_the_species(name: str) -> property:
+        return property(lambda _: getattr(species, name))
+
+    def assign(cls: type, name: str, value: Any) -> None:
+        is_in_a_turn = current_record() is not None
+        type.__setattr__(species if is_in_a_turn else cls, name, value)
+
+    names = {*traits.memory, *dict(traits.settings), *facts_of(species).assigned} - {BIRTH}
+    members = {name: of_the_species(name) for name in names & namespace.keys()}
+    metaclass = type("StandIn", (type(species),), members | {"__setattr__": assign})
+    made: type = metaclass(species.__name__, bases, namespace)
+    return made
 
 
 def _namespace(traits: Traits, layers: tuple[str, ...]) -> dict[str, Any]:
-    species, names = traits.species, [codec.name for codec in traits.slots]
-    code = code_of(species)
-    others = code.assigned - {*traits.memory, "age", "hunger"}
-    return {
+    species = traits.species
+    slots = {codec.name: slot for slot, codec in enumerate(traits.slots)}
+    no_start = [name for name in slots if start_of(species, name) is NO_START and name != BIRTH]
+    namespace: dict[str, Any] = {
         "__module__": __name__,
         "_is_runner": True,
-        **({"__setattr__": object.__setattr__} if species.__setattr__ is Body.__setattr__ else {}),
-        "_slots": len(traits.slots),
+        "_slots": len(slots),
         "_has_flags": bool(traits.flags),
         "_memory_names": tuple(traits.memory),
+        "_slots_unset": {name: slots[name] for name in (*no_start, *traits.given)},
         "_eats_fish": eats_fish(species),
         "_starts_itself": species.__init__ is not Fish.__init__,
         "_hears_of_birth": inspect.isfunction(species.born) and species.born is not Fish.born,
-        "_set_after_init": tuple(
-            p for p, n in enumerate(names) if start_of(species, n) is NO_START and n != BIRTH
-        ),
-        "_birth_slot": names.index(BIRTH) if BIRTH in names else None,
+        "_set_after_init": tuple(slots[name] for name in no_start if name not in traits.given),
+        "_birth_slot": slots.get(BIRTH),
         "_layer_names": layers,
         "age": Fish.age,  # a class body may say `age = 0`
         "hunger": Fish.hunger,
-        **{
-            name: _refusal(species, name)
-            for name in others
-            if not isinstance(getattr(species, name, None), property)
-        },
-        **{codec.name: _flag(codec, bit) for bit, codec in enumerate(traits.flags)},
-        **{codec.name: _slot(codec, slot) for slot, codec in enumerate(traits.slots)},
     }
+    if species.__setattr__ is Body.__setattr__:
+        namespace["__setattr__"] = object.__setattr__
+    for name in facts_of(species).assigned - {*traits.memory, "age", "hunger"}:
+        if not isinstance(getattr(species, name, None), property):
+            namespace[name] = _refusal(species, name)
+    for bit, codec in enumerate(traits.flags):
+        namespace[codec.name] = _flag(codec, bit)
+    for slot, codec in enumerate(traits.slots):
+        namespace[codec.name] = _slot(codec, slot)
+    for name in traits.given.difference(no_start):
+        usual = _settings(traits).get(name) or _class_value(species, name)
+        namespace[name] = _given(namespace[name], slots[name], usual)
+    return namespace
 
 
 def _flag(codec: Codec, bit: int) -> property:
@@ -148,16 +162,30 @@ def _slot(codec: Codec, slot: int) -> property:
     return property(recall, remember)
 
 
-def _refusal(species: type, name: str) -> property:
-    """One object stands in for every fish, so a stray attribute would pass between them."""
+def _given(own: Any, slot: int, usual: Any) -> property:
+    """A fish that was never given this memory reads its species' value."""
+    recall_own, recall_usual = own.fget, usual.fget
 
+    def recall(self: Any) -> Any:
+        return recall_own(self) if self._has_value(slot) else recall_usual(self)
+
+    return property(recall, own.fset)
+
+
+def _class_value(species: type, name: str) -> property:
     def recall(self: Any) -> Any:
         return getattr(super(type(self), self), name)
 
-    def refuse(self: Any, value: Any) -> None:
+    return property(recall)
+
+
+def _refusal(species: type[Fish], name: str) -> property:
+    """One object stands in for every fish, so a stray attribute would pass between them."""
+
+    def refuse(self: Any, value: Any = None) -> None:
         if name in ("eats", "is_predator") or callable(getattr(species, name, None)):
             raise ValueError(f"{name} belongs to the whole species, and a fish cannot change it")
-        if hasattr(species, name) or name in code_of(species).set_in_init:
+        if hasattr(species, name):
             raise ValueError(
                 f"{name} cannot hold {value!r:.40}: a fish can remember {CAN_REMEMBER}"
             )
@@ -166,14 +194,28 @@ def _refusal(species: type, name: str) -> property:
         )
         raise ValueError(f"to remember {name}, {way_out}")
 
-    return property(recall, refuse)
+    return property(_class_value(species, name).fget if hasattr(species, name) else refuse, refuse)
 
 
-def _others_setting(place: int, kind: type) -> property:
-    def read(self: Any) -> Any:
-        return kind(self._settings[self._kind * self._settings_width + place])
+def _set_on_another(self: Any, name: str, value: Any) -> None:
+    """A view lasts for a moment, so whatever was not stored in the grid would be lost."""
+    if not getattr(member_of(type(self).__mro__, name), "fset", None):
+        owner = type(self).__name__
+        way_out = f"assign self.{name} in one of {owner}'s own methods, such as __init__"
+        raise ValueError(f"{owner} remembers nothing called {name}: {way_out}")
+    object.__setattr__(self, name, value)
 
-    return property(read)
+
+def _settings(traits: Traits) -> dict[str, Any]:
+    """As any fish can read them, and not only the one whose turn it is."""
+
+    def setting(place: int, kind: type) -> property:
+        def read(self: Any) -> Any:
+            return kind(self._settings[self._kind * self._settings_width + place])
+
+        return property(read)
+
+    return {name: setting(place, kind) for place, (name, kind) in enumerate(traits.settings)}
 
 
 def _from_actor(name: str) -> property:

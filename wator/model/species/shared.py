@@ -1,204 +1,137 @@
 """The globals and class variables that fish share. Each ocean has its own values of them.
 
-They are put in place while that ocean steps, and stay there afterward for its user to read. A new
-ocean starts from the values as loaded, or as last assigned from outside any step.
+Machine code never changes one. Plain Python may change any that it can reach, so an ocean's values
+are put in place while its fish run, and are saved after. They stay in place for the user to read.
+A new ocean starts from the values as loaded, or as last changed from outside any step.
 """
 
-import ast
-import io
-import pickle
 import threading
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
-from enum import Enum
-from types import CellType, FunctionType, ModuleType
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from typing import Any, Self
 
-import numpy as np
+from wator.model.species.contents import Saved
+from wator.model.species.variables import ABSENT, Reach, Variable, known_variables
 
-from wator.model.layer import Layer
-from wator.model.species.named_data import ABSENT, UNCHANGING, data_named_by
+Changes = dict[Variable, Saved]  # the variables that are not as loaded
 
-in_place = threading.RLock()  # held while an ocean's values are
-_kept_whole: dict[int, Any] = {id(ABSENT): ABSENT}
+lock = threading.RLock()  # held while one ocean's values have to stay in place
+_changed: set[Variable] = set()  # those that now hold some ocean's values
 
 
-class Saved(NamedTuple):
-    value: Any  # the very object, so that other names for it stay true
-    contents: bytes
+class InPlace:
+    """The variables that some species can reach, put back as they were loaded. Hold the lock."""
+
+    def __init__(self, species: Sequence[type]) -> None:
+        self._species = species
+        self.reach = Reach(self._species)
+        related = self._changed_within_reach()
+        edited = [each for each in related if not each.left.is_still(each.value())]
+        for variable in edited:
+            variable.loaded = Saved(variable.value())
+        for variable in related:
+            _put(variable, variable.loaded)
+        if related:
+            self.reach = Reach(self._species)
+        for variable, saved in self.reach.values.items():
+            variable.loaded = saved  # which is new if it was changed from outside
+            _put(variable, saved)
+
+    def _changed_within_reach(self) -> list[Variable]:
+        """Another species may have its own name for one of these lists."""
+        values = self.reach.values
+        holders = {key for saved in values.values() for key in saved.holders}
+        return [
+            variable
+            for variable in _changed
+            if variable in values or not variable.left.holders.keys().isdisjoint(holders)
+        ]
+
+    def changes(self) -> Changes:
+        if not self.reach.is_current():
+            earlier = self.reach.values
+            self.reach = Reach(self._species, self.reach.whole)
+            for variable in earlier.keys() - self.reach.values.keys():
+                self.reach.values[variable] = variable.saved()
+            for variable, saved in self.reach.values.items():
+                _note(variable, saved)
+        return {each: saved for each, saved in self.reach.values.items() if each in _changed}
+
+    def put(self, changes: Changes) -> None:
+        wanted = {variable: variable.loaded for variable in self.changes().keys() - changes.keys()}
+        for variable, saved in (wanted | changes).items():
+            _put(variable, saved)
+            self.reach.values[variable] = saved
 
 
-class Variable:
-    """A name in a module or a class, or a variable of an outer function."""
-
-    def __init__(self, owner: Any, name: str) -> None:
-        self._owner, self.name = owner, name
-        self._attribute = "cell_contents" if isinstance(owner, CellType) else name
-        self.label = f"{owner.__name__}.{name}" if isinstance(owner, type | FunctionType) else name
-        self.first = self.left = self.saved()  # as loaded; and as the last step left it
-        self.version = 0  # grows each time that it is changed from outside
-
-    def value(self) -> Any:
-        if type(self._owner) is dict:
-            return self._owner.get(self.name, ABSENT)
-        with suppress(ValueError):  # a cell may be empty
-            return getattr(self._owner, self._attribute, ABSENT)
-        return ABSENT
-
-    def saved(self) -> Saved:
-        return _saved(self.value())
-
-    def notice_outside_change(self) -> None:
-        if (now := self.saved()).contents != self.left.contents:
-            self.first, self.left, self.version = now, now, self.version + 1
-
-    def put(self, saved: Saved) -> None:
-        if saved.contents == self.left.contents:
-            return
-        value = _refilled(saved.value, pickle.loads(saved.contents))
-        if type(self._owner) is dict and value is ABSENT:
-            self._owner.pop(self.name, None)
-        elif type(self._owner) is dict:
-            self._owner[self.name] = value
-        elif value is not ABSENT:
-            setattr(self._owner, self._attribute, value)
-        self.left = self.saved()
+def _put(variable: Variable, saved: Saved) -> None:
+    variable.put(saved)
+    _note(variable, saved)
 
 
-def _whole(key: int) -> Any:
-    return _kept_whole[key]
-
-
-class _Copier(pickle.Pickler):
-    """Code, and things such as open files, stay the objects that they are."""
-
-    def reducer_override(self, value: Any) -> Any:
-        is_code = isinstance(value, type | FunctionType | ModuleType | Enum | Layer | io.IOBase)
-        if value is _whole or not (is_code or value is ABSENT):
-            return NotImplemented
-        _kept_whole[id(value)] = value
-        return _whole, (id(value),)
-
-
-def _saved(value: Any) -> Saved:
-    try:
-        _Copier(contents := io.BytesIO()).dump(value)
-    except Exception:  # such as a lock or a generator, which nothing could copy
-        _kept_whole[id(value)] = value
-        return Saved(value, pickle.dumps(_Whole(id(value))))
-    return Saved(value, contents.getvalue())
-
-
-class _Whole(int):
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _whole, (int(self),)
-
-
-def _refilled(original: Any, copy: Any) -> Any:
-    if original is copy or isinstance(original, (*UNCHANGING, tuple)):
-        return copy
-    if isinstance(original, list) or (
-        isinstance(original, np.ndarray)
-        and original.shape == copy.shape
-        and original.flags.writeable
-        and original.ndim
-    ):
-        original[:] = copy
-    elif isinstance(original, dict | set):
-        original.clear()
-        original.update(copy)
-    elif hasattr(original, "__dict__") and "__reduce__" not in vars(type(original)):
-        vars(original).clear()
-        vars(original).update(vars(copy))
+def _note(variable: Variable, saved: Saved) -> None:
+    variable.left = saved
+    if saved is variable.loaded:
+        _changed.discard(variable)
     else:
-        return copy
-    return original
+        _changed.add(variable)
 
 
-class SharedValues:
-    """One ocean's."""
+def as_loaded(species: type, name: str, default: Any = None) -> Any:
+    """A value in a class body, as it was before any fish changed it."""
+    for owner in species.__mro__ if _changed else ():
+        variable = known_variables.get(id(owner), {}).get(name)
+        if variable and variable in _changed and variable.value() is variable.left.value:
+            if variable.loaded.value is not ABSENT:
+                return variable.loaded.value
+        elif name in vars(owner):
+            return getattr(owner, name)
+    return default if _changed else getattr(species, name, default)
+
+
+class SharedData:
+    """One ocean's changes. Each holds until its variable is changed from outside."""
 
     def __init__(self) -> None:
-        self._values: dict[Variable, tuple[int, Saved]] = {}
+        self._changes: dict[Variable, tuple[Saved, Saved]] = {}  # as it was loaded, and as it is
 
-    def copy(self) -> "SharedValues":
-        twin = SharedValues()
-        twin._values = dict(self._values)
+    def copy(self) -> Self:
+        twin = type(self)()
+        twin._changes = self._changes
         return twin
 
     @property
-    def nbytes(self) -> int:
-        return sum(len(saved.contents) for _, saved in self._values.values())
+    def has_changes(self) -> bool:
+        return bool(self._changes)
 
-    def _own(self, variable: Variable) -> Saved:
-        version, saved = self._values.get(variable, (None, variable.first))
-        return saved if version == variable.version else variable.first
+    @property
+    def nbytes(self) -> int:
+        return sum(saved.nbytes for _, saved in self._changes.values())
 
     @contextmanager
-    def installed(self, variables: Iterable[Variable]) -> Iterator[None]:
+    def readable(self, species: Sequence[type]) -> Iterator[None]:
+        """Meanwhile the variables are this ocean's, for a reader such as the compiler."""
+        with lock if species else nullcontext():
+            if species and (self._changes or _changed):
+                self._put_in_place(species)
+            yield
+
+    @contextmanager
+    def changeable(self, species: Sequence[type]) -> Iterator[InPlace]:
         """Meanwhile the variables are this ocean's. It keeps their changes, barring an error."""
-        with in_place:
-            for variable in variables:
-                variable.notice_outside_change()
-            self.put_back(variables)
+        with lock:
+            variables = self._put_in_place(species)
+            before = variables.changes()
             try:
-                yield
-                self._values |= {each: (each.version, each.saved()) for each in variables}
-            finally:
-                self.put_back(variables, changed=True)
+                yield variables
+            except BaseException:
+                variables.put(before)
+                raise
+            changes = variables.changes()
+            self._changes = {each: (each.loaded, saved) for each, saved in changes.items()}
 
-    def put_back(self, variables: Iterable[Variable], changed: bool = False) -> None:
-        for variable in variables:
-            if changed:
-                variable.left = variable.saved()
-            variable.put(self._own(variable))
-
-    def as_text(self, species: type) -> dict[str, str | None]:
-        """The values that its fish have changed, by label. None for what is not plain data."""
-        with in_place:
-            for variable in (variables := changeable_by(species)):
-                variable.notice_outside_change()
-            changed = [
-                each for each in variables if self._own(each).contents != each.first.contents
-            ]
-            return {
-                each.label: _literal(pickle.loads(self._own(each).contents)) for each in changed
-            }
-
-    def take_text(self, species: type, texts: dict[str, str]) -> set[str]:
-        """The reverse. Returns the labels that the species no longer has."""
-        variables = {each.label: each for each in changeable_by(species)}
-        with in_place:
-            for label in texts.keys() & variables.keys():
-                (variable := variables[label]).notice_outside_change()
-                value, first = ast.literal_eval(texts[label]), variable.first.value
-                fits = type(first) is type(value) or (
-                    isinstance(first, dict) and type(value) is dict
-                )
-                holder = first if fits else value
-                self._values[variable] = variable.version, Saved(holder, _saved(value).contents)
-        return texts.keys() - variables.keys()
-
-
-def _literal(value: Any) -> str | None:
-    """A Counter or a defaultdict is saved as the dict that it holds."""
-    value = dict(value) if isinstance(value, dict) else value
-    with suppress(ValueError, SyntaxError, RecursionError):
-        if ast.literal_eval(text := repr(value)) == value:
-            return text
-    return None
-
-
-_variables: dict[tuple[int, str], Variable] = {}
-
-
-def _variable(owner: Any, name: str) -> Variable:
-    with in_place:
-        if (id(owner), name) not in _variables:
-            _variables[id(owner), name] = Variable(owner, name)
-        return _variables[id(owner), name]
-
-
-def changeable_by(species: type) -> list[Variable]:
-    named = data_named_by(species).items()
-    return [_variable(owner, name) for (_, name), (owner, may_change) in named if may_change]
+    def _put_in_place(self, species: Sequence[type]) -> InPlace:
+        variables = InPlace(species)
+        own = self._changes.items()
+        variables.put({each: saved for each, (loaded, saved) in own if loaded is each.loaded})
+        return variables

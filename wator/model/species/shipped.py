@@ -14,21 +14,21 @@ from wator.model.species.catalog import BUILT_IN
 from wator.model.species.traits import settings_of
 
 FINGERPRINTS = """
-54955e7fe3e6767c Tuna
-ec07675998cc0da5 DewdneyTuna
-97a5c0dac543fc86 Shark
-146750d9d8739499 DewdneyShark
-97ba72a7cb89267c BasicFish
-59e98b6076513cab DarterFish
-c210ad2ae6324d6a TurningDarter
-79c7e23a9c796c74 SlowFish
-d7a760d5defd8d99 TurningSlowFish
-48f75bc8d2de8a8d SlowTurningFish
-88a66b31350e8687 FastFish
-3ba7371829f4bf0f ForwardFish
-0fd7105edd1150c3 ReversingForwardFish
-8d635e512fbdda35 CircleFish
-b4934f0f61f3d779 AdvancedCircleFish
+10dcc3feb46873ac Tuna
+bdb1810d3e98c611 DewdneyTuna
+ce187288a2b07889 Shark
+8739375d6862accd DewdneyShark
+15f152b0a893a857 BasicFish
+70fa9707d0e1baff DarterFish
+5dcf940aabff952d TurningDarter
+12a93da7b32eea08 SlowFish
+261420f119024574 TurningSlowFish
+9efb10c6ada2f578 SlowTurningFish
+8b2c3c1f78f05e41 FastFish
+64a8ca87613da234 ForwardFish
+97256ca245da1268 ReversingForwardFish
+6189c81bdf6189cb CircleFish
+31d35cbc9c10dbc1 AdvancedCircleFish
 """
 HARMLESS = ("color", "_abc_impl", "_defined_at", "_scope")
 

@@ -2,22 +2,16 @@
 
 import ast
 import inspect
-import operator
 from collections.abc import Iterator
 from difflib import get_close_matches
-from functools import cache
 from itertools import chain
-from types import FunctionType
 from typing import Any
 
-from wator.compiler.frames import value_named
-from wator.compiler.sources import definition_of, source_text, tree_of
 from wator.model.direction import Direction
-from wator.model.errors import SUSPECTS, SpeciesError, notices, own_members, place
+from wator.model.errors import SUSPECTS, notices, own_members, place
 from wator.model.limits import MAX_WAIT
-from wator.model.species.bytecode import assigned_in, functions_reached, mentions_of
-from wator.model.species.codecs import CAN_REMEMBER
-from wator.model.species.traits import code_of, settings_of
+from wator.model.species.facts import SELF, Use, facts_of, tree_of_file, uses_in_file
+from wator.model.species.traits import eats_fish, settings_of
 
 OVERRIDDEN = (
     *SUSPECTS,
@@ -43,63 +37,29 @@ OTHER_NAMES = {
     "probofbreeding": "breed_chance",
     "probofdying": "death_chance",
 }
-CHANGERS = (
-    "append extend insert remove pop clear sort reverse add discard update setdefault popitem"
-)
+GIVE_A_DIRECTION = ("direction", "direction_to", "direction_of", "random_direction")
 DIRECTION_WORDS = {word: way for way in Direction for word in (way.name, way.name[0])}
 
 
-def _nodes_of(species: type) -> Iterator[tuple[Any, FunctionType, str]]:
-    """Each piece of the student's code, with its function and its place."""
-    for function in functions_reached(species):
-        for node in ast.walk(definition_of(function) or ast.Pass()):
-            yield node, function, place(function.__code__.co_filename, getattr(node, "lineno", 0))
-
-
-def _own_attribute(node: ast.AST) -> str | None:
-    match node:
-        case ast.Attribute(ast.Name("self"), name):
-            return name
-    return None
-
-
-def refuse_changed_collections(species: type) -> None:
-    """`self.seen.append(...)` looks like each fish's own list, but would be one for them all."""
-    for node, _, where in _nodes_of(species):
-        match node:
-            case ast.Call(ast.Attribute(changed, method)) if method in CHANGERS.split():
-                pass
-            case ast.Subscript(changed, _, ast.Store() | ast.Del()) | ast.AugAssign(changed):
-                pass
-            case _:
-                continue
-        while isinstance(changed, ast.Subscript):
-            changed = changed.value
-        name = _own_attribute(changed)
-        if name and isinstance(getattr(species, name, None), list | set | dict):
-            way_out = f"each fish can remember only {CAN_REMEMBER}"
-            raise SpeciesError(
-                f"{where}: {name} would be shared by every fish of the species: {way_out}"
-            )
-
-
 def point_out_slips(species: Any, parent: Any) -> None:
-    try:
-        tree = tree_of(source_text(species._scope, species._defined_at[0]))
-    except SyntaxError:
-        tree = ast.Module([], [])
-    loads = [node for node in ast.walk(tree) if isinstance(getattr(node, "ctx", None), ast.Load)]
-    used = {getattr(node, "attr", None) or getattr(node, "id", None) for node in loads}
-    used |= {m.name for m in mentions_of(species) if "LOAD" in m.operation and type(m.name) is str}
-    slips = _unused_members(species, parent, used), _unindented(species, tree, used)
-    for where, message in chain(*slips, _odd_expressions(species)):
+    uses = facts_of(species).uses
+    used = {use.name for use in (*uses, *uses_in_file(species)) if use.is_read}
+    slips = chain(_unused_members(species, parent, used), _unindented(species, used))
+    for where, message in slips:
         notices.warning("%s: %s", where, message)
+    for use in uses:
+        slip = _not_called(species, use) or _direction_as_text(use) or _counted_too(species, use)
+        if slip:
+            notices.warning("%s: %s", use.where, slip)
 
 
 def _unused_members(species: Any, parent: Any, used: set[Any]) -> Iterator[tuple[str, str]]:
     hooks = {_squeezed(name): name for name in (*OVERRIDDEN, *settings_of(parent))} | OTHER_NAMES
     for name, value in own_members(species):
         is_method = inspect.isfunction(value)
+        if name == "lifetime" and name not in used:
+            way_out = "To end a life, write `if self.lifetime >= 6: self.die()` in act instead."
+            yield place(*species._defined_at), f"nothing uses lifetime: Wator counts it. {way_out}"
         if name in used or hasattr(parent, name) or (name[:2] == "__" and not is_method):
             continue
         for meant in get_close_matches(_squeezed(name), hooks, n=1, cutoff=0.85):
@@ -112,10 +72,10 @@ def _squeezed(name: str) -> str:
     return name.lower().replace("_", "")
 
 
-def _unindented(species: Any, tree: ast.Module, used: set[Any]) -> Iterator[tuple[str, str]]:
+def _unindented(species: Any, used: set[Any]) -> Iterator[tuple[str, str]]:
     """Functions that take `self`, and follow the class without being in it."""
     last_class = None
-    for node in tree.body:
+    for node in tree_of_file(species).body:
         match node:
             case ast.ClassDef():
                 last_class = node.name
@@ -128,68 +88,45 @@ def _unindented(species: Any, tree: ast.Module, used: set[Any]) -> Iterator[tupl
                     yield place(species._defined_at[0], node.lineno), message
 
 
-def _odd_expressions(species: type) -> Iterator[tuple[str, str]]:
-    for node, _, where in _nodes_of(species):
-        match node:
-            case ast.Expr(bare) | ast.If(bare) | ast.While(bare) | ast.UnaryOp(ast.Not(), bare):
-                name = _own_attribute(bare)
-                if name and inspect.isfunction(getattr(species, name, None)):
-                    way_out = f"write `self.{name}(...)`"
-                    yield where, f"`self.{name}` does nothing without its parentheses: {way_out}."
-            case ast.Compare(left, _, [right]) if _is_direction(left) or _is_direction(right):
-                words = [each.value for each in ast.walk(node) if isinstance(each, ast.Constant)]
-                for word in [w for w in words if str(w).upper() in DIRECTION_WORDS][:1]:
-                    way = DIRECTION_WORDS[str(word).upper()]
-                    yield where, f"a direction never equals {word!r}: write {way!r}."
+def _not_called(species: type, use: Use) -> str | None:
+    if use.owner is not SELF or not inspect.isfunction(getattr(species, use.name, None)):
+        return None
+    match use.around[0]:
+        case ast.Expr() | ast.If() | ast.While() | ast.UnaryOp(ast.Not()):
+            way_out = f"write `self.{use.name}(...)`"
+            return f"`self.{use.name}` does nothing without its parentheses: {way_out}."
+    return None
 
 
-def _is_direction(node: ast.expr) -> bool:
-    called = node.func if isinstance(node, ast.Call) else node
-    return getattr(called, "attr", "") in (
-        "direction",
-        "direction_to",
-        "direction_of",
-        "random_direction",
-    )
+def _direction_as_text(use: Use) -> str | None:
+    if not (use.is_attribute and use.name in GIVE_A_DIRECTION):
+        return None
+    test = use.around[1] if use.call else use.around[0]
+    for part in ast.walk(test) if isinstance(test, ast.Compare) else ():
+        if isinstance(part, ast.Constant) and str(part.value).upper() in DIRECTION_WORDS:
+            way = DIRECTION_WORDS[str(part.value).upper()]
+            return f"a direction never equals {part.value!r}: write {way!r}."
+    return None
 
 
-@cache
-def _ages_waited_for(species: type) -> list[tuple[float, str]]:
-    """The least age that each test of `self.age` against a number can tell from a smaller one."""
-    found = []
-    for node, function, where in _nodes_of(species):
-        sides = [node.left, *node.comparators] if isinstance(node, ast.Compare) else []
-        for sign, left, right in zip(getattr(node, "ops", ()), sides, sides[1:], strict=False):
-            if "age" not in (_own_attribute(left), _own_attribute(right)):
-                continue
-            other, beyond = (
-                (right, ast.Gt | ast.LtE)
-                if _own_attribute(left) == "age"
-                else (left, ast.Lt | ast.GtE)
-            )
-            number = getattr(other, "value", None)
-            if isinstance(other, ast.Name) and other.id not in function.__code__.co_varnames:
-                number = value_named(function, other.id)
-            elif (
-                (name := _own_attribute(other))
-                and name != "gestation"
-                and name not in code_of(species).assigned
-            ):
-                number = getattr(species, name, None)
-            if type(number) in (int, float):
-                found.append((operator.add(number, isinstance(sign, beyond)), where))
-    return found
-
-
-def refuse_unreachable_ages(species: Any, gestation: int | None) -> None:
-    """`age` stops at gestation, so a fish that waits for a greater one would wait forever."""
-    waited_for = _ages_waited_for(species)
-    if not waited_for or {"age", "gestation"} & assigned_in(mentions_of(species)):
-        return
-    oldest = max(gestation or MAX_WAIT, species.gestation or MAX_WAIT)
-    for age, where in waited_for:
-        if age > oldest:
-            cause = f"age stops at {oldest}, as it is only the time toward the next birth"
-            raise SpeciesError(
-                f"{where}: {species.__name__}'s {cause}: use self.lifetime for a whole life"
-            )
+def _counted_too(species: Any, use: Use) -> str | None:
+    """For a student who takes `age` or `hunger` for a memory of their own."""
+    if not (use.owner is SELF and use.is_assigned and use.name in ("age", "hunger")):
+        return None
+    match use.around[0]:
+        case ast.Assign(value=ast.Constant(0)):
+            return None
+        case ast.AugAssign(op=ast.Add()) if use.name == "hunger" and not species.is_predator:
+            return None  # only a shark's grows by itself
+    if use.function and use.function.__name__ == "take_turn":
+        return None  # which is where the counting is done
+    if use.name == "age":
+        counting = "adds 1 to it in each turn, and makes it 0 at a birth"
+    elif species.is_predator:
+        counting = "adds 1 to it in each turn, and makes it 0 at a meal"
+    elif eats_fish(species) or "eat" in facts_of(species).words:
+        counting = "makes it 0 at a meal"
+    else:
+        counting = f"keeps it from 0 to {MAX_WAIT:,}"
+    way_out = "For a number of your own, pick another name."
+    return f"Wator counts {use.name} too: it {counting}. {way_out}"

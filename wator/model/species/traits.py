@@ -2,7 +2,7 @@
 
 import ast
 import inspect
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from copy import copy
 from difflib import get_close_matches
@@ -10,36 +10,22 @@ from enum import Enum, EnumType
 from functools import cache
 from typing import Any, NamedTuple
 
-from wator.compiler.sources import source_text, tree_of
 from wator.engine.grid import FLAGS
 from wator.errors import UserError
 from wator.model.direction import Direction
-from wator.model.errors import functions_of, is_built_in, own_members
+from wator.model.errors import is_built_in, own_members
 from wator.model.fish import Fish
 from wator.model.layer import Layer
 from wator.model.setting import LARGEST, Setting
-from wator.model.species.bytecode import (
-    assigned_in,
-    functions_reached,
-    mentions_by,
-    mentions_of,
-    words_in,
-)
 from wator.model.species.codecs import CODECS, Codec
+from wator.model.species.facts import facts_of
+from wator.model.species.shared import as_loaded
 
 BIRTH = "_birth"  # the hidden memory that `lifetime` is counted from
 SCENARIO_KEYS = ("count", "density", "own")  # so no setting can have these names
 START_KINDS = {bool: "flag", int: "int", float: "float", Direction: "direction"}
 NO_START = object()
-
-
-class Code(NamedTuple):
-    """What a species' methods do with attributes."""
-
-    assigned: frozenset[str]
-    set_in_init: frozenset[str]
-    set_on_classes: frozenset[str]
-    words: frozenset[str]
+NEVER_REMEMBERED = ("age", "hunger", "is_predator", "eats")
 
 
 class Traits(NamedTuple):
@@ -49,56 +35,25 @@ class Traits(NamedTuple):
     settings: tuple[tuple[str, type], ...]  # those of the whole species
     flags: tuple[Codec, ...]  # the first few flags fit in a fish's state
     slots: tuple[Codec, ...]
+    given: frozenset[str]  # memories that only placing, or an earlier species, gives a fish
 
     @property
     def memory(self) -> dict[str, Codec]:
         return {codec.name: codec for codec in (*self.flags, *self.slots)}
 
 
-@cache
-def code_of(species: type[Fish]) -> Code:
-    species_classes = [c for c in species.__mro__ if is_built_in(c) and Fish in c.__mro__[1:]]
-    ours = [m for owner in species_classes for f in functions_of(owner) for m in mentions_by(f)]
-    mentions, functions = [*ours, *mentions_of(species)], functions_reached(species)
-    starters = [function for function in functions if function.__name__ == "__init__"]
-    for starter in starters:  # the list grows with what they call
-        called = {each.name for each in mentions_by(starter) if isinstance(each.name, str)}
-        starters += [f for f in functions if f.__name__ in called and f not in starters]
-    others = list(_attributes_of_others(species))
-    return Code(
-        frozenset(
-            assigned_in(iter(mentions)) | {a.attr for a in others if type(a.ctx) is ast.Store}
-        ),
-        frozenset(name for starter in starters for name in assigned_in(mentions_by(starter))),
-        frozenset(m.name for m in mentions if m.operation == "STORE_ATTR" and m.owner is not None),
-        frozenset(words_in(iter(mentions)) | {a.attr for a in others if a.attr == "lifetime"}),
-    )
-
-
-def _attributes_of_others(species: Any) -> Iterator[ast.Attribute]:
-    """What the classes in its file do to another fish, as in `self.fish_at(there).sick = True`."""
-    if is_built_in(species):
-        return
-    with suppress(SyntaxError):
-        nodes = ast.walk(tree_of(source_text(species._scope, species._defined_at[0])))
-        classes = [node for node in nodes if isinstance(node, ast.ClassDef)]
-        not_others = {"self", "cls", *species._scope, *(node.name for node in classes)}
-        for parts in (list(ast.walk(node)) for node in classes):
-            attributes = [part for part in parts if isinstance(part, ast.Attribute)]
-            if any(attribute.attr in ("fish_at", "spawn") for attribute in attributes):
-                yield from (a for a in attributes if getattr(a.value, "id", "") not in not_others)
-
-
 def settings_of(species: type[Fish]) -> dict[str, Setting]:
     """Each Setting in its class bodies, and each plain number there that no method assigns."""
-    code, found = code_of(species), dict[str, Setting]()
+    facts = facts_of(species)
+    found: dict[str, Setting] = {}
     for owner in reversed(species.__mro__):
         for name, value in vars(owner).items():
             if isinstance(value, Setting):
                 found[name] = _in_place_of(found.get(name), value)
     for name, _ in own_members(species):
-        is_free = name[0] != "_" and name not in (*found, *code.assigned, *code.set_on_classes)
-        if is_free and not hasattr(Fish, name) and _is_number(value := getattr(species, name)):
+        is_free = name[0] != "_" and name not in (*found, *facts.assigned, *facts.set_on_classes)
+        value = as_loaded(species, name)
+        if is_free and not hasattr(Fish, name) and _is_number(value):
             found[name] = _plain_setting(float if isinstance(value, float) else int)
     return {name: setting for name, setting in found.items() if name not in SCENARIO_KEYS}
 
@@ -127,42 +82,71 @@ def _in_place_of(inherited: Setting | None, own: Setting) -> Setting:
 
 def default_life(species: type[Fish]) -> dict[str, Any]:
     """Its settings, each with the value in its class body."""
-    name, settings = species.__name__, settings_of(species)
     return {
-        key: each.checked(f"{name}.{key}", getattr(species, key)) for key, each in settings.items()
+        name: setting.checked(f"{species.__name__}.{name}", as_loaded(species, name))
+        for name, setting in settings_of(species).items()
     }
 
 
 def start_of(species: type[Fish], name: str) -> Any:
     """The value in the class body, or NO_START."""
-    value = getattr(species, name, NO_START)
+    value = as_loaded(species, name, NO_START)
     return NO_START if isinstance(value, property) else value
 
 
-def traits_of(species: type[Fish]) -> Traits:
-    code, settings, kinds = code_of(species), settings_of(species), {}
-    for name in sorted(code.assigned, key=lambda name: (name != "color", name)):
-        start, member = start_of(species, name), inspect.getattr_static(species, name, None)
-        if name in settings:
-            kinds[name] = (
-                "wait" if settings[name].may_be_never else START_KINDS[settings[name].type]
-            )
-        elif name == "color":
-            kinds[name] = "color"  # in the first slot, where the view finds it
-        elif name in ("age", "hunger", "is_predator", "eats") or getattr(member, "fset", None):
-            continue
-        elif start is None or isinstance(start, bool | int | float | str | Enum):
-            kinds[name] = (
-                "float" if isinstance(start, float) else START_KINDS.get(type(start), "any")
-            )
-        elif name in code.set_in_init and start is NO_START:
-            kinds[name] = "any"
-    if "lifetime" in code.words and inspect.getattr_static(species, "lifetime") is Fish.lifetime:
-        kinds |= {} if "lifetime" in kinds else {BIRTH: "int"}
-    codecs = [_codec(species, name, kind) for name, kind in kinds.items()]
-    flags = [codec for codec in codecs if codec.kind == "flag"][:FLAGS]
-    whole = tuple((name, each.type) for name, each in settings.items() if name not in kinds)
-    return Traits(species, whole, tuple(flags), tuple(c for c in codecs if c not in flags))
+def traits_of(species: type[Fish], given: Collection[str] = ()) -> Traits:
+    """`given` names what its fish must be able to hold, besides what its own code assigns."""
+    facts, settings = facts_of(species), settings_of(species)
+    own = set()
+    for name in facts.assigned:
+        has_start = name in facts.set_in_init or start_of(species, name) is not NO_START
+        if has_start and _can_remember(species, name):
+            own.add(name)
+    uses_lifetime = "lifetime" in facts.words and "lifetime" not in own
+    if uses_lifetime and inspect.getattr_static(species, "lifetime") is Fish.lifetime:
+        own.add(BIRTH)
+    # The color goes in the first slot, where the view finds it.
+    names = sorted({*own, *given}, key=lambda name: (name != "color", name == BIRTH, name))
+    codecs = [_codec(species, name, _kind_of(species, name, settings)) for name in names]
+    flags = [codec for codec in codecs if codec.kind == "flag" and codec.name in own][:FLAGS]
+    return Traits(
+        species,
+        settings=tuple((name, each.type) for name, each in settings.items() if name not in own),
+        flags=tuple(flags),
+        slots=tuple(codec for codec in codecs if codec not in flags),
+        given=frozenset(given) - own - {"color", BIRTH},
+    )
+
+
+def _can_remember(species: type[Fish], name: str) -> bool:
+    """Is the name free, or does it start as something that a fish can remember?"""
+    member = inspect.getattr_static(species, name, None)
+    if name in NEVER_REMEMBERED or getattr(member, "fset", None):
+        return False
+    start = start_of(species, name)
+    is_simple = start is None or isinstance(start, bool | int | float | str | Enum)
+    return name == "color" or start is NO_START or is_simple
+
+
+def can_be_given(species: type[Fish], name: str) -> bool:
+    """Could its fish hold a memory of this name? Not if the name means something else there."""
+    is_property = isinstance(inspect.getattr_static(species, name, None), property)
+    return _can_remember(species, name) and not is_property
+
+
+def is_read_by(species: type[Fish], name: str) -> bool:
+    """So that a mistyped name is not taken for a new memory."""
+    return name in facts_of(species).words or (isinstance(name, str) and hasattr(species, name))
+
+
+def _kind_of(species: type[Fish], name: str, settings: dict[str, Setting]) -> str:
+    """Of the codec for one memory."""
+    if name in settings:
+        return "wait" if settings[name].may_be_never else START_KINDS[settings[name].type]
+    if name in ("color", BIRTH):
+        return "color" if name == "color" else "int"
+    start = start_of(species, name)
+    return "float" if isinstance(start, float) else START_KINDS.get(type(start), "any")
 
 
 @cache
@@ -232,43 +216,45 @@ def _value_in(text: str, species: type[Fish]) -> Any:
     return words.get(text.lower(), text)
 
 
-def things_named(species: type[Fish]) -> list[Any]:
-    """The objects that its own code and class bodies name, and those in collections among them."""
-    named = [m.value for m in mentions_of(species)] + [
-        v for n, v in own_members(species) if n[0] != "_" and n != "eats"
-    ]
-    found: dict[int, Any] = {id(value): value for value in named}
-    for value in (pending := list(found.values())):
-        if type(value) in (list, tuple, set, dict):
-            inside = (*value, *value.values()) if type(value) is dict else value
-            pending += [
-                found.setdefault(id(each), each) for each in inside if id(each) not in found
-            ]
-    return pending
-
-
 def enums_of(species: Any) -> list[Any]:
     """Those whose members it may remember."""
-    named = [*things_named(species), *([] if is_built_in(species) else species._scope.values())]
+    named = [*facts_of(species).named, *([] if is_built_in(species) else species._scope.values())]
     kinds = [each if isinstance(each, EnumType) else type(each) for each in named]
     return [Direction, *dict.fromkeys(kind for kind in kinds if isinstance(kind, EnumType))]
 
 
 def layers_of(species: type[Fish]) -> list[Layer]:
-    return [each for each in things_named(species) if isinstance(each, Layer)]
+    return [each for each in facts_of(species).named if isinstance(each, Layer)]
 
 
-@cache
 def makes_other_species(species: type[Fish]) -> bool:
-    return not words_in(mentions_of(species)).isdisjoint(("spawn", "become"))
+    return not facts_of(species).words.isdisjoint(("spawn", "become"))
 
 
 def offspring_of(species: type[Fish]) -> list[type[Fish]]:
     """The species that it may spawn or become."""
     if not makes_other_species(species):
         return []
-    classes = [each for each in things_named(species) if isinstance(each, type)]
+    classes = [each for each in facts_of(species).named if isinstance(each, type)]
     return [c for c in classes if issubclass(c, Fish) and not inspect.isabstract(c)]
+
+
+def may_become(species: type[Fish], names: Iterable[str]) -> list[str]:
+    """All of these species, unless each `become` in its code plainly names one."""
+    targets = _targets_of_become(species)
+    return [name for name in names if name in targets or None in targets] if targets else []
+
+
+@cache
+def _targets_of_become(species: type[Fish]) -> set[str | None]:
+    uses = facts_of(species).uses
+    meanings: dict[ast.AST, object] = {use.node: use.value for use in uses}
+    targets: set[str | None] = set()
+    for use in uses:
+        if use.name == "become":
+            target = meanings.get(use.call.args[0]) if use.call and use.call.args else None
+            targets.add(target.__name__ if inspect.isclass(target) else None)
+    return targets
 
 
 def with_offspring(species: Iterable[type[Fish]]) -> set[str]:

@@ -1,0 +1,66 @@
+"""Tells a user's code from a library's, and finds the globals that a function names."""
+
+import dis
+import inspect
+import sys
+from collections.abc import Iterator
+from functools import cache
+from pathlib import PurePath
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+from wator.model.errors import is_built_in
+
+Scope = dict[str, Any]  # the globals of a file or a notebook
+
+LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
+
+_packages_with_species: set[str] = set()  # a teacher may install one like any library
+
+
+def note_package_of(species: type) -> None:
+    if not is_built_in(species):
+        _packages_with_species.add(species.__module__.partition(".")[0])
+
+
+def is_users(code: type | FunctionType | ModuleType) -> bool:
+    """Is it neither Python's, nor Wator's, nor an installed library's?"""
+    if isinstance(code, FunctionType):
+        scope = code.__globals__
+    elif isinstance(code, ModuleType):
+        scope = vars(code)
+    elif "_scope" in vars(code):
+        scope = vars(code)["_scope"]
+    else:
+        module = sys.modules.get(code.__module__)
+        scope = vars(module) if module else {"__name__": code.__module__}
+    package = str(scope.get("__name__")).partition(".")[0]
+    if "__wator_loaded__" in scope or package in _packages_with_species:
+        return True
+    return not _is_library(package, scope.get("__file__"))
+
+
+@cache
+def _is_library(package: str, file: str | None) -> bool:
+    if package == "wator" or package in sys.stdlib_module_names:
+        return True
+    path = PurePath(file or "")
+    is_in_the_app = getattr(sys, "frozen", False) and path.is_relative_to(sys.prefix)
+    return is_in_the_app or not LIBRARY_FOLDERS.isdisjoint(path.parts)
+
+
+def instructions_in(code: CodeType) -> Iterator[dis.Instruction]:
+    """Those of its lambdas, comprehensions and inner functions too."""
+    yield from dis.get_instructions(code)
+    for inner in filter(inspect.iscode, code.co_consts):
+        yield from instructions_in(inner)
+
+
+def is_about_a_global(step: dis.Instruction) -> bool:
+    return "GLOBAL" in step.opname or step.opname == "LOAD_NAME"
+
+
+@cache
+def globals_named_in(code: CodeType) -> tuple[str, ...]:
+    names = (step.argval for step in instructions_in(code) if is_about_a_global(step))
+    return tuple(dict.fromkeys(names))
