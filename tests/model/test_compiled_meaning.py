@@ -167,7 +167,8 @@ THAT_COMPILE = [
     "Name.ONE == ('1' if n else '2'), Name.ONE == n, Pair.ONES == None",
     "isinstance(n, (str, (float, int))), isinstance(n, numbers.Real), isinstance(n, ())",
     "sorted([n, 2], reverse=n), max([], default=n)",
-    "isinstance(LOOKUP.values(), collections.abc.Set), n in LOOKUP.values(), type(LOOKUP.keys()).__name__",
+    "isinstance(LOOKUP.values(), collections.abc.Set), n in LOOKUP.values()",
+    "type(LOOKUP.keys()).__name__",
     "math.isclose(n, 1.2, abs_tol=0.5)",
 ]
 OTHERS = [

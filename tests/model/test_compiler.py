@@ -31,6 +31,8 @@ def result_of(species, plain, steps=4):
         try:
             ocean.step(steps)
         except SpeciesError as error:
+            if "loop forever" in str(error):  # the clock decides which of its lines is named
+                return ocean, "loop forever"
             return ocean, str(error)
     return ocean, printed.getvalue()
 

@@ -1,5 +1,6 @@
 """However fish change a global or a class, it belongs to their ocean, and gives one result."""
 
+import sys
 import threading
 from collections import Counter
 from pathlib import Path
@@ -302,4 +303,14 @@ def test_a_snapshot_of_format_2_opens_whole(caplog):
         assert type(larva._scope["meals"]) is Counter
     assert sorted(ocean.table(adult)["energy"].tolist())[:3] == [2.5, 2.5, 2.5]
     assert round(ocean.layer("food").sum(), 6) == 34.5
+    assert not caplog.records
+
+
+@pytest.mark.skipif(sys.version_info < (3, 15), reason="lazy imports are new in Python 3.15")
+def test_a_lazy_import_is_no_shared_data(tmp_path, caplog):
+    text = "lazy import random\nfrom wator import Tuna\nclass Mine(Tuna):\n    def act(self):\n"
+    (tmp_path / "lazy.py").write_text(text + "        if random.random() < 0.5: super().act()\n")
+    species = load_species(tmp_path / "lazy.py")
+    assert stocked(species, 3) == stocked(species, 3, plain=True)
+    save(stocked(species, 3, plain=True), tmp_path / "a.wator")
     assert not caplog.records
