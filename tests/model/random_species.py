@@ -10,7 +10,7 @@ from textwrap import indent
 
 from hypothesis import strategies as st
 
-FORGOT = "a fish forgot when it was born"
+FORGOT = "a fish has lost its memory or its lifetime"
 HEAD = f"""\
 import math, random
 from collections import Counter
@@ -67,19 +67,20 @@ def count(key):
     tally[key] += 1
 
 def check_memory(fish):
-    # Only Mine assigns is_first, and only in the first step.
-    if fish.is_first and fish.lifetime < fish.ocean.steps:
+    # Every species assigns was_mine and born_in, but only Mine assigns has_acted.
+    has_lost_time = not 0 <= fish.born_in + fish.lifetime - fish.ocean.steps <= 1
+    if has_lost_time or fish.was_mine != fish.has_acted:
         raise ValueError("{FORGOT}")
 """
 MEMBERS = """\
     greed = Setting(0.5, low=0, high=1)
     count, level, flag, mood, way = 0, 0.5, False, None, Direction.EAST
-    is_first = False
+    has_acted = False
 
     def __init__(self):
         super().__init__()
         self.__secret = self.random_int(0, 3)
-        self.count = 1
+        self.count, self.was_mine, self.born_in = 1, False, self.ocean.steps
 
     @property
     def double(self):
@@ -315,7 +316,7 @@ def _class(writer, name, size):
         parts.append("    def born(self, parent):")
         parts.append(writer.body("born", 1, 1, "self.level = parent.level + 1\nparent.count = a"))
         parts.append("    def act(self):")
-        parts.append("        if self.ocean.steps == 0: self.is_first = True")
+        parts.append("        self.was_mine = self.has_acted = True")
     else:
         parts.append("        return len(given)\n    def act(self):")
         parts.append("        check_memory(self)" if name == "Other" else "")
