@@ -151,12 +151,10 @@ def test_a_students_exception_names_their_line_and_saves_nothing(wator):
     assert not list(Path().glob("*.gif")) + list(Path().glob(".*.tmp"))
 
 
-def test_a_species_that_appears_with_no_column_is_refused_and_the_way_out_works(wator):
+def test_a_species_that_is_worked_out_in_a_turn_has_its_column(wator):
     fish = "import wator\nclass Mine(wator.Tuna):\n    def act(self): self.become({})"
     line = "run --size 8 --steps 1 --plain --sharks 0 --fish mine.py --add Mine=3"
     Path("mine.py").write_text(fish.format("getattr(wator, 'shark'.title())"))
-    refusal = wator(line)
-    assert refusal.status == 2
-    assert "a Shark has appeared, but has no column" in refusal.err
+    assert wator(line).rows[-1]["Shark"] == "3"
     Path("mine.py").write_text(fish.format("wator.Shark"))
     assert wator(line).rows[-1]["Shark"] == "3"

@@ -13,7 +13,6 @@ from tqdm import tqdm
 from wator.cli.graphics import require_pygame_ce
 from wator.cli.output import table_output
 from wator.cli.start import start_from
-from wator.errors import UserError
 from wator.files import SAVABLE, atomic_write, check_writable, count_lines, header_line, save
 from wator.model.limits import Steps, checked
 from wator.model.ocean import Ocean
@@ -49,7 +48,7 @@ def _point_out_absent(fish_files: list[Path], ocean: Ocean) -> None:
     """Loading a species does not put it in the ocean, and the table would not say why."""
     own = [each.__name__ for each in all_species() if not is_built_in(each)]
     living = [species for species, count in ocean.counts().items() if count]
-    if fish_files and own and not with_offspring(living) & set(own):
+    if fish_files and own and not with_offspring(living, ocean.species) & set(own):
         print(f"No {own[-1]} is in this ocean. To add some: --add {own[-1]}=50", file=sys.stderr)
 
 
@@ -57,7 +56,8 @@ def _write_table(
     write: Callable[[bytes], None], ocean: Ocean, steps: int, stride: int, film: Callable[[], None]
 ) -> None:
     """Writes the start and each step, and films the start, every `stride` steps and the end."""
-    possible = with_offspring(kind for kind in ocean.species if ocean.count(kind))
+    living = [kind for kind in ocean.species if ocean.count(kind)]
+    possible = with_offspring(living, ocean.species)
     kinds = [kind for kind in ocean.species if kind.__name__ in possible]
     write(header_line(kind.__name__ for kind in kinds))
     write(count_lines([ocean.steps], [[ocean.count(kind)] for kind in kinds]))
@@ -66,11 +66,6 @@ def _write_table(
     for chunk in _chunks(steps, stride):
         numbers = np.arange(1, chunk + 1) + ocean.steps
         counts = ocean.record(chunk)
-        for kind, numbers_of_fish in counts.items():
-            if kind not in kinds and numbers_of_fish.any():
-                name = kind.__name__
-                way_out = f"write the name {name} in the code that makes one"
-                raise UserError(f"a {name} has appeared, but has no column: {way_out}")
         with tqdm.external_write_mode():  # the table and the bar may share a terminal
             write(count_lines(numbers, [counts[kind] for kind in kinds]))
         done += chunk

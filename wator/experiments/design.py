@@ -131,7 +131,7 @@ class Sweep:
             kind for each in self._combinations for kind in each.kinds if each.count_of(kind)
         }
         placed = {kind for kind, count in first.counts().items() if count}
-        possible = with_offspring(scattered | placed)
+        possible = with_offspring(scattered | placed, first.species)
         return [kind for kind in all_species() if kind.__name__ in possible]
 
     def _check_work(self) -> None:

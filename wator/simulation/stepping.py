@@ -49,7 +49,8 @@ def extinctions(first: int, before: Mapping[type[Fish], int], counts: Counts) ->
     """For steps that began at `first`, with the counts `before`."""
     gone = [species for species, run in counts.items() if before[species] and not run[-1]]
     # A species that the living may spawn or become has not died out.
-    possible = with_offspring(each for each, run in counts.items() if run[-1]) if gone else set()
+    living = [species for species, run in counts.items() if run[-1]]
+    possible = with_offspring(living, counts) if gone else set()
     for species in gone:
         if species.__name__ not in possible:
             step = first + 1 + int(np.count_nonzero(counts[species]))

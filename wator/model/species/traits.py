@@ -241,28 +241,40 @@ def offspring_of(species: type[Fish]) -> list[type[Fish]]:
 
 def may_become(species: type[Fish], names: Iterable[str]) -> list[str]:
     """All of these species, unless each `become` in its code plainly names one."""
-    targets = _targets_of_become(species)
+    targets = _targets_of(species, "become")
     return [name for name in names if name in targets or None in targets] if targets else []
 
 
 @cache
-def _targets_of_become(species: type[Fish]) -> set[str | None]:
+def _targets_of(species: type[Fish], word: str) -> set[str | None]:
+    """The species that its code gives to `become` or `spawn`. None for one that is worked out."""
     uses = facts_of(species).uses
     meanings: dict[ast.AST, object] = {use.node: use.value for use in uses}
     targets: set[str | None] = set()
     for use in uses:
-        if use.name == "become":
-            target = meanings.get(use.call.args[0]) if use.call and use.call.args else None
-            targets.add(target.__name__ if inspect.isclass(target) else None)
+        if use.name == word and not use.call:
+            targets.add(None)
+        elif use.name == word and use.call:
+            given = use.call.args[2:] if word == "spawn" else use.call.args[:]
+            given += [each for each in use.call.args if isinstance(each, ast.Starred)]
+            given += [each.value for each in use.call.keywords if each.arg in ("species", None)]
+            classes = map(meanings.get, given)
+            targets |= {each.__name__ if inspect.isclass(each) else None for each in classes}
     return targets
 
 
-def with_offspring(species: Iterable[type[Fish]]) -> set[str]:
-    """The names of these, and of all that may come of them."""
-    found = list(species)
-    for each in found:
-        found += [other for other in offspring_of(each) if other not in found]
-    return {each.__name__ for each in found}
+def with_offspring(living: Iterable[type[Fish]], present: Iterable[type[Fish]]) -> set[str]:
+    """The names of these, and of all that may come of them in an ocean with those `present`."""
+    found = {each.__name__: each for each in living}
+    others = list(present)
+    waiting = list(found.values())
+    for species in waiting:  # the list grows
+        is_unsure = None in _targets_of(species, "become") | _targets_of(species, "spawn")
+        for other in [*offspring_of(species), *(others if is_unsure else ())]:
+            if other.__name__ not in found:
+                found[other.__name__] = other
+                waiting.append(other)
+    return set(found)
 
 
 def diet_of(species: type[Fish]) -> tuple[str, ...] | None:
