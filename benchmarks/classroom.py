@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from commands import PROGRAMS
 from stepping import Figures, seconds_for
 
-SOLUTIONS = runpy.run_path(str(Path(__file__).parents[1] / "tests/classroom/solutions.py"))
+SOLUTIONS = runpy.run_path(str(Path(__file__).parents[1] / "tests/activities/solutions.py"))
 CLASS_SIZE = 30
 
 

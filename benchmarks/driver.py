@@ -16,7 +16,7 @@ from unittest.mock import patch
 import pygame
 
 from wator.controller.game import Game
-from wator.model.settings import Settings
+from wator.files.scenario import Settings
 from wator.simulation.simulation import Simulation
 
 WINDOW = (1280, 800)

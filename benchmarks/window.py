@@ -26,8 +26,8 @@ from wator.assets import ASSETS
 from wator.controller.frame_clock import FrameClock
 from wator.controller.game import Game
 from wator.files import read_settings
-from wator.model.ocean import ROCK
-from wator.model.settings import Settings
+from wator.files.scenario import Settings
+from wator.model.ocean.ocean import ROCK
 from wator.model.species import find_species, load_species
 from wator.simulation.edits import StrokeSegment
 from wator.simulation.simulation import FLAT_OUT, Simulation

@@ -15,25 +15,25 @@ if TYPE_CHECKING:
     from wator.experiments import sweep as sweep
     from wator.files import load as load
     from wator.files import save as save
-    from wator.model.direction import Direction as Direction
+    from wator.files.scenario import Settings as Settings
     from wator.model.fish import *  # noqa: F403
-    from wator.model.layer import Layer as Layer
-    from wator.model.location import Location as Location
-    from wator.model.ocean import Ocean as Ocean
-    from wator.model.setting import Setting as Setting
-    from wator.model.settings import Settings as Settings
+    from wator.model.fish.direction import Direction as Direction
+    from wator.model.fish.layer import Layer as Layer
+    from wator.model.fish.location import Location as Location
+    from wator.model.fish.setting import Setting as Setting
+    from wator.model.ocean.ocean import Ocean as Ocean
     from wator.model.species import SpeciesError as SpeciesError
     from wator.model.species import load_species as load_species
     from wator.view.ocean_view import OceanView as OceanView
 
 _HOMES = {
-    "Direction": "wator.model.direction",
-    "Layer": "wator.model.layer",
-    "Setting": "wator.model.setting",
-    "Location": "wator.model.location",
-    "Ocean": "wator.model.ocean",
+    "Direction": "wator.model.fish.direction",
+    "Layer": "wator.model.fish.layer",
+    "Setting": "wator.model.fish.setting",
+    "Location": "wator.model.fish.location",
+    "Ocean": "wator.model.ocean.ocean",
     "OceanView": "wator.view.ocean_view",
-    "Settings": "wator.model.settings",
+    "Settings": "wator.files.scenario",
     "SpeciesError": "wator.model.species",
     "load": "wator.files",
     "load_species": "wator.model.species",

@@ -4,6 +4,9 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import ImageColor
+
+from wator.errors import UserError
 
 Color = tuple[int, int, int]
 Packed = NDArray[np.uint32]  # alpha, red, green and blue as one number
@@ -14,6 +17,7 @@ STONE = (90, 96, 120)  # rock
 STRONGEST_TINT = 0.62  # of a layer on the water, so that a fish of its color still shows
 _LIGHTENING = 0.4  # of the way to white
 _LEAST_BRIGHTNESS = 70  # of 255: a darker color is lost on deep water
+WAYS = 'a name such as "orchid", or "#da70d6", or (218, 112, 214)'
 
 
 def mix(color: Color, other: Color, share: float) -> Color:
@@ -46,3 +50,17 @@ def all_visible(colors: Packed) -> Packed:
     parts, lighter = colors[dark].view(np.uint8), colors.copy()
     lighter[dark] = np.rint(parts + (255 - parts) * _LIGHTENING).astype(np.uint8).view(np.uint32)
     return lighter
+
+
+def checked_color(written: object) -> Color:
+    try:
+        parts = (
+            written
+            if isinstance(written, tuple | list)
+            else ImageColor.getrgb(str(written).replace(" ", ""))[:3]
+        )
+    except ValueError:
+        parts = ()
+    if len(parts) != 3 or not all(type(part) is int and 0 <= part <= 255 for part in parts):
+        raise UserError(f"{written!r} is not a color: use {WAYS}")
+    return parts[0], parts[1], parts[2]

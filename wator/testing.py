@@ -15,12 +15,12 @@ from typing import Any
 
 from wator.errors import UserError
 from wator.model.fish import Fish, Shark, Tuna
-from wator.model.limits import Count, checked
-from wator.model.ocean import Ocean
-from wator.model.odds import Odds
-from wator.model.picture_odds import PictureOdds
+from wator.model.ocean.ocean import Ocean
+from wator.model.ocean.odds import Odds
+from wator.model.ocean.picture_odds import PictureOdds
+from wator.model.ocean.text import groups_in, picture_of, words_of
 from wator.model.species.programs import is_plain
-from wator.model.text import groups_in, picture_of, words_of
+from wator.validation import Count, checked
 
 ROUNDING = 0.005  # so that 0.33 passes for a third, and 0.12 or 0.13 for an eighth
 SMALL_CHANCES_ROUNDING = 0.1  # as a share of the chance, so that 0.001 does not pass for 0.005

@@ -6,8 +6,8 @@ import pygame
 import pytest
 
 from wator.controller.game import Game
+from wator.files.scenario import Settings
 from wator.model.fish.registry import registry
-from wator.model.settings import Settings
 from wator.simulation.simulation import Simulation
 
 from .player import Player

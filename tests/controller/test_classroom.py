@@ -4,7 +4,7 @@ import pygame
 import pytest
 
 from wator import DarterFish, TurningDarter
-from wator.classroom.lessons import built_in_lessons
+from wator.activities.lessons import built_in_lessons
 
 from .test_looks import assert_tidy
 

@@ -10,7 +10,7 @@ import pytest
 from wator import Ocean, save
 from wator.controller.code.drafts import Drafts
 from wator.controller.dialogs.chooser import Chooser
-from wator.model.settings import Settings
+from wator.files.scenario import Settings
 
 ACTIONS = int(os.environ.get("WATOR_MONKEY", "1200"))
 LARGEST_OCEAN = 300 * 300  # larger ones only make the monkey slow

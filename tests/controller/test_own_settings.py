@@ -4,7 +4,7 @@ import pygame
 import pytest
 
 from wator.controller.code.words import words_at
-from wator.model.ocean import ROCK
+from wator.model.ocean.ocean import ROCK
 from wator.model.species import find_species, load_species
 from wator.view.coloring import label_color, shade
 

@@ -2,9 +2,9 @@ import pygame
 import pytest
 
 from wator import Ocean, Shark, Tuna
+from wator.activities.challenges import built_in_challenges
 from wator.controller import sound
 from wator.controller.play.scores import Best
-from wator.files.challenges import built_in_challenges
 from wator.view import sounds
 
 TEACHERS = """

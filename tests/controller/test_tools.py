@@ -6,7 +6,7 @@ import pytest
 
 from wator import DarterFish, Direction, Shark, SpeciesError, Tuna, load_species
 from wator.controller.tabs import TABS
-from wator.model.ocean import ROCK
+from wator.model.ocean.ocean import ROCK
 from wator.simulation.timeline import Timeline
 from wator.view import style, text
 from wator.widgets.field import is_typing

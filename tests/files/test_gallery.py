@@ -6,7 +6,7 @@ import pytest
 from wator import DarterFish, DewdneyShark, DewdneyTuna, Shark, SlowFish, Tuna
 from wator.assets import ASSETS
 from wator.files import read_settings
-from wator.model.ocean import ROCK, WATER
+from wator.model.ocean.ocean import ROCK, WATER
 from wator.model.species import all_species, is_built_in
 
 GALLERY = {path.stem.partition("-")[2]: path for path in (ASSETS / "gallery").glob("*.toml")}

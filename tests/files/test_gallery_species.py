@@ -10,7 +10,7 @@ from wator import Direction, Ocean, Tuna, load, save
 from wator.files import read_settings
 from wator.files.gallery import heading_of, scenarios
 from wator.model.fish.registry import registry
-from wator.model.ocean import WATER
+from wator.model.ocean.ocean import WATER
 from wator.model.species import all_species, find_species, is_built_in
 from wator.testing import check_contract, compiles
 

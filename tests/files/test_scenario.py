@@ -5,8 +5,8 @@ import re
 import pytest
 
 from wator import DarterFish, Direction, Ocean, Shark, SlowFish, Tuna, load, save
-from wator.model.limits import MAX_TEXT_BYTES
 from wator.model.species import all_species
+from wator.validation import MAX_TEXT_BYTES
 
 REEF = """\
 format = 1

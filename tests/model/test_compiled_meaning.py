@@ -312,7 +312,7 @@ def test_a_loop_that_prints_forever_is_stopped_by_the_count(acting, monkeypatch,
         notes.append(len(printing.noted.values))
         drop()
 
-    monkeypatch.setattr("wator.model.printing.drop_printed", counting_drop)
+    monkeypatch.setattr("wator.model.species.output.drop_printed", counting_drop)
     monkeypatch.setattr("wator.engine.engine.PATIENCE_SECONDS", 600)
     species = acting(f"while self.is_empty(self.ahead()):\n    print({what})")
     ocean = Ocean(9, seed=1, plain=plain)

@@ -4,10 +4,10 @@ from pathlib import Path
 import pytest
 
 from wator import Direction, Shark, Tuna
+from wator.activities.challenges import built_in_challenges
 from wator.errors import UserError
-from wator.files import scenario
-from wator.files.challenges import built_in_challenges
-from wator.model.ocean import ROCK, WATER
+from wator.files import scenario_file
+from wator.model.ocean.ocean import ROCK, WATER
 from wator.model.species import find_species, load_species
 from wator.simulation.edits import Configure, StrokeSegment, Toggle
 from wator.simulation.playing import GoOnAsYoung, paint_named
@@ -99,7 +99,7 @@ def test_hiding_places_help_whatever_the_seed():
 
 
 def test_a_stroke_stops_where_the_budget_ends_and_undo_pays_it_back():
-    session = session_of(scenario.parse("plain = true" + TANK))
+    session = session_of(scenario_file.parse("plain = true" + TANK))
     session.edit(StrokeSegment(ROCK, (0, 0), (0, 7)), None)
     assert session.ocean.to_array().tolist() == [[1, ROCK, ROCK, ROCK, 0, 0, 0, 0]]
     assert session.report().budget_left == {"rocks": 0}
@@ -118,7 +118,7 @@ def test_a_stroke_stops_where_the_budget_ends_and_undo_pays_it_back():
     ],
 )
 def test_a_challenge_refuses_other_changes_and_says_why(edit):
-    session = session_of(scenario.parse("plain = true" + TANK))
+    session = session_of(scenario_file.parse("plain = true" + TANK))
     before = session.ocean.copy()
     session.edit(edit, None)
     assert session.ocean == before
@@ -126,7 +126,7 @@ def test_a_challenge_refuses_other_changes_and_says_why(edit):
 
 
 def test_a_challenge_stops_at_its_last_step_however_fast_it_runs():
-    session = session_of(scenario.parse("plain = true" + TANK))
+    session = session_of(scenario_file.parse("plain = true" + TANK))
     session.start()
     for _ in range(20):
         session.pass_time(1, 4000, has_input=False)
@@ -148,18 +148,18 @@ def test_a_challenge_stops_at_its_last_step_however_fast_it_runs():
 )
 def test_a_mistake_in_a_goal_is_named(old, new, words):
     with pytest.raises(UserError, match=words):
-        scenario.parse(TANK.replace(old, new))
+        scenario_file.parse(TANK.replace(old, new))
 
 
 def test_the_manuals_challenge_is_lost_by_doing_nothing():
     page = (Path(__file__).parents[2] / "docs" / "files.md").read_text("utf-8")
-    settings = scenario.parse(page.split("```toml")[-1].split("```")[0])
+    settings = scenario_file.parse(page.split("```toml")[-1].split("```")[0])
     assert played_out(session_of(settings)).stars == 0
 
 
 def test_a_race_keeps_each_finishing_step_and_forgets_it_on_rewind():
     text = 'format = 1\nplain = true\nwrap = false\nfinish = 4\nseed = 1\npicture = """{}"""'
-    session = session_of(scenario.parse(text.format("D> . . . .\n# # # # #\nRF> . . . .")))
+    session = session_of(scenario_file.parse(text.format("D> . . . .\n# # # # #\nRF> . . . .")))
     for _ in range(6):
         session.step()
     assert session.report().finishes == {"DarterFish": 2, "ReversingForwardFish": 4}

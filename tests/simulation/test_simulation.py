@@ -4,8 +4,8 @@ import pygame
 import pytest
 
 from wator import Ocean, OceanView, Tuna
-from wator.model.ocean import ROCK
-from wator.model.settings import Settings
+from wator.files.scenario import Settings
+from wator.model.ocean.ocean import ROCK
 from wator.model.species import programs
 from wator.simulation.edits import Configure, StrokeSegment
 from wator.simulation.frame import Area, Focus

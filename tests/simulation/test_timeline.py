@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from wator import DarterFish, Direction, Ocean, Shark, Tuna
-from wator.model.ocean import ROCK, WATER
+from wator.model.ocean.ocean import ROCK, WATER
 from wator.simulation import timeline as timeline_module
 from wator.simulation.edits import Configure, StrokeSegment, Toggle, footprint
 from wator.simulation.timeline import Timeline

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from wator import Direction, Shark, Tuna
-from wator.model.ocean import ROCK
+from wator.model.ocean.ocean import ROCK
 from wator.simulation.edits import Configure, StrokeSegment, Toggle
 from wator.simulation.simulation import FLAT_OUT
 

@@ -3,7 +3,7 @@
 import time
 
 from wator import Ocean
-from wator.model.settings import Settings
+from wator.files.scenario import Settings
 
 SMALL = Settings.of({"size": "8x9", "seed": 2, "plain": True})
 FRAME = 1 / 60

@@ -18,7 +18,7 @@ from wator import (
     TurningDarter,
 )
 from wator.assets import ASSETS
-from wator.model.ocean import ROCK, WATER
+from wator.model.ocean.ocean import ROCK, WATER
 from wator.view import art, sprites, style, text
 
 

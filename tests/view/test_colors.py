@@ -71,7 +71,7 @@ def test_no_two_built_in_colors_merge_with_red_green_color_blindness(eye):
 def test_automatic_colors_are_far_from_each_other_and_from_tuna_and_sharks(
     monkeypatch, how_many, least
 ):
-    monkeypatch.setattr("wator.model.species.colors._given", {})
+    monkeypatch.setattr("wator.model.species.looks._given", {})
     colors = [color_of(type(f"Kind{number}", (Tuna,), {})) for number in range(how_many)]
     pairs = combinations([*colors, color_of(Tuna), color_of(Shark), *WATER[:1]], 2)
     assert min(difference(*pair) for pair in pairs) > least

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from wator import DarterFish, Ocean, Shark, Tuna
-from wator.model.ocean import ROCK
+from wator.model.ocean.ocean import ROCK
 from wator.model.species import color_of
 from wator.simulation.frame import Focus, Frame
 from wator.view import style
-from wator.view.layers import blend, sparse_dots
+from wator.view.passes import blend, sparse_dots
 
 from .oceans import crowded, ocean_with
 

@@ -5,11 +5,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from wator import BasicFish, DarterFish, DewdneyShark, Direction, Ocean, Shark, Tuna
-from wator.model.ocean import ROCK, WATER
+from wator.model.ocean.ocean import ROCK, WATER
 from wator.model.species import color_of
 from wator.simulation.frame import Focus, Frame
 from wator.view import style
-from wator.view.layers import card, follow, grid_lines
+from wator.view.passes import card, follow, grid_lines
 from wator.view.scene import BrushPreview
 
 from .oceans import crowded, ocean_with

@@ -3,10 +3,10 @@
 import sys
 from argparse import Namespace
 
-from wator.classroom.checking import check_files
-from wator.classroom.lessons import find_answer
-from wator.classroom.printable import printable, row_of
-from wator.classroom.submissions import files_in
+from wator.activities.checking import check_files
+from wator.activities.lessons import find_answer
+from wator.activities.printable import printable, row_of
+from wator.activities.submissions import files_in
 from wator.cli.output import table_output
 
 NOT_ALL_PASSED = 3

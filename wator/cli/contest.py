@@ -2,14 +2,14 @@
 
 from argparse import Namespace
 
-from wator.classroom.arena import Arena, arena_in
-from wator.classroom.contest import hold_contest
-from wator.classroom.printable import row_of
-from wator.classroom.standings import Results
+from wator.activities.arena import Arena, arena_in
+from wator.activities.contest import hold_contest
+from wator.activities.printable import row_of
+from wator.activities.standings import Results
 from wator.cli.graphics import require_pygame_ce
 from wator.cli.keyboard import refuse_typed_input
 from wator.cli.output import table_output
-from wator.model.settings import Settings
+from wator.files.scenario import Settings
 
 
 def execute(options: Namespace) -> None:

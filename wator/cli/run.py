@@ -14,9 +14,9 @@ from wator.cli.graphics import require_pygame_ce
 from wator.cli.output import table_output
 from wator.cli.start import start_from
 from wator.files import SAVABLE, atomic_write, check_writable, count_lines, header_line, save
-from wator.model.limits import Steps, checked
-from wator.model.ocean import Ocean
+from wator.model.ocean.ocean import Ocean
 from wator.model.species import all_species, is_built_in, with_offspring
+from wator.validation import Steps, checked
 
 CHUNK_SECONDS = 0.05  # long enough to hide Python's overhead, short enough for rows to flow
 MAX_CHUNK_STEPS = 2**15

@@ -6,7 +6,7 @@ from pathlib import Path
 from wator.errors import UserError
 from wator.files import Opened, open_file
 from wator.files.formats import read_handout
-from wator.model.settings import Settings, path_of
+from wator.files.scenario import Settings, path_of
 from wator.model.species import load_species
 
 OCEAN_OPTIONS = ("size", "wrap", "order", "seed", "threads", "moves_only", "plain")

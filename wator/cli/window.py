@@ -14,8 +14,8 @@ from wator.cli.keyboard import refuse_typed_input
 from wator.cli.start import fish_files_named_in, missing_fish_files, start_from
 from wator.errors import UserError
 from wator.files.formats import read_handout
-from wator.model.handout import Handout
-from wator.model.settings import Settings
+from wator.files.handout import Handout
+from wator.files.scenario import Settings
 
 
 def execute(options: Namespace) -> None:

@@ -4,11 +4,11 @@ from collections.abc import Container, Iterable
 from contextlib import closing
 from pathlib import Path
 
-from wator.classroom.standings import Results
+from wator.activities.standings import Results
 from wator.controller.game import Game
 from wator.controller.notices import ERROR_SECONDS
-from wator.model.ocean import Ocean
-from wator.model.settings import Settings
+from wator.files.scenario import Settings
+from wator.model.ocean.ocean import Ocean
 from wator.simulation.simulation import Simulation
 
 

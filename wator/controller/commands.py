@@ -17,7 +17,7 @@ from wator.controller.screen import Screen
 from wator.controller.tools.brush import Brush
 from wator.controller.tools.follower import Follower
 from wator.controller.views import Views
-from wator.model.ocean import ROCK, WATER
+from wator.model.ocean.ocean import ROCK, WATER
 from wator.simulation.edits import Toggle
 from wator.simulation.simulation import Simulation
 from wator.view.style import Pixel

@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from wator.files.scenario import Settings
+from wator.files.scenario_errors import SettingsError
 from wator.model.fish import Fish
-from wator.model.layer import Layer, layer_named
-from wator.model.settings import Settings
-from wator.model.settings_errors import SettingsError
+from wator.model.fish.layer import Layer, layer_named
 from wator.model.species import find_species
 from wator.model.species.traits import setting_named
 from wator.simulation.edits import Configure

@@ -6,7 +6,7 @@ import numpy as np
 from pygame import Surface
 
 from wator.controller.regions import Regions
-from wator.model.ocean import ROCK, WATER
+from wator.model.ocean.ocean import ROCK, WATER
 from wator.simulation.simulation import Simulation
 from wator.view.charts import PopulationChart
 from wator.view.mean_chart import MeanChart

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from wator.errors import UserError
-from wator.model.settings import Settings, path_of
+from wator.files.scenario import Settings, path_of
 from wator.model.species import find_species, settings_of
 
 MAX_COMBINATIONS = 20_000

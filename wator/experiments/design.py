@@ -15,11 +15,11 @@ from wator.experiments.means import Mean
 from wator.experiments.run import EXTINCT, Measure, Plan, Results
 from wator.experiments.trial import Trials, names_meaning, packed_snapshot
 from wator.files import Opened
+from wator.files.handout import Handout
 from wator.model.fish import Fish
-from wator.model.handout import Handout
-from wator.model.limits import MAX_SEED, Count, Steps, checked
-from wator.model.ocean import Ocean
+from wator.model.ocean.ocean import Ocean
 from wator.model.species import all_species, with_offspring
+from wator.validation import MAX_SEED, Count, Steps, checked
 
 MAX_RUNS = MAX_ROWS = 10_000_000
 MAX_CELL_STEPS = 10**15  # about a month of one core

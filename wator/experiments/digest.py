@@ -20,9 +20,9 @@ from types import BuiltinMethodType, CodeType, FunctionType, MethodType, ModuleT
 from typing import Any, cast
 
 from wator.experiments.species_pickling import LIBRARIES, Scope
-from wator.model.errors import is_built_in
 from wator.model.fish import Fish
-from wator.model.setting import Setting
+from wator.model.fish.registry import is_built_in
+from wator.model.fish.setting import Setting
 
 SIMPLE = (type(None), bool, int, float, complex, str, range, type(...), type(NotImplemented))
 STATELESS = (type(threading.Lock()), type(threading.RLock()))

@@ -5,10 +5,10 @@ import sys
 from pathlib import Path
 
 import wator
+from wator.errors import notices
 from wator.experiments.design import Sweep
 from wator.experiments.digest import Digest
 from wator.files.disk import atomic_write, read_text
-from wator.model.errors import notices
 
 ENDING = ".digest"
 

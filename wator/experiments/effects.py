@@ -9,14 +9,14 @@ from wator.errors import UserError
 from wator.experiments.axes import Axes
 from wator.experiments.digest import Digest
 from wator.experiments.run import Plan
-from wator.model.errors import built_in_parent
+from wator.files.scenario import Settings
 from wator.model.fish import Fish
-from wator.model.layer import layer_named
-from wator.model.ocean import ROCK, Ocean
-from wator.model.settings import Settings
+from wator.model.fish.layer import layer_named
+from wator.model.ocean.ocean import ROCK, Ocean
 from wator.model.species import find_species, settings_of
 from wator.model.species.facts import facts_of
 from wator.model.species.traits import traits_of
+from wator.model.species.user_code import built_in_parent
 
 TRIAL_FISH = 16
 

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wator.errors import UserError
-from wator.model.errors import cause_of
 from wator.model.fish import Fish
-from wator.model.ocean import Ocean
+from wator.model.ocean.ocean import Ocean
 from wator.model.species import SpeciesError
+from wator.model.species.mistakes import cause_of
 
 CHUNK_STEPS = 2**16  # the counts are summed a chunk at a time, so a long run needs no more memory
 FIRST_LOOK_AHEAD = 16  # steps

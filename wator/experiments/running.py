@@ -19,9 +19,9 @@ from wator.experiments.trial import names_meaning
 from wator.experiments.workers import Outcomes, on_this_machine
 from wator.files import Opened, open_file
 from wator.files.disk import FilePath
-from wator.model.limits import Threads, checked
-from wator.model.ocean import Ocean
-from wator.model.settings import Settings
+from wator.files.scenario import Settings
+from wator.model.ocean.ocean import Ocean
+from wator.validation import Threads, checked
 
 
 def sweep(

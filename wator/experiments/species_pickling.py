@@ -22,11 +22,11 @@ import cloudpickle
 
 from wator.compiler.sources import source_text
 from wator.errors import UserError
-from wator.model.errors import own_classes
 from wator.model.fish import Fish
+from wator.model.fish.layer import known_layers
 from wator.model.fish.registry import holding_back, register
-from wator.model.layer import known_layers
 from wator.model.species.shared import SharedData
+from wator.model.species.user_code import own_classes
 
 Scope = dict[str, Any]  # the variables of a file or a notebook
 

@@ -14,13 +14,12 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO, NoReturn
 
-from wator.errors import UserError
+from wator.errors import UserError, notices
 from wator.experiments.design import Row, Sweep
 from wator.experiments.digest_file import DigestFile
 from wator.experiments.run import EXTINCT
 from wator.files.disk import FilePath, check_writable, failing_to_write, maybe_open_elsewhere
 from wator.files.table import cell_text, csv_line, marked_if_text, value_in_cell
-from wator.model.errors import notices
 
 SAME_NUMBER = 1e-14  # a spreadsheet saves 15 digits
 OTHER_SEPARATORS = {";": "semicolons", "\t": "tabs"}

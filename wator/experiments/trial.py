@@ -9,10 +9,10 @@ from wator.experiments import species_pickling
 from wator.experiments.axes import Axes
 from wator.experiments.run import Plan, Results, Run
 from wator.files import Opened, snapshot
+from wator.files.scenario import Settings
 from wator.model.fish import Fish
 from wator.model.fish.registry import holding_back, register
-from wator.model.ocean import Ocean
-from wator.model.settings import Settings
+from wator.model.ocean.ocean import Ocean
 
 
 class Trials(NamedTuple):

@@ -11,13 +11,13 @@ from typing import Any
 import numpy as np
 
 from wator.errors import UserError
+from wator.files.layout import PlacedFish, first_repeat
 from wator.files.opened import Opened
-from wator.model.direction import Direction
+from wator.files.scenario import Settings
 from wator.model.fish import BasicFish
-from wator.model.layout import PlacedFish, first_repeat
-from wator.model.limits import Side, checked
-from wator.model.settings import Settings
+from wator.model.fish.direction import Direction
 from wator.model.species import all_species, find_species
+from wator.validation import Side, checked
 
 UNBOUNDED_SIDE = 1024
 CASE_STUDY_LIFE = {"gestation": None, "breed_chance": 1 / 7, "death_chance": 1 / 5}

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from wator.errors import UserError
-from wator.model.limits import MAX_TEXT_BYTES
+from wator.validation import MAX_TEXT_BYTES
 
 FilePath = str | os.PathLike[str]
 

@@ -7,15 +7,18 @@ from os import PathLike
 from pathlib import Path
 
 from wator.errors import UserError
-from wator.files import dat, scenario, snapshot
+from wator.files import dat, scenario_file, snapshot
 from wator.files.disk import DiskError, FilePath, atomic_write, check_writable, read_text
+from wator.files.handout import Handout
 from wator.files.opened import Opened
-from wator.model.handout import Handout
-from wator.model.limits import checked
-from wator.model.ocean import Ocean
-from wator.model.settings import Settings
+from wator.files.scenario import Settings
+from wator.model.ocean.ocean import Ocean
+from wator.validation import checked
 
-_WRITERS: dict[str, Callable[..., object]] = {".wator": snapshot.write, ".toml": scenario.write}
+_WRITERS: dict[str, Callable[..., object]] = {
+    ".wator": snapshot.write,
+    ".toml": scenario_file.write,
+}
 SAVABLE = tuple(_WRITERS)  # those that open again
 _WRITERS[".png"] = lambda file, ocean: file.write(ocean.to_png())
 
@@ -46,7 +49,7 @@ def read_handout(path: Path) -> Handout:
     if path.suffix.lower() != ".toml":
         return Handout()
     with _naming(path):
-        handout: Handout = checked("", Handout, scenario.fields_in(read_text(path)))
+        handout: Handout = checked("", Handout, scenario_file.fields_in(read_text(path)))
     return handout
 
 
@@ -75,7 +78,7 @@ def _opened(path: Path) -> Opened:
         raise OSError(errno.ENOENT, "there is no such file")
     match path.suffix.lower():
         case ".toml":
-            return Opened(scenario.parse(read_text(path)))
+            return Opened(scenario_file.parse(read_text(path)))
         case ".dat":
             return dat.parse(read_text(path))
         case ".wator":

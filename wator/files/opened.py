@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from wator.errors import UserError
-from wator.model.ocean import Ocean
-from wator.model.settings import Settings
+from wator.files.scenario import Settings
+from wator.model.ocean.ocean import Ocean
 from wator.model.species import find_species
 
 

@@ -1,129 +1,266 @@
-"""The .toml scenario: the settings schema as a file that people type."""
+"""The settings for a new ocean: one schema for the panel, the options and the scenario files."""
 
-import logging
 import re
-import tomllib
-import unicodedata
-from enum import Enum
-from typing import Any, BinaryIO
+from collections.abc import Mapping
+from functools import partial
+from typing import Annotated, Any, Self
 
-import numpy as np
-import tomli_w
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
 from wator.errors import UserError
-from wator.files.gallery import load_gallery_species
+from wator.files.handout import Handout
+from wator.files.layout import Layout, picture_size
+from wator.files.scenario_errors import SettingsError, each_checked, reasons_for
 from wator.model.fish import Fish
-from wator.model.limits import MAX_TEXT_BYTES, Count, checked
-from wator.model.ocean import ROCK, Ocean
-from wator.model.settings import Settings
-from wator.model.species import is_built_in, settings_of
-from wator.model.species.codecs import text_of
-from wator.model.species_table import BUILT_IN_CODES
+from wator.model.fish.layer import checked_layer_settings, known_layers, layer_named
+from wator.model.fish.registry import known_classes
+from wator.model.ocean.ocean import Ocean
+from wator.model.species import default_life, find_species
+from wator.model.species.catalog import find_own_species
+from wator.model.species.traits import checked_settings, setting_named
+from wator.validation import MAX_SPECIES, Count, Order, Seed, Share, Side, Threads
 
-FORMAT = 1
-SMALL_PICTURE_CELLS = 256 * 256  # up to here, a picture is the easiest form to read and edit
-BYTES_PER_CELL = 3  # in a picture, at least
-BYTES_PER_SINGLE = 60  # in a list of single fish, about
-
-# tomllib's memory grows with the square of a dotted key's length. Ours have three parts at most.
-KEY_PART = r"""(?:[\w-]++|"(?:\\.|[^"\\\n])*+"|'[^'\n]*+')"""
-ENDLESS_KEY = re.compile(rf"(?:\.[ \t]*+{KEY_PART}[ \t]*+){{20}}[=\]]")
-TOO_DEEP = "this is not a scenario: its values are nested too deeply"
+DEFAULT_SIDE = 64
+DEFAULT_DENSITY = {"Tuna": 0.30, "Shark": 0.05}
+OTHER_AMOUNT = {"count": "density", "density": "count"}
 
 
-def parse(text: str) -> Settings:
-    """The settings in a scenario."""
-    return Settings.of(fields_in(text))
+class SpeciesSettings(BaseModel):
+    """How many of one species to scatter, and then any of the settings that its class declares."""
+
+    model_config = ConfigDict(extra="allow", frozen=True, defer_build=True)
+
+    count: Count | None = None  # with neither this nor the next, its default density
+    density: Share | None = None  # the share of the ocean's cells
+    own: bool = False  # it must be the user's class, even if a built-in has the name
+
+    @model_validator(mode="after")
+    def _has_one_amount(self) -> Self:
+        if self.count is not None and self.density is not None:
+            raise UserError("has both a count and a density; give one")
+        return self
+
+    def life(self) -> dict[str, Any]:
+        """Only the settings that were given."""
+        return dict(self.model_extra or {})
 
 
-def fields_in(text: str) -> dict[str, Any]:
-    if ENDLESS_KEY.search(text):
-        raise UserError(TOO_DEEP)
-    try:
-        fields = tomllib.loads(text)
-    except ValueError as error:
-        raise UserError(f"this is not valid TOML: {error}{_about_the_line(text, error)}") from None
-    except RecursionError:
-        raise UserError(TOO_DEEP) from None
-    if "format" not in fields:
-        raise UserError(f"a scenario must begin with the line: format = {FORMAT}")
-    if (version := checked("format", Count, fields.pop("format"))) != FORMAT:
-        raise UserError(f"the scenario has format {version}; this Wator reads {FORMAT}")
-    if isinstance(listed := fields.get("species"), dict):
-        load_gallery_species(listed)
-    return fields
+def _blank_as_none(value: object) -> object:
+    return None if isinstance(value, str) and not value.strip() else value
 
 
-def _about_the_line(text: str, error: Exception) -> str:
-    """Shows it, and names a character in it that looks like another."""
-    found = re.search(r"at line (\d+)", str(error))
-    line = text.split("\n")[int(found[1]) - 1] if found else text.rstrip().rpartition("\n")[2]
-    for character in line.partition("#")[0]:
-        if not character.isascii() and not character.isalnum():
-            name = unicodedata.name(character, "control character").lower()
-            return f". It has a {name} (U+{ord(character):04X}); type it again: {line!a:.80}"
-    return f". The line is: {line!r:.80}"
+class Settings(Layout, Handout):
+    """Everything that New needs. `Settings()` is the default game."""
 
+    model_config = Layout.model_config
 
-def write(file: BinaryIO, ocean: Ocean) -> None:
-    """Writes where everything is and which way it faces, with each species' settings."""
-    fields = {
-        "format": FORMAT,
-        "size": f"{ocean.rows}x{ocean.cols}",
-        "wrap": ocean.wrap,
-        "order": ocean.order,
-        "seed": ocean.seed,
-        "moves_only": ocean.moves_only,
-        **_layout(ocean),
-        "species": {kind.__name__: _species_table(ocean, kind) for kind in ocean.species},
-        **(
-            {"layers": {each.name: ocean.life(each) for each in ocean.layers}}
-            if ocean.layers
-            else {}
-        ),
-    }
-    text = tomli_w.dumps(fields, multiline_strings=True).encode()
-    _check_size(len(text))
-    file.write(text)
-    is_painted = any(
-        (ocean.layer(each)[ocean.kinds != ROCK] != ocean.life(each)["start"]).any()
-        for each in ocean.layers
-    )
-    if ocean.steps or is_painted or ocean.details(np.nonzero(ocean.kinds)).age.any():
-        logging.getLogger("wator").warning(
-            "A scenario keeps the layout, but no ages, hunger or memory, nor what a layer holds."
-            " A .wator file keeps all."
+    rows: Side = DEFAULT_SIDE
+    cols: Side = DEFAULT_SIDE
+    wrap: bool = True
+    order: Order = "fair"
+    seed: Annotated[Seed | None, BeforeValidator(_blank_as_none)] = None
+    threads: Threads | None = None
+    plain: bool = False
+    moves_only: bool = False
+    finish: Count | None = None  # the column of a race's finish line
+    species: dict[str, SpeciesSettings] = {name: SpeciesSettings() for name in DEFAULT_DENSITY}  # noqa: RUF012
+    layers: dict[str, dict[str, Any]] = {}  # noqa: RUF012
+
+    @classmethod
+    def of(cls, fields: Mapping[str, Any]) -> Self:
+        """Settings from nested values or text. `size` ("200" or "14x32") sets rows and cols."""
+        try:
+            return cls.model_validate(_with_size_spelled_out(fields))
+        except ValidationError as error:
+            raise SettingsError(
+                reasons_for(error, _SIZE_OF if "size" in fields else {}, _KEYS)
+            ) from None
+
+    @classmethod
+    def describing(cls, ocean: Ocean) -> Self:
+        """Settings for an ocean like this one: its size, seed, counts and life, but no layout."""
+        listed = {
+            kind.__name__: {"count": ocean.count(kind), **ocean.life(kind)}
+            for kind in ocean.species
+        }
+        layers = {layer.name: ocean.life(layer) for layer in ocean.layers}
+        shared = ("rows", "cols", "wrap", "order", "seed", "plain", "moves_only")
+        return cls.of(
+            {name: getattr(ocean, name) for name in shared} | {"species": listed, "layers": layers}
         )
 
+    def changed(self, changes: Mapping[str, Any]) -> Self:
+        """A copy with changes by path, such as {"size": "14x32", "species.Tuna.count": "200"}."""
+        fields = {name: getattr(self, name) for name in self.model_fields_set}
+        fields["species"] = {
+            name: given.model_dump(exclude_unset=True) for name, given in self.species.items()
+        }
+        fields["layers"] = {name: dict(settings) for name, settings in self.layers.items()}
+        if "size" in changes:
+            fields = {name: value for name, value in fields.items() if name not in _SIZE_OF}
+        for path, value in changes.items():
+            if path.startswith("species."):
+                _, name, setting = path.split(".", maxsplit=2)
+                given = fields["species"].setdefault(find_species(name).__name__, {"count": 0})
+                given.pop(OTHER_AMOUNT.get(setting), None)
+                given[setting] = value
+            elif path.startswith("layers."):
+                _, name, setting = path.split(".", maxsplit=2)
+                fields["layers"].setdefault(name, {})[setting] = value
+            else:
+                fields[path] = value
+        return self.of(fields)
 
-def _species_table(ocean: Ocean, species: type[Fish]) -> dict[str, Any]:
-    def as_written(name: str, value: Any) -> Any:
-        if value is None:
-            return "never" if name in settings_of(species) else "none"
-        return text_of(value) if isinstance(value, Enum) else value
+    def without_goal(self) -> Self:
+        return self.changed({"goal": None}) if self.goal else self
 
-    is_needed = not is_built_in(species) and species.__name__ in BUILT_IN_CODES
-    life = {name: as_written(name, value) for name, value in ocean.life(species).items()}
-    return {"count": 0} | ({"own": True} if is_needed else {}) | life
+    def without_layout(self) -> Self:
+        """A copy with no picture, single fish or rocks, and so free to take another size."""
+        return self.changed(
+            {"picture": None, "legend": {}, "fish": (), "rocks": (), "finish": None}
+        )
+
+    @property
+    def kinds(self) -> list[type[Fish]]:
+        """The listed species, in order of name."""
+        return [find_species(name) for name in sorted(self.species)]
+
+    def count_of(self, kind: type[Fish]) -> int:
+        """How many are scattered. Beside a layout, only the counts that were given are."""
+        given = self.species.get(kind.__name__, SpeciesSettings(count=0))
+        if given.count is not None:
+            return given.count
+        usual = 0 if self.has_layout else DEFAULT_DENSITY.get(kind.__name__, 0)
+        return round((usual if given.density is None else given.density) * self.rows * self.cols)
+
+    def life_of(self, kind: type[Fish]) -> dict[str, Any]:
+        """Every life setting that applies to this species, given or default."""
+        return default_life(kind) | self.species.get(kind.__name__, SpeciesSettings()).life()
+
+    def build(self) -> Ocean:
+        """A new ocean at step 0. The order in which the species were listed makes no difference."""
+        ocean = Ocean(
+            self.rows,
+            self.cols,
+            wrap=self.wrap,
+            order=self.order,
+            seed=self.seed,
+            plain=self.plain,
+        )
+        self.configure(ocean)
+        self.draw_on(ocean)
+        for kind in self.kinds:
+            if count := self.count_of(kind):
+                ocean.populate(kind, count)
+        self.refuse_hidden(kind for kind, count in ocean.counts().items() if count)
+        return ocean
+
+    def configure(self, ocean: Ocean) -> None:
+        """Gives an ocean the settings that can change while it lives."""
+        ocean.wrap, ocean.moves_only, ocean.threads = self.wrap, self.moves_only, self.threads
+        for kind in self.kinds:
+            ocean.configure(kind, **self.species[kind.__name__].life())
+        for name, settings in self.layers.items():
+            ocean.configure(layer_named(name), **settings)
+
+    @field_validator("species")
+    @classmethod
+    def _by_proper_name(cls, listed: dict[str, SpeciesSettings]) -> dict[str, SpeciesSettings]:
+        if len(listed) > MAX_SPECIES:
+            raise UserError(f"lists {len(listed):,}, and one ocean holds at most {MAX_SPECIES}")
+        proper: dict[str, SpeciesSettings] = {}
+        reasons: dict[str, str] = {}
+        for name, given in listed.items():
+            try:
+                kind = (find_own_species if given.own else find_species)(name)
+                life = each_checked(
+                    f"species.{kind.__name__}", given.life(), partial(checked_settings, kind), _KEYS
+                )
+            except UserError as error:
+                reasons |= getattr(error, "reasons", {f"species.{name}": str(error)})
+                continue
+            if kind.__name__ in proper:
+                raise UserError(f"lists {kind.__name__} twice")
+            own_fields = given.model_dump(
+                exclude_unset=True, include=set(SpeciesSettings.model_fields)
+            )
+            proper[kind.__name__] = SpeciesSettings(**own_fields, **life)
+        if reasons:
+            raise SettingsError(reasons)
+        return proper
+
+    @field_validator("layers")
+    @classmethod
+    def _known_layers(cls, listed: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
+        try:
+            names = {name: layer_named(name).name for name in listed}
+        except UserError as error:
+            raise SettingsError({"layers": str(error)}) from None
+        return {
+            name: each_checked(
+                f"layers.{name}", listed[written], partial(checked_layer_settings, name), _KEYS
+            )
+            for written, name in names.items()
+        }
+
+    @model_validator(mode="after")
+    def _can_be_played(self) -> Self:
+        if self.finish is not None and self.finish >= self.cols:
+            raise SettingsError({"cols": f"finish must be a column, from 0 to {self.cols - 1}"})
+        try:
+            for name in self.goal.species_names if self.goal else ():
+                find_species(name)
+        except UserError as error:
+            raise SettingsError({"goal": f"goal: {error}"}) from None
+        return self
+
+    @model_validator(mode="after")
+    def _has_room(self) -> Self:
+        try:
+            room = self.free_cells(self.rows, self.cols)
+        except ValueError as error:
+            raise SettingsError({"rows": str(error)}) from None
+        counts = {name: self.count_of(find_species(name)) for name in self.species}
+        if (total := sum(counts.values())) > room:
+            listed = ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
+            reason = f"{total:,} fish ({listed}) do not fit in {room:,} empty cells"
+            raise SettingsError(
+                {f"species.{name}.count": reason for name in counts if counts[name]}
+            )
+        return self
 
 
-def _layout(ocean: Ocean) -> dict[str, Any]:
-    """A picture; or, for a few things in a wide sea, a list of them."""
-    cells = ocean.rows * ocean.cols
-    as_picture = cells * BYTES_PER_CELL
-    as_list = int(np.count_nonzero(ocean.kinds)) * BYTES_PER_SINGLE
-    _check_size(min(as_picture, as_list))
-    if cells <= SMALL_PICTURE_CELLS or as_picture <= as_list:
-        legend = {mark: kind.__name__ for mark, kind in ocean.legend().items() if ocean.count(kind)}
-        return {"picture": ocean.to_text().rstrip("\n") + "\n", "legend": legend}
-    singles = [
-        {"species": type(f).__name__, "row": f.row, "col": f.col, "direction": f.direction.name}
-        for f in ocean
-    ]
-    return {"fish": singles, "rocks": np.argwhere(ocean.kinds == ROCK).tolist()}
+def path_of(setting: str) -> str:
+    """The path of a setting as people name it: "tuna.gestation" is "species.Tuna.gestation"."""
+    owner, dot, name = setting.rpartition(".")
+    if not dot:
+        return name.lower()
+    is_species = owner in known_classes() or owner.lower() not in map(str.lower, known_layers)
+    if not is_species:
+        return f"layers.{layer_named(owner).name}.{name.lower()}"
+    species = find_species(owner)
+    return f"species.{species.__name__}.{setting_named(species, name) or name.lower()}"
 
 
-def _check_size(size: int) -> None:
-    if size > MAX_TEXT_BYTES:
-        limit = MAX_TEXT_BYTES // 2**20
-        raise UserError(f"a scenario is at most {limit} MB; save this ocean as .wator instead")
+_KEYS = ("size", *Settings.model_fields)
+_SIZE_OF = {"rows": "size", "cols": "size"}
+
+
+def _with_size_spelled_out(fields: Mapping[str, Any]) -> dict[str, Any]:
+    spelled = dict(fields)
+    if isinstance(picture := fields.get("picture"), str) and not {"size", *_SIZE_OF} & {*fields}:
+        spelled["rows"], spelled["cols"] = picture_size(picture)
+    if "size" not in spelled:
+        return spelled
+    if _SIZE_OF.keys() & spelled.keys():
+        raise SettingsError({"size": "give either size, or rows and cols"})
+    size = spelled.pop("size")
+    sides = re.split("[xX×]", size, maxsplit=1) if isinstance(size, str) else [size]
+    return spelled | {"rows": sides[0], "cols": sides[-1]}

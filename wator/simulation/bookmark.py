@@ -3,7 +3,7 @@
 from operator import attrgetter
 from typing import NamedTuple
 
-from wator.model.ocean import Ocean
+from wator.model.ocean.ocean import Ocean
 from wator.simulation.edits import Edit
 
 

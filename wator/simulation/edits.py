@@ -7,10 +7,10 @@ from typing import Any, Literal, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from wator.model.direction import Direction
 from wator.model.fish import Fish
-from wator.model.layer import Layer, full_amount, layer_named
-from wator.model.ocean import ROCK, WATER, Details, Ocean
+from wator.model.fish.direction import Direction
+from wator.model.fish.layer import Layer, full_amount, layer_named
+from wator.model.ocean.ocean import ROCK, WATER, Details, Ocean
 from wator.simulation.frame import Cell
 
 

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wator.model.direction import Direction
 from wator.model.fish import Fish
-from wator.model.ocean import Details, Ocean
-from wator.model.odds import Odds
-from wator.model.player import Player
-from wator.model.tracking import Cell as Cell
+from wator.model.fish.direction import Direction
+from wator.model.ocean.ocean import Details, Ocean
+from wator.model.ocean.odds import Odds
+from wator.model.ocean.player import Player
+from wator.model.ocean.tracking import Cell as Cell
 from wator.simulation.shading import LayerLevels, Shading
 
 SMALL_OCEAN = 128 * 128  # up to here it is cheapest to keep every fish's details

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from wator.model.ocean import Ocean
+from wator.model.ocean.ocean import Ocean
 from wator.simulation.frame import Failure, Focus, Frame
 from wator.simulation.tracking import Tracker
 

@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from wator.errors import UserError
-from wator.model.direction import Direction
+from wator.files.goal import ROCKS, Goal
+from wator.files.scenario import Settings
 from wator.model.fish import Fish, Shark
-from wator.model.goal import ROCKS, Goal
-from wator.model.ocean import ROCK, WATER, Ocean
-from wator.model.settings import Settings
+from wator.model.fish.direction import Direction
+from wator.model.ocean.ocean import ROCK, WATER, Ocean
 from wator.model.species import eats_fish, find_species, source_of
 from wator.model.species.referee import Refereed, with_referee
 from wator.simulation.edits import Cells, Paint, Patch, StrokeSegment, UndoableEdit

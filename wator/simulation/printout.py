@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from wator.model.printing import printing_cell
+from wator.model.species.output import printing_cell
 from wator.simulation.frame import Cell
 
 MOST_LINES = 200

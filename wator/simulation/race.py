@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from wator.model.ocean import Ocean
-from wator.model.settings import Settings
+from wator.files.scenario import Settings
+from wator.model.ocean.ocean import Ocean
 
 
 class Race:

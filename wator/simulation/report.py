@@ -4,7 +4,7 @@ from collections.abc import Callable
 from enum import Enum, auto
 from typing import NamedTuple
 
-from wator.model.settings import Settings
+from wator.files.scenario import Settings
 from wator.simulation.frame import Frame
 from wator.simulation.history import History
 

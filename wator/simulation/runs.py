@@ -2,7 +2,7 @@
 
 from itertools import count
 
-from wator.model.ocean import Ocean
+from wator.model.ocean.ocean import Ocean
 
 REWOUND = 0  # in place of a run's number, for an ocean that is far behind the end of its run
 MOST_WAITING = 10  # oceans that the autosave has not yet asked for

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable
 from time import perf_counter
 
 from wator.errors import UserError
-from wator.model.direction import Direction
+from wator.files.scenario import Settings
 from wator.model.fish import Fish
-from wator.model.ocean import Ocean
-from wator.model.settings import Settings
+from wator.model.fish.direction import Direction
+from wator.model.ocean.ocean import Ocean
 from wator.simulation import playing, stepping
 from wator.simulation.edits import Reload, UndoableEdit
 from wator.simulation.frame import Cell, Failure, Focus

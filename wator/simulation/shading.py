@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from wator.model.layer import Layer, full_amount
-from wator.model.ocean import Ocean
+from wator.model.fish.layer import Layer, full_amount
+from wator.model.ocean.ocean import Ocean
 
 FULL = 255
 

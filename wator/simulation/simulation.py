@@ -7,10 +7,10 @@ from concurrent.futures import Future
 from time import perf_counter
 from typing import TypeVar, cast
 
-from wator.model.direction import Direction
+from wator.files.scenario import Settings
 from wator.model.fish import Fish
-from wator.model.ocean import Observer, Ocean
-from wator.model.settings import Settings
+from wator.model.fish.direction import Direction
+from wator.model.ocean.ocean import Observer, Ocean
 from wator.simulation.edits import StrokeSegment, UndoableEdit
 from wator.simulation.frame import Cell, Focus, Frame
 from wator.simulation.history import History

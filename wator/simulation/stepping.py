@@ -6,7 +6,7 @@ import numpy as np
 
 from wator.engine.engine import usable_cores
 from wator.model.fish import Fish
-from wator.model.ocean import Ocean
+from wator.model.ocean.ocean import Ocean
 from wator.model.species import SpeciesError, with_offspring
 from wator.simulation.printout import Printout
 from wator.simulation.report import Message

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wator.model.fish import Fish
-from wator.model.ocean import Ocean
+from wator.model.ocean.ocean import Ocean
 from wator.simulation.bookmark import BY_MOMENT, Bookmark, Keyframe, Moment, in_order
 from wator.simulation.edits import Edit
 

@@ -2,7 +2,7 @@
 
 from collections import deque
 
-from wator.model.ocean import ROCK, WATER, Ocean
+from wator.model.ocean.ocean import ROCK, WATER, Ocean
 from wator.simulation.frame import Cell
 
 TRAIL_STEPS = 48

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from wator.model.settings import Settings
+from wator.files.scenario import Settings
 from wator.simulation.bookmark import Bookmark
 from wator.simulation.edits import LayerPatch, Patch, UndoableEdit
 from wator.simulation.recorder import Recorded

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from threading import Thread
 
 from wator.errors import UserError
-from wator.model.ocean import Ocean
+from wator.model.ocean.ocean import Ocean
 
 FEW_FISH = 5_000  # so many take a step as plain Python in less time than the compiler needs
 

@@ -6,10 +6,9 @@ from collections.abc import Callable
 from queue import Empty, SimpleQueue
 from threading import Thread
 
-from wator.errors import UserError
-from wator.model.errors import SpeciesError
-from wator.model.ocean import Ocean
-from wator.model.settings import Settings
+from wator.errors import SpeciesError, UserError
+from wator.files.scenario import Settings
+from wator.model.ocean.ocean import Ocean
 from wator.simulation.frame import Failure
 from wator.simulation.report import Report
 from wator.simulation.session import Session

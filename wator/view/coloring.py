@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wator.colors import Packed, all_visible
-from wator.model.ocean import ROCK, WATER
+from wator.model.ocean.ocean import ROCK, WATER
 from wator.model.species import color_of
 from wator.simulation.frame import Frame
 from wator.simulation.shading import Shading

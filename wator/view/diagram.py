@@ -7,13 +7,13 @@ from collections.abc import Sequence
 import pygame
 from pygame import Rect, Surface
 
-from wator.model.direction import Direction
 from wator.model.fish import Fish, Shark, Tuna
-from wator.model.ocean import ROCK
+from wator.model.fish.direction import Direction
+from wator.model.ocean.ocean import ROCK
+from wator.model.ocean.text import ARROWS
 from wator.model.species import eats_fish
-from wator.model.text import ARROWS
 from wator.view import sprites, style, text
-from wator.view.layers.follow import CANDIDATE
+from wator.view.passes.follow import CANDIDATE
 
 TILE = 20  # units; a cell takes two letters of the docstring
 

@@ -4,28 +4,28 @@ from collections.abc import Sequence
 
 from pygame import Rect, Surface
 
-from wator.model.ocean import Ocean
+from wator.model.ocean.ocean import Ocean
 from wator.simulation.frame import Focus, Frame
 from wator.simulation.shading import Shading
 from wator.view.camera import Camera
 from wator.view.coloring import Coloring, Limits, widened
 from wator.view.hud import Hud
-from wator.view.layers.amounts import Amounts
-from wator.view.layers.backdrop import Backdrop
-from wator.view.layers.blend import Blend
-from wator.view.layers.blocks import Blocks
-from wator.view.layers.boundary import Boundary
-from wator.view.layers.brush import BrushOutline
-from wator.view.layers.card import FollowedCard, HoverCard
-from wator.view.layers.failure import FailureMarker
-from wator.view.layers.fish import FishSprites
-from wator.view.layers.follow import FollowedMarker, TrailAndChoices
-from wator.view.layers.game import GameHud, PlayerMarker
-from wator.view.layers.grid_lines import GridLines, Seam
-from wator.view.layers.legend import Legend
-from wator.view.layers.race import RaceMarks
-from wator.view.layers.rocks import Rocks
-from wator.view.layers.sparse_dots import SparseDots
+from wator.view.passes.amounts import Amounts
+from wator.view.passes.backdrop import Backdrop
+from wator.view.passes.blend import Blend
+from wator.view.passes.blocks import Blocks
+from wator.view.passes.boundary import Boundary
+from wator.view.passes.brush import BrushOutline
+from wator.view.passes.card import FollowedCard, HoverCard
+from wator.view.passes.failure import FailureMarker
+from wator.view.passes.fish import FishSprites
+from wator.view.passes.follow import FollowedMarker, TrailAndChoices
+from wator.view.passes.game import GameHud, PlayerMarker
+from wator.view.passes.grid_lines import GridLines, Seam
+from wator.view.passes.legend import Legend
+from wator.view.passes.race import RaceMarks
+from wator.view.passes.rocks import Rocks
+from wator.view.passes.sparse_dots import SparseDots
 from wator.view.scene import BrushPreview, Scene, ViewLayer
 from wator.view.style import Pixel
 

@@ -8,7 +8,7 @@ from PIL import GifImagePlugin, Image
 from pygame import Surface
 
 from wator.errors import UserError
-from wator.model.ocean import Ocean
+from wator.model.ocean.ocean import Ocean
 from wator.view.camera import MARGIN
 from wator.view.ocean_view import OceanView
 from wator.view.style import Size

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pygame import Surface
 
-from wator.model.direction import Direction
+from wator.model.fish.direction import Direction
 from wator.simulation.edits import Paint
 from wator.simulation.frame import Cell, Frame
 from wator.view.camera import Camera

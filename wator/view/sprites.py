@@ -5,11 +5,11 @@ from functools import lru_cache
 import pygame
 from pygame import Surface
 
-from wator.model.direction import Direction
 from wator.model.fish import Fish
-from wator.model.ocean import ROCK, WATER
+from wator.model.fish.direction import Direction
+from wator.model.ocean.ocean import ROCK, WATER
 from wator.model.species import color_of, eats_fish
-from wator.model.species.sprite import Pixels, Sprite, sprite_of
+from wator.model.species.looks import Pixels, Sprite, sprite_of
 from wator.view import art, style
 from wator.view.style import Color
 

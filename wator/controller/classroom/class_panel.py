@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from pygame import Rect
 
-from wator.classroom.lessons import Lesson, built_in_lessons
+from wator.activities.lessons import Lesson, built_in_lessons
 from wator.controller.classroom.contests import Contests
 from wator.controller.classroom.lessons import Lessons
 from wator.controller.panels.panel import Panel

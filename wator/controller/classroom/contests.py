@@ -9,17 +9,17 @@ from functools import partial
 from pathlib import Path
 from threading import Event
 
-from wator.classroom.arena import Arena, arena_in
-from wator.classroom.contest import hold_contest
-from wator.classroom.entrants import refereed
-from wator.classroom.standings import Results, Standing
+from wator.activities.arena import Arena, arena_in
+from wator.activities.contest import hold_contest
+from wator.activities.entrants import refereed
+from wator.activities.standings import Results, Standing
 from wator.controller.documents.file_dialogs import FileDialogs
 from wator.controller.jobs import Jobs, in_background
 from wator.controller.notices import UNTIL_CLICKED, Notices
 from wator.controller.tabs import CONTEST, Tabs
 from wator.controller.views import Views
+from wator.files.scenario import Settings
 from wator.model.fish import Fish
-from wator.model.settings import Settings
 from wator.model.species import register_species
 from wator.simulation.simulation import Simulation
 from wator.widgets.slider import SliderValue

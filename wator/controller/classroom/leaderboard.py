@@ -8,8 +8,8 @@ from math import ceil
 import pygame
 from pygame import Event, Rect
 
-from wator.classroom.entrants import Entrant
-from wator.classroom.standings import Standing
+from wator.activities.entrants import Entrant
+from wator.activities.standings import Standing
 from wator.controller.classroom.contests import Contests
 from wator.controller.panels.panel import Panel
 from wator.model.species import color_of

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pygame
 from pygame import Event, Rect
 
-from wator.classroom.lessons import Lesson
+from wator.activities.lessons import Lesson
 from wator.controller.classroom.lessons import Lessons
 from wator.controller.docstring import PARAGRAPH_GAP, Paragraph, paragraphs_in
 from wator.controller.layout import Layout

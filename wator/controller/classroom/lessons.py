@@ -5,8 +5,8 @@ from functools import partial
 from os.path import lexists
 from pathlib import Path
 
-from wator.classroom.checking import Verdict, check_files
-from wator.classroom.lessons import Lesson, built_in_lessons
+from wator.activities.checking import Verdict, check_files
+from wator.activities.lessons import Lesson, built_in_lessons
 from wator.controller.classroom.progress import Progress
 from wator.controller.classroom.verdict import VerdictDialog
 from wator.controller.code.coding import Coding
@@ -18,9 +18,9 @@ from wator.controller.notices import Notices
 from wator.controller.tabs import CLASS
 from wator.errors import UserError
 from wator.files.disk import write_new
+from wator.files.scenario import Settings
 from wator.files.starter import file_name
 from wator.model.fish import Fish, Tuna
-from wator.model.settings import Settings
 from wator.model.species import all_species
 from wator.simulation.simulation import Simulation
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from wator.classroom.lessons import Lesson
+from wator.activities.lessons import Lesson
 from wator.controller.notices import Notices
 from wator.files import atomic_write
 from wator.model.fish import Fish

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from pygame import Rect
 
-from wator.classroom.difference import Difference, Strip
+from wator.activities.difference import Difference, Strip
 from wator.controller.dialogs.dialog import BUTTON_HEIGHT, MARGIN, Dialog
 from wator.model.fish import Fish
 from wator.view import style

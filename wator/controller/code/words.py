@@ -10,7 +10,7 @@ from textwrap import dedent
 
 from wator.errors import UserError
 from wator.model.fish import Fish
-from wator.model.setting import Setting
+from wator.model.fish.setting import Setting
 from wator.model.species import find_species, is_built_in
 from wator.widgets.editor.completion import Word
 

@@ -11,7 +11,7 @@ from wator.controller.jobs import Jobs, in_background
 from wator.controller.notices import Notices
 from wator.files import atomic_write, save
 from wator.files.gallery import is_ours
-from wator.model.ocean import Ocean
+from wator.model.ocean.ocean import Ocean
 from wator.model.species import all_species, source_of
 from wator.model.species.referee import Refereed
 from wator.simulation.simulation import Simulation

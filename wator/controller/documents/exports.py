@@ -11,7 +11,7 @@ from wator.controller.jobs import Jobs, in_background
 from wator.controller.notices import ERROR_SECONDS, NEWS_SECONDS, UNTIL_CLICKED, Notices
 from wator.controller.views import Views
 from wator.files import atomic_write, write_counts
-from wator.model.ocean import Ocean
+from wator.model.ocean.ocean import Ocean
 from wator.simulation.simulation import Simulation
 from wator.widgets.buttons import Command
 

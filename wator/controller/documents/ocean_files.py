@@ -15,7 +15,7 @@ from wator.controller.views import Views
 from wator.errors import UserError
 from wator.files import Opened, open_file, save
 from wator.files.formats import read_handout
-from wator.model.ocean import Ocean
+from wator.model.ocean.ocean import Ocean
 from wator.simulation.simulation import Simulation
 from wator.widgets.buttons import Command
 

@@ -6,7 +6,7 @@ from pygame import Rect
 
 from wator.controller.panels.panel import Panel
 from wator.controller.tools.brush import Brush
-from wator.model.ocean import ROCK, WATER
+from wator.model.ocean.ocean import ROCK, WATER
 from wator.view import sprites
 from wator.widgets.buttons import Button, Commands
 from wator.widgets.gui import Graphic, Gui

@@ -7,10 +7,10 @@ from pygame import Rect
 
 from wator.controller.form import Form, path_to
 from wator.controller.panels.panel import Panel
+from wator.files.scenario import Settings
 from wator.model.fish import Fish, Shark, Tuna
-from wator.model.layer import SETTINGS as LAYER_SETTINGS
-from wator.model.layer import Layer
-from wator.model.settings import Settings
+from wator.model.fish.layer import SETTINGS as LAYER_SETTINGS
+from wator.model.fish.layer import Layer
 from wator.model.species import find_species
 from wator.model.species import settings_of as declared_settings
 from wator.simulation.simulation import Simulation

@@ -18,7 +18,7 @@ from wator.controller.panels.ocean import (
 )
 from wator.controller.panels.panel import Panel
 from wator.controller.tools.brush import Brush
-from wator.model.layer import Layer
+from wator.model.fish.layer import Layer
 from wator.model.species import color_of
 from wator.simulation.simulation import Simulation
 from wator.view import style

@@ -8,9 +8,9 @@ from wator.controller.play.scores import Best, Scores
 from wator.controller.play.steering import Steering
 from wator.controller.sound import Sound
 from wator.controller.views import Views
-from wator.model.goal import DEATHS, Goal
-from wator.model.handout import Handout
-from wator.model.settings import Settings
+from wator.files.goal import DEATHS, Goal
+from wator.files.handout import Handout
+from wator.files.scenario import Settings
 from wator.simulation.frame import Frame
 from wator.simulation.simulation import Simulation
 from wator.view.hud import ANIMATION_SECONDS, BAR_HEIGHT, Ending, Hud

@@ -5,7 +5,8 @@ from functools import partial
 from os.path import lexists
 from pathlib import Path
 
-from wator.classroom.fouls import refuse_fouls
+from wator.activities.challenges import Challenge, built_in_challenges
+from wator.activities.fouls import refuse_fouls
 from wator.controller.code.coding import Coding
 from wator.controller.documents import ocean_files
 from wator.controller.jobs import Jobs, in_background
@@ -13,11 +14,10 @@ from wator.controller.notices import OCEAN_ERROR, Notices
 from wator.controller.play.steering import Steering
 from wator.controller.tabs import PLAY
 from wator.errors import UserError
-from wator.files.challenges import Challenge, built_in_challenges
 from wator.files.disk import read_text, write_new
-from wator.model.goal import Goal, Verdict
-from wator.model.ocean import Ocean
-from wator.model.settings import Settings
+from wator.files.goal import Goal, Verdict
+from wator.files.scenario import Settings
+from wator.model.ocean.ocean import Ocean
 from wator.model.species import all_species
 from wator.simulation.playing import paint_named
 from wator.simulation.simulation import DEFAULT_SPEED, Simulation

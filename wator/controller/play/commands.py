@@ -5,7 +5,7 @@ from collections.abc import Callable
 from wator.controller.play.challenges import Challenges
 from wator.controller.play.steering import Steering
 from wator.controller.sound import Sound
-from wator.model.direction import Direction
+from wator.model.fish.direction import Direction
 from wator.view.style import Pixel
 from wator.widgets.buttons import Command
 

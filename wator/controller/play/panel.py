@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from pygame import Rect
 
+from wator.activities.challenges import Challenge, built_in_challenges
 from wator.controller.panels.panel import Panel
 from wator.controller.play.challenges import Challenges
 from wator.controller.play.scores import Scores
-from wator.files.challenges import Challenge, built_in_challenges
-from wator.model.player import BIRTH_POINTS, MEAL_POINTS
+from wator.model.ocean.player import BIRTH_POINTS, MEAL_POINTS
 from wator.view import style
 from wator.view.hud import star
 from wator.widgets.buttons import Button, Commands

@@ -8,7 +8,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from wator.controller.notices import Notices
 from wator.files import atomic_write
-from wator.model.handout import Handout
+from wator.files.handout import Handout
 
 
 class Best(NamedTuple):

@@ -5,9 +5,9 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 
 from wator.controller.tools.follower import CLOSE_UP
-from wator.model.direction import Direction
-from wator.model.ocean import Ocean
-from wator.model.player import Player
+from wator.model.fish.direction import Direction
+from wator.model.ocean.ocean import Ocean
+from wator.model.ocean.player import Player
 from wator.simulation.playing import GoOnAsYoung, LetGo
 from wator.simulation.simulation import Simulation
 from wator.view.camera import Camera

@@ -7,9 +7,9 @@ import pygame
 from pygame import Event
 
 from wator.controller.tools.tool import Tool
-from wator.model.direction import Direction
 from wator.model.fish import Fish, Tuna
-from wator.model.ocean import WATER
+from wator.model.fish.direction import Direction
+from wator.model.ocean.ocean import WATER
 from wator.model.species import all_species, find_species, is_built_in
 from wator.simulation.edits import LayerPaint, Paint, StrokeSegment, footprint
 from wator.simulation.simulation import Simulation

@@ -1,9 +1,9 @@
 """The fish of the Marine Biology Simulation case study."""
 
-from wator.model.direction import Direction
+from wator.model.fish.direction import Direction
 from wator.model.fish.fish import Fish
-from wator.model.location import Location
-from wator.model.setting import Setting
+from wator.model.fish.location import Location
+from wator.model.fish.setting import Setting
 
 
 class BasicFish(Fish):

@@ -8,15 +8,20 @@ in range, whatever the conditions around it.
 """
 
 from abc import ABC, abstractmethod
-from typing import Any
+from typing import Any, ClassVar
 
 from wator.engine import grid
 from wator.engine.dice import below, mixed, passed_on, rolled
+from wator.engine.fields import Record
 from wator.engine.grid import CELL_MASK, KINDS, ROCK, TABLE_SHIFT, WATER, packed
 from wator.engine.offsets import BORN, MOVES, REACH, TOO_FAR
 from wator.engine.primitives import (
     IS_PLAIN,
+    Bytes,
     Floats,
+    Ints,
+    Longs,
+    Words,
     assume,
     bundle,
     current_record,
@@ -26,9 +31,8 @@ from wator.engine.primitives import (
     quick_for,
     start_turn,
 )
-from wator.model.direction import DIRECTIONS, Direction
-from wator.model.fish.ocean_fields import OceanFields
-from wator.model.location import START, Location
+from wator.model.fish.direction import DIRECTIONS, Direction
+from wator.model.fish.location import START, Location
 
 UNCHECKED_ARITHMETIC = True  # no number of a student's reaches this file's arithmetic
 OTHER_PARITY = bytes((1, 0))  # from a table, it is worked out once and not in each turn
@@ -44,8 +48,54 @@ ONLY_A_COPY = (
 OUT_OF_REACH = f"a fish moves, and changes things, at most {REACH} cells from where its turn began"
 
 
-class Body(OceanFields, ABC):
-    """Reads and writes the grid for a fish."""
+class Body(Record, ABC):
+    """Reads and writes the grid for a fish. `ocean/wiring.py` fills in the fields."""
+
+    # Filled in for each species; see `species/runner.py`.
+    _may_act: ClassVar[bool] = False  # only the fish whose turn it is
+    _slots: ClassVar[int]  # how many numbers it remembers
+    _eats_fish: ClassVar[bool]
+    _has_flags: ClassVar[bool]
+    _memory_names: ClassVar[tuple[str, ...]]
+    _slots_unset: ClassVar[dict[str, int]]  # those that may have no value, by name
+    _starts_itself: ClassVar[bool]  # whether it has an __init__
+    _hears_of_birth: ClassVar[bool]  # whether it has a `born`
+    _set_after_init: ClassVar[tuple[int, ...]]  # slots that only __init__ gives a value
+    _birth_slot: ClassVar[int | None] = None
+    _own_view: ClassVar[Any]  # the class of one of its kind, as another fish sees it
+    _views: ClassVar[tuple[Any, ...]]  # that of each species in the ocean
+    _layer_names: ClassVar[tuple[str, ...]]  # each of which has a field of its own
+    _can_skip_staying: ClassVar[bool] = False  # whether swimming to its own cell runs no override
+
+    # The ocean.
+    _kinds: Bytes
+    _states: Words
+    _memory: Floats
+    _memory_width: int
+    _rows: int
+    _cols: int
+    _stride: int
+    _wrap: bool
+    _moves_only: bool
+    _offsets: Ints  # of its `Edges`
+    _rings: Ints  # changes of code that lead to each other cell in sight, the nearest first
+    _ring_ends: Ints  # for each distance, how many of those lie within it
+
+    # Its species, by kind.
+    _relations: Bytes  # for each pair: is the second prey to the first, and is it a shark?
+    _family_keys: Longs  # of every class that some species is or extends; the last is 0
+    _families: Bytes  # for each of those classes, whether each kind is one
+    _view_places: Bytes
+    _view_kinds: Bytes  # by place in `_views`
+    _start_flags: Bytes
+    _start_memory: Floats
+    _settings: Floats
+    _settings_width: int
+
+    # This species, on this thread.
+    _kind: int
+    _turns: Longs
+    _tally: Longs
 
     @abstractmethod
     def take_turn(self) -> None:
@@ -127,6 +177,13 @@ class Body(OceanFields, ABC):
         """A random whole number from 0 to sides - 1."""
         dice, self._dice = self._dice, rolled(self._dice)  # `_roll_dice`, without a call's cost
         return below(dice, sides)
+
+    def _draw_between(self, low: int, high: int) -> int:
+        return low + self._draw(high - low + 1)
+
+    def _item_of(self, items: list[Any], place: int) -> Any:
+        """A drawn place is always in range, and in this file the compiler does not check that."""
+        return items[place]
 
     def _roll_dice(self) -> int:
         """They are rolled after use, so a turn never waits for the roll."""

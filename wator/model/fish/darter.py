@@ -1,7 +1,7 @@
 """Fish that dart in straight lines."""
 
 from wator.model.fish.basic import BasicFish
-from wator.model.location import Location
+from wator.model.fish.location import Location
 
 
 class DarterFish(BasicFish):

@@ -1,8 +1,8 @@
 """A fish with a longer stride."""
 
-from wator.model.direction import Direction
 from wator.model.fish.basic import BasicFish
-from wator.model.location import Location
+from wator.model.fish.direction import Direction
+from wator.model.fish.location import Location
 
 
 class FastFish(BasicFish):

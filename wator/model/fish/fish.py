@@ -3,13 +3,13 @@
 from abc import abstractmethod
 from typing import Any
 
-from wator.model.fish.actions import Actions
+from wator.model.fish.location import Location
 from wator.model.fish.registry import note_definition
-from wator.model.location import Location
-from wator.model.setting import Setting
+from wator.model.fish.setting import Setting
+from wator.model.fish.vocabulary import Vocabulary
 
 
-class Fish(Actions):
+class Fish(Vocabulary):
     """Ages, picks a cell, moves there, and breeds when it is time.
 
     To write a species, extend this class or one below it, and override only what differs.

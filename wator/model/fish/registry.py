@@ -4,17 +4,22 @@ import inspect
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from types import FrameType
+from types import FrameType, FunctionType
 from typing import Any
 
 from wator.compiler.sources import note_source
-from wator.model.errors import is_built_in, notices, place
+from wator.errors import notices, place
 
 registry: dict[str, Any] = {}
 _held_back: ContextVar[dict[str, Any] | None] = ContextVar("held back", default=None)
 
 # The frames that stand between a class statement and `note_definition`.
 CLASS_MACHINERY = ("note_definition", "__init_subclass__", "__new__")
+
+
+def is_built_in(thing: type | FunctionType) -> bool:
+    """Is this class or function Wator's own?"""
+    return (thing.__module__ or "").startswith(("wator.model.", "wator.engine."))
 
 
 def _class_statement() -> FrameType:

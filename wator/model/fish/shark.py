@@ -1,8 +1,8 @@
 """Wa-Tor's predators. Every species outside this branch is prey."""
 
 from wator.model.fish.fish import Fish
-from wator.model.location import Location
-from wator.model.setting import Setting
+from wator.model.fish.location import Location
+from wator.model.fish.setting import Setting
 
 
 class Shark(Fish):

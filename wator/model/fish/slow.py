@@ -1,7 +1,7 @@
 """Fish that mostly stay where they are."""
 
 from wator.model.fish.basic import BasicFish
-from wator.model.location import Location
+from wator.model.fish.location import Location
 
 MOVE_CHANCE = 1 / 5
 

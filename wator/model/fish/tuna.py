@@ -1,7 +1,7 @@
 """Wa-Tor's prey."""
 
 from wator.model.fish.fish import Fish
-from wator.model.location import Location
+from wator.model.fish.location import Location
 
 
 class Tuna(Fish):

@@ -1,6 +1,7 @@
 """Finding, describing, checking and loading species."""
 
-from wator.model.errors import SpeciesError, is_built_in
+from wator.errors import SpeciesError
+from wator.model.fish.registry import is_built_in
 from wator.model.fish.registry import register as register_species
 from wator.model.species.catalog import (
     all_species,
@@ -10,9 +11,8 @@ from wator.model.species.catalog import (
     summary_of,
 )
 from wator.model.species.checks import check_species
-from wator.model.species.colors import color_of
-from wator.model.species.helper_files import helpers_beside
-from wator.model.species.loader import load_species, read_species
+from wator.model.species.loader import helpers_beside, load_species, read_species
+from wator.model.species.looks import color_of
 from wator.model.species.traits import default_life, eats_fish, settings_of, with_offspring
 
 __all__ = [

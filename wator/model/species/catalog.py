@@ -7,9 +7,8 @@ from typing import Any
 
 from wator.compiler.sources import source_text
 from wator.errors import UserError
-from wator.model.errors import is_built_in
 from wator.model.fish import Fish
-from wator.model.fish.registry import known_classes
+from wator.model.fish.registry import is_built_in, known_classes
 
 LOAD_FIRST = "load that species first (--fish, or Load fish)"
 BUILT_IN = tuple(species for species in known_classes().values() if is_built_in(species))

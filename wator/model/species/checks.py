@@ -1,38 +1,37 @@
-"""What a student's class is refused for before it ever swims, each time with the way out."""
+"""The rules on a student's class: what it is refused for, and what gets a notice."""
 
 import ast
 import inspect
 from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
 from functools import cache
+from itertools import chain
 from types import FunctionType, ModuleType
+from typing import Any
 
 from wator.compiler.sources import definition_of
-from wator.errors import UserError
-from wator.model.errors import (
-    SUSPECTS,
-    SpeciesError,
-    built_in_parent,
-    functions_of,
-    is_built_in,
-    mistake_in,
-    own_classes,
-    own_members,
-    place,
-)
+from wator.errors import SpeciesError, UserError, notices, place
 from wator.model.fish import Fish
-from wator.model.fish.ocean_fields import OceanFields
-from wator.model.limits import MAX_WAIT
+from wator.model.fish.body import Body
+from wator.model.fish.direction import Direction
+from wator.model.fish.registry import is_built_in
 from wator.model.species.catalog import BUILT_IN
 from wator.model.species.codecs import CAN_REMEMBER
-from wator.model.species.colors import color_of
-from wator.model.species.facts import SELF, Use, facts_of, uses_by
+from wator.model.species.facts import SELF, Use, facts_of, tree_of_file, uses_by, uses_in_file
+from wator.model.species.looks import color_of, sprite_of
+from wator.model.species.mistakes import SUSPECTS, mistake_in
 from wator.model.species.random_module import is_random_function
 from wator.model.species.runner import View
-from wator.model.species.slips import point_out_slips
-from wator.model.species.sprite import sprite_of
-from wator.model.species.traits import default_life, diet_of, settings_of
-from wator.model.species.user_code import note_package_of
+from wator.model.species.traits import default_life, diet_of, eats_fish, settings_of
+from wator.model.species.user_code import (
+    built_in_parent,
+    functions_of,
+    note_package_of,
+    own_classes,
+    own_members,
+)
 from wator.model.species.variables import NOT_DATA
+from wator.validation import MAX_WAIT
 
 SEEDED = "draw inside a method, with self.chance(p), random.random() and their kin"
 CLOCK = "count turns in the fish's memory, or use self.chance(p)"
@@ -53,6 +52,32 @@ ABOUT_OTHER_OBJECTS = (
     *("__repr__", "__setattr__", "__delattr__"),
 )
 TAKE_A_SPECIES = ("holds", "count_near", "nearest", "spawn", "become")
+OVERRIDDEN = (
+    *SUSPECTS,
+    "act",
+    "move",
+    "born",
+    "breed",
+    "take_turn",
+    "__init__",
+    "color",
+    "eats",
+    "sprite",
+    "empty_neighbors",
+)
+# What students bring from the Java case study and from other programs.
+OTHER_NAMES = {
+    "generatechild": "born(self, parent)",
+    "changelocation": "move",
+    "step": "act",
+    "update": "act",
+    "colour": "color",
+    "image": "sprite, which is a text picture or the name of a PNG",
+    "probofbreeding": "breed_chance",
+    "probofdying": "death_chance",
+}
+GIVE_A_DIRECTION = ("direction", "direction_to", "direction_of", "random_direction")
+DIRECTION_WORDS = {word: way for way in Direction for word in (way.name, way.name[0])}
 
 
 def check_species(species: object) -> None:
@@ -99,7 +124,7 @@ def _relied_on() -> set[str]:
     owners = {owner for species in BUILT_IN for owner in species.__mro__ if is_built_in(owner)}
     uses = [use for c in owners for method in functions_of(c) for use in uses_by(method, c)]
     used = {use.name for use in uses if use.is_attribute} - {"born", "__init__"}
-    members = {*dir(Fish), *OceanFields.__annotations__, *View._parts}
+    members = {*dir(Fish), *Body.__annotations__, *View._parts}
     return used | {name for name in members if name[0] == "_" and name[1] != "_"}
 
 
@@ -289,3 +314,97 @@ def _number_in(species: type[Fish], node: ast.expr) -> float:
         elif use.node is node and use.name not in ("gestation", *facts.assigned):
             number = getattr(species, use.name, None)
     return number if isinstance(number, int | float) else 0
+
+
+# Slips: code that Python accepts, but that cannot do what the student meant.
+
+
+def point_out_slips(species: Any, parent: Any) -> None:
+    uses = facts_of(species).uses
+    used = {use.name for use in (*uses, *uses_in_file(species)) if use.is_read}
+    slips = chain(_unused_members(species, parent, used), _unindented(species, used))
+    for where, message in slips:
+        notices.warning("%s: %s", where, message)
+    for use in uses:
+        slip = _not_called(species, use) or _direction_as_text(use) or _counted_too(species, use)
+        if slip:
+            notices.warning("%s: %s", use.where, slip)
+
+
+def _unused_members(species: Any, parent: Any, used: set[Any]) -> Iterator[tuple[str, str]]:
+    hooks = {_squeezed(name): name for name in (*OVERRIDDEN, *settings_of(parent))} | OTHER_NAMES
+    for name, value in own_members(species):
+        is_method = inspect.isfunction(value)
+        if name == "lifetime" and name not in used:
+            way_out = "To end a life, write `if self.lifetime >= 6: self.die()` in act instead."
+            yield place(*species._defined_at), f"nothing uses lifetime: Wator counts it. {way_out}"
+        if name in used or hasattr(parent, name) or (name[:2] == "__" and not is_method):
+            continue
+        for meant in get_close_matches(_squeezed(name), hooks, n=1, cutoff=0.85):
+            line = value.__code__.co_firstlineno if is_method else species._defined_at[1]
+            message = f"nothing {'calls' if is_method else 'uses'} {name}."
+            yield place(species._defined_at[0], line), f"{message} Did you mean {hooks[meant]}?"
+
+
+def _squeezed(name: str) -> str:
+    return name.lower().replace("_", "")
+
+
+def _unindented(species: Any, used: set[Any]) -> Iterator[tuple[str, str]]:
+    """Functions that take `self`, and follow the class without being in it."""
+    last_class = None
+    for node in tree_of_file(species).body:
+        match node:
+            case ast.ClassDef():
+                last_class = node.name
+            case ast.FunctionDef(args=ast.arguments(args=[ast.arg("self"), *_])):
+                name = node.name
+                is_taken_in = species._scope.get(name) in vars(species).values()
+                is_unused = (hasattr(species, name) or name not in used) and not is_taken_in
+                if last_class == species.__name__ and is_unused:
+                    message = f"nothing calls {name}. Did you mean to indent it into {last_class}?"
+                    yield place(species._defined_at[0], node.lineno), message
+
+
+def _not_called(species: type, use: Use) -> str | None:
+    if use.owner is not SELF or not inspect.isfunction(getattr(species, use.name, None)):
+        return None
+    match use.around[0]:
+        case ast.Expr() | ast.If() | ast.While() | ast.UnaryOp(ast.Not()):
+            way_out = f"write `self.{use.name}(...)`"
+            return f"`self.{use.name}` does nothing without its parentheses: {way_out}."
+    return None
+
+
+def _direction_as_text(use: Use) -> str | None:
+    if not (use.is_attribute and use.name in GIVE_A_DIRECTION):
+        return None
+    test = use.around[1] if use.call else use.around[0]
+    for part in ast.walk(test) if isinstance(test, ast.Compare) else ():
+        if isinstance(part, ast.Constant) and str(part.value).upper() in DIRECTION_WORDS:
+            way = DIRECTION_WORDS[str(part.value).upper()]
+            return f"a direction never equals {part.value!r}: write {way!r}."
+    return None
+
+
+def _counted_too(species: Any, use: Use) -> str | None:
+    """For a student who takes `age` or `hunger` for a memory of their own."""
+    if not (use.owner is SELF and use.is_assigned and use.name in ("age", "hunger")):
+        return None
+    match use.around[0]:
+        case ast.Assign(value=ast.Constant(0)):
+            return None
+        case ast.AugAssign(op=ast.Add()) if use.name == "hunger" and not species.is_predator:
+            return None  # only a shark's grows by itself
+    if use.function and use.function.__name__ == "take_turn":
+        return None  # which is where the counting is done
+    if use.name == "age":
+        counting = "adds 1 to it in each turn, and makes it 0 at a birth"
+    elif species.is_predator:
+        counting = "adds 1 to it in each turn, and makes it 0 at a meal"
+    elif eats_fish(species) or "eat" in facts_of(species).words:
+        counting = "makes it 0 at a meal"
+    else:
+        counting = f"keeps it from 0 to {MAX_WAIT:,}"
+    way_out = "For a number of your own, pick another name."
+    return f"Wator counts {use.name} too: it {counting}. {way_out}"

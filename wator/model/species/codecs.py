@@ -13,11 +13,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from wator.colors import WAYS, checked_color
 from wator.engine.primitives import on_constants
-from wator.model.color import WAYS, checked_color
-from wator.model.direction import Direction
 from wator.model.fish.body import UNSET
-from wator.model.setting import LARGEST, NEVER
+from wator.model.fish.direction import Direction
+from wator.model.fish.setting import LARGEST, NEVER
 
 CAN_REMEMBER = "numbers, True or False, strings, None, directions and other Enum members"
 DECIMAL_SCALE = 2.0**200  # marks a whole float such as 10.0, where it must not come back as 10

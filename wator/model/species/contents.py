@@ -30,10 +30,10 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from wator.model.direction import Direction
-from wator.model.errors import is_built_in
 from wator.model.fish import Fish
-from wator.model.location import Location
+from wator.model.fish.direction import Direction
+from wator.model.fish.location import Location
+from wator.model.fish.registry import is_built_in
 from wator.model.species.user_code import is_users
 
 SIMPLE = frozenset({bool, int, float, complex, str, bytes, range, NoneType, Direction, Location})

@@ -9,15 +9,19 @@ from typing import Any, NamedTuple
 
 from wator.compiler.assumptions import MISSING
 from wator.compiler.sources import definition_of, mangled, source_text, tree_of, value_named
-from wator.model.errors import functions_of, is_built_in, own_classes, own_members, place
+from wator.errors import place
 from wator.model.fish import Fish
+from wator.model.fish.registry import is_built_in
 from wator.model.species.contents import objects_in
 from wator.model.species.random_module import is_random_function
 from wator.model.species.user_code import (
+    functions_of,
     globals_named_in,
     instructions_in,
     is_about_a_global,
     is_users,
+    own_classes,
+    own_members,
 )
 
 SELF = object()  # `self`, in a fish's method

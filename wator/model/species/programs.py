@@ -11,20 +11,21 @@ from wator.compiler.flow import Options
 from wator.compiler.program import Program
 from wator.engine.stepper import Stepper
 from wator.engine.turn_order import TurnOrder
-from wator.model.errors import notices, place
-from wator.model.printing import home_cell
+from wator.errors import notices, place
+from wator.model.species.output import home_cell
 from wator.model.species.random_module import stand_in_for
 from wator.model.species.shipped import is_as_shipped
 
 COST = "hundreds of times slower"
 ENGINE_METHODS = {Stepper: "run", TurnOrder: "arrange"}
 # These may use the grid's arrays. The built-in species may not, any more than a student's.
-TRUSTED = tuple(
-    f"wator.{name}"
-    for name in (
-        *("engine.", "model.location", "model.layer", "model.printing", "model.species."),
-        *(f"model.fish.{part}" for part in ("body", "places", "senses", "chance", "actions")),
-    )
+TRUSTED = (
+    "wator.engine.",
+    "wator.model.species.",
+    "wator.model.fish.body",
+    "wator.model.fish.layer",
+    "wator.model.fish.location",
+    "wator.model.fish.vocabulary",
 )
 
 _programs: dict[type, Program] = {}

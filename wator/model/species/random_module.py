@@ -8,8 +8,8 @@ from functools import wraps
 from typing import Any, NoReturn
 
 from wator.engine.primitives import current_record
-from wator.model.fish.places import listed
-from wator.model.location import acting_fish
+from wator.model.fish.location import acting_fish
+from wator.model.fish.vocabulary import listed
 
 
 def _random() -> Any:

@@ -2,8 +2,8 @@
 
 from wator.engine.offsets import cols_of, rows_of
 from wator.model.fish import Fish
+from wator.model.fish.location import START, Location
 from wator.model.fish.registry import holding_back
-from wator.model.location import START, Location
 
 TOO_FAR = "an entrant moves at most one cell in a turn"
 TOUCHING = "an entrant may look at another fish, but not change it"

@@ -13,9 +13,9 @@ from wator.engine import grid
 from wator.engine.fields import Record, fields_of
 from wator.engine.grid import WATER
 from wator.engine.primitives import IS_PLAIN, Bundle, Floats, current_record
-from wator.model.direction import DIRECTIONS
 from wator.model.fish import Fish
 from wator.model.fish.body import Body, layer_field
+from wator.model.fish.direction import DIRECTIONS
 from wator.model.species.codecs import CAN_REMEMBER, Codec
 from wator.model.species.facts import facts_of
 from wator.model.species.traits import (
@@ -27,7 +27,12 @@ from wator.model.species.traits import (
     makes_other_species,
     start_of,
 )
-from wator.model.undecided import Undecided, is_placeholder, recalled_undecided, stored_undecided
+from wator.model.species.undecided import (
+    Undecided,
+    is_placeholder,
+    recalled_undecided,
+    stored_undecided,
+)
 
 GONE = "that fish is no longer there: read it before anything else moves into its cell"
 

@@ -1,18 +1,19 @@
-"""What surrounds a student's code while it runs as plain Python, and how its errors are told."""
+"""What surrounds a student's code while it runs as plain Python."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from random import Random
-from typing import Any
 
-from wator.model.errors import SpeciesError, built_in_parent, is_built_in, mistake_from, mistake_in
+from wator.errors import SpeciesError
 from wator.model.fish import Fish
-from wator.model.location import not_a_location
+from wator.model.fish.registry import is_built_in
 from wator.model.species.contents import Sort, sort_of
 from wator.model.species.facts import SELF, facts_of
+from wator.model.species.mistakes import mistake_in
 from wator.model.species.random_module import seeded_by_the_ocean
 from wator.model.species.shared import InPlace, SharedData
 from wator.model.species.traits import settings_of, traits_of
+from wator.model.species.user_code import built_in_parent
 from wator.model.species.variables import ABSENT, Variable
 
 
@@ -72,15 +73,3 @@ def _mistake_at(variable: Variable, species: Sequence[type[Fish]], message: str)
             if use.name == variable.name:
                 return SpeciesError(f"{use.where}: {message}")
     return mistake_in(species[0], message)
-
-
-def failure_of(fish: Any, error: BaseException) -> SpeciesError:
-    """For an error in the turn that a runner was taking."""
-    if isinstance(error, AttributeError) and error.name == "_code":
-        error = not_a_location(error.obj).with_traceback(error.__traceback__)
-    failure = mistake_from(error, type(fish).__bases__[0])
-    failure.cell = divmod(getattr(fish, "_home", 0), fish._stride)
-    if there := vars(fish).pop("_wanted", None):
-        row, col = divmod(fish._cell_at(there), fish._stride)
-        failure.wanted = (row, col) if row < fish._rows and col < fish._cols else None
-    return failure

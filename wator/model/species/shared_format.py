@@ -17,9 +17,9 @@ from typing import Any
 import numpy as np
 
 from wator.errors import UserError
-from wator.model.direction import Direction
 from wator.model.fish import Fish
-from wator.model.location import LOCATIONS, Location
+from wator.model.fish.direction import Direction
+from wator.model.fish.location import LOCATIONS, Location
 from wator.model.species import contents
 from wator.model.species.catalog import BUILT_IN
 from wator.model.species.contents import (

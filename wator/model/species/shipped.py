@@ -14,21 +14,21 @@ from wator.model.species.catalog import BUILT_IN
 from wator.model.species.traits import settings_of
 
 FINGERPRINTS = """
-10dcc3feb46873ac Tuna
-bdb1810d3e98c611 DewdneyTuna
-ce187288a2b07889 Shark
-8739375d6862accd DewdneyShark
-15f152b0a893a857 BasicFish
-70fa9707d0e1baff DarterFish
-5dcf940aabff952d TurningDarter
-12a93da7b32eea08 SlowFish
-261420f119024574 TurningSlowFish
-9efb10c6ada2f578 SlowTurningFish
-8b2c3c1f78f05e41 FastFish
-64a8ca87613da234 ForwardFish
-97256ca245da1268 ReversingForwardFish
-6189c81bdf6189cb CircleFish
-31d35cbc9c10dbc1 AdvancedCircleFish
+bf9da205969dff4f Tuna
+5d3912aa71f6776c DewdneyTuna
+cbb44a392b12f9fe Shark
+d8258f3b6a7cbfed DewdneyShark
+1bb3f00e9ee438b3 BasicFish
+e6e15d3aaf27283c DarterFish
+2ce040581e7c67e6 TurningDarter
+db33e9bf78fc56c3 SlowFish
+6d02b86a1e1ffc14 TurningSlowFish
+2255a75233d68cb5 SlowTurningFish
+4cf45309efea181c FastFish
+0be0f20ee0b51f55 ForwardFish
+7241f4cc1bea636f ReversingForwardFish
+4443e1813dfd5406 CircleFish
+8691100dc64f8c4c AdvancedCircleFish
 """
 HARMLESS = ("color", "_abc_impl", "_defined_at", "_scope")
 

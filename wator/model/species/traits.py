@@ -12,14 +12,15 @@ from typing import Any, NamedTuple
 
 from wator.engine.grid import FLAGS
 from wator.errors import UserError
-from wator.model.direction import Direction
-from wator.model.errors import is_built_in, own_members
 from wator.model.fish import Fish
-from wator.model.layer import Layer
-from wator.model.setting import LARGEST, Setting
+from wator.model.fish.direction import Direction
+from wator.model.fish.layer import Layer
+from wator.model.fish.registry import is_built_in
+from wator.model.fish.setting import LARGEST, Setting
 from wator.model.species.codecs import CODECS, Codec
 from wator.model.species.facts import facts_of
 from wator.model.species.shared import as_loaded
+from wator.model.species.user_code import own_members
 
 BIRTH = "_birth"  # the hidden memory that `lifetime` is counted from
 SCENARIO_KEYS = ("count", "density", "own")  # so no setting can have these names

@@ -1,4 +1,4 @@
-"""Tells a user's code from a library's, and finds the globals that a function names."""
+"""Tells a user's code from a library's, and finds its classes, functions and globals."""
 
 import dis
 import inspect
@@ -9,13 +9,40 @@ from pathlib import PurePath
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from wator.model.errors import is_built_in
+from wator.model.fish.registry import is_built_in
 
 Scope = dict[str, Any]  # the globals of a file or a notebook
 
 LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
 
 _packages_with_species: set[str] = set()  # a teacher may install one like any library
+
+
+def own_classes(species: type) -> list[type]:
+    """The classes of a species that a student wrote, mixins included."""
+    return [
+        c for c in species.__mro__ if not is_built_in(c) and c.__module__ not in ("abc", "builtins")
+    ]
+
+
+def own_members(species: type) -> list[tuple[str, Any]]:
+    """Each name and value in the bodies of those classes."""
+    return [member for owner in own_classes(species) for member in vars(owner).items()]
+
+
+def built_in_parent(species: type) -> type:
+    """The nearest of Wator's own classes, which may be the species itself."""
+    return next(c for c in species.__mro__ if is_built_in(c))
+
+
+def functions_of(owner: type) -> Iterator[FunctionType]:
+    """The functions in a class's own body, with those inside properties and static methods."""
+    for member in vars(owner).values():
+        parts = (member.fget, member.fset) if isinstance(member, property) else (member,)
+        for part in parts:
+            function = getattr(part, "__func__", part)
+            if inspect.isfunction(function):
+                yield function
 
 
 def note_package_of(species: type) -> None:

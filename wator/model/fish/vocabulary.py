@@ -1,0 +1,584 @@
+"""Every word that a fish can use: for itself, the cells around it, chance, and what it does.
+
+None looks further than SIGHT, or changes anything beyond REACH, so no rule can break the ocean.
+"""
+
+import math
+from abc import abstractmethod
+from collections.abc import Iterable, Set
+from functools import cache
+from operator import index
+from typing import Any, ClassVar, TypeVar
+from zlib import crc32
+
+from wator.engine import grid
+from wator.engine.dice import fraction
+from wator.engine.grid import DIRECTION_MASK, KINDS, ROCK, WATER
+from wator.engine.offsets import (
+    BORN,
+    CODES,
+    IN_SIGHT,
+    REACH,
+    SIGHT,
+    code_for,
+    cols_moved,
+    cols_of,
+    move_for,
+    rows_moved,
+    rows_of,
+)
+from wator.engine.primitives import (
+    HAS_GUARDS,
+    IS_PLAIN,
+    Bundle,
+    as_one_list,
+    bundle,
+    keep_branch,
+    on_constants,
+    quick_for,
+)
+from wator.model.fish.body import PREY, REFUSED_MEALS, SHARK, Body
+from wator.model.fish.direction import DIRECTIONS, Direction
+from wator.model.fish.location import CODE_STEPS, HEADINGS, LOCATIONS, START, Location, heading
+from wator.validation import MAX_WAIT
+
+Item = TypeVar("Item")
+
+OUT_OF_SIGHT = f"a fish sees at most {SIGHT} rows and columns from where its turn began"
+
+
+TAKEN = "a fish cannot move into a taken cell: test it first with self.ok_to_move(there)"
+NOT_EATEN = (
+    "a fish cannot move onto another. To eat it, put a diet such as `eats = (Tuna,)` in the class"
+    " body, and call self.eat(there) first. Or else move only where self.is_empty(there)"
+)
+MAX_SIDES = 2**31
+
+
+class OceanFacts(Bundle):
+    """What a fish may know of its ocean."""
+
+    _parts = ("_fish",)
+    _fish: Any
+
+    @property
+    def rows(self) -> int:
+        return self._fish._rows
+
+    @property
+    def cols(self) -> int:
+        return self._fish._cols
+
+    @property
+    def steps(self) -> int:
+        """How many whole steps the ocean has taken."""
+        return self._fish._step
+
+
+class Vocabulary(Body):
+    """`Fish` builds a turn from these words."""
+
+    is_predator: ClassVar[bool] = False  # True on the Shark branch
+    memory: dict[str, Any]  # on a copy that an ocean hands out: what it remembers, by name
+
+    def __repr__(self) -> str:
+        try:
+            return f"<{type(self).__name__} at ({self.row}, {self.col}) facing {self.direction}>"
+        except AttributeError:  # it was made by hand, and is in no ocean
+            return f"{type(self).__name__}()"
+
+    # The fish itself.
+
+    @property
+    def location(self) -> Location:
+        """The fish's own cell."""
+        return self._location
+
+    @location.setter
+    def location(self, there: Location) -> None:
+        raise ValueError("a fish cannot set its location: use self.move(there)")
+
+    @property
+    def row(self) -> int:
+        """Its row in the ocean, from 0 at the top."""
+        return self._cell // self._stride
+
+    @property
+    def col(self) -> int:
+        """Its column in the ocean, from 0 at the left."""
+        return self._cell % self._stride
+
+    @property
+    def direction(self) -> Direction:
+        """The way that it faces. It may be assigned."""
+        return self._direction
+
+    @direction.setter
+    def direction(self, value: Direction) -> None:
+        self._direction = as_direction(value)
+
+    @property
+    def age(self) -> int:
+        """Steps toward its next birth. It stops at gestation, and may be assigned."""
+        return self._age
+
+    @age.setter
+    def age(self, value: int) -> None:
+        self._age = _steps_from(value, "age", MAX_WAIT)
+
+    @property
+    def hunger(self) -> int:
+        """Steps since it last ate, for a shark. It may be assigned."""
+        return self._hunger
+
+    @hunger.setter
+    def hunger(self, value: int) -> None:
+        self._hunger = _steps_from(value, "hunger", self._hunger if self._moves_only else MAX_WAIT)
+
+    @property
+    def lifetime(self) -> int:
+        """Steps since it was born or placed."""
+        if self._birth_slot is None:
+            raise AttributeError(f"{type(self).__name__} never uses lifetime, so it is not counted")
+        return self._now() - self._birth  # type: ignore[attr-defined]
+
+    def _now(self) -> int:
+        return self._step + self._may_act
+
+    @property
+    def ocean(self) -> OceanFacts:
+        """Has the ocean's `rows`, `cols` and `steps`."""
+        return bundle(OceanFacts, self)
+
+    # Where.
+
+    def beyond(self, there: Location, direction: Direction) -> Location:
+        """The cell next to `there`, in a direction."""
+        return in_sight(there._code + CODE_STEPS[as_direction(direction)])
+
+    def neighbor(self, direction: Direction, distance: int = 1) -> Location:
+        """The cell so far away in a direction."""
+        if whole(distance) < 0:
+            raise ValueError("a distance cannot be negative")
+        there = self._location
+        if there is START and distance <= SIGHT:  # then no step needs a check
+            return LOCATIONS[CODE_STEPS[as_direction(direction)] * whole(distance) % CODES]
+        for _ in range(distance):
+            there = self.beyond(there, direction)
+        return there
+
+    def offset(self, south: int, east: int) -> Location:
+        """The cell so many rows south and columns east. Negative is north and west."""
+        here = self._location._code
+        rows, cols = rows_of(here) + whole(south), cols_of(here) + whole(east)
+        if not (-SIGHT <= rows <= SIGHT and -SIGHT <= cols <= SIGHT):
+            raise ValueError(OUT_OF_SIGHT)
+        return LOCATIONS[code_for(rows, cols)]
+
+    def ahead(self, distance: int = 1) -> Location:
+        """The cell in front of it; `ahead(2)` is two away."""
+        return self.neighbor(self._direction, distance)
+
+    def behind(self, distance: int = 1) -> Location:
+        """The cell behind it."""
+        return self.neighbor(self._direction.reverse(), distance)
+
+    def left(self, distance: int = 1) -> Location:
+        """The cell on its left."""
+        return self.neighbor(self._direction.left(), distance)
+
+    def right(self, distance: int = 1) -> Location:
+        """The cell on its right."""
+        return self.neighbor(self._direction.right(), distance)
+
+    def ahead_left(self) -> Location:
+        """The diagonal cell, ahead and to the left."""
+        return self.beyond(self.ahead(), self._direction.left())
+
+    def ahead_right(self) -> Location:
+        """The diagonal cell, ahead and to the right."""
+        return self.beyond(self.ahead(), self._direction.right())
+
+    def neighbors_of(self, there: Location) -> list[Location]:
+        """The four cells around `there`: north, east, south, west."""
+        return [*_around(there._code)]
+
+    def neighbors(self) -> list[Location]:
+        """The four cells around it: north, east, south, west."""
+        return [*_around(self._location._code)]
+
+    @quick_for(START)
+    def direction_to(self, there: Location) -> Direction:
+        """The way to `there`; a diagonal rounds clockwise. Its own cell gives its own heading."""
+        start, end = self._location._code, there._code
+        if self._location is START:
+            return self._direction if there is START else DIRECTIONS[HEADINGS[end]]
+        return heading(
+            rows_of(end) - rows_of(start), cols_of(end) - cols_of(start), self._direction
+        )
+
+    def distance_to(self, there: Location) -> int:
+        """Rows plus columns from here to `there`."""
+        start, end = self._location._code, there._code
+        return abs(rows_of(end) - rows_of(start)) + abs(cols_of(end) - cols_of(start))
+
+    # What is there.
+
+    @quick_for(START)
+    def is_empty(self, there: Location) -> bool:
+        """Open water? A fish's own cell never is."""
+        return self._kind_at(there) == WATER
+
+    @quick_for(START)
+    def is_elsewhere(self, there: Location) -> bool:
+        """Another cell than its own? On a tiny torus, a location can lead back to the fish."""
+        if there is self._location:
+            return False
+        if not HAS_GUARDS:  # our own species ask only of cells that they may enter
+            return True
+        return self._kind_at(there) == WATER or self._cell_at(there) != self._cell
+
+    def is_rock(self, there: Location) -> bool:
+        """A rock, or beyond a wall?"""
+        return self._kind_at(there) == ROCK
+
+    def is_fish(self, there: Location) -> bool:
+        """Any fish, itself included?"""
+        return WATER < self._kind_at(there) < ROCK
+
+    @quick_for(START)
+    def is_prey(self, there: Location) -> bool:
+        """A fish in its `eats`, or without those any but a shark? Never with "moves only"."""
+        return self._relation_to(there) & PREY != 0
+
+    def is_shark(self, there: Location) -> bool:
+        """A fish of the Shark branch?"""
+        return self._relation_to(there) & SHARK != 0
+
+    def empty_neighbors(self) -> list[Location]:
+        """Those of its neighbors that are water."""
+        return [there for there in self.neighbors() if self.is_empty(there)]
+
+    def prey_neighbors(self) -> list[Location]:
+        """Those of its neighbors that hold prey."""
+        return [there for there in self.neighbors() if self.is_prey(there)]
+
+    def is_kin(self, there: Location) -> bool:
+        """A fish of this very species?"""
+        return self._kind_at(there) == self._kind
+
+    def holds(self, there: Location, species: type) -> bool:
+        """A fish of `species`, or of a subclass?"""
+        return bool(self._families[self._family_of(species) + self._kind_at(there)])
+
+    def direction_of(self, there: Location) -> Direction:
+        """The way that the fish at `there` faces."""
+        if not WATER < self._kind_at(there) < ROCK:
+            raise ValueError("there is no fish there: test with self.is_fish(there) first")
+        cell, actor = self._cell_at(there), self._actor()
+        faced = DIRECTIONS[self._states[cell] & DIRECTION_MASK]
+        return actor._direction if cell == actor._cell else faced
+
+    def fish_at(self, there: Location) -> Any:
+        """The fish at `there`, or None. Its memory can be read and assigned, in this turn only."""
+        cell, actor = self._cell_at(there), self._actor()
+        kind = self._kinds[cell]
+        if cell == actor._cell or not WATER < kind < ROCK:
+            return actor if cell == actor._cell else None
+        return bundle(self._views[self._view_places[kind]], actor, there, cell, kind, actor._index)
+
+    def count_near(self, species: type, within: int) -> int:
+        """How many other fish of `species` are so near, counting rows plus columns."""
+        family, count = self._family_of(species), 0
+        for place in range(self._ring_ends[_radius(within)]):
+            count += self._families[family + self._kind_at(self._around(place))]
+        return count
+
+    def nearest(self, species: type, within: int) -> Location | None:
+        """Where the nearest other fish of `species` is, or None. A tie is settled at random."""
+        family, first = self._family_of(species), 0
+        for distance in range(1, _radius(within) + 1):
+            stop, count = self._ring_ends[distance], 0
+            for place in range(first, stop):
+                count += self._families[family + self._kind_at(self._around(place))]
+            if count:
+                to_skip = self._draw(count)
+                while True:
+                    to_skip -= self._families[family + self._kind_at(self._around(first))]
+                    if to_skip < 0:
+                        return self._around(first)
+                    first += 1
+            first = stop
+        return None
+
+    def _around(self, place: int) -> Location:
+        code = self._rings[place]
+        return LOCATIONS[code] if self._location is START else in_sight(self._location._code + code)
+
+    def _family_of(self, species: type) -> int:
+        """Where `_families` tells of a class."""
+        place, key = 0, key_of(species)
+        while self._family_keys[place] and self._family_keys[place] != key:
+            place += 1
+        return place * KINDS
+
+    def _actor(self) -> Any:
+        """The fish whose turn it is."""
+        return self
+
+    # Chance. All of it comes from the ocean's seed, so every run can be replayed.
+
+    def random(self) -> float:
+        """A number from 0 up to 1."""
+        return fraction(self._roll_dice())
+
+    def chance(self, probability: float) -> bool:
+        """True with this probability, from 0 to 1."""
+        return self.random() < probability
+
+    def random_int(self, low: int, high: int) -> int:
+        """A whole number from `low` to `high`, both included."""
+        if whole(low) > whole(high) or not 0 <= whole(high) - whole(low) < MAX_SIDES:
+            raise ValueError("random_int(low, high) needs low <= high, and at most 2**31 numbers")
+        return self._draw_between(whole(low), whole(high))
+
+    def random_direction(self) -> Direction:
+        """One of the four directions, evenly."""
+        return DIRECTIONS[self._draw(4)]
+
+    def gauss(self, mean: float, sd: float) -> float:
+        """A number from the bell curve with this mean and standard deviation."""
+        radius = math.sqrt(-2 * math.log(1 - self.random()))  # Box and Muller's method
+        return mean + sd * radius * math.cos(math.tau * self.random())
+
+    def choose(self, choices: Iterable[Item]) -> Item:
+        """One of the choices, evenly."""
+        choices = choices if isinstance(choices, list) else listed(choices)
+        if not choices:
+            raise ValueError("there is nothing to choose: test the list, or use choose_or")
+        return self._item_of(choices, self._draw(len(choices)))
+
+    def choose_or(self, choices: Iterable[Item], otherwise: Item) -> Item:
+        """One of the choices, evenly, or `otherwise` if there is none."""
+        if not isinstance(choices, list):
+            choices = listed(choices)
+        elif not IS_PLAIN:
+            choices = as_one_list(choices)
+        place = self._draw(len(choices))
+        return self._item_of(choices, place) if choices else otherwise
+
+    # Turning.
+
+    def turn_left(self) -> None:
+        """Turns a quarter turn to its left."""
+        self._direction = self._direction.left()
+
+    def turn_right(self) -> None:
+        """Turns a quarter turn to its right."""
+        self._direction = self._direction.right()
+
+    def reverse(self) -> None:
+        """Turns around."""
+        self._direction = self._direction.reverse()
+
+    def maybe_turn(self, left: float, right: float) -> None:
+        """Turns left with one chance, or right with the other, or keeps its heading."""
+        number = self.random()
+        if number < left:
+            self.turn_left()
+        elif number < left + right:
+            self.turn_right()
+
+    # Swimming. A species may override any word, to do anything. So each word that changes the grid
+    # calls other words first, and then looks at the cell itself just before it changes it.
+
+    @abstractmethod
+    def ok_to_move(self, there: Location) -> bool: ...
+
+    def swim_to(self, there: Location, leave_newborn: bool = False) -> None:
+        """Goes to an empty cell, or stays in its own, and faces the way it went."""
+        if IS_PLAIN and there is self._location and self._can_skip_staying:
+            return  # machine code does not, since it is quicker with no branch
+        self._check_acting(there)
+        heading = self.direction_to(there)
+        self._direction = as_direction(heading) if HAS_GUARDS else heading
+        if HAS_GUARDS:
+            leave_newborn = leave_newborn and self._kind_at(there) == WATER and not self._moves_only
+        facing = as_direction(self.newborn_direction()) if leave_newborn else self._direction
+        if HAS_GUARDS and self._kind_at(there) != WATER:
+            if self._cell_at(there) != self._cell:
+                self._check_spared(there)
+            there, leave_newborn = self._location, False
+        self._go(there, self._cell_at(there), bool(leave_newborn), facing)
+
+    def _check_spared(self, there: Location) -> None:
+        """With "moves only", a predator that meant to eat just stays where it is."""
+        is_fish = self._holds_another(there)
+        if not (self._moves_only and self._eats_fish and is_fish):
+            self._wanted = there
+            raise ValueError(NOT_EATEN if is_fish and self.ok_to_move(there) else TAKEN)
+
+    def swap(self, there: Location) -> None:
+        """Trades cells with the fish at `there`. Both have then had their turn."""
+        self._check_acting(there)
+        if self._holds_another(there):
+            self._direction = as_direction(self.direction_to(there))
+        if not self._holds_another(there):
+            self.swim_to(there)
+            return
+        cell, start, end = self._cell_at(there), self._location._code, there._code
+        state = self._states[cell]
+        # If it has had its turn, it has come part of the way by itself.
+        own = state >> grid.MOVE_SHIFT & grid.MOVE_MASK if state == self._having_acted(state) else 0
+        rows = rows_of(start) - rows_of(end) + rows_moved(own)
+        cols = cols_of(start) - cols_of(end) + cols_moved(own)
+        move = move_for(rows, cols) if max(abs(rows), abs(cols)) <= REACH else 0
+        self._trade_places(there, cell, BORN if own == BORN else move)
+
+    # Eating.
+
+    def ok_to_eat(self, there: Location) -> bool:
+        """May it eat the fish at `there`? Only a shark or a species with `eats` has any prey."""
+        return self._eats_fish and self.is_prey(there)
+
+    def eat(self, there: Location) -> bool:
+        """Eats the fish at `there` if that is `ok_to_eat`, and is no longer hungry. Did it?"""
+        self._check_acting(there)
+        if is_meal := self._is_meal(there):
+            self._remove(self._cell_at(there), is_replaced=not HAS_GUARDS)  # our sharks swim in
+            self._hunger, self._flags = 0, self._flags | grid.HAS_EATEN
+        return is_meal
+
+    @quick_for(START)
+    def _is_meal(self, there: Location) -> bool:
+        if there is self._location:
+            return False
+        if not HAS_GUARDS:
+            return not self.is_empty(there) and self.ok_to_eat(there)
+        is_wanted = self.ok_to_eat(there)
+        is_other = self._holds_another(there) and not self._moves_only
+        if is_wanted:
+            return is_other
+        if is_other:
+            self._tally[REFUSED_MEALS] = self._kind
+        return False
+
+    # Layers. `layer[there]` calls these.
+
+    def _amount_at(self, name: str, there: Location) -> float:
+        amount: float = self._amounts_in(name)[self._cell_at(there)]
+        return 0.0 if self._kind_at(there) == ROCK else amount
+
+    def _set_amount_at(self, name: str, there: Location, amount: float) -> None:
+        self._check_change_at(there)
+        if not math.isfinite(amount):
+            raise ValueError(f"{name} holds numbers, and {amount} is none")
+        if self._kind_at(there) != ROCK:
+            self._amounts_in(name)[self._cell_at(there)] = float(amount)
+
+    # Breeding, changing and dying.
+
+    def newborn_direction(self) -> Direction:
+        """The way that the newborn which it leaves behind faces."""
+        return self._direction
+
+    def spawn(self, there: Location, direction: Direction, species: type | None = None) -> Any:
+        """Puts a newborn in an empty cell, and returns it. It is of `species`, or its own."""
+        self._check_acting(there)
+        direction = as_direction(direction)
+        if self._kind_at(there) != WATER:
+            raise ValueError("a newborn needs a cell that is_empty")
+        keep_branch()
+        view = self._own_view if species is None else _view_of(self._views, species)
+        self._fill(self._cell_at(there), view, direction)
+        newborn = self._give_birth(view, there, self._cell_at(there))
+        if self._moves_only and self._holds_another(there):
+            self._remove(self._cell_at(there))
+        return newborn
+
+    def become(self, species: type) -> None:
+        """Turns into another species when this turn ends, with its age, lifetime and memory."""
+        self._check_acting(START)
+        view = _view_of(self._views, species)
+        self._next_life = None if view is self._own_view else view
+
+    def die(self) -> None:
+        """Leaves the ocean at the end of this turn."""
+        self._check_acting(START)
+        self._alive = self._moves_only
+
+
+def whole(number: int) -> int:
+    try:
+        return index(number)
+    except TypeError:
+        hint = "// divides without decimals"
+        raise TypeError(f"expected a whole number but got {number!r} ({hint})") from None
+
+
+def listed(items: Iterable[Item]) -> list[Item]:
+    """A list of what a student has passed, which may be a tuple or a filter."""
+    if not isinstance(items, Iterable):
+        hint = "is a `return` missing?" if items is None else "put it in [brackets]"
+        raise TypeError(f"expected a list but got {items!r}: {hint}")
+    # The order of a set of strings differs from one process to the next.
+    return sorted(items, key=repr) if isinstance(items, Set) else list(items)
+
+
+def as_direction(value: Any) -> Direction:
+    if type(value) is Direction:
+        return value
+    if value not in (0, 1, 2, 3):
+        raise ValueError(f"expected a Direction, such as Direction.NORTH, not {value!r:.40}")
+    return Direction(int(value))
+
+
+def in_sight(code: int) -> Location:
+    if not IN_SIGHT[code % CODES]:
+        raise ValueError(OUT_OF_SIGHT)
+    return LOCATIONS[code % CODES]
+
+
+@cache
+def _around(code: int) -> tuple[Location, ...]:
+    north, east, south, west = CODE_STEPS
+    return (
+        in_sight(code + north),
+        in_sight(code + east),
+        in_sight(code + south),
+        in_sight(code + west),
+    )
+
+
+@on_constants
+def key_of(species: type) -> int:
+    """A number that depends on the species' name alone, never on when it was loaded."""
+    if not isinstance(species, type):
+        raise ValueError(f"expected one species, such as Tuna, not {species!r:.40}")
+    return key_of_name(species.__name__)
+
+
+def key_of_name(name: str) -> int:
+    return crc32(name.encode(errors="replace")) + 2**32
+
+
+def _radius(within: int) -> int:
+    if not 0 <= whole(within) <= SIGHT:
+        raise ValueError(f"a fish sees from 0 to {SIGHT} cells, not {within}")
+    return max(0, min(whole(within), SIGHT))
+
+
+def _steps_from(value: int, name: str, most: int) -> int:
+    if (steps := int(value)) != value:
+        raise ValueError(f"{name} is a whole number")
+    return 0 if steps < 0 else steps if steps < most else most
+
+
+@on_constants
+def _view_of(views: tuple[Any, ...], species: Any) -> Any:
+    if not (isinstance(species, type) and issubclass(species, Vocabulary)):
+        raise ValueError(f"expected a species, such as Tuna, not {species!r:.40}")
+    for view in views:
+        if view.__name__ == species.__name__:
+            return view
+    raise ValueError(f"this ocean has no {species.__name__}: put one in, or name it in this class")

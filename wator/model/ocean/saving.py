@@ -1,0 +1,253 @@
+"""An ocean's exact state as plain data, and back again, with every value checked on the way in."""
+
+from collections.abc import Mapping
+from enum import Enum
+from typing import Any, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wator.engine.grid import KINDS, ROCK, WATER, packed, unpacked
+from wator.engine.offsets import move_for
+from wator.errors import UserError, notices
+from wator.model.fish import Fish
+from wator.model.fish.layer import Layer, checked_layer_settings, known_layers
+from wator.model.ocean.saving_format import (
+    DETAILS,
+    Arrays,
+    SpeciesHeader,
+    check_arrays,
+    checked_header,
+)
+from wator.model.ocean.species_table import BUILT_IN_CODES
+from wator.model.ocean.state import OceanState
+from wator.model.ocean.wiring import Setup
+from wator.model.species import check_species, find_species, is_built_in, shared_format
+from wator.model.species.catalog import find_own_species
+from wator.model.species.codecs import text_of
+from wator.model.species.recoding import Memories, symbol_for
+from wator.model.species.traits import BIRTH, checked_settings
+
+
+def translated(cells: NDArray[np.uint8], changes: dict[int, int]) -> NDArray[np.uint8]:
+    table = bytes(changes.get(kind, kind) for kind in range(KINDS))
+    return np.frombuffer(bytearray(cells.tobytes()).translate(table), np.uint8).reshape(cells.shape)
+
+
+def _fish_in(kinds: NDArray[np.uint8]) -> NDArray[np.intp]:
+    return np.flatnonzero((kinds != WATER) & (kinds != ROCK))
+
+
+def describe(inside: OceanState, is_for_comparing: bool = False) -> tuple[dict[str, Any], Arrays]:
+    setup, grid = inside.setup, inside.grid
+    header: dict[str, Any] = {
+        "rows": grid.rows,
+        "cols": grid.cols,
+        "wrap": setup.wrap,
+        "order": "reading" if setup.reading else "fair",
+        "moves_only": setup.moves_only,
+        "seed": setup.seed,
+        "species": [_species_header(inside, species) for species in inside.table.species()],
+    }
+    arrays: Arrays = {}
+    for save in (_save_clock, _save_counts, _save_kinds, _save_states, _save_memory, _save_layers):
+        arrays |= save(inside, header)
+    shared = shared_format.as_json(inside.shared, _living_first(inside), is_for_comparing)
+    header["shared_bytes"] = len(shared)
+    return header, arrays | {"shared": np.frombuffer(shared, np.uint8)}
+
+
+def _living_first(inside: OceanState) -> list[type[Fish]]:
+    """The user's species. One that has died out need not be loaded when a snapshot is opened."""
+    counts, kinds = inside.grid.counts, inside.table.kinds
+    return sorted(inside.table.own_species(), key=lambda each: not counts[kinds[each.__name__]])
+
+
+def _species_header(inside: OceanState, species: type[Fish]) -> dict[str, Any]:
+    life = inside.table.life(species)
+    return {
+        "name": species.__name__,
+        "own": not is_built_in(species),
+        "life": {
+            key: {"symbol": text_of(value)} if isinstance(value, Enum) else value
+            for key, value in life.items()
+        },
+        "given": sorted(inside.table.given.get(species.__name__, ())),
+        "code": inside.table.codes.get(species.__name__),
+    }
+
+
+# Each of these adds one of the grid's arrays to the header, or returns it as arrays to save.
+
+
+def _save_clock(inside: OceanState, header: dict[str, Any]) -> Arrays:
+    header["steps"] = inside.grid.steps
+    return {}
+
+
+def _save_counts(inside: OceanState, header: dict[str, Any]) -> Arrays:
+    for saved in header["species"]:
+        saved["count"] = int(inside.grid.counts[inside.table.kinds[saved["name"]]])
+    return {}
+
+
+def _save_kinds(inside: OceanState, header: dict[str, Any]) -> Arrays:
+    places = {
+        inside.table.kinds[saved["name"]]: n for n, saved in enumerate(header["species"], start=1)
+    }
+    return {"cells": translated(inside.grid.kinds, places)}
+
+
+def _save_states(inside: OceanState, header: dict[str, Any]) -> Arrays:
+    grid = inside.grid
+    bands = [
+        unpacked(grid.states[band].ravel()[_fish_in(grid.kinds[band])]) for band in grid.bands()
+    ]
+    return {name: np.concatenate([getattr(band, name) for band in bands]) for name in DETAILS}
+
+
+def _save_memory(inside: OceanState, header: dict[str, Any]) -> Arrays:
+    arrays: Arrays = {}
+    for saved in header["species"]:
+        name, traits = saved["name"], inside.table.traits[saved["name"]]
+        memories = inside.memories(inside.cells_of(name), traits) if traits.memory else {}
+        saved["memory"] = sorted(memories)
+        saved["kinds"] = {key: each.kind for key, each in memories.items()}
+        saved["symbols"] = {key: each.symbols for key, each in memories.items() if each.symbols}
+        arrays |= {f"memory/{name}/{key}": each.stored for key, each in memories.items()}
+    return arrays
+
+
+def _save_layers(inside: OceanState, header: dict[str, Any]) -> Arrays:
+    table, names = inside.table, sorted(inside.table.layers)
+    header["layers"] = [
+        {"name": n, "color": table.layers[n].color, "settings": table.layer_settings(n)}
+        for n in names
+    ]
+    return {f"layers/{name}": inside.layer(name) for name in names}
+
+
+def are_same(one: OceanState, other: OceanState) -> bool:
+    (header, arrays), (other_header, other_arrays) = describe(one, True), describe(other, True)
+    for saved in (*header["species"], *other_header["species"]):
+        del saved["code"]  # it tells only of what has been looked at
+    return header == other_header and all(
+        np.array_equal(arrays[n], other_arrays[n]) for n in arrays
+    )
+
+
+def rebuild(
+    header: object,
+    arrays: Arrays,
+    threads: int,
+    plain: bool,
+    classes: Mapping[str, type[Fish]] = {},
+    layers: Mapping[str, Layer] = {},
+) -> OceanState:
+    """Species and layers are found by name, unless they are given."""
+    check_arrays(header, arrays)
+    parsed = checked_header(header)
+    setup = Setup(
+        parsed.wrap, parsed.order == "reading", parsed.moves_only, parsed.seed, threads, plain
+    )
+    inside = OceanState(parsed.rows, parsed.cols, setup)
+    inside.grid.arrays["clock"][0] = parsed.steps
+    found = [classes.get(saved.name) or _species_for(saved) for saved in parsed.species]
+    for saved, species in zip(parsed.species, found, strict=True):
+        if species:
+            _admit(inside, saved, species)
+    kinds = [inside.table.kinds[species.__name__] if species else WATER for species in found]
+    _fill_cells(inside, [saved.count for saved in parsed.species], kinds, arrays)
+    for each in parsed.layers:
+        inside.admit_layer(
+            inside.table.layers.get(each.name)
+            or layers.get(each.name)
+            or known_layers.get(each.name)
+            or Layer(each.name, color=each.color)
+        )
+        inside.configure_layer(each.name, checked_layer_settings(each.name, each.settings))
+        inside.layer(each.name)[:] = arrays[f"layers/{each.name}"]
+    for saved, species in zip(parsed.species, found, strict=True):
+        if species and saved.count:
+            _fill_memory(inside, saved, species, arrays)
+    if parsed.shared_bytes:
+        text = arrays["shared"].tobytes()
+        for name in shared_format.take_json(inside.shared, _living_first(inside), text):
+            notices.warning("`%s`, which the fish share, starts afresh.", name)
+    return inside
+
+
+def _species_for(saved: SpeciesHeader) -> type[Fish] | None:
+    try:
+        species = (find_own_species if saved.own else find_species)(saved.name)
+    except UserError:
+        if saved.count:
+            raise
+        notices.warning(
+            "%s has no living fish here and is not loaded, so it is left out.", saved.name
+        )
+        return None
+    check_species(species)
+    return species
+
+
+def _admit(inside: OceanState, saved: SpeciesHeader, species: type[Fish]) -> None:
+    traits, name = inside.admit_with_memories(species, saved.given), species.__name__
+    for key, value in saved.life.items():
+        try:
+            given = symbol_for(value["symbol"], traits) if isinstance(value, dict) else value
+            inside.configure(species, checked_settings(species, {key: given}))
+        except (UserError, KeyError, AttributeError) as error:
+            if not saved.own:
+                raise UserError(str(error)) from None
+            notices.warning(
+                "%s.%s starts afresh, as the class no longer takes what was saved.", name, key
+            )
+    if saved.code and saved.code not in inside.table.codes.values() and name not in BUILT_IN_CODES:
+        inside.table.codes[name] = saved.code
+    texts = {label: text for label, text in saved.shared.items() if text is not None}
+    lost = shared_format.take_literals(inside.shared, species, texts) if texts else []
+    for label in sorted({*lost, *(saved.shared.keys() - texts.keys())}):
+        notices.warning("`%s`, which the fish of %s share, starts afresh.", label, name)
+
+
+def _fill_cells(inside: OceanState, counts: list[int], kinds: list[int], arrays: Arrays) -> None:
+    grid, cells = inside.grid, arrays["cells"]
+    found = sum(np.bincount(cells[band].ravel(), minlength=KINDS) for band in grid.bands())
+    if np.asarray(found)[1:ROCK].tolist() != counts + [0] * (ROCK - 1 - len(counts)):
+        raise UserError("the cells do not match the counts of the species")
+    grid.kinds[:] = translated(cells, dict(enumerate(kinds, start=1)))
+    np.add.at(grid.counts, np.array(kinds, int), np.array(counts, int))
+    done = 0
+    for band in grid.bands():
+        fish = _fish_in(cells[band])
+        direction, age, hunger, down, across = (
+            arrays[name][done : done + len(fish)].astype(np.uint32) for name in DETAILS
+        )
+        states, move = np.zeros(cells[band].size, np.uint32), cast(Any, (down, across))
+        states[fish] = packed(direction, grid.steps, 0, move_for(*move), hunger, age)
+        grid.states[band] = states.reshape(-1, grid.cols)
+        done += len(fish)
+
+
+def _fill_memory(
+    inside: OceanState, saved: SpeciesHeader, species: type[Fish], arrays: Arrays
+) -> None:
+    name, traits = species.__name__, inside.table.traits[species.__name__]
+    old = {
+        key: Memories(
+            arrays[f"memory/{saved.name}/{key}"], saved.kinds.get(key), saved.symbols.get(key, [])
+        )
+        for key in saved.memory
+    }
+    if not (old or traits.memory):
+        return
+    lost = inside.hand_over(inside.cells_of(name), traits, old)
+    for key in sorted(lost - traits.memory.keys()):
+        notices.warning("%s no longer remembers %s, so that is left out.", name, _shown(key))
+    for key in sorted(traits.memory.keys() - (old.keys() - lost) - (traits.given - lost)):
+        notices.warning("%s's memory %s starts afresh.", name, _shown(key))
+
+
+def _shown(key: str) -> str:
+    return "lifetime" if key == BIRTH else key

@@ -1,0 +1,218 @@
+"""Who lives in a grid: admitting species and layers, adding fish, and changing their classes."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from copy import copy
+from typing import Any, Self
+
+import numpy as np
+
+from wator.engine.grid import ROCK, Grid
+from wator.errors import UserError
+from wator.model.fish import Fish
+from wator.model.fish.body import UNSET
+from wator.model.fish.layer import Layer
+from wator.model.ocean import placement
+from wator.model.ocean.initializing import run_init
+from wator.model.ocean.placement import Cells
+from wator.model.ocean.species_table import SpeciesTable
+from wator.model.ocean.wiring import Setup
+from wator.model.species import check_species, is_built_in
+from wator.model.species.codecs import Stored
+from wator.model.species.recoding import Memories, recoded
+from wator.model.species.shared import SharedData
+from wator.model.species.traits import (
+    BIRTH,
+    Traits,
+    can_be_given,
+    checked_settings,
+    layers_of,
+    offspring_of,
+    traits_of,
+)
+
+
+class OceanState:
+    """All of an ocean's state: the grid, the table that explains it, and what the fish share."""
+
+    def __init__(self, rows: int, cols: int, setup: Setup) -> None:
+        self.grid, self.table, self.shared = Grid(rows, cols), SpeciesTable(), SharedData()
+        self.setup = setup
+        self.version = 0  # grows with each change that stepping must be wired anew for
+        self._overwritten: list[tuple[Cells, Any]] | None = None  # during `all_or_nothing`
+
+    def copy(self) -> Self:
+        twin = copy(self)
+        twin.grid, twin.table, twin.shared = self.grid.copy(), self.table.copy(), self.shared.copy()
+        return twin
+
+    def set_up(self, **changes: Any) -> None:
+        self.version += self.setup._replace(**changes) != self.setup
+        self.setup = self.setup._replace(**changes)
+
+    def configure(self, species: type[Fish], settings: dict[str, Any]) -> None:
+        """It never puts a new class in place of the one that is here."""
+        self.admit(self.table.find(species.__name__) or species)
+        self.table.configured[species.__name__] = self.table.configured[species.__name__] | settings
+        self.version += 1
+
+    def configure_layer(self, name: str, settings: dict[str, float]) -> None:
+        """Before the first step, a new `start` fills the layer again."""
+        before, configured = self.table.layer_settings(name), self.table.layers_configured
+        configured[name] = configured.get(name, {}) | settings
+        self.version += 1
+        if not self.grid.steps and settings.get("start", before["start"]) != before["start"]:
+            self.fill_layer(name)
+
+    def cells_of(self, name: str) -> Any:
+        return np.nonzero(self.grid.kinds == self.table.kinds[name])
+
+    def current_class_of(self, species: type[Fish]) -> type[Fish]:
+        """The class itself, unless it is a built-in that a student's class has replaced here."""
+        return (is_built_in(species) and self.table.find(species.__name__)) or species
+
+    def admit(self, species: type[Fish], even_if_built_in: bool = False) -> Traits:
+        """Makes room for a species as its class is now, and for all that it needs."""
+        name = species.__name__
+        if not even_if_built_in:
+            species = self.current_class_of(species)
+        traits = traits_of(species, self.table.given.get(name, ()))
+        if traits != self.table.traits.get(name) or not self.table.is_in_place(name):
+            with self.all_or_nothing():
+                self._enroll(traits)
+                self._admit_offspring(species)
+                self._give_memories()
+        return self.table.traits[name]
+
+    def admit_with_memories(self, species: type[Fish], names: Iterable[str]) -> Traits:
+        """For fish that are placed with memories, which their class may only read."""
+        traits, name = self.admit(species), species.__name__
+        new = {each for each in names if each not in traits.memory or each in traits.given}
+        new = {each for each in new if can_be_given(traits.species, each)}
+        if new:
+            self.table.placed_with[name] = self.table.placed_with.get(name, frozenset()) | new
+            self._give_memories()
+        return self.table.traits[name]
+
+    def _enroll(self, traits: Traits) -> None:
+        species, name = traits.species, traits.species.__name__
+        old, old_kind = self.table.traits.get(name), self.table.kinds.get(name)
+        self.table.enroll(traits)
+        self.version += 1
+        self.table.configured[name] = dict(
+            _still_fitting(species, self.table.configured.get(name, {}))
+        )
+        self.grid.widen_memory(len(traits.slots))
+        for layer in layers_of(species):
+            self.admit_layer(layer)
+        if old:
+            cells: Any = np.nonzero(self.grid.kinds == old_kind)
+            self.hand_over(cells, traits, self.memories(cells, old))
+
+    def _admit_offspring(self, species: type[Fish]) -> None:
+        for other in offspring_of(species):
+            if other.__name__ not in self.table.traits:
+                check_species(other)
+                self.admit(other)
+
+    def _give_memories(self) -> None:
+        before, self.table.given = self.table.given, self.table.memories_to_give()
+        for name, traits in list(self.table.traits.items()):
+            given = self.table.given.get(name, frozenset())
+            if given != before.get(name, frozenset()):
+                self._enroll(traits_of(traits.species, given))
+
+    def admit_layer(self, layer: Layer) -> None:
+        is_new = layer.name not in self.table.layers
+        self.table.add_layer(layer)
+        self.version += 1
+        if len(self.grid.layers) < len(self.table.layers):
+            self.grid.add_layer()
+        if is_new:
+            self.fill_layer(layer.name)
+
+    def layer(self, name: str) -> Stored:
+        amounts: Stored = self.grid.layers[list(self.table.layers).index(name)]
+        return amounts
+
+    def fill_layer(self, name: str) -> None:
+        self.layer(name)[:] = self.table.layer_settings(name)["start"]
+        self.layer(name)[self.grid.kinds == ROCK] = 0
+
+    def add_fish(self, traits: Traits, cells: Cells, states: Any, given: Mapping[str, Any]) -> None:
+        """`given` has memories as they are stored. They take the place of what __init__ assigns."""
+        kind, grid = self.table.kinds[traits.species.__name__], self.grid
+        self.version += not grid.counts[kind]  # stepping knows only the species that had fish
+        if _has_init(traits.species):
+            self._note_overwritten(cells)
+        grid.states[cells] = states
+        placement.write_memory(
+            grid, cells, traits, self.table.starting_memory(traits) | {BIRTH: grid.steps}
+        )
+        placement.set_kinds(grid, cells, kind)
+        if _has_init(traits.species) and len(cells[0]):
+            run_init(self, traits, cells)
+        placement.write_memory(grid, cells, traits, given)
+
+    def memories(self, cells: Cells, traits: Traits) -> dict[str, Memories]:
+        stored = placement.read_memory(self.grid, cells, traits)
+        return {name: Memories.of(codec, stored[name]) for name, codec in traits.memory.items()}
+
+    def hand_over(self, cells: Cells, traits: Traits, old: dict[str, Memories]) -> set[str]:
+        """Makes the fish in some cells this class's. Returns the names that could not be kept."""
+        self._note_overwritten(cells)
+        grid, recalled = self.grid, recoded(old, traits)
+        kept = dict.fromkeys(traits.given, UNSET) | recalled
+        states = grid.states[cells] & ~placement.FLAG_BITS
+        if kept.keys() == traits.memory.keys():
+            placement.set_kinds(grid, cells, self.table.kinds[traits.species.__name__])
+            grid.states[cells] = states
+            placement.write_memory(grid, cells, traits, kept)
+        else:
+            amounts = [layer[cells] for layer in grid.layers]
+            shared = self.shared.copy()
+            self.add_fish(traits, cells, states, kept)
+            grid.states[cells] = (
+                grid.states[cells] & placement.FLAG_BITS | states
+            )  # only the new memory counts
+            for layer, before in zip(grid.layers, amounts, strict=True):
+                layer[cells] = before
+            self.shared = shared
+        self.version += 1
+        return old.keys() - recalled.keys()
+
+    @contextmanager
+    def all_or_nothing(self) -> Iterator[None]:
+        """Takes a change back if it fails part of the way, as a student's __init__ may."""
+        if self._overwritten is not None:  # it is a part of a larger change
+            yield
+            return
+        table, shared = self.table.copy(), self.shared.copy()
+        self._overwritten = []
+        try:
+            yield
+        except BaseException:
+            self.table, self.shared = table, shared
+            self.version += 1
+            for cells, contents in reversed(self._overwritten):
+                self.grid.put_contents(cells, contents)
+            if self._overwritten:
+                self.grid.count_again()
+            raise
+        finally:
+            self._overwritten = None
+
+    def _note_overwritten(self, cells: Cells) -> None:
+        if self._overwritten is not None:
+            self._overwritten.append((cells, self.grid.contents_of(cells)))
+
+
+def _has_init(species: type[Fish]) -> bool:
+    return species.__init__ is not Fish.__init__
+
+
+def _still_fitting(species: type[Fish], settings: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    """A new version of a class may have lost a setting, or narrowed it."""
+    for name, value in settings.items():
+        with suppress(UserError):
+            yield from checked_settings(species, {name: value}).items()

@@ -1,0 +1,142 @@
+"""Fills in the fields of the fish, for one ocean as it is set up now."""
+
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wator.engine.grid import KINDS, Grid
+from wator.engine.offsets import SIGHT, code_for
+from wator.model.fish.body import PREY, SHARK, layer_field
+from wator.model.fish.vocabulary import key_of, key_of_name
+from wator.model.ocean.species_table import SpeciesTable
+from wator.model.species.runner import Contents, runner_of
+from wator.model.species.traits import Traits, diet_of, settings_of
+
+
+class Setup(NamedTuple):
+    """All that stepping depends on, besides the cells and the species."""
+
+    wrap: bool
+    reading: bool
+    moves_only: bool
+    seed: int
+    threads: int
+    plain: bool
+
+
+class Wiring:
+    def __init__(self, grid: Grid, table: SpeciesTable, setup: Setup) -> None:
+        self._table, self._moves_only = table, setup.moves_only
+        self._traits = tuple(table.traits[name] for name in sorted(table.traits))
+        self._contents = Contents(self._traits, tuple(table.layers))
+        self._shared = _about_the_grid(grid, setup) | self._about_the_species(grid.memory.shape[2])
+        for name, amounts in zip(table.layers, grid.whole_layers, strict=False):
+            self._shared[layer_field(self._contents.layers, name)] = amounts
+
+    def runner(self, traits: Traits, may_act: bool = True) -> Any:
+        settings, values = settings_of(traits.species), self._settings(traits)
+        chances = [
+            name for name, kind in traits.settings if kind is float and settings[name].is_life
+        ]
+        unused = tuple(name for name in chances if values[name] == 0 and name not in traits.given)
+        return runner_of(traits, self._contents, may_act, unused)
+
+    def values(self, traits: Traits) -> dict[str, Any]:
+        return self._shared | self._settings(traits) | {"_kind": self._kind(traits)}
+
+    def _kind(self, traits: Traits) -> int:
+        return self._table.kinds[traits.species.__name__]
+
+    def _settings(self, traits: Traits) -> dict[str, Any]:
+        life, settings = self._table.life(traits.species), settings_of(traits.species)
+        return {
+            name: settings[name].in_turn(life[name], self._moves_only)
+            for name, _ in traits.settings
+        }
+
+    def _about_the_species(self, slots: int) -> dict[str, Any]:
+        kinds = [self._kind(traits) for traits in self._traits]
+        width = max((len(traits.settings) for traits in self._traits), default=0)
+        memory, settings = np.zeros((KINDS, slots)), np.zeros((KINDS, width))
+        flags, places = np.zeros((2, KINDS), np.uint8)
+        for kind, traits in zip(kinds, self._traits, strict=True):
+            starts = self._table.starting_memory(traits)
+            flags[kind] = sum(
+                int(starts[codec.name]) << bit for bit, codec in enumerate(traits.flags)
+            )
+            memory[kind, : len(traits.slots)] = [starts[codec.name] for codec in traits.slots]
+            settings[kind, : len(traits.settings)] = list(self._settings(traits).values())
+        places[kinds] = range(len(kinds))
+        families = self._families()
+        return {
+            "_relations": self._relations(families),
+            "_family_keys": np.array([*families, 0], np.int64),
+            "_families": np.array([*families.values(), np.zeros(KINDS, np.uint8)]),
+            "_view_places": places,
+            "_view_kinds": np.array(kinds, np.uint8),
+            "_start_flags": flags,
+            "_start_memory": memory,
+            "_settings": settings,
+            "_settings_width": width,
+        }
+
+    def _families(self) -> dict[int, NDArray[np.uint8]]:
+        """For each class, by its key, whether each kind is one."""
+        families: dict[int, NDArray[np.uint8]] = {}
+        for depth in range(
+            max((len(traits.species.__mro__) for traits in self._traits), default=0)
+        ):
+            for (
+                traits
+            ) in self._traits:  # the species themselves come first, and so are found soonest
+                for owner in traits.species.__mro__[depth : depth + 1]:
+                    members = families.setdefault(key_of(owner), np.zeros(KINDS, np.uint8))
+                    members[self._kind(traits)] = 1
+        return families
+
+    def _relations(self, families: dict[int, NDArray[np.uint8]]) -> NDArray[np.uint8]:
+        relations = np.zeros((KINDS, KINDS), np.uint8)
+        usual = np.zeros(KINDS, np.uint8)
+        for traits in self._traits:
+            usual[self._kind(traits)] = SHARK if traits.species.is_predator else PREY
+        for traits in self._traits:
+            row: Any = usual
+            diet = diet_of(traits.species)
+            if diet is not None:
+                row = usual & SHARK
+                for name in diet:
+                    row = row | PREY * families.get(key_of_name(name), np.uint8(0))
+            relations[self._kind(traits)] = row & SHARK if self._moves_only else row
+        return relations
+
+
+def _about_the_grid(grid: Grid, setup: Setup) -> dict[str, Any]:
+    return _geometry(grid.rows, grid.cols, grid.stride, setup.wrap) | {
+        "_offsets": grid.edges(setup.wrap).offsets,
+        "_kinds": grid.arrays["kinds"],
+        "_states": grid.arrays["states"],
+        "_memory": grid.arrays["memory"],
+        "_memory_width": grid.memory.shape[2],
+        "_moves_only": setup.moves_only,
+    }
+
+
+@lru_cache(maxsize=16)
+def _geometry(rows: int, cols: int, stride: int, wrap: bool) -> dict[str, Any]:
+    # On a small torus, each cell counts once, by the shortest way to it.
+    down, across = (
+        [n for n in range(-SIGHT, SIGHT + 1) if not wrap or -side < 2 * n <= side]
+        for side in (rows, cols)
+    )
+    near = sorted((abs(r) + abs(c), code_for(r, c)) for r in down for c in across)[1:]
+    ends = np.searchsorted([distance for distance, _ in near], range(SIGHT + 1), "right")
+    return {
+        "_rows": rows,
+        "_cols": cols,
+        "_stride": stride,
+        "_wrap": wrap,
+        "_rings": np.array([*(step for _, step in near), 0], np.int32),
+        "_ring_ends": ends.astype(np.int32),
+    }

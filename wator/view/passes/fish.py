@@ -1,0 +1,138 @@
+"""Fish from close up: sprites that face their heading, glide, bite and are born."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from pygame import Surface
+
+from wator.colors import Packed, unpacked
+from wator.model.fish import Fish
+from wator.model.ocean.ocean import ROCK, WATER, Details
+from wator.model.species import eats_fish
+from wator.view import effects, sprites
+from wator.view.axis import Indexes
+from wator.view.nearby import Nearby
+from wator.view.scene import Latest, Scene
+from wator.view.style import Color
+
+Which = NDArray[np.bool_]
+
+_TAIL_POSES = len(sprites.FLICKS)
+_POSES = 4 * _TAIL_POSES
+_TAIL_POSES_A_STEP = 5  # not a whole stroke, or fish would freeze at one step a frame
+_GROWN_AT = 0.6  # of the glide; before it a newborn is drawn small
+_NEWBORN_SIZE = 0.45
+_MOST_LOOKS = 100
+_ROUNDINGS = (4, 5, 6)  # the low bits of red, green and blue to drop
+_EACH_PART, _OPAQUE = 0x010101, 0xFF000000
+
+
+@dataclass(frozen=True)
+class _Fishes:
+    """The fish in sight, one entry each, predators last so that they are drawn on top."""
+
+    looks: list[tuple[type[Fish], Color | None]]
+    which: Indexes  # into `looks`
+    x: Indexes  # the middle of its cell
+    y: Indexes
+    variations: Indexes
+    details: Details
+
+
+class FishSprites:
+    def __init__(self) -> None:
+        self._fishes: Latest[_Fishes] = Latest()
+
+    def paint(self, surface: Surface, scene: Scene) -> None:
+        camera = scene.camera
+        key = scene.revision, scene.frame.area, camera.x, camera.y
+        fishes = self._fishes.get(key, lambda: _in_sight(scene))
+        if not fishes.looks:
+            return
+        cell, moving = int(camera.scale), scene.progress < 1
+        if moving:
+            _paint_on_each(surface, effects.bones(cell), fishes, fishes.details.has_eaten)
+            _paint_on_each(
+                surface, effects.bubble(cell, scene.progress), fishes, fishes.details.was_born
+            )
+        _paint_fish(surface, fishes, scene)
+        if moving:
+            _paint_on_each(
+                surface, effects.burst(cell, scene.progress), fishes, fishes.details.has_eaten
+            )
+
+
+def _in_sight(scene: Scene) -> _Fishes:
+    frame, nearby = scene.frame, Nearby(scene.frame, scene.camera)
+    present = np.flatnonzero(np.bincount(nearby.kinds.ravel())).tolist()
+    kinds = [kind for kind in present if kind not in (WATER, ROCK)]
+    kinds.sort(key=lambda kind: eats_fish(frame.species[kind]))
+    which, down, across = np.nonzero(nearby.kinds == np.array(kinds, np.uint8)[:, None, None])
+    species = [frame.species[kind] for kind in kinds]
+    details = frame.details_at(nearby.rows[down], nearby.cols[across])
+    colors = scene.coloring.of_fish(lambda array: array[nearby.rows[down], nearby.cols[across]])
+    looks, which = (
+        (np.arange(len(species)) << 32, which)
+        if scene.coloring.is_by_kind
+        else _looks(which, colors)
+    )
+    return _Fishes(
+        looks=[
+            (species[look >> 32], unpacked(look) if look & _OPAQUE else None)
+            for look in looks.tolist()
+        ],
+        which=which,
+        x=nearby.lefts[across] + nearby.cell // 2,
+        y=nearby.tops[down] + nearby.cell // 2,
+        variations=nearby.variations(down, across),
+        details=details,
+    )
+
+
+def _looks(species: Indexes, colors: Packed) -> tuple[Indexes, Indexes]:
+    """The pairs of a species and a color, each as one number, and which of them each fish has.
+
+    Every pair needs its own pictures, so where there are too many, the colors are rounded.
+    """
+    exact, which = np.unique(species << 32 | colors, return_inverse=True)
+    looks, places = exact, np.arange(len(exact))
+    for bits in _ROUNDINGS:
+        if len(looks) > _MOST_LOOKS:
+            dropped, middle = ((1 << bits) - 1) * _EACH_PART, (1 << bits - 1) * _EACH_PART
+            looks, places = np.unique(exact & ~dropped | middle, return_inverse=True)
+    return looks, places[which]
+
+
+def _paint_fish(surface: Surface, fishes: _Fishes, scene: Scene) -> None:
+    cell = int(scene.camera.scale)
+    pictures = [
+        pose for species, color in fishes.looks for pose in sprites.poses(species, cell, color)
+    ]
+    chosen = (
+        fishes.which * _POSES + fishes.details.direction * _TAIL_POSES + _tail_poses(fishes, scene)
+    )
+    if scene.progress < _GROWN_AT:
+        chosen += fishes.details.was_born * len(pictures)
+        small = int(cell * _NEWBORN_SIZE)
+        pictures += [
+            pose for species, color in fishes.looks for pose in sprites.poses(species, small, color)
+        ]
+    widths, heights = np.array([picture.size for picture in pictures]).T
+    behind = scene.lag * cell
+    x = fishes.x - widths[chosen] // 2 - np.rint(fishes.details.moved_cols * behind).astype(int)
+    y = fishes.y - heights[chosen] // 2 - np.rint(fishes.details.moved_rows * behind).astype(int)
+    corners = zip(x.tolist(), y.tolist(), strict=True)
+    surface.fblits(zip(np.array(pictures, object)[chosen].tolist(), corners, strict=True))
+
+
+def _tail_poses(fishes: _Fishes, scene: Scene) -> Indexes | int:
+    """Where each tail is in its stroke. At rest it is straight."""
+    if not scene.effects or scene.progress == 1:
+        return 0
+    return (fishes.variations + int(scene.progress * _TAIL_POSES_A_STEP)) % _TAIL_POSES
+
+
+def _paint_on_each(surface: Surface, picture: Surface, fishes: _Fishes, which: Which) -> None:
+    x, y = fishes.x[which] - picture.width // 2, fishes.y[which] - picture.height // 2
+    surface.fblits((picture, corner) for corner in zip(x.tolist(), y.tolist(), strict=True))

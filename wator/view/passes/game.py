@@ -1,0 +1,161 @@
+"""A game: the steered fish's marker, the score and hunger along the top, and the ending."""
+
+from random import Random
+from textwrap import wrap
+
+import pygame
+from pygame import Rect, Surface, Vector2
+
+from wator.view import shapes, style, text
+from wator.view.hud import ANIMATION_SECONDS, BAR_HEIGHT, Ending, star
+from wator.view.passes.follow import still_to_swim
+from wator.view.scene import Scene
+from wator.view.style import Color
+
+# Lengths are in units.
+_PADDING, _METER, _CARD_WIDTH, _LETTER = 8, 112, 372, 6
+_MOST_NOTCHES, _NEARLY_STARVED = 14, 2
+_GAIN_SECONDS, _STAR_SECONDS, _CONFETTI = 0.7, 0.22, 90
+_FED = (115, 239, 97)
+_CONFETTI_COLORS = (style.ACCENT, style.AQUA, style.CORAL, style.WHITE, _FED)
+
+
+class PlayerMarker:
+    def paint(self, surface: Surface, scene: Scene) -> None:
+        player, camera, unit = scene.frame.player, scene.camera, scene.camera.unit
+        if player is None:
+            return
+        for cell in player.young:
+            rect = camera.rect_of(*cell).move(still_to_swim(cell, scene))
+            pygame.draw.circle(surface, style.ABYSS, rect.midtop, 4 * unit)
+            pygame.draw.circle(surface, style.ACCENT, rect.midtop, 3 * unit)
+        rect = camera.rect_of(*player.cell)
+        if player.is_alive:
+            rect.move_ip(still_to_swim(player.cell, scene))
+        radius = max(rect.width * 0.85, 12 * unit)
+        color = style.ACCENT if player.is_alive and not _is_starving(scene) else style.DANGER
+        pygame.draw.circle(surface, style.ABYSS, rect.center, radius + unit, 5 * unit)
+        pygame.draw.circle(surface, color, rect.center, radius, 3 * unit)
+        way = Vector2(0, -1).rotate(90 * player.heading)
+        base = rect.center + way * (radius - unit)
+        corners = [base + way.rotate(turn) * 8 * unit for turn in (-90, 0, 90)]
+        pygame.draw.polygon(surface, color, corners)
+        if (age := scene.hud.gain_age) < _GAIN_SECONDS:
+            at = Vector2(rect.center) - (0, radius + (8 + 40 * age) * unit)
+            for ink, shift in ((style.ABYSS, 2 * unit), (style.WHITE, 0)):
+                words = f"+{scene.hud.gain}"
+                text.write(surface, words, ink, 2 * unit, True, center=at + Vector2(shift))
+
+
+class GameHud:
+    def paint(self, surface: Surface, scene: Scene) -> None:
+        hud, room, unit = scene.hud, scene.camera.viewport, scene.camera.unit
+        if _is_starving(scene):
+            for ring in range(4):
+                edge = room.inflate(-8 * ring * unit, -8 * ring * unit)
+                color = style.mix(style.DANGER, style.DEPTHS, 0.2 + 0.2 * ring)
+                pygame.draw.rect(surface, color, edge, 4 * unit)
+        if hud.facts:
+            _paint_bar(surface, scene)
+        if hud.hint:
+            words = text.render(hud.hint, style.ACCENT, unit, True)
+            place = words.get_rect(midbottom=(room.centerx, room.bottom - 3 * _PADDING * unit // 2))
+            box = place.inflate(3 * _PADDING * unit, 2 * _PADDING * unit)
+            shapes.paint_notched_box(surface, box, unit, style.PANEL, style.ACCENT)
+            surface.blit(words, place)
+        if hud.ending:
+            shapes.paint_tint(surface, room, style.ABYSS, int(min(hud.ending_age * 400, 110)))
+            if hud.ending.stars and scene.effects and hud.ending_age < ANIMATION_SECONDS:
+                _paint_confetti(surface, room, hud.ending_age / ANIMATION_SECONDS, unit)
+            _paint_ending(surface, scene, hud.ending)
+
+
+def _food(scene: Scene) -> tuple[int, int] | None:
+    """The steps that the steered fish can still go without eating, and the most that it could."""
+    frame, fish = scene.frame, scene.frame.steered
+    most = fish and not frame.moves_only and frame.life[fish.species].get("starvation")
+    return (most - fish.hunger, most) if fish and most else None
+
+
+def _is_starving(scene: Scene) -> bool:
+    food = _food(scene)
+    return food is not None and food[0] <= min(_NEARLY_STARVED, food[1] - 1)
+
+
+def _paint_bar(surface: Surface, scene: Scene) -> None:
+    room, unit, food = scene.camera.viewport, scene.camera.unit, _food(scene)
+    columns = [
+        (text.render(name.upper(), style.DIM, unit), text.render(value, style.TEXT, 2 * unit, True))
+        for name, value in scene.hud.facts
+    ]
+    widths = [max(name.width, value.width) + 3 * _PADDING * unit for name, value in columns]
+    meter = (_METER + 3 * _PADDING) * unit * bool(food)
+    bar = Rect(0, room.top + unit, sum(widths) + meter, BAR_HEIGHT * unit)
+    bar.centerx = room.centerx
+    shapes.paint_notched_box(surface, bar, unit, style.PANEL, style.EDGE)
+    left, upper, lower = bar.left, bar.top + 10 * unit, bar.top + 29 * unit
+    for (name, value), width in zip(columns, widths, strict=True):
+        surface.blit(name, name.get_rect(center=(left + width // 2, upper)))
+        surface.blit(value, value.get_rect(center=(left + width // 2, lower)))
+        left += width
+    if food:
+        color = style.DANGER if _is_starving(scene) else _FED
+        text.write(surface, "FOOD", style.DIM, unit, center=(left + meter // 2, upper))
+        place = Rect(0, 0, _METER * unit, 14 * unit).move_to(center=(left + meter // 2, lower))
+        _paint_meter(surface, place, *food, color, unit)
+
+
+def _paint_meter(surface: Surface, at: Rect, left: int, most: int, color: Color, unit: int) -> None:
+    notches = min(most, _MOST_NOTCHES)
+    pitch = at.width // notches
+    for notch in range(notches):
+        place = Rect(at.left + notch * pitch, at.top, pitch - 2 * unit, at.height)
+        pygame.draw.rect(surface, color if notch * most < left * notches else style.EDGE, place)
+
+
+def _paint_ending(surface: Surface, scene: Scene, ending: Ending) -> None:
+    room, unit, player = scene.camera.viewport, scene.camera.unit, scene.frame.player
+    color, padding = style.ACCENT if ending.stars else style.DANGER, _PADDING * unit
+    width = min(_CARD_WIDTH * unit, room.width - 2 * padding)
+    letters = max((width - 2 * padding) // (_LETTER * unit), 1)
+
+    def lines(words: str, ink: Color, bold: bool = False) -> list[Surface]:
+        return [text.render(line, ink, unit, bold) for line in wrap(words, letters - 8 * bold or 1)]
+
+    parts = [
+        [text.render(ending.title, color, 3 * unit, True)],
+        [] if ending.stars is None else [_stars(ending.stars, scene.hud.ending_age, unit)],
+        lines(ending.result, style.TEXT, bold=True),
+        lines(ending.more, style.DIM),
+        lines(f"{ending.keys}    Esc: leave", style.AQUA),
+    ]
+    height = sum(sum(line.height for line in part) + padding for part in parts if part)
+    card = Rect(0, 0, width, height + 2 * padding).move_to(center=room.center)
+    if player and not player.is_alive:  # leave in sight what happened
+        fish = scene.camera.rect_of(*player.cell).inflate(8 * padding, 8 * padding)
+        side = {"top": fish.bottom} if fish.centery < room.centery else {"bottom": fish.top}
+        card = card.move_to(**side).clamp(room) if card.colliderect(fish) else card
+    shapes.paint_notched_box(surface, card, 2 * unit, style.PANEL, color)
+    top = card.top + 3 * padding // 2
+    for part in filter(None, parts):
+        for line in part:
+            surface.blit(line, line.get_rect(midtop=(card.centerx, top)))
+            top += line.height
+        top += padding
+
+
+def _stars(won: int, age: float, unit: int) -> Surface:
+    """They light up one after another."""
+    stars = [star(number < min(won, age // _STAR_SECONDS), 4 * unit) for number in range(3)]
+    pitch = stars[0].width + _PADDING * unit
+    row = Surface((2 * pitch + stars[0].width, stars[0].height), pygame.SRCALPHA)
+    row.fblits([(each, (number * pitch, 0)) for number, each in enumerate(stars)])
+    return row
+
+
+def _paint_confetti(surface: Surface, room: Rect, time: float, unit: int) -> None:
+    dice = Random(0)  # so that each piece keeps to its path
+    for _ in range(_CONFETTI):
+        thrown = Vector2(dice.uniform(0.3, 1.1), 0).rotate(dice.uniform(180, 360))
+        at = room.center + (thrown * time + Vector2(0, 1.3 * time**2)) * room.height * 1.3
+        pygame.draw.rect(surface, dice.choice(_CONFETTI_COLORS), (at, (6 * unit, 6 * unit)))
