@@ -4,10 +4,12 @@ import os
 import random
 import secrets
 from pathlib import Path
+from textwrap import dedent, indent
 
 import pytest
 from hypothesis import settings
 
+from wator import load_species
 from wator.model.fish.registry import registry
 
 # Kept between runs, but apart from the user's own.
@@ -39,3 +41,16 @@ def only_built_in_species():
 def time_enough_for_a_submission(monkeypatch):
     """The limit is on the real clock, so a busy machine could stop a good file."""
     monkeypatch.setattr("wator.activities.isolation.MOST_SECONDS", 300)
+
+
+@pytest.fixture
+def written(tmp_path):
+    """Loads a class body as `Mine`, in a file where the body starts on line 3."""
+
+    def load(body, parent="BasicFish", after=""):
+        head = f"import math, random, time; from wator import *\nclass Mine({parent}):\n"
+        path = tmp_path / "mine.py"
+        path.write_text(head + indent(dedent(body).strip(), "    ") + "\n" + dedent(after))
+        return load_species(path)[0]
+
+    return load
