@@ -61,7 +61,7 @@ def outcomes(
     for group in groups:
         if group.species:
             empty.configure(group.species)
-    odds = PictureOdds(empty._inside, groups, moves_only)
+    odds = PictureOdds(empty._state, groups, moves_only)
     return odds.after(steps, partial(empty.to_text, legend), runs)
 
 

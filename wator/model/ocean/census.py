@@ -44,9 +44,9 @@ class CountsBySpecies(dict[type[Fish], NDArray[np.int64]]):
         return dict.fromkeys(SpeciesName(species.__name__) for species in self).keys()
 
 
-def table_of(inside: OceanState, names: Iterable[str]) -> dict[str, Column]:
+def table_of(state: OceanState, names: Iterable[str]) -> dict[str, Column]:
     """A row for each fish of the species with these names, in reading order."""
-    grid, table = inside.grid, inside.table
+    grid, table = state.grid, state.table
     chosen = {table.kinds[name]: table.traits[name] for name in names if name in table.kinds}
     labels = np.empty(KINDS, object)
     labels[list(chosen)] = [traits.species.__name__ for traits in chosen.values()]
@@ -67,7 +67,7 @@ def table_of(inside: OceanState, names: Iterable[str]) -> dict[str, Column]:
             own = slice(None) if grid.counts[kind] == len(cells) else np.flatnonzero(kinds == kind)
             places = rows[own], columns["col"][own]
             for name, codec in memories_of(traits).items():
-                values = Remembered(inside, places, traits, codec).values()
+                values = Remembered(state, places, traits, codec).values()
                 parts[f"memory.{name}" if name in columns else name].append((own, values))
     return columns | {name: _joined(parts[name], len(cells)) for name in sorted(parts)}
 

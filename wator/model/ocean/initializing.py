@@ -16,27 +16,27 @@ from wator.model.species.traits import Traits
 WORTH_COMPILING = 10_000  # fish
 
 
-def run_init(inside: Inside, traits: Traits, cells: Cells) -> None:
+def run_init(state: Inside, traits: Traits, cells: Cells) -> None:
     """Each fish's dice depend on its cell alone, so it is the same compiled and plain."""
-    grid, setup = inside.grid, inside.setup
-    wiring, dice = Wiring(grid, inside.table, setup), mixed(mixed(setup.seed, 1), grid.steps)
+    grid, setup = state.grid, state.setup
+    wiring, dice = Wiring(grid, state.table, setup), mixed(mixed(setup.seed, 1), grid.steps)
     may_compile = len(cells[0]) >= WORTH_COMPILING and not setup.plain
-    if may_compile and _run_compiled(inside, wiring, traits, cells, dice):
+    if may_compile and _run_compiled(state, wiring, traits, cells, dice):
         return
-    turns = PlainTurns(inside, wiring)
+    turns = PlainTurns(state, wiring)
     with turns.running():
         turns.start_lives(cells, grid.steps, dice)
 
 
-def _run_compiled(inside: Inside, wiring: Wiring, traits: Traits, cells: Cells, dice: int) -> bool:
+def _run_compiled(state: Inside, wiring: Wiring, traits: Traits, cells: Cells, dice: int) -> bool:
     """Could it? If not, nothing has changed."""
-    grid, cls = inside.grid, wiring.runner(traits, may_act=False)
-    with inside.shared.readable(inside.table.own_species()):
+    grid, cls = state.grid, wiring.runner(traits, may_act=False)
+    with state.shared.readable(state.table.own_species()):
         programs.compile_all([cls])
         program = programs.program_of(cls)
     if not program:
         return False
-    turns = turns_of(grid, inside.setup.wrap, *cells)
+    turns = turns_of(grid, state.setup.wrap, *cells)
     values = wiring.values(traits) | {"_turns": turns, "_tally": np.zeros(KINDS, np.int64)}
     before, fields = grid.contents_of(cells), PackedFields(cls, values)
     is_done = program(fields.address, 0, len(turns), dice, grid.steps) >= 0

@@ -21,11 +21,11 @@ def memories_of(traits: Traits) -> dict[str, Codec]:
 class Remembered:
     """One memory, of the fish at any NumPy index."""
 
-    def __init__(self, inside: OceanState, cells: Any, traits: Traits, codec: Codec) -> None:
-        grid = inside.grid
+    def __init__(self, state: OceanState, cells: Any, traits: Traits, codec: Codec) -> None:
+        grid = state.grid
         stored = read_stored(grid, cells, traits, codec)
         if codec.name in traits.given:
-            usual = inside.table.usual_memory(traits)[codec.name]
+            usual = state.table.usual_memory(traits)[codec.name]
             stored = np.where(stored == UNSET, usual, stored)
         self._codec, self._stored = codec, grid.steps - stored if codec.name == BIRTH else stored
 

@@ -31,8 +31,8 @@ class Moment(NamedTuple):
 class Moments:
     """Good once the ocean has admitted all its species."""
 
-    def __init__(self, inside: OceanState) -> None:
-        self._inside, self._arrays = inside, inside.grid.arrays
+    def __init__(self, state: OceanState) -> None:
+        self._state, self._arrays = state, state.grid.arrays
         others = [name for name in self._arrays if name not in ("kinds", "states", "counts")]
         self._bytes: list[Any] = [
             self._arrays[name].reshape(-1).view(np.uint8).data
@@ -73,7 +73,7 @@ class Moments:
 
     def put_fish(self, traits: Traits, cells: Cells, directions: Any) -> None:
         """As they are before the first step, and before their `__init__`."""
-        grid, table = self._inside.grid, self._inside.table
+        grid, table = self._state.grid, self._state.table
         grid.kinds[cells] = table.kinds[traits.species.__name__]
         grid.states[cells] = packed(directions, 0, 0, 0, 0, 0)
         placement.write_memory(grid, cells, traits, table.starting_memory(traits) | {BIRTH: 0})

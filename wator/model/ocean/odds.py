@@ -127,10 +127,10 @@ def _try_each(
     return found, [*left, *waiting]
 
 
-def odds_of_turn(inside: OceanState, wiring: Wiring, cell: Cell, effort: Effort) -> Odds[Cell]:
+def odds_of_turn(state: OceanState, wiring: Wiring, cell: Cell, effort: Effort) -> Odds[Cell]:
     """Where a fish would end a turn taken now. It is empty if that turn can fail."""
-    grid, near = inside.grid, inside.grid.cells_in_reach(*cell)
-    turns, contents = PlainTurns(inside, wiring), grid.contents_of(near)
+    grid, near = state.grid, state.grid.cells_in_reach(*cell)
+    turns, contents = PlainTurns(state, wiring), grid.contents_of(near)
 
     def try_turn(start: Cell, dice: Dice) -> Cell:
         turns.put_shared(shared)

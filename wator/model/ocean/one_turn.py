@@ -41,10 +41,10 @@ class PlainTurns:
     Wherever it takes `dice`, they are a seed, or else Dice that try one way.
     """
 
-    def __init__(self, inside: Inside, wiring: Wiring) -> None:
-        self._inside = inside
+    def __init__(self, state: Inside, wiring: Wiring) -> None:
+        self._state = state
         self.wiring = self.placing_wiring = wiring  # for turns, and for `__init__`
-        self._edges = inside.grid.edges(inside.setup.wrap)
+        self._edges = state.grid.edges(state.setup.wrap)
         self._variables: InPlace | None = None
         self._saved: dict[Shared, Changes] = {}
         self._objects: dict[tuple[int, bool], Any] = {}
@@ -59,8 +59,8 @@ class PlainTurns:
         A watchdog takes as long to start as many turns, so a caller may keep one for many calls.
         """
         watching = nullcontext() if is_watched else watchdog(self._progress, PATIENCE_SECONDS)
-        outer, inside = running.record, self._inside
-        with running_code_of(inside.table.own_species(), inside.shared) as self._variables:
+        outer, state = running.record, self._state
+        with running_code_of(state.table.own_species(), state.shared) as self._variables:
             try:
                 with watching:
                     yield
@@ -76,9 +76,9 @@ class PlainTurns:
 
     def fish_in(self, cell: Cell, may_act: bool = True) -> Any:
         """The object that runs for that species. Its methods can be replaced, for these turns."""
-        kind = self._inside.grid.kinds.item(cell)
+        kind = self._state.grid.kinds.item(cell)
         if (kind, may_act) not in self._objects:
-            traits = self._inside.table.traits_of(kind)
+            traits = self._state.table.traits_of(kind)
             wiring = self.wiring if may_act else self.placing_wiring
             values = wiring.values(traits) | {"_tally": self.tally}
             self._objects[kind, may_act] = plain_object(wiring.runner(traits, may_act), values)
@@ -90,12 +90,12 @@ class PlainTurns:
         turn = self._edges.row_turns.item(cell[0]) + self._edges.col_turns.item(cell[1])
         seed = self._begin(fish, [turn], dice)
         fish._take_turns(0, 1, seed, step)
-        return divmod(int(fish._cell), self._inside.grid.stride)
+        return divmod(int(fish._cell), self._state.grid.stride)
 
     def start_lives(self, cells: Cells, step: int, dice: int | Dice) -> None:
         """Runs `__init__` for fish of one species that have just been placed."""
         fish = self.fish_in((cells[0][0], cells[1][0]), may_act=False)
-        turns = turns_of(self._inside.grid, self._inside.setup.wrap, *cells)
+        turns = turns_of(self._state.grid, self._state.setup.wrap, *cells)
         seed = self._begin(fish, turns.data, dice)
         fish._start_lives(0, len(turns), seed, step)
 
@@ -130,14 +130,14 @@ class PlainTurns:
     @contextmanager
     def undone_on_failure(self, cell: Cell) -> Iterator[None]:
         """Takes back a turn from this cell. It goes around `running`."""
-        inside, grid = self._inside, self._inside.grid
+        state, grid = self._state, self._state.grid
         near = grid.cells_in_reach(*cell)
-        contents, counts, shared = grid.contents_of(near), grid.counts.copy(), inside.shared.copy()
+        contents, counts, shared = grid.contents_of(near), grid.counts.copy(), state.shared.copy()
         try:
             yield
         except BaseException:
             grid.put_contents(near, contents)
             grid.counts[:] = counts
-            inside.shared = shared
-            inside.version += 1
+            state.shared = shared
+            state.version += 1
             raise

@@ -31,16 +31,16 @@ class PictureOdds:
     It goes a turn at a time, so that orders of turns which come to the same thing go on as one.
     """
 
-    def __init__(self, inside: OceanState, groups: list[Group], moves_only: bool) -> None:
-        self._inside, self._grid, self._groups = inside, inside.grid, groups
-        self._moments = Moments(inside)
-        table = inside.table
+    def __init__(self, state: OceanState, groups: list[Group], moves_only: bool) -> None:
+        self._state, self._grid, self._groups = state, state.grid, groups
+        self._moments = Moments(state)
+        table = state.table
         species = [traits.species for traits in table.traits.values()]
         self._predators = {table.kinds[each.__name__] for each in species if eats_fish(each)}
-        self._turns = PlainTurns(inside, Wiring(inside.grid, table, inside.setup))
+        self._turns = PlainTurns(state, Wiring(state.grid, table, state.setup))
         # It is set after the fish are placed, so it does not hold in their __init__.
-        inside.set_up(moves_only=moves_only)
-        self._turns.wiring = Wiring(inside.grid, table, inside.setup)
+        state.set_up(moves_only=moves_only)
+        self._turns.wiring = Wiring(state.grid, table, state.setup)
 
     def after(self, steps: int, draw: Callable[[], str], runs: int | None) -> Odds[str]:
         """`draw` gives the ocean's picture. If there are too many ways, it takes `runs` samples."""
@@ -103,7 +103,7 @@ class PictureOdds:
             placement.set_kinds(self._grid, cells, ROCK)
             return
         directions = [group.direction or dice.draw(4) for _ in group.rows]
-        traits = self._inside.table.traits[group.species.__name__]
+        traits = self._state.table.traits[group.species.__name__]
         self._moments.put_fish(traits, cells, np.array(directions))
         self._turns.start_lives(cells, 0, dice)
 
@@ -112,7 +112,7 @@ class PictureOdds:
         waiting = self._waiting(step)
         if not waiting:
             return
-        if self._inside.setup.reading:
+        if self._state.setup.reading:
             cell = waiting[0]
         else:
             prey = [each for each in waiting if self._grid.kinds.item(each) not in self._predators]
@@ -127,7 +127,7 @@ class PictureOdds:
         return list(zip(rows.tolist(), cols.tolist(), strict=True))
 
     def _end_step(self, _: Dice) -> None:
-        table = self._inside.table
+        table = self._state.table
         for place, name in enumerate(table.layers):
-            update_layer(self._grid, place, table.layer_settings(name), self._inside.setup.wrap)
+            update_layer(self._grid, place, table.layer_settings(name), self._state.setup.wrap)
         self._grid.states[:] &= ~np.uint32(MOVE_MASK << MOVE_SHIFT)  # no later step reads the move

@@ -47,15 +47,15 @@ class Player(NamedTuple):
 
 
 def steered_step(
-    inside: OceanState, wiring: Wiring, player: Player, step: Callable[[], object]
+    state: OceanState, wiring: Wiring, player: Player, step: Callable[[], object]
 ) -> Player:
     """Takes the player's turn, and then `step` for all the others. A failure changes nothing."""
-    grid = inside.grid
-    turns = PlainTurns(inside, wiring)
+    grid = state.grid
+    turns = PlainTurns(state, wiring)
     fish = turns.fish_in(player.cell)
     with turns.undone_on_failure(player.cell):
         _steer(fish, player.heading)
-        end, born = _take_turn(inside, turns, player.cell)
+        end, born = _take_turn(state, turns, player.cell)
         step()
     meals = max(len(born) - int(turns.tally[WATER + 1 :].sum()) - (not fish._alive), 0)
     young = [cell_after_step(grid, cell) for cell in player.young]
@@ -96,19 +96,19 @@ def _steer(fish: Any, heading: Direction) -> None:
     vars(fish).update(act=act, move=move, next_location=next_location)
 
 
-def _take_turn(inside: OceanState, turns: PlainTurns, start: Cell) -> tuple[Cell, list[Cell]]:
+def _take_turn(state: OceanState, turns: PlainTurns, start: Cell) -> tuple[Cell, list[Cell]]:
     """Returns the cell in which it ended, and those of its newborns."""
-    grid, fish, born = inside.grid, turns.fish_in(start), list[Cell]()
+    grid, fish, born = state.grid, turns.fish_in(start), list[Cell]()
 
     def give_birth(view: Any, there: Location, cell: int) -> Any:
-        if not inside.setup.moves_only:
+        if not state.setup.moves_only:
             born.append(divmod(int(cell), grid.stride))
         return type(fish)._give_birth(fish, view, there, cell)
 
     vars(fish)["_give_birth"] = give_birth
     try:
         with turns.running():
-            end = turns.take_turn(start, grid.steps, mixed(inside.setup.seed, grid.steps))
+            end = turns.take_turn(start, grid.steps, mixed(state.setup.seed, grid.steps))
     finally:
         write_printed(True)
     grid.counts[WATER + 1 :] += turns.tally[WATER + 1 :]

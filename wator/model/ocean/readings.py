@@ -26,9 +26,9 @@ class Reading(NamedTuple):
 class Readings:
     """Reads the ocean as it is now. Every array that it gives is a new one."""
 
-    def __init__(self, inside: OceanState) -> None:
-        self._inside, self._grid = inside, inside.grid
-        table = inside.table
+    def __init__(self, state: OceanState) -> None:
+        self._state, self._grid = state, state.grid
+        table = state.table
         self._traits = {table.kinds[name]: traits for name, traits in table.traits.items()}
 
     def names(self) -> tuple[str, ...]:
@@ -62,7 +62,7 @@ class Readings:
         values = np.full(states.shape, np.nan, np.float32)
         for kind, traits in owners:
             cells, codec = self._grid.kinds == kind, _memories(traits)[name]
-            remembered = Remembered(self._inside, cells, traits, codec)
+            remembered = Remembered(self._state, cells, traits, codec)
             read = remembered.places(_places(codec, labels)) if labels else remembered.numbers()
             values[cells] = np.where(np.isinf(read), np.nan, read)
         return Reading(values, labels)

@@ -38,8 +38,8 @@ def _fish_in(kinds: NDArray[np.uint8]) -> NDArray[np.intp]:
     return np.flatnonzero((kinds != WATER) & (kinds != ROCK))
 
 
-def describe(inside: OceanState, is_for_comparing: bool = False) -> tuple[dict[str, Any], Arrays]:
-    setup, grid = inside.setup, inside.grid
+def describe(state: OceanState, is_for_comparing: bool = False) -> tuple[dict[str, Any], Arrays]:
+    setup, grid = state.setup, state.grid
     header: dict[str, Any] = {
         "rows": grid.rows,
         "cols": grid.cols,
@@ -47,24 +47,24 @@ def describe(inside: OceanState, is_for_comparing: bool = False) -> tuple[dict[s
         "order": "reading" if setup.reading else "fair",
         "moves_only": setup.moves_only,
         "seed": setup.seed,
-        "species": [_species_header(inside, species) for species in inside.table.species()],
+        "species": [_species_header(state, species) for species in state.table.species()],
     }
     arrays: Arrays = {}
     for save in (_save_clock, _save_counts, _save_kinds, _save_states, _save_memory, _save_layers):
-        arrays |= save(inside, header)
-    shared = shared_format.as_json(inside.shared, _living_first(inside), is_for_comparing)
+        arrays |= save(state, header)
+    shared = shared_format.as_json(state.shared, _living_first(state), is_for_comparing)
     header["shared_bytes"] = len(shared)
     return header, arrays | {"shared": np.frombuffer(shared, np.uint8)}
 
 
-def _living_first(inside: OceanState) -> list[type[Fish]]:
+def _living_first(state: OceanState) -> list[type[Fish]]:
     """The user's species. One that has died out need not be loaded when a snapshot is opened."""
-    counts, kinds = inside.grid.counts, inside.table.kinds
-    return sorted(inside.table.own_species(), key=lambda each: not counts[kinds[each.__name__]])
+    counts, kinds = state.grid.counts, state.table.kinds
+    return sorted(state.table.own_species(), key=lambda each: not counts[kinds[each.__name__]])
 
 
-def _species_header(inside: OceanState, species: type[Fish]) -> dict[str, Any]:
-    life = inside.table.life(species)
+def _species_header(state: OceanState, species: type[Fish]) -> dict[str, Any]:
+    life = state.table.life(species)
     return {
         "name": species.__name__,
         "own": not is_built_in(species),
@@ -72,45 +72,45 @@ def _species_header(inside: OceanState, species: type[Fish]) -> dict[str, Any]:
             key: {"symbol": text_of(value)} if isinstance(value, Enum) else value
             for key, value in life.items()
         },
-        "given": sorted(inside.table.given.get(species.__name__, ())),
-        "code": inside.table.codes.get(species.__name__),
+        "given": sorted(state.table.given.get(species.__name__, ())),
+        "code": state.table.codes.get(species.__name__),
     }
 
 
 # Each of these adds one of the grid's arrays to the header, or returns it as arrays to save.
 
 
-def _save_clock(inside: OceanState, header: dict[str, Any]) -> Arrays:
-    header["steps"] = inside.grid.steps
+def _save_clock(state: OceanState, header: dict[str, Any]) -> Arrays:
+    header["steps"] = state.grid.steps
     return {}
 
 
-def _save_counts(inside: OceanState, header: dict[str, Any]) -> Arrays:
+def _save_counts(state: OceanState, header: dict[str, Any]) -> Arrays:
     for saved in header["species"]:
-        saved["count"] = int(inside.grid.counts[inside.table.kinds[saved["name"]]])
+        saved["count"] = int(state.grid.counts[state.table.kinds[saved["name"]]])
     return {}
 
 
-def _save_kinds(inside: OceanState, header: dict[str, Any]) -> Arrays:
+def _save_kinds(state: OceanState, header: dict[str, Any]) -> Arrays:
     places = {
-        inside.table.kinds[saved["name"]]: n for n, saved in enumerate(header["species"], start=1)
+        state.table.kinds[saved["name"]]: n for n, saved in enumerate(header["species"], start=1)
     }
-    return {"cells": translated(inside.grid.kinds, places)}
+    return {"cells": translated(state.grid.kinds, places)}
 
 
-def _save_states(inside: OceanState, header: dict[str, Any]) -> Arrays:
-    grid = inside.grid
+def _save_states(state: OceanState, header: dict[str, Any]) -> Arrays:
+    grid = state.grid
     bands = [
         unpacked(grid.states[band].ravel()[_fish_in(grid.kinds[band])]) for band in grid.bands()
     ]
     return {name: np.concatenate([getattr(band, name) for band in bands]) for name in DETAILS}
 
 
-def _save_memory(inside: OceanState, header: dict[str, Any]) -> Arrays:
+def _save_memory(state: OceanState, header: dict[str, Any]) -> Arrays:
     arrays: Arrays = {}
     for saved in header["species"]:
-        name, traits = saved["name"], inside.table.traits[saved["name"]]
-        memories = inside.memories(inside.cells_of(name), traits) if traits.memory else {}
+        name, traits = saved["name"], state.table.traits[saved["name"]]
+        memories = state.memories(state.cells_of(name), traits) if traits.memory else {}
         saved["memory"] = sorted(memories)
         saved["kinds"] = {key: each.kind for key, each in memories.items()}
         saved["symbols"] = {key: each.symbols for key, each in memories.items() if each.symbols}
@@ -118,13 +118,13 @@ def _save_memory(inside: OceanState, header: dict[str, Any]) -> Arrays:
     return arrays
 
 
-def _save_layers(inside: OceanState, header: dict[str, Any]) -> Arrays:
-    table, names = inside.table, sorted(inside.table.layers)
+def _save_layers(state: OceanState, header: dict[str, Any]) -> Arrays:
+    table, names = state.table, sorted(state.table.layers)
     header["layers"] = [
         {"name": n, "color": table.layers[n].color, "settings": table.layer_settings(n)}
         for n in names
     ]
-    return {f"layers/{name}": inside.layer(name) for name in names}
+    return {f"layers/{name}": state.layer(name) for name in names}
 
 
 def are_same(one: OceanState, other: OceanState) -> bool:
@@ -150,31 +150,31 @@ def rebuild(
     setup = Setup(
         parsed.wrap, parsed.order == "reading", parsed.moves_only, parsed.seed, threads, plain
     )
-    inside = OceanState(parsed.rows, parsed.cols, setup)
-    inside.grid.arrays["clock"][0] = parsed.steps
+    state = OceanState(parsed.rows, parsed.cols, setup)
+    state.grid.arrays["clock"][0] = parsed.steps
     found = [classes.get(saved.name) or _species_for(saved) for saved in parsed.species]
     for saved, species in zip(parsed.species, found, strict=True):
         if species:
-            _admit(inside, saved, species)
-    kinds = [inside.table.kinds[species.__name__] if species else WATER for species in found]
-    _fill_cells(inside, [saved.count for saved in parsed.species], kinds, arrays)
+            _admit(state, saved, species)
+    kinds = [state.table.kinds[species.__name__] if species else WATER for species in found]
+    _fill_cells(state, [saved.count for saved in parsed.species], kinds, arrays)
     for each in parsed.layers:
-        inside.admit_layer(
-            inside.table.layers.get(each.name)
+        state.admit_layer(
+            state.table.layers.get(each.name)
             or layers.get(each.name)
             or known_layers.get(each.name)
             or Layer(each.name, color=each.color)
         )
-        inside.configure_layer(each.name, checked_layer_settings(each.name, each.settings))
-        inside.layer(each.name)[:] = arrays[f"layers/{each.name}"]
+        state.configure_layer(each.name, checked_layer_settings(each.name, each.settings))
+        state.layer(each.name)[:] = arrays[f"layers/{each.name}"]
     for saved, species in zip(parsed.species, found, strict=True):
         if species and saved.count:
-            _fill_memory(inside, saved, species, arrays)
+            _fill_memory(state, saved, species, arrays)
     if parsed.shared_bytes:
         text = arrays["shared"].tobytes()
-        for name in shared_format.take_json(inside.shared, _living_first(inside), text):
+        for name in shared_format.take_json(state.shared, _living_first(state), text):
             notices.warning("`%s`, which the fish share, starts afresh.", name)
-    return inside
+    return state
 
 
 def _species_for(saved: SpeciesHeader) -> type[Fish] | None:
@@ -191,28 +191,28 @@ def _species_for(saved: SpeciesHeader) -> type[Fish] | None:
     return species
 
 
-def _admit(inside: OceanState, saved: SpeciesHeader, species: type[Fish]) -> None:
-    traits, name = inside.admit_with_memories(species, saved.given), species.__name__
+def _admit(state: OceanState, saved: SpeciesHeader, species: type[Fish]) -> None:
+    traits, name = state.admit_with_memories(species, saved.given), species.__name__
     for key, value in saved.life.items():
         try:
             given = symbol_for(value["symbol"], traits) if isinstance(value, dict) else value
-            inside.configure(species, checked_settings(species, {key: given}))
+            state.configure(species, checked_settings(species, {key: given}))
         except (UserError, KeyError, AttributeError) as error:
             if not saved.own:
                 raise UserError(str(error)) from None
             notices.warning(
                 "%s.%s starts afresh, as the class no longer takes what was saved.", name, key
             )
-    if saved.code and saved.code not in inside.table.codes.values() and name not in BUILT_IN_CODES:
-        inside.table.codes[name] = saved.code
+    if saved.code and saved.code not in state.table.codes.values() and name not in BUILT_IN_CODES:
+        state.table.codes[name] = saved.code
     texts = {label: text for label, text in saved.shared.items() if text is not None}
-    lost = shared_format.take_literals(inside.shared, species, texts) if texts else []
+    lost = shared_format.take_literals(state.shared, species, texts) if texts else []
     for label in sorted({*lost, *(saved.shared.keys() - texts.keys())}):
         notices.warning("`%s`, which the fish of %s share, starts afresh.", label, name)
 
 
-def _fill_cells(inside: OceanState, counts: list[int], kinds: list[int], arrays: Arrays) -> None:
-    grid, cells = inside.grid, arrays["cells"]
+def _fill_cells(state: OceanState, counts: list[int], kinds: list[int], arrays: Arrays) -> None:
+    grid, cells = state.grid, arrays["cells"]
     found = sum(np.bincount(cells[band].ravel(), minlength=KINDS) for band in grid.bands())
     if np.asarray(found)[1:ROCK].tolist() != counts + [0] * (ROCK - 1 - len(counts)):
         raise UserError("the cells do not match the counts of the species")
@@ -231,9 +231,9 @@ def _fill_cells(inside: OceanState, counts: list[int], kinds: list[int], arrays:
 
 
 def _fill_memory(
-    inside: OceanState, saved: SpeciesHeader, species: type[Fish], arrays: Arrays
+    state: OceanState, saved: SpeciesHeader, species: type[Fish], arrays: Arrays
 ) -> None:
-    name, traits = species.__name__, inside.table.traits[species.__name__]
+    name, traits = species.__name__, state.table.traits[species.__name__]
     old = {
         key: Memories(
             arrays[f"memory/{saved.name}/{key}"], saved.kinds.get(key), saved.symbols.get(key, [])
@@ -242,7 +242,7 @@ def _fill_memory(
     }
     if not (old or traits.memory):
         return
-    lost = inside.hand_over(inside.cells_of(name), traits, old)
+    lost = state.hand_over(state.cells_of(name), traits, old)
     for key in sorted(lost - traits.memory.keys()):
         notices.warning("%s no longer remembers %s, so that is left out.", name, _shown(key))
     for key in sorted(traits.memory.keys() - (old.keys() - lost) - (traits.given - lost)):
