@@ -175,4 +175,4 @@ def test_no_sequence_of_clicks_drags_keys_resizes_and_drops_breaks_the_game(
         path: each.code.text for path, each in player.game.sources.own.items() if each.is_unsaved
     }
     kept = Drafts(tmp_path / "data" / "unsaved-code").read()
-    assert {path: draft.text for path, draft in kept} == unsaved
+    assert {draft.path: draft.text for draft in kept} == unsaved

@@ -1,15 +1,14 @@
 """What the window remembers from one start to the next."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from time import perf_counter
 
 from platformdirs import user_data_path
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
 from wator.controller.jobs import Jobs, in_background
-from wator.files import atomic_write
+from wator.files.json_file import JsonFile
 
 LOOK_SECONDS = 1.0
 
@@ -34,12 +33,11 @@ class PreferencesFile:
     """One that cannot be read or written is not worth a notice: the defaults will do."""
 
     def __init__(self, folder: Path, now: Callable[[], Preferences], jobs: Jobs) -> None:
-        self._path, self._now, self._jobs = folder / "window.json", now, jobs
+        self._file = JsonFile(folder / "window.json", Preferences)
+        self._now = now
+        self._jobs = jobs
         self._look_at = perf_counter() + LOOK_SECONDS
-        try:
-            self.saved = Preferences.model_validate_json(self._path.read_bytes())
-        except (OSError, ValidationError):
-            self.saved = Preferences()
+        self.saved = self._file.read() or Preferences()
 
     def watch(self) -> None:
         if perf_counter() >= self._look_at:
@@ -47,14 +45,11 @@ class PreferencesFile:
             self.flush()
 
     def flush(self) -> None:
-        if (now := self._now()) != self.saved:
+        now = self._now()
+        if now != self.saved:
             self.saved = now
-            self._jobs.when_done(in_background(self._write), _ignore, _ignore, must_finish=True)
-
-    def _write(self) -> None:
-        self._path.parent.mkdir(parents=True, exist_ok=True)
-        with suppress(ValueError), atomic_write(self._path) as file:  # a name that is not Unicode
-            file.write(self.saved.model_dump_json(indent=2).encode())
+            writing = in_background(lambda: self._file.write(self.saved))
+            self._jobs.when_done(writing, _ignore, _ignore, must_finish=True)
 
 
 def _ignore(_: object) -> None:

@@ -30,8 +30,11 @@ def read_text(path: Path) -> str:
 
 
 @contextmanager
-def atomic_write(path: FilePath) -> Iterator[BinaryIO]:
-    """A binary file that takes the place of `path` only once it is whole and on the disk."""
+def atomic_write(path: FilePath, waits_for_disk: bool = True) -> Iterator[BinaryIO]:
+    """A binary file that takes the place of `path` only once it is whole and on the disk.
+
+    Without waiting for the disk it is much quicker, and outlives a crash but not a power cut.
+    """
     check_writable(path)
     target = Path(path).resolve()  # so that a link stays a link
     draft = target.with_name(f".wator-{secrets.token_hex(8)}.tmp")
@@ -41,8 +44,9 @@ def atomic_write(path: FilePath) -> Iterator[BinaryIO]:
                 if target.exists():
                     shutil.copymode(target, draft)
                 yield file
-                file.flush()
-                os.fsync(file.fileno())
+                if waits_for_disk:
+                    file.flush()
+                    os.fsync(file.fileno())
             with maybe_open_elsewhere():
                 draft.replace(target)
         except BaseException:

@@ -1,15 +1,17 @@
 """Unsaved code on the disk, so that it outlives a quit or a crash."""
 
-import json
 from collections.abc import Iterator
-from contextlib import suppress
+from dataclasses import dataclass
 from hashlib import sha256
 from os import fsencode
 from pathlib import Path
-from typing import NamedTuple
+
+from wator.files.json_file import JsonFile
 
 
-class Draft(NamedTuple):
+@dataclass(frozen=True)
+class Draft:
+    path: Path
     saved: str  # what the file held when the typing began
     text: str
 
@@ -19,29 +21,21 @@ class Drafts:
         self._folder = folder
         self._kept: dict[Path, Draft | None] = {}
 
-    def read(self) -> Iterator[tuple[Path, Draft]]:
-        """Each with the file that it is for. A damaged one is left where it is."""
-        for file in sorted(self._folder.glob("*.json")):
-            with suppress(OSError, ValueError, KeyError, TypeError):
-                fields = json.loads(file.read_bytes())
-                path, draft = Path(fields["path"]), Draft(str(fields["saved"]), str(fields["text"]))
-                self._kept[path] = draft
-                yield path, draft
+    def read(self) -> Iterator[Draft]:
+        """A damaged one is left where it is."""
+        for path in sorted(self._folder.glob("*.json")):
+            if draft := JsonFile(path, Draft).read():
+                self._kept[draft.path] = draft
+                yield draft
 
     def keep(self, path: Path, draft: Draft | None) -> None:
         """None drops it. This runs for each key, so it does not wait for the disk itself."""
         if draft == self._kept.get(path):
             return
-        file = self._folder / f"{sha256(fsencode(path)).hexdigest()[:16]}.json"
+        name = sha256(fsencode(path)).hexdigest()[:16]
+        file = JsonFile(self._folder / f"{name}.json", Draft)
         if draft is None:
-            file.unlink(missing_ok=True)
+            file.delete()
         else:
-            self._folder.mkdir(parents=True, exist_ok=True)
-            whole = file.with_suffix(".tmp")
-            text = json.dumps({"path": str(path), **draft._asdict()})
-            try:
-                whole.write_text(text, encoding="ascii")
-                whole.replace(file)
-            finally:
-                whole.unlink(missing_ok=True)
+            file.write(draft, waits_for_disk=False)
         self._kept[path] = draft

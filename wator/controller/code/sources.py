@@ -61,8 +61,8 @@ class Sources:
         self.shown, self.built_in = next(reversed(self.own.values()), None), None
 
     def restore_drafts(self) -> None:
-        for path, draft in self._drafts.read():
-            self.shown = self.own[path] = Source(path, draft.saved)
+        for draft in self._drafts.read():
+            self.shown = self.own[draft.path] = Source(draft.path, draft.saved)
             self.shown.code.replace_all(draft.text)
 
     def watch(self) -> None:
@@ -75,7 +75,7 @@ class Sources:
     def keep_drafts(self) -> None:
         for path, source in self.own.items():
             self._keep_draft(
-                path, Draft(source.saved, source.code.text) if source.is_unsaved else None
+                path, Draft(path, source.saved, source.code.text) if source.is_unsaved else None
             )
 
     def marked_row(self) -> int | None:
@@ -93,4 +93,4 @@ class Sources:
         except OSError as error:
             if self._can_keep_drafts:
                 self._can_keep_drafts = False
-                self._notices.warn(f"Unsaved code cannot be kept ({error.strerror}). Save often.")
+                self._notices.warn(f"Unsaved code cannot be kept ({error}). Save often.")

@@ -1,6 +1,5 @@
 """No run is lost: each has a file of its own, and the last few are kept."""
 
-import json
 from collections import defaultdict
 from concurrent.futures import Future
 from datetime import datetime, timedelta
@@ -9,8 +8,9 @@ from time import perf_counter
 
 from wator.controller.jobs import Jobs, in_background
 from wator.controller.notices import Notices
-from wator.files import atomic_write, save
+from wator.files import save
 from wator.files.gallery import is_ours
+from wator.files.json_file import JsonFile
 from wator.model.ocean.ocean import Ocean
 from wator.model.species import all_species, source_of
 from wator.model.species.referee import Refereed
@@ -20,7 +20,11 @@ KEPT = 10
 EDITED_SECONDS, RUNNING_SECONDS = 1.0, 20.0  # how long a change may go unsaved
 SAVING_SHARE = 0.05  # of the time at most, which spaces out the saves of a large ocean
 OURS = "ocean ????-??-?? ??.??.??.??????.wator"  # a player may save other files in the folder
-FISH_LIST = ".json"  # beside an ocean: the file that each of the player's own species came from
+
+
+def _fish_list(ocean_file: Path) -> JsonFile[dict[str, Path]]:
+    """Beside an ocean: the file that each of the player's own species came from."""
+    return JsonFile(ocean_file.with_suffix(".json"), dict[str, Path])
 
 
 class Autosave:
@@ -46,11 +50,7 @@ class Autosave:
         """For one of our files: those of its .py files whose species are not loaded."""
         if not ocean_file.match(OURS):
             return []
-        try:
-            listed = json.loads(ocean_file.with_suffix(FISH_LIST).read_bytes())
-            files = {name: Path(file) for name, file in listed.items()}
-        except (OSError, ValueError, AttributeError, TypeError):  # there is none, or it is damaged
-            return []
+        files = _fish_list(ocean_file).read() or {}
         loaded = {species.__name__ for species in all_species() if not is_ours(species)}
         return sorted(
             {file for name, file in files.items() if name not in loaded and file.is_file()}
@@ -90,13 +90,13 @@ class Autosave:
 
     def _write(self, ocean: Ocean, path: Path) -> None:
         self._folder.mkdir(parents=True, exist_ok=True)
-        if own := [each for each, count in ocean.counts().items() if count and not is_ours(each)]:
-            with atomic_write(path.with_suffix(FISH_LIST)) as file:
-                file.write(json.dumps({each.__name__: source_of(each)[1] for each in own}).encode())
+        own = [each for each, count in ocean.counts().items() if count and not is_ours(each)]
+        if own:
+            _fish_list(path).write({each.__name__: Path(source_of(each)[1]) for each in own})
         save(ocean, path)
         for old in self.kept()[:-KEPT]:
             old.unlink(missing_ok=True)
-            old.with_suffix(FISH_LIST).unlink(missing_ok=True)
+            _fish_list(old).delete()
 
     def _fail(self, reason: str) -> None:
         if not self._has_warned:
