@@ -26,7 +26,7 @@ WITHOUT_THE_CLOCK = {
     "controller.preferences.LOOK_SECONDS": math.inf,
     "controller.tools.brush.Random": lambda: random.Random(1),
     "controller.views.SINGLE_GLIDE_SECONDS": 0,
-    "widgets.double_click.SECONDS": math.inf,
+    "widgets.events.DOUBLE_CLICK_SECONDS": math.inf,
     "widgets.gui.TIP_SECONDS": math.inf,
 }
 

@@ -6,7 +6,7 @@ import pytest
 from wator import Shark, Tuna
 from wator.simulation.simulation import FLAT_OUT
 from wator.view import style
-from wator.view.plotting import HEADING
+from wator.view.charts import HEADING
 
 
 def test_new_waits_for_start_and_start_goes_on_from_where_stop_paused(player):

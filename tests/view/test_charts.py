@@ -7,9 +7,8 @@ from wator import BasicFish, Ocean, Shark, Tuna
 from wator.model.species import color_of
 from wator.simulation.frame import Frame
 from wator.simulation.history import History
-from wator.view import plotting, scoreboard, style, text
-from wator.view.charts import LONGEST_SPAN, PopulationChart
-from wator.view.phase_plot import paint_phase_plot
+from wator.view import charts, scoreboard, style, text
+from wator.view.charts import LONGEST_SPAN, PopulationChart, paint_phase_plot
 
 RECT = Rect(30, 20, 500, 130)
 
@@ -108,7 +107,7 @@ def test_charts_keep_to_their_rectangles(history, unit):
 
 def test_the_top_of_an_axis_is_never_below_the_count_nor_far_above():
     for count in [*range(10, 2000), 10**8 - 1, 10**8]:
-        assert count <= plotting.round_up(count) <= 1.5 * count
+        assert count <= charts.round_up(count) <= 1.5 * count
 
 
 @pytest.mark.parametrize("unit", [1, 3])

@@ -10,8 +10,8 @@ from PIL import Image
 from wator import Layer, Ocean, Shark, Tuna
 from wator.simulation.frame import Focus, Frame
 from wator.view import sprites
+from wator.view.charts import MeanChart
 from wator.view.coloring import NO_VALUE, Limits, shade
-from wator.view.mean_chart import MeanChart
 from wator.view.pictures import GifRecorder, picture_of
 
 ORCHID, GOLD = (218, 112, 214), (254, 214, 0)

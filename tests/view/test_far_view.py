@@ -8,7 +8,7 @@ from wator.model.ocean.ocean import ROCK
 from wator.model.species import color_of
 from wator.simulation.frame import Focus, Frame
 from wator.view import style
-from wator.view.passes import blend, sparse_dots
+from wator.view.passes import far
 
 from .oceans import crowded, ocean_with
 
@@ -56,7 +56,7 @@ def test_a_far_ocean_of_mixed_fish_is_an_even_color_and_not_static(screen):
 
 def test_a_thin_ocean_with_too_many_fish_for_dots_is_not_lost_in_the_blend(screen):
     ocean = Ocean(2000, seed=1, plain=True)
-    ocean.populate(DarterFish, 2 * sparse_dots.MOST_DOTS)
+    ocean.populate(DarterFish, 2 * far.MOST_DOTS)
     shown = screen(ocean)
     area = shown.camera.area
     reds = shown.pixels()[area.left : area.right, area.top : area.bottom, 0]
@@ -106,8 +106,8 @@ def test_one_fish_in_a_huge_ocean_can_be_seen(screen, cell):
 
 
 def test_the_cells_are_blended_again_only_when_they_or_the_camera_change(screen, monkeypatch):
-    blends, real = [], blend._blend
-    monkeypatch.setattr(blend, "_blend", lambda *given: blends.append(given) or real(*given))
+    blends, real = [], far._blend
+    monkeypatch.setattr(far, "_blend", lambda *given: blends.append(given) or real(*given))
     shown = screen(crowded(500, 500))
     frame = Frame.of(shown.ocean)
     for seen in frame, frame, frame.refocused(shown.ocean, Focus(pointer=(1, 1))):

@@ -9,7 +9,7 @@ from wator.model.ocean.ocean import ROCK, WATER
 from wator.model.species import color_of
 from wator.simulation.frame import Focus, Frame
 from wator.view import style
-from wator.view.passes import card, follow, grid_lines
+from wator.view.passes import cards, markers, water
 from wator.view.scene import BrushPreview
 
 from .oceans import crowded, ocean_with
@@ -85,17 +85,17 @@ def test_walls_are_brick_and_a_torus_has_none(screen):
 @pytest.mark.parametrize(("side", "lines"), [(9, 8), (200, 19), (2000, 19), (3000, 29)])
 def test_grid_lines_show_at_every_zoom(screen, side, lines):
     shown = screen(Ocean(side, plain=True))
-    assert shown.box(grid_lines.LINE) is None
+    assert shown.box(water.LINE) is None
     across = shown.pixels(grid=True)[:, shown.camera.area.top + 1]
-    assert (across == grid_lines.LINE).all(axis=1).sum() == lines
-    assert shown.box(grid_lines.LINE, grid=True) == shown.camera.area
+    assert (across == water.LINE).all(axis=1).sum() == lines
+    assert shown.box(water.LINE, grid=True) == shown.camera.area
 
 
 def test_the_seam_shows_once_it_is_inside_the_picture(screen):
     shown = screen(Ocean(9, plain=True))
     shown.camera.pan(100, 0)
     x, y = shown.camera.area.move(100, 1).topleft
-    assert tuple(shown.pixels()[x, y]) == grid_lines.SEAM
+    assert tuple(shown.pixels()[x, y]) == water.SEAM
 
 
 @pytest.mark.parametrize("what", [Tuna, ROCK, WATER])
@@ -123,7 +123,7 @@ def test_the_preview_points_the_way_its_fish_will_face(screen, heading):
 
 def words_about(ocean, cell):
     frame = Frame.of(ocean, Focus(pointer=cell))
-    return [fact.words for fact in card.facts(frame.pointed, frame)]
+    return [fact.words for fact in cards.facts(frame.pointed, frame)]
 
 
 def test_the_card_counts_the_steps_until_a_fish_really_breeds_and_starves():
@@ -166,7 +166,7 @@ def test_a_followed_fish_has_its_candidate_cells_lit(screen):
     shown = screen(ocean_with(BasicFish, 4, 4))
     shown.ocean.follow(4, 4)
     ahead_and_beside = shown.camera.rect_of(3, 4).union(shown.camera.rect_of(5, 5))
-    assert shown.box(follow.CANDIDATE) == ahead_and_beside
+    assert shown.box(markers.CANDIDATE) == ahead_and_beside
     assert shown.camera.cell_at(shown.box(style.ACCENT).center) == (4, 4)
 
 

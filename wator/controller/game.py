@@ -31,20 +31,13 @@ from wator.controller.jobs import Jobs
 from wator.controller.layout import Layout
 from wator.controller.notices import OCEAN_ERROR, Notices
 from wator.controller.painter import Painter
-from wator.controller.panels.brush import BrushPanel
 from wator.controller.panels.code import CodePanel
-from wator.controller.panels.color_by import ColorByPanel
 from wator.controller.panels.console import ConsolePanel
-from wator.controller.panels.files import FilesPanel
-from wator.controller.panels.layers import LayersPanel
-from wator.controller.panels.ocean import OceanPanel
-from wator.controller.panels.palette import PalettePanel
-from wator.controller.panels.panel import Panel
-from wator.controller.panels.playback import SPEEDS, PlaybackPanel
-from wator.controller.panels.sidebar import Sidebar
-from wator.controller.panels.species import SpeciesPanel
-from wator.controller.panels.tabs import TabsPanel
-from wator.controller.panels.view import ViewPanel
+from wator.controller.panels.ocean_tab import FilesPanel, OceanPanel
+from wator.controller.panels.paint_tab import BrushPanel, LayersPanel, PalettePanel, SpeciesPanel
+from wator.controller.panels.sidebar import Panel, Sidebar
+from wator.controller.panels.top import SPEEDS, PlaybackPanel, TabsPanel
+from wator.controller.panels.view_tab import ColorByPanel, ViewPanel
 from wator.controller.play.games import Games
 from wator.controller.preferences import Preferences, PreferencesFile, usual_folder
 from wator.controller.regions import Mode, Regions
@@ -60,8 +53,8 @@ from wator.controller.views import Views
 from wator.simulation.simulation import DEFAULT_SPEED, Simulation
 from wator.view.style import Size
 from wator.widgets.buttons import Command, Commands
+from wator.widgets.events import Keys
 from wator.widgets.field import is_typing
-from wator.widgets.keys import Keys
 from wator.widgets.slider import SliderValue
 
 CLOSING_SECONDS = 60.0  # the longest wait for files that are still being written

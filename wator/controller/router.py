@@ -14,10 +14,9 @@ from wator.controller.tools.tool import Mouse
 from wator.controller.views import Views
 from wator.view.style import Pixel
 from wator.widgets.buttons import Command
-from wator.widgets.double_click import DoubleClick
+from wator.widgets.events import DoubleClick, Keys, name_of
 from wator.widgets.field import focus_next, is_typing, stop_typing
 from wator.widgets.gui import NOWHERE, Gui
-from wator.widgets.keys import Keys, name_of
 
 # While typing, these are still shortcuts. The editor needs the others, such as Ctrl+Z.
 KEYS_WHILE_TYPING = ("F1", "F11", *(f"Ctrl+{key}" for key in "SOELGN123456789"))

@@ -12,7 +12,7 @@ from wator.assets import ASSETS
 from wator.controller import desktop
 from wator.errors import UserError
 from wator.view.style import Size
-from wator.widgets.keys import latin_key
+from wator.widgets.events import latin_key
 
 SMALLEST = (680, 640)
 USUAL = (1280, 800)  # at a scale of 100%

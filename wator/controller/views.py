@@ -8,10 +8,8 @@ from pygame import Surface
 from wator.controller.regions import Regions
 from wator.model.ocean.ocean import ROCK, WATER
 from wator.simulation.simulation import Simulation
-from wator.view.charts import PopulationChart
-from wator.view.mean_chart import MeanChart
+from wator.view.charts import MeanChart, PopulationChart, paint_phase_plot
 from wator.view.ocean_view import OceanView
-from wator.view.phase_plot import paint_phase_plot
 from wator.view.scene import BrushPreview
 from wator.view.scoreboard import paint_scoreboard
 from wator.view.style import Pixel

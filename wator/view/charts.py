@@ -1,18 +1,89 @@
-"""The populations over time. The chart is also the timeline, which is dragged to rewind."""
+"""What the two charts share: their frame, round axis limits, and curves."""
 
+import math
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pygame
+from numpy.typing import ArrayLike, NDArray
 from pygame import Rect, Surface
 
-from wator.model.species import color_of
+from wator.model.species import color_of, eats_fish
+from wator.simulation.frame import Frame
 from wator.simulation.history import History, Populations
-from wator.view import plotting, shapes, style, text
-from wator.view.axis import Indexes
-from wator.view.plotting import Scale
-from wator.view.style import Pixel
+from wator.view import shapes, style, text
+from wator.view.camera import Indexes
+from wator.view.coloring import LABEL_COLORS, Limits, label_color
+from wator.view.style import Color, Pixel
+
+PADDING, HEADING, LABELS, FOOT = 8, 22, 36, 22  # units
+BACKGROUND = style.mix(style.PANEL, style.ABYSS, 0.6)
+RULE = style.PANEL_LIGHT
+
+_ROUND_NUMBERS = (1, 1.2, 1.6, 2, 3, 4, 5, 6, 8, 10)
+
+
+class Scale(NamedTuple):
+    """A straight map from the values `low` and `high` to the pixels `start` and `end`."""
+
+    low: int
+    high: int
+    start: int
+    end: int
+
+    def pixels(self, values: ArrayLike) -> NDArray[np.int64]:
+        share = (np.asarray(values, np.int64) - self.low) / max(self.high - self.low, 1)
+        return np.asarray(np.rint(self.start + share * (self.end - self.start)), np.int64)
+
+    def pixel(self, value: int) -> int:
+        return int(self.pixels(min(max(value, self.low), self.high)))
+
+    def value(self, pixel: int) -> int:
+        share = min(max((pixel - self.start) / ((self.end - self.start) or 1), 0), 1)
+        return self.low + round(share * (self.high - self.low))
+
+
+def round_up(count: int) -> int:
+    """The next round, even number: a top for an axis that does not change at every step."""
+    power = 10.0 ** int(math.log10(max(count, 10)))
+    return next(round(n * power) for n in _ROUND_NUMBERS if n * power >= count)
+
+
+def paint_frame(surface: Surface, rect: Rect, heading: str, unit: int) -> Rect:
+    """Draw a chart's background and heading, and return the area that its curves go in."""
+    surface.fill(style.PANEL, rect)
+    surface.fill(style.EDGE, (rect.left, rect.top, rect.width, unit))
+    left, top = rect.left + (PADDING + LABELS) * unit, rect.top + HEADING * unit
+    width, height = rect.right - PADDING * unit - left, rect.bottom - FOOT * unit - top
+    area = Rect(left, top, max(width, 1), max(height, 1))
+    text.write(surface, heading, style.DIM, unit, True, bottomleft=(left, top - 3 * unit))
+    surface.fill(BACKGROUND, area)
+    return area
+
+
+def paint_levels(
+    surface: Surface,
+    area: Rect,
+    scale: Scale,
+    unit: int,
+    label: Callable[[int], str] = text.compact,
+) -> None:
+    """Rule and label the bottom, middle and top of the vertical axis."""
+    for value in (scale.low, (scale.low + scale.high) // 2, scale.high):
+        y = scale.pixel(value)
+        surface.fill(RULE, (area.left, y, area.width, 1))
+        y = min(max(y, area.top + 3 * unit), area.bottom - 4 * unit)
+        text.write(surface, label(value), style.DIM, unit, midright=(area.left - 4 * unit, y))
+
+
+def paint_curve(surface: Surface, x: ArrayLike, y: ArrayLike, color: Color, width: int) -> None:
+    points = np.column_stack((x, y)).tolist()
+    if points:
+        pygame.draw.lines(surface, color, False, [points[0], *points], width)
+
 
 SHORTEST_SPAN, LONGEST_SPAN = 200, 1000  # steps across the plot
 
@@ -55,7 +126,7 @@ class PopulationChart:
         rewind_start: int | None,
     ) -> None:
         """`rewind_start` is the earliest step that can be reached, or None if rewind is off."""
-        area = plotting.paint_frame(surface, rect, "POPULATION", unit)
+        area = paint_frame(surface, rect, "POPULATION", unit)
         self._plot = Scale(*self._span(history, playhead), area.left, area.right - 1)
         self._run = Scale(history.start, max(history.last, self._plot.high), *self._plot[2:])
         self._bar = Rect(area.left, area.bottom + _BAR_GAP * unit, area.width, _BAR * unit)
@@ -87,7 +158,7 @@ class PopulationChart:
         x = self.x_of(playhead)
         if playhead < self._last:
             future = Rect(x, area.top, area.right - x, area.height)
-            shapes.paint_tint(surface, future, plotting.BACKGROUND, _FUTURE_ALPHA)
+            shapes.paint_tint(surface, future, BACKGROUND, _FUTURE_ALPHA)
         surface.fill(style.ACCENT, (x - unit // 2, area.top, unit, area.height))
         tip = 3 * unit
         corners = [(x - tip, area.top), (x + tip, area.top), (x, area.top + tip)]
@@ -98,7 +169,7 @@ class PopulationChart:
             left, right = self._run.pixel(first), self._run.pixel(last)
             return Rect(left, self._bar.centery - height // 2, right - left + 1, height)
 
-        surface.fill(plotting.RULE, stretch(self._run.low, self._run.high, 4 * unit))
+        surface.fill(RULE, stretch(self._run.low, self._run.high, 4 * unit))
         if start is None:
             return
         surface.fill(style.EDGE, stretch(start, self._last, 4 * unit))
@@ -115,7 +186,7 @@ class PopulationChart:
         place = text.write(surface, hint, color, unit, bottomright=(area.right, baseline))
         span = text.render(f"steps {self._plot.low:,} to {self._plot.high:,}", style.DIM, unit)
         middle = span.get_rect(midbottom=(area.centerx, baseline))
-        if middle.right + plotting.PADDING * unit < place.left:
+        if middle.right + PADDING * unit < place.left:
             surface.blit(span, middle)
 
 
@@ -123,7 +194,7 @@ def _paint_populations(
     surface: Surface, area: Rect, steps: Scale, table: Populations, unit: int
 ) -> None:
     counts = {species: run for species, run in table.counts.items() if run.any()}
-    top = plotting.round_up(max((int(run.max()) for run in counts.values()), default=0))
+    top = round_up(max((int(run.max()) for run in counts.values()), default=0))
     heights = Scale(0, top, area.bottom - 1 - unit, area.top + unit)
     x = steps.pixels(table.steps)
     curves = [
@@ -132,9 +203,9 @@ def _paint_populations(
     few = len(curves) <= _MOST_FILLED
     if curves and few:
         _paint_shade(surface, area, x, curves)
-    plotting.paint_levels(surface, area, heights, unit)
+    paint_levels(surface, area, heights, unit)
     for color, y in curves:
-        plotting.paint_curve(surface, x, y, color, 2 * unit if few else unit)
+        paint_curve(surface, x, y, color, 2 * unit if few else unit)
 
 
 def _paint_shade(
@@ -146,6 +217,122 @@ def _paint_shade(
     for color, y in sorted(curves, key=lambda curve: curve[1].mean()):
         under = rows > np.interp(columns, x, y).astype(np.int16)
         shade = pygame.image.frombuffer(under.data, (len(columns), area.height), "P")
-        shade.set_palette([style.BLACK, style.mix(plotting.BACKGROUND, color, _SHADE)])
+        shade.set_palette([style.BLACK, style.mix(BACKGROUND, color, _SHADE)])
         shade.set_colorkey(0)
         surface.blit(shade, (int(x[0]), area.top))
+
+
+_HEIGHTS = 1000  # a Scale counts in whole numbers
+_MOST_POINTS = 1000
+
+
+class MeanChart:
+    """It has a point for each step that was shown since the value was chosen."""
+
+    def __init__(self) -> None:
+        self.points: deque[tuple[int, Mapping[str, float]]] = deque(maxlen=_MOST_POINTS)
+        self._name: str | None = None
+
+    def note(self, frame: Frame) -> None:
+        """Going back drops the later points, since the future may now be another."""
+        name = frame.shading.name if frame.shading else None
+        while self.points and (name != self._name or self.points[-1][0] >= frame.steps):
+            self.points.pop()
+        self._name = name
+        if frame.shading and frame.shading.means:
+            self.points.append((frame.steps, frame.shading.means))
+
+    def paint(
+        self, surface: Surface, rect: Rect, unit: int, frame: Frame, limits: Limits | None
+    ) -> None:
+        assert frame.shading
+        name, labels = frame.shading.name, frame.shading.labels
+        heading = f"SHARES OF {name.upper()}" if labels else f"MEAN {name.upper()}"
+        room = rect.width - (2 * PADDING + LABELS) * unit
+        area = paint_frame(surface, rect, text.fitted(heading, room * 5 // 6, unit), unit)
+        low, high = Limits(0, 1) if labels or not limits else limits
+        up = Scale(0, _HEIGHTS, area.bottom - 1 - unit, area.top + unit)
+        paint_levels(
+            surface,
+            area,
+            up,
+            unit,
+            lambda level: text.decimal(low + (high - low) * level / _HEIGHTS),
+        )
+        first = self.points[0][0] if self.points else frame.steps
+        first = max(first, frame.steps - max(LONGEST_SPAN, self._span_of_recent_points()))
+        across = Scale(first, max(frame.steps, first + SHORTEST_SPAN), area.left, area.right - 1)
+        shown = [point for point in self.points if point[0] >= first]
+        x = across.pixels([step for step, _ in shown])
+        for place, curve in enumerate(labels[: len(LABEL_COLORS)] or [name]):
+            shares = (np.array([means.get(curve, 0) for _, means in shown]) - low) / (high - low)
+            color = label_color(place) if labels else style.ACCENT
+            paint_curve(surface, x, up.pixels(shares.clip(0, 1) * _HEIGHTS), color, 2 * unit)
+        foot = area.bottom + 4 * unit
+        text.write(
+            surface, f"from step {text.compact(first)}", style.DIM, unit, topleft=(area.left, foot)
+        )
+        if (mean := frame.shading.means.get(name)) is not None and not labels:
+            corner = area.right - 3 * unit, area.bottom - 2 * unit
+            text.write(surface, text.decimal(mean), style.TEXT, unit, True, bottomright=corner)
+
+    def _span_of_recent_points(self) -> int:
+        """Flat out, hundreds of steps may pass from one point to the next."""
+        recent = min(len(self.points), SHORTEST_SPAN)
+        return self.points[-1][0] - self.points[-recent][0] if recent else 0
+
+
+PHASE_SPAN = 500  # steps, up to the playhead
+
+_FADES = 10
+_NOTCHES = 10  # an axis that leaves zero out starts and ends at tenths of its round top
+
+
+def paint_phase_plot(
+    surface: Surface, rect: Rect, unit: int, history: History, playhead: int
+) -> None:
+    area = paint_frame(surface, rect, "↑ PREDATORS", unit)
+    table = history.between(playhead - PHASE_SPAN, playhead, PHASE_SPAN + 1)
+    prey, predators = _total(table, predators=False), _total(table, predators=True)
+    inside = area.inflate(-2 * unit, -2 * unit)
+    across = Scale(*_round_limits(prey), inside.left, inside.right - 1)
+    up = Scale(*_round_limits(predators), inside.bottom - 1, inside.top)
+    paint_levels(surface, area, up, unit)
+    _paint_prey_axis(surface, area, across, unit)
+    if len(table.steps):
+        _paint_path(surface, across.pixels(prey), up.pixels(predators), unit)
+
+
+def _total(table: Populations, predators: bool) -> Indexes:
+    total = np.zeros(len(table.steps), np.int64)
+    for species, run in table.counts.items():
+        if eats_fish(species) == predators:
+            total += run
+    return total
+
+
+def _round_limits(counts: Indexes) -> tuple[int, int]:
+    """Round numbers about the counts. A large ocean's swings are too small to show from zero."""
+    least, most = (int(counts.min()), int(counts.max())) if len(counts) else (0, 0)
+    if least <= most // 2:
+        return 0, round_up(most)
+    notch = max(round_up(most) // _NOTCHES // 2 * 2, 2)
+    return (least - 1) // notch * notch, (most // notch + 1) * notch
+
+
+def _paint_prey_axis(surface: Surface, area: Rect, scale: Scale, unit: int) -> None:
+    top, low, high = area.bottom + 4 * unit, text.compact(scale.low), text.compact(scale.high)
+    left = text.write(surface, low, style.DIM, unit, topright=(area.left + 5 * unit, top)).right
+    right = text.write(surface, high, style.DIM, unit, topright=(area.right, top)).left
+    text.write(surface, "PREY →", style.DIM, unit, True, midtop=((left + right) // 2, top))
+
+
+def _paint_path(surface: Surface, x: Indexes, y: Indexes, unit: int) -> None:
+    """A bright dot for now, on a line that fades into the past."""
+    length = PHASE_SPAN // _FADES
+    for age in reversed(range(_FADES)):
+        stop = max(len(x) - age * length, 0)
+        part = slice(max(stop - length - 1, 0), stop)
+        color = style.mix(style.EDGE, style.AQUA, 0.65**age)
+        paint_curve(surface, x[part], y[part], color, unit if age else 2 * unit)
+    pygame.draw.circle(surface, style.ACCENT, (int(x[-1]), int(y[-1])), 3 * unit)

@@ -13,7 +13,7 @@ from wator.model.ocean.ocean import ROCK
 from wator.model.ocean.text import ARROWS
 from wator.model.species import eats_fish
 from wator.view import sprites, style, text
-from wator.view.passes.follow import CANDIDATE
+from wator.view.passes.markers import CANDIDATE
 
 TILE = 20  # units; a cell takes two letters of the docstring
 

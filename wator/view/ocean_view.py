@@ -9,24 +9,15 @@ from wator.simulation.frame import Focus, Frame
 from wator.simulation.shading import Shading
 from wator.view.camera import Camera
 from wator.view.coloring import Coloring, Limits, widened
-from wator.view.hud import Hud
-from wator.view.passes.amounts import Amounts
-from wator.view.passes.backdrop import Backdrop
-from wator.view.passes.blend import Blend
-from wator.view.passes.blocks import Blocks
-from wator.view.passes.boundary import Boundary
 from wator.view.passes.brush import BrushOutline
-from wator.view.passes.card import FollowedCard, HoverCard
-from wator.view.passes.failure import FailureMarker
+from wator.view.passes.cards import FollowedCard, HoverCard, Legend
+from wator.view.passes.far import Blend, Blocks, LayerTints, SparseDots
 from wator.view.passes.fish import FishSprites
-from wator.view.passes.follow import FollowedMarker, TrailAndChoices
-from wator.view.passes.game import GameHud, PlayerMarker
-from wator.view.passes.grid_lines import GridLines, Seam
-from wator.view.passes.legend import Legend
-from wator.view.passes.race import RaceMarks
+from wator.view.passes.game import GameHud, PlayerMarker, RaceMarks
+from wator.view.passes.markers import FailureMarker, FollowedMarker, TrailAndChoices
 from wator.view.passes.rocks import Rocks
-from wator.view.passes.sparse_dots import SparseDots
-from wator.view.scene import BrushPreview, Scene, ViewLayer
+from wator.view.passes.water import Backdrop, Boundary, GridLines, Seam
+from wator.view.scene import BrushPreview, DrawingPass, Hud, Scene
 from wator.view.style import Pixel
 
 
@@ -51,37 +42,37 @@ class OceanView:
         self._filled = self.camera.viewport  # the last viewport that nobody asked for
         self._revision = 0
         self._shading: Shading | None = None  # as it was last painted
-        self._behind: list[ViewLayer] = [Backdrop(), Boundary()]
-        self._amounts = Amounts()
-        self._close: list[ViewLayer] = [
+        self._behind: list[DrawingPass] = [Backdrop(), Boundary()]
+        self._layer_tints = LayerTints()
+        self._close: list[DrawingPass] = [
             GridLines(),
             Seam(),
             Rocks(),
             TrailAndChoices(),
             FishSprites(),
         ]
-        self._far: list[ViewLayer] = [
+        self._far: list[DrawingPass] = [
             Seam(),
             Blocks(),
             GridLines(),
             SparseDots(),
             TrailAndChoices(),
         ]
-        self._farthest: list[ViewLayer] = [
+        self._farthest: list[DrawingPass] = [
             Seam(),
             Blend(),
             GridLines(),
             SparseDots(),
             TrailAndChoices(),
         ]
-        self._marks: list[ViewLayer] = [
+        self._marks: list[DrawingPass] = [
             RaceMarks(),
             FollowedMarker(),
             PlayerMarker(),
             FailureMarker(),
             BrushOutline(),
         ]
-        self._in_front: list[ViewLayer] = [Legend(), FollowedCard(), HoverCard(), GameHud()]
+        self._in_front: list[DrawingPass] = [Legend(), FollowedCard(), HoverCard(), GameHud()]
 
     @property
     def focus(self) -> Focus:
@@ -97,7 +88,7 @@ class OceanView:
         self.camera.set_ocean(ocean.rows, ocean.cols, ocean.wrap)
 
     def paint(self, surface: Surface) -> None:
-        """Draw all of the camera's viewport. The layers keep whatever has not changed."""
+        """Draw all of the camera's viewport. The passes keep whatever has not changed."""
         if self.camera.viewport == self._filled != surface.get_rect():
             self._filled = surface.get_rect()
             self.camera.resize(self._filled)
@@ -109,7 +100,7 @@ class OceanView:
         self._follow(self._frame.shading)
         camera, scene = self.camera, self._scene(self._frame)
         _paint(surface, camera.viewport, self._behind, scene)
-        _paint(surface, camera.area, [self._amounts, *self._fish_layers(), *self._marks], scene)
+        _paint(surface, camera.area, [self._layer_tints, *self._fish_passes(), *self._marks], scene)
         _paint(surface, camera.viewport, self._in_front, scene)
 
     def _follow(self, shading: Shading | None) -> None:
@@ -120,7 +111,7 @@ class OceanView:
             )
             self._shading, self._revision = shading, self._revision + 1
 
-    def _fish_layers(self) -> list[ViewLayer]:
+    def _fish_passes(self) -> list[DrawingPass]:
         if self.camera.shows_sprites:
             return self._close
         return self._far if self.camera.scale >= 1 else self._farthest
@@ -144,9 +135,9 @@ class OceanView:
         )
 
 
-def _paint(surface: Surface, within: Rect, layers: Sequence[ViewLayer], scene: Scene) -> None:
+def _paint(surface: Surface, within: Rect, passes: Sequence[DrawingPass], scene: Scene) -> None:
     clip = surface.get_clip()
     surface.set_clip(clip.clip(within))
-    for layer in layers:
-        layer.paint(surface, scene)
+    for drawing_pass in passes:
+        drawing_pass.paint(surface, scene)
     surface.set_clip(clip)

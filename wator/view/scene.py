@@ -1,20 +1,54 @@
-"""What the layers are asked to draw, and what they share."""
+"""What a game asks to have shown over the ocean."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Generic, Protocol, TypeVar
+from functools import lru_cache
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from pygame import Surface
+from pygame import Surface, mask
 
 from wator.model.fish.direction import Direction
 from wator.simulation.edits import Paint
 from wator.simulation.frame import Cell, Frame
-from wator.view.camera import Camera
+from wator.view import art, style
+from wator.view.camera import Camera, Indexes
 from wator.view.coloring import Coloring
-from wator.view.hud import Hud
 from wator.view.style import Pixel
+
+BAR_HEIGHT = 44  # units
+ANIMATION_SECONDS = 1.6  # the ages below stop here, so that an idle window is not painted
+
+
+class Ending(NamedTuple):
+    title: str
+    result: str
+    more: str
+    keys: str
+    stars: int | None = None  # None where there are none to win
+
+
+class Hud(NamedTuple):
+    facts: tuple[tuple[str, str], ...] = ()  # names and numbers, along the top
+    hint: str = ""
+    ending: Ending | None = None
+    ending_age: float = ANIMATION_SECONDS
+    gain: int = 0  # the points last scored
+    gain_age: float = ANIMATION_SECONDS
+    finish: int | None = None  # the column of a race's finish line
+    finishes: tuple[tuple[str, int], ...] = ()  # species and their steps, the winner first
+
+
+@lru_cache(maxsize=16)
+def star(is_won: bool, zoom: int) -> Surface:
+    won = art.scenery("star", style.ACCENT, zoom)
+    return (
+        won
+        if is_won
+        else mask.from_surface(won).to_surface(setcolor=style.EDGE, unsetcolor=(0, 0, 0, 0))
+    )
+
 
 Value = TypeVar("Value")
 
@@ -53,7 +87,7 @@ class Scene:
         return 1 - self.progress**2 * (3 - 2 * self.progress)
 
 
-class ViewLayer(Protocol):
+class DrawingPass(Protocol):
     def paint(self, surface: Surface, scene: Scene) -> None: ...
 
 
@@ -67,3 +101,19 @@ class Latest(Generic[Value]):
         if self._kept is None or self._kept[0] != key:
             self._kept = key, make()
         return self._kept[1]
+
+
+class Nearby:
+    """Indexed by `down` and `across`, from the block's own corner."""
+
+    def __init__(self, frame: Frame, camera: Camera) -> None:
+        rows, cols = (np.array(axis.around) for axis in (camera.y, camera.x))
+        self.rows, self.cols = rows % frame.rows, cols % frame.cols
+        self.tops, self.lefts = camera.y.pixel_of(rows), camera.x.pixel_of(cols)
+        self.kinds = frame.kinds[np.ix_(self.rows, self.cols)]
+        self.cell = int(camera.scale)
+
+    def variations(self, down: Indexes, across: Indexes) -> Indexes:
+        """A patternless number that belongs to each cell, so that neighbors do not look alike."""
+        mixed: Indexes = self.rows[down] * 7919 + self.cols[across] * 104_729
+        return mixed * mixed % 1009

@@ -1,4 +1,4 @@
-"""Small shapes that several layers and charts draw."""
+"""Small shapes that several passes and charts draw."""
 
 import pygame
 from pygame import Rect, Surface

@@ -8,7 +8,7 @@ from pygame_gui.elements import UITextEntryLine
 
 from wator.view import style
 from wator.view.text import is_in_our_font
-from wator.widgets.clipboard import copying, pasted_text
+from wator.widgets.events import copying, pasted_text
 from wator.widgets.gui import Control, Gui
 from wator.widgets.pen import LONGEST, Pen
 

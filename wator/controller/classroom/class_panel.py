@@ -7,7 +7,7 @@ from pygame import Rect
 from wator.activities.lessons import Lesson, built_in_lessons
 from wator.controller.classroom.contests import Contests
 from wator.controller.classroom.lessons import Lessons
-from wator.controller.panels.panel import Panel
+from wator.controller.panels.sidebar import Panel
 from wator.view import style
 from wator.widgets.buttons import Button, Command
 from wator.widgets.gui import Graphic, Gui

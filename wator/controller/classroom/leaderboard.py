@@ -11,7 +11,7 @@ from pygame import Event, Rect
 from wator.activities.entrants import Entrant
 from wator.activities.standings import Standing
 from wator.controller.classroom.contests import Contests
-from wator.controller.panels.panel import Panel
+from wator.controller.panels.sidebar import Panel
 from wator.model.species import color_of
 from wator.view import sprites, style, text
 from wator.widgets.buttons import Button, Command

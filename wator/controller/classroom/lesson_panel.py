@@ -9,8 +9,7 @@ from wator.activities.lessons import Lesson
 from wator.controller.classroom.lessons import Lessons
 from wator.controller.docstring import PARAGRAPH_GAP, Paragraph, paragraphs_in
 from wator.controller.layout import Layout
-from wator.controller.panels.panel import Panel
-from wator.controller.panels.sidebar import MARGIN
+from wator.controller.panels.sidebar import MARGIN, Panel
 from wator.model.fish import BasicFish
 from wator.view import style
 from wator.view.diagram import TILE, paint_diagram

@@ -10,8 +10,7 @@ from wator.activities.lessons import Lesson, built_in_lessons
 from wator.controller.classroom.progress import Progress
 from wator.controller.classroom.verdict import VerdictDialog
 from wator.controller.code.coding import Coding
-from wator.controller.dialogs.dialog import Dialogs
-from wator.controller.dialogs.question import Question
+from wator.controller.dialogs.dialog import Dialogs, Question
 from wator.controller.documents.ocean_files import OceanFiles
 from wator.controller.jobs import Jobs, in_background
 from wator.controller.notices import Notices

@@ -8,9 +8,8 @@ from pathlib import Path
 from wator.controller.code.source import Source
 from wator.controller.code.sources import Sources
 from wator.controller.dialogs.code_picker import CodePicker
-from wator.controller.dialogs.dialog import Dialogs
+from wator.controller.dialogs.dialog import Dialogs, Question
 from wator.controller.dialogs.new_fish import NameFish, NewFish
-from wator.controller.dialogs.question import Question
 from wator.controller.documents.file_dialogs import FileDialogs
 from wator.controller.documents.fish_files import Classes, FishFiles
 from wator.controller.notices import Notices

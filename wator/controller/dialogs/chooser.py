@@ -10,13 +10,12 @@ from typing import NamedTuple
 from pygame import Rect
 
 from wator.controller import desktop
-from wator.controller.dialogs.dialog import BUTTON_HEIGHT, Dialog, Dialogs
-from wator.controller.dialogs.question import Question
+from wator.controller.dialogs.dialog import BUTTON_HEIGHT, Dialog, Dialogs, Question
 from wator.errors import UserError
 from wator.files import check_writable
 from wator.view import style
 from wator.widgets.buttons import Button, Command
-from wator.widgets.double_click import DoubleClick
+from wator.widgets.events import DoubleClick
 from wator.widgets.field import OnlyField
 from wator.widgets.gui import Graphic, Gui
 from wator.widgets.listing import Listing

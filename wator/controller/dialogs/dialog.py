@@ -9,9 +9,9 @@ from wator.controller.regions import Regions
 from wator.view import style
 from wator.view.style import Size
 from wator.widgets.buttons import Button, Command
-from wator.widgets.gui import Gui
-from wator.widgets.keys import name_of
-from wator.widgets.pen import Pen
+from wator.widgets.events import name_of
+from wator.widgets.gui import Graphic, Gui
+from wator.widgets.pen import LINE, Pen, wrapped
 from wator.widgets.space import Space
 
 MARGIN, TITLE_HEIGHT, BUTTON_HEIGHT, BUTTON_WIDTH = 14, 24, 28, 96  # units
@@ -108,3 +108,21 @@ class Dialogs:
         if dialog in self._stack:
             self._stack.remove(dialog)
             self._build()
+
+
+WIDTH = 420
+
+
+class Question(Dialog):
+    def __init__(self, title: str, words: str, yes: str, then: Callable[[], object]) -> None:
+        self.title, self.words = title, words
+        self.size = WIDTH, len(wrapped(words, WIDTH, 1)) * LINE + MARGIN + BUTTON_HEIGHT
+        self._yes, self._then = yes, then
+
+    def build(self, gui: Gui, space: Space) -> None:
+        self.add_answers(gui, space.bottom(BUTTON_HEIGHT, MARGIN), self._yes)
+        Graphic(gui, space.rect, lambda pen, rect: pen.paragraph(self.words, rect))
+
+    def accept(self) -> None:
+        self.close()
+        self._then()

@@ -7,8 +7,7 @@ from pathlib import Path
 from platformdirs import user_documents_path
 
 from wator.controller.dialogs.chooser import Chooser, FolderChooser, Folders, Saver
-from wator.controller.dialogs.dialog import Dialogs
-from wator.controller.dialogs.question import Question
+from wator.controller.dialogs.dialog import Dialogs, Question
 
 Kinds = Mapping[str, str]  # what each ending means
 WithPath = Callable[[Path], object]

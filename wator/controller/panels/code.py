@@ -8,7 +8,7 @@ from wator.controller.code.coding import Coding
 from wator.controller.code.source import Source
 from wator.controller.code.sources import Sources
 from wator.controller.code.words import words_at
-from wator.controller.panels.panel import Panel
+from wator.controller.panels.sidebar import Panel
 from wator.view import style
 from wator.widgets.buttons import Button, Command, Commands
 from wator.widgets.editor.editor import Editor

@@ -7,7 +7,7 @@ import pygame
 from pygame import Event, Rect
 
 from wator.controller.notices import Notices
-from wator.controller.panels.panel import Panel
+from wator.controller.panels.sidebar import Panel
 from wator.simulation.printout import Line, Lines
 from wator.simulation.simulation import Simulation
 from wator.view import style

@@ -1,12 +1,11 @@
-"""Stacks panels from top to bottom: those that always show, and then the chosen tab's."""
+"""The one shape that all panels have."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from pygame import Rect
 
 from wator.controller.form import Form
-from wator.controller.panels.panel import Panel
 from wator.controller.regions import Mode, Regions
 from wator.controller.tabs import Tab, Tabs
 from wator.view import style
@@ -14,6 +13,26 @@ from wator.widgets.field import fields_of, stop_typing
 from wator.widgets.gui import Graphic, Gui, paint_bubble
 from wator.widgets.pen import Pen
 from wator.widgets.space import Space
+
+
+class Panel(Protocol):
+    """A strip of controls. It holds no state, so it can be built again at any time.
+
+    Lengths are in units. `row` is the height of an ordinary control in this window.
+    """
+
+    has_rule: bool = False  # a line above it
+
+    def height(self, row: int, room: int) -> int:
+        """How much it takes when `room` is free. With no room, the least that it needs."""
+
+    def build(self, gui: Gui, space: Space, row: int) -> None:
+        """Add the controls."""
+
+    def contents(self) -> object:
+        """What decides which controls it has. When this changes, it is built again."""
+        return None
+
 
 MARGIN = 6  # units, as are the sizes below
 ROOMY_HEIGHT = 600

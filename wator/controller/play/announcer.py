@@ -13,7 +13,7 @@ from wator.files.handout import Handout
 from wator.files.scenario import Settings
 from wator.simulation.frame import Frame
 from wator.simulation.simulation import Simulation
-from wator.view.hud import ANIMATION_SECONDS, BAR_HEIGHT, Ending, Hud
+from wator.view.scene import ANIMATION_SECONDS, BAR_HEIGHT, Ending, Hud
 
 
 @dataclass

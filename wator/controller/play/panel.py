@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from pygame import Rect
 
 from wator.activities.challenges import Challenge, built_in_challenges
-from wator.controller.panels.panel import Panel
+from wator.controller.panels.sidebar import Panel
 from wator.controller.play.challenges import Challenges
 from wator.controller.play.scores import Scores
 from wator.model.ocean.player import BIRTH_POINTS, MEAL_POINTS
 from wator.view import style
-from wator.view.hud import star
+from wator.view.scene import star
 from wator.widgets.buttons import Button, Commands
 from wator.widgets.gui import Graphic, Gui
 from wator.widgets.listing import Listing

@@ -8,7 +8,7 @@ from wator.controller.tools.tool import Tool
 from wator.simulation.frame import Cell
 from wator.simulation.simulation import Simulation
 from wator.view.camera import Camera
-from wator.view.passes.follow import LEAST_FOR_CHANCES
+from wator.view.passes.markers import LEAST_FOR_CHANCES
 from wator.view.style import Pixel
 
 CLOSE_UP = 32  # units to a cell, when the camera was too far off to show the chances

@@ -1,1 +1,1 @@
-"""The layers of an OceanView. Each paints one thing in the scene."""
+"""The drawing passes of an OceanView. Each paints one thing in the scene."""

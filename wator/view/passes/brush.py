@@ -9,8 +9,7 @@ from wator.model.ocean.ocean import ROCK, WATER
 from wator.model.species import color_of
 from wator.simulation.edits import LayerPaint
 from wator.view import shapes, sprites, style
-from wator.view.axis import Axis, Indexes
-from wator.view.camera import Camera
+from wator.view.camera import Axis, Camera, Indexes
 from wator.view.scene import BrushPreview, Latest, Scene
 from wator.view.style import Color, Pixel
 

@@ -1,19 +1,21 @@
 """Fish from close up: sprites that face their heading, glide, bite and are born."""
 
+import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
+import pygame
 from numpy.typing import NDArray
-from pygame import Surface
+from pygame import Surface, Vector2
 
 from wator.colors import Packed, unpacked
 from wator.model.fish import Fish
 from wator.model.ocean.ocean import ROCK, WATER, Details
 from wator.model.species import eats_fish
-from wator.view import effects, sprites
-from wator.view.axis import Indexes
-from wator.view.nearby import Nearby
-from wator.view.scene import Latest, Scene
+from wator.view import art, sprites, style
+from wator.view.camera import Indexes
+from wator.view.scene import Latest, Nearby, Scene
 from wator.view.style import Color
 
 Which = NDArray[np.bool_]
@@ -52,15 +54,11 @@ class FishSprites:
             return
         cell, moving = int(camera.scale), scene.progress < 1
         if moving:
-            _paint_on_each(surface, effects.bones(cell), fishes, fishes.details.has_eaten)
-            _paint_on_each(
-                surface, effects.bubble(cell, scene.progress), fishes, fishes.details.was_born
-            )
+            _paint_on_each(surface, bones(cell), fishes, fishes.details.has_eaten)
+            _paint_on_each(surface, bubble(cell, scene.progress), fishes, fishes.details.was_born)
         _paint_fish(surface, fishes, scene)
         if moving:
-            _paint_on_each(
-                surface, effects.burst(cell, scene.progress), fishes, fishes.details.has_eaten
-            )
+            _paint_on_each(surface, burst(cell, scene.progress), fishes, fishes.details.has_eaten)
 
 
 def _in_sight(scene: Scene) -> _Fishes:
@@ -136,3 +134,55 @@ def _tail_poses(fishes: _Fishes, scene: Scene) -> Indexes | int:
 def _paint_on_each(surface: Surface, picture: Surface, fishes: _Fishes, which: Which) -> None:
     x, y = fishes.x[which] - picture.width // 2, fishes.y[which] - picture.height // 2
     surface.fblits((picture, corner) for corner in zip(x.tolist(), y.tolist(), strict=True))
+
+
+_MOMENTS = 8
+_ART_CELL = 22  # a larger cell gets larger pixels, as the fish do
+_BITE_STARTS = 3  # the moment at which the jaws arrive
+_BONE = style.mix(style.DIM, style.WHITE, 0.4)
+_SPARKS = 8
+_SPARK_COLORS = (style.WHITE, style.WHITE, style.ACCENT, style.ACCENT, style.EDGE)
+
+
+@lru_cache(maxsize=4)
+def bones(cell: int) -> Surface:
+    return sprites.sized("bite", _BONE, cell)
+
+
+def bubble(cell: int, progress: float) -> Surface:
+    """A ring that widens and fades around a newborn."""
+    return _bubble(cell, int(progress * _MOMENTS))
+
+
+def burst(cell: int, progress: float) -> Surface:
+    """Sparks that fly from a bite."""
+    return _burst(cell, int(progress * _MOMENTS))
+
+
+@lru_cache(maxsize=2 * _MOMENTS)
+def _bubble(cell: int, moment: int) -> Surface:
+    picture, middle, zoom = _canvas(cell)
+    time = moment / _MOMENTS
+    color = (*style.TEXT, round(200 * (1 - time)))
+    pygame.draw.circle(picture, color, middle, middle.x * (0.35 + 0.45 * time), width=1)
+    return art.enlarged(picture, zoom)
+
+
+@lru_cache(maxsize=2 * _MOMENTS)
+def _burst(cell: int, moment: int) -> Surface:
+    picture, middle, zoom = _canvas(cell)
+    if moment >= _BITE_STARTS:
+        age = moment - _BITE_STARTS
+        reach = middle.x * math.sqrt((age + 1) / len(_SPARK_COLORS))
+        for spark in range(_SPARKS):
+            tip = Vector2(reach, 0).rotate(360 * (spark + 0.5) / _SPARKS)
+            width = 1 + picture.width // _ART_CELL
+            pygame.draw.line(picture, _SPARK_COLORS[age], middle + tip * 0.8, middle + tip, width)
+    return art.enlarged(picture, zoom)
+
+
+def _canvas(cell: int) -> tuple[Surface, Vector2, int]:
+    """A clear square of one and a half cells, its middle, and how many times to enlarge it."""
+    zoom = max(cell // _ART_CELL, 1)
+    radius = cell * 3 // (4 * zoom)
+    return Surface((2 * radius + 1,) * 2, pygame.SRCALPHA), Vector2(radius), zoom

@@ -9,8 +9,7 @@ from pygame import Surface
 
 from wator.model.ocean.ocean import ROCK
 from wator.view import art, sprites, style
-from wator.view.nearby import Nearby
-from wator.view.scene import Latest, Scene
+from wator.view.scene import Latest, Nearby, Scene
 from wator.view.style import Pixel
 
 _NORTH, _EAST, _SOUTH, _WEST = 1, 2, 4, 8  # the sides of a rock that are open to the water

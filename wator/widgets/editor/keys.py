@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import pygame
 
-from wator.widgets.clipboard import copying, pasted_text
 from wator.widgets.editor.text import CodeText
+from wator.widgets.events import copying, pasted_text
 
 
 def _word_before(code: CodeText) -> int:

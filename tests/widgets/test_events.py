@@ -3,9 +3,9 @@
 import pygame
 import pytest
 
-from wator.widgets import double_click
+from wator.widgets import events
 from wator.widgets.buttons import Command
-from wator.widgets.keys import Keys
+from wator.widgets.events import Keys
 
 CTRL, SHIFT = pygame.KMOD_LCTRL, pygame.KMOD_LSHIFT
 
@@ -42,8 +42,8 @@ def test_a_key_runs_the_first_possible_command_that_names_it(monkeypatch, key, m
     [(0.2, 3, 1, True), (0.9, 0, 1, False), (0.2, 12, 1, False), (0.2, 12, 2, True)],
 )
 def test_a_double_click_is_close_in_time_and_in_place(monkeypatch, seconds, pixels, unit, expected):
-    clicks = double_click.DoubleClick()
-    monkeypatch.setattr(double_click, "perf_counter", lambda: 0.0)
+    clicks = events.DoubleClick()
+    monkeypatch.setattr(events, "perf_counter", lambda: 0.0)
     assert not clicks.is_second((0, 0), unit)
-    monkeypatch.setattr(double_click, "perf_counter", lambda: seconds)
+    monkeypatch.setattr(events, "perf_counter", lambda: seconds)
     assert clicks.is_second((pixels, 0), unit) == expected

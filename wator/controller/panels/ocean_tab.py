@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pygame import Rect
 
 from wator.controller.form import Form, path_to
-from wator.controller.panels.panel import Panel
+from wator.controller.panels.sidebar import Panel
 from wator.files.scenario import Settings
 from wator.model.fish import Fish, Shark, Tuna
 from wator.model.fish.layer import SETTINGS as LAYER_SETTINGS
@@ -15,7 +15,7 @@ from wator.model.species import find_species
 from wator.model.species import settings_of as declared_settings
 from wator.simulation.simulation import Simulation
 from wator.view import sprites, style
-from wator.widgets.buttons import Commands, Switch
+from wator.widgets.buttons import Button, Commands, Switch
 from wator.widgets.field import Field
 from wator.widgets.gui import Graphic, Gui
 from wator.widgets.pen import LINE, Pen, width_of
@@ -131,3 +131,20 @@ def _name_of(species: type[Fish]) -> str:
 
 def _has_long_name(species: type[Fish]) -> bool:
     return width_of(_name_of(species), 1, bold=True) > NAME_WIDTH
+
+
+EXTRA_HEIGHT, GALLERY_WIDTH = 4, 88
+
+
+@dataclass
+class FilesPanel(Panel):
+    commands: Commands
+    has_rule = True
+
+    def height(self, row: int, room: int) -> int:
+        return row + EXTRA_HEIGHT
+
+    def build(self, gui: Gui, space: Space, row: int) -> None:
+        Button(gui, space.left(GALLERY_WIDTH), self.commands["Gallery"], "gallery", bold=True)
+        for name, place in zip(("Open", "Save", "Export"), space.columns(3), strict=True):
+            Button(gui, place, self.commands[name])

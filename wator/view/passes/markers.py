@@ -8,8 +8,7 @@ from pygame import Rect, Surface, Vector2
 
 from wator.simulation.frame import Cell
 from wator.view import shapes, style, text
-from wator.view.axis import Axis
-from wator.view.camera import Camera
+from wator.view.camera import Axis, Camera
 from wator.view.scene import Scene
 
 CANDIDATE = (120, 255, 170)
@@ -86,3 +85,23 @@ def _paint_move(
 def _shortest(axis: Axis, cells: int) -> int:
     half = axis.cells // 2
     return (cells + half) % axis.cells - half if axis.wrap else cells
+
+
+_SMALLEST_FAILURE, _SMALLEST_CROSS = 24, 10  # units
+
+
+class FailureMarker:
+    def paint(self, surface: Surface, scene: Scene) -> None:
+        failure, camera, unit = scene.frame.failure, scene.camera, scene.camera.unit
+        if failure is None:
+            return
+        fish = camera.rect_of(*failure.cell).inflate(4 * unit, 4 * unit)
+        marker = shapes.at_least(fish, _SMALLEST_FAILURE * unit)
+        # A red mark alone would be lost among sharks.
+        pygame.draw.circle(surface, style.WHITE, marker.center, marker.width * 1.2, 2 * unit)
+        shapes.paint_brackets(surface, marker, style.DANGER, unit)
+        if failure.wanted:
+            cell = shapes.at_least(camera.rect_of(*failure.wanted), _SMALLEST_CROSS * unit)
+            pygame.draw.rect(surface, style.DANGER, cell, unit)
+            for ends in ((cell.topleft, cell.bottomright), (cell.bottomleft, cell.topright)):
+                pygame.draw.line(surface, style.WHITE, *ends, 2 * unit)

@@ -1,12 +1,16 @@
 """The keyboard: which command a key names, and which keys repeat while they are held."""
 
+import logging
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from math import dist, inf
 from time import perf_counter
 
 import pygame
 from pygame import Event
 
+from wator.view.style import Pixel
 from wator.widgets.buttons import Command
 
 COMMAND_KEY = pygame.KMOD_CTRL | pygame.KMOD_GUI  # Cmd on a Mac
@@ -79,3 +83,46 @@ class Keys:
         """Where two commands share a key, it does the first that is possible, or else the last."""
         named = [command for command in self._commands if command.keys == name]
         return [command for command in named if command.is_possible()][:1] or named[-1:]
+
+
+DOUBLE_CLICK_SECONDS = 0.5
+DOUBLE_CLICK_REACH = 8  # units
+
+
+class DoubleClick:
+    def __init__(self) -> None:
+        self._time, self._pixel = -inf, (0, 0)
+
+    def is_second(self, pixel: Pixel, unit: int) -> bool:
+        """Note a press, and say whether it follows another one closely."""
+        is_close = (
+            perf_counter() - self._time < DOUBLE_CLICK_SECONDS
+            and dist(pixel, self._pixel) < DOUBLE_CLICK_REACH * unit
+        )
+        self._time, self._pixel = perf_counter(), pixel
+        return is_close
+
+
+notices = logging.getLogger("wator")
+
+
+@contextmanager
+def copying() -> Iterator[None]:
+    """Ends the block at a copy that fails, so that a cut then deletes nothing."""
+    try:
+        yield
+    except pygame.error:
+        notices.warning("Nothing was copied: another program may have the clipboard. Try again.")
+    except ValueError:
+        notices.warning("Nothing was copied: the clipboard cannot hold one of these characters.")
+
+
+def pasted_text() -> str:
+    """Empty if there is none to be had."""
+    try:
+        return pygame.scrap.get_text()
+    except pygame.error:
+        notices.warning("Nothing was pasted: another program may have the clipboard. Try again.")
+    except UnicodeDecodeError:
+        notices.warning("Nothing was pasted: the clipboard does not hold UTF-8 text.")
+    return ""

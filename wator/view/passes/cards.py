@@ -7,7 +7,9 @@ from pygame import Rect, Surface
 
 from wator.model.species import color_of
 from wator.simulation.frame import FishInfo, Frame
+from wator.simulation.shading import Shading
 from wator.view import shapes, sprites, style, text
+from wator.view.coloring import LABEL_COLORS, SHADES, Limits, label_color, shade
 from wator.view.scene import Scene
 from wator.view.style import Color
 
@@ -30,7 +32,7 @@ class HoverCard:
         if fish is None or scene.pointer is None:
             return
         camera, gap = scene.camera, 2 * _OFFSET * scene.camera.unit
-        card = _card(fish, facts(fish, scene.frame), camera.unit)
+        card = _fish_card(fish, facts(fish, scene.frame), camera.unit)
         cell = camera.unwrapped_rect_of(*camera.unwrapped_cell_at(scene.pointer))
         surface.blit(card, _beside(cell.inflate(gap, gap), card, camera.viewport))
 
@@ -42,7 +44,7 @@ class FollowedCard:
             lines = facts(fish, scene.frame)
             if scene.frame.outcomes.is_sampled:
                 lines.append(Fact("~ means about: these are estimates"))
-            card = _card(fish, lines, unit)
+            card = _fish_card(fish, lines, unit)
             room = scene.camera.viewport.inflate(-2 * _PADDING * unit, -2 * _PADDING * unit)
             surface.blit(card, card.get_rect(bottomleft=room.bottomleft))
 
@@ -77,7 +79,7 @@ def _steps(count: int) -> str:
     return "1 step" if count <= 1 else f"{count:,} steps"
 
 
-def _card(fish: FishInfo, lines: list[Fact], unit: int) -> Surface:
+def _fish_card(fish: FishInfo, lines: list[Fact], unit: int) -> Surface:
     color, padding = style.visible(color_of(fish.species)), _PADDING * unit
     name = text.render(text.shortened(fish.species.__name__, _LONGEST), style.TEXT, unit, True)
     rows = [_row(fact, unit) for fact in lines]
@@ -116,3 +118,59 @@ def _beside(subject: Rect, card: Surface, viewport: Rect) -> Rect:
     if place.bottom > viewport.bottom:
         place.bottom = subject.centery
     return place.clamp(viewport)
+
+
+_LEGEND_PADDING, _SWATCH, _SHADE = 6, 9, 3  # units
+_LONGEST_LABEL = 20  # characters
+
+
+class Legend:
+    def paint(self, surface: Surface, scene: Scene) -> None:
+        if shading := scene.frame.shading:
+            card = _legend(shading, scene.coloring.limits, scene.camera.unit)
+            gap = _LEGEND_PADDING * scene.camera.unit
+            surface.blit(card, scene.camera.viewport.move(gap, gap))
+
+
+def _legend(shading: Shading, limits: Limits | None, unit: int) -> Surface:
+    rows = [text.render(text.shortened(shading.name, _LONGEST_LABEL), style.TEXT, unit, True)]
+    if limits is None or shading.limits is None:
+        rows.append(text.render("No fish has any", style.DIM, unit))
+    else:
+        rows += _labels(shading.labels, unit) if shading.labels else [_ramp(limits, unit)]
+    padding, line = _LEGEND_PADDING * unit, _LINE * unit
+    size = max(row.width for row in rows) + 2 * padding, len(rows) * line + padding
+    card = Surface(size, pygame.SRCALPHA)
+    shapes.paint_notched_box(card, card.get_rect(), unit, style.PANEL, style.EDGE)
+    for number, row in enumerate(rows):
+        card.blit(row, row.get_rect(midleft=(padding, (padding + line) // 2 + number * line)))
+    return card
+
+
+def _ramp(limits: Limits, unit: int) -> Surface:
+    low, high = (text.render(text.decimal(end), style.DIM, unit) for end in limits)
+    gap, step = _LEGEND_PADDING * unit, _SHADE * unit
+    row = Surface((low.width + SHADES * step + high.width + 2 * gap, low.height), pygame.SRCALPHA)
+    row.fblits([(low, (0, 0)), (high, (row.width - high.width, 0))])
+    first = Rect(0, 0, step, _SWATCH * unit).move_to(midleft=(low.width + gap, row.height // 2))
+    for number in range(SHADES):
+        row.fill(shade(number / (SHADES - 1)), first.move(number * step, 0))
+    return row
+
+
+def _labels(labels: tuple[str, ...], unit: int) -> list[Surface]:
+    rows = []
+    for place, label in enumerate(labels[: len(LABEL_COLORS)]):
+        words = text.render(
+            text.shortened(repr(label)[1:-1] or "''", _LONGEST_LABEL), style.DIM, unit
+        )
+        row = Surface(
+            (words.width + (_SWATCH + _LEGEND_PADDING) * unit, words.height), pygame.SRCALPHA
+        )
+        swatch = Rect(0, 0, _SWATCH * unit, _SWATCH * unit).move_to(centery=row.height // 2)
+        row.fill(label_color(place), swatch)
+        row.blit(words, (row.width - words.width, 0))
+        rows.append(row)
+    if more := len(labels) - len(rows):
+        rows.append(text.render(f"and {more:,} more", style.DIM, unit))
+    return rows

@@ -1,16 +1,36 @@
-"""What the fish are colored by: their species, their age, their hunger or a memory."""
+"""How the ocean and the window are shown."""
 
 from dataclasses import dataclass
 from math import ceil
 
-from wator.controller.panels.panel import Panel
+from wator.controller.panels.sidebar import Panel
 from wator.simulation.simulation import Simulation
 from wator.view import style
 from wator.view.ocean_view import OceanView
-from wator.widgets.choices import COLUMNS, Choices
+from wator.widgets.buttons import Button, Commands, Switch
 from wator.widgets.gui import Gui
+from wator.widgets.listing import COLUMNS, Choices
 from wator.widgets.pen import LINE
 from wator.widgets.space import GAP, Space
+
+SWITCHES = ("Grid", "Effects", "Sound", "Larger text", "Full screen")
+EXTRA_HEIGHT = 4
+
+
+@dataclass
+class ViewPanel(Panel):
+    commands: Commands
+
+    def height(self, row: int, room: int) -> int:
+        return (len(SWITCHES) + 1) * (row + GAP) + GAP + EXTRA_HEIGHT
+
+    def build(self, gui: Gui, space: Space, row: int) -> None:
+        fit, hide = space.top(row + EXTRA_HEIGHT, 2 * GAP).columns(2)
+        Button(gui, fit, self.commands["Fit"], "fit")
+        Button(gui, hide, self.commands["Hide panels"])
+        for name in SWITCHES:
+            Switch(gui, space.top(row).rect, self.commands[name])
+
 
 USUAL = "usual colors"  # no memory has a space in its name
 TIP = "Shade each fish by this, and chart the mean"

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from pygame import Rect
 
-from wator.controller.panels.panel import Panel
+from wator.controller.panels.sidebar import Panel
+from wator.controller.tabs import TABS, Tab, Tabs
 from wator.simulation.simulation import FLAT_OUT, Simulation
 from wator.view import style, text
 from wator.widgets.buttons import Button, Commands
@@ -55,3 +56,37 @@ class PlaybackPanel(Panel):
         else:
             words = f"{text.compact(round(rate))} /s"
         pen.line(words, rect, style.ACCENT if reached else style.TEXT, "midright", bold=True)
+
+
+TAB_EXTRA_HEIGHT, BELOW, HELP_WIDTH = 4, 8, 26  # units
+
+
+@dataclass
+class TabsPanel(Panel):
+    commands: Commands
+    tabs: Tabs
+
+    def contents(self) -> Tab:
+        return self.tabs.chosen
+
+    def height(self, row: int, room: int) -> int:
+        return row + TAB_EXTRA_HEIGHT + BELOW
+
+    def build(self, gui: Gui, space: Space, row: int) -> None:
+        line = space.top(row + TAB_EXTRA_HEIGHT, gap=0)
+        Graphic(gui, space.top(1).rect, _paint_rule)
+        Button(gui, line.right(HELP_WIDTH), self.commands["Help"], "help", named=False, look="@tab")
+        for tab, place in zip(TABS, line.columns(len(TABS), gap=0), strict=True):
+            _TabButton(gui, place, self.commands[tab.name], look="@tab", bold=True)
+
+
+class _TabButton(Button):
+    def paint(self, pen: Pen) -> None:
+        super().paint(pen)
+        if self.command.is_on():
+            underline = Rect(self.rect.bottomleft, (self.rect.width, 2 * pen.unit))
+            pen.box(underline.move(0, -pen.unit), style.AQUA)
+
+
+def _paint_rule(pen: Pen, rect: Rect) -> None:
+    pen.box(rect, style.EDGE)

@@ -1,0 +1,173 @@
+"""The water, and the dark sea floor around it."""
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+from pygame import Rect, Surface
+
+from wator.view import art, style
+from wator.view.camera import MARGIN, Axis, Camera
+from wator.view.scene import Latest, Scene
+from wator.view.style import Color, Size
+
+_GRAIN = 2  # units to a pixel of the backdrop
+_SHADES = 14
+_DITHER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]]) / 16
+_SHAFTS = ((0.16, 0.05), (0.3, 0.02), (0.52, 0.07), (0.74, 0.03), (0.95, 0.05))  # place, width
+_SHAFT_SLANT = 0.3
+_SHAFT_LIGHT = 0.2
+_KELP_SPACING = 26
+_BANKS = ((0.17, (10, 28, 50)), (0.09, (11, 40, 58)), (0.04, style.ABYSS))  # height, color
+
+
+class Backdrop:
+    def __init__(self) -> None:
+        self._water: Latest[Surface] = Latest()
+        self._floor: Latest[Surface] = Latest()
+
+    def paint(self, surface: Surface, scene: Scene) -> None:
+        viewport, area = scene.camera.viewport, scene.camera.area
+        key = viewport.size, scene.camera.unit * _GRAIN
+        if area != viewport:
+            surface.blit(self._floor.get(key, lambda: _sea_floor(*key)), viewport)
+        water = self._water.get(key, lambda: _water(*key))
+        surface.blit(water, area, area.move(-viewport.x, -viewport.y))
+
+
+def _water(size: Size, grain: int) -> Surface:
+    return art.enlarged(_sunlit(_coarse(size, grain), style.DEPTHS, style.SHALLOWS), grain)
+
+
+def _sea_floor(size: Size, grain: int) -> Surface:
+    picture = _sunlit(_coarse(size, grain), style.ABYSS, style.PANEL)
+    for seed, (height, color) in enumerate(_BANKS):
+        _paint_bank(picture, height, color, np.random.default_rng(seed))
+    return art.enlarged(picture, grain)
+
+
+def _coarse(size: Size, grain: int) -> Size:
+    return size[0] // grain + 1, size[1] // grain + 1
+
+
+def _sunlit(size: Size, dark: Color, light: Color) -> Surface:
+    """Shafts of light that fade with depth, in a few dithered shades."""
+    x, y = np.ogrid[: size[0], : size[1]]
+    levels = _light(x / size[0], y / size[1]) * (_SHADES - 1) + _DITHER[x % 4, y % 4]
+    shades = np.array([style.mix(dark, light, n / (_SHADES - 1)) for n in range(_SHADES)], np.uint8)
+    return pygame.surfarray.make_surface(shades[levels.astype(int)])
+
+
+def _light(across: NDArray[np.float64], depth: NDArray[np.float64]) -> NDArray[np.float64]:
+    slanted = across + depth * _SHAFT_SLANT
+    shafts = np.any([abs(slanted - place) < width for place, width in _SHAFTS], axis=0)
+    light: NDArray[np.float64] = (1 - depth) * (1 - _SHAFT_LIGHT + _SHAFT_LIGHT * shafts)
+    return light
+
+
+def _paint_bank(picture: Surface, height: float, color: Color, random: np.random.Generator) -> None:
+    """The silhouette of rolling sand with kelp, in front of those before it."""
+    x = np.arange(picture.width)
+    swell = np.sin(x / 31 + random.uniform(0, 6)) + np.sin(x / 13 + random.uniform(0, 6)) / 2
+    tops = (picture.height * (1 - height * (1 + swell / 5))).astype(int).tolist()
+    for left, top in enumerate(tops):
+        picture.fill(color, (left, top, 1, picture.height))
+    kelp = art.scenery("kelp", color)
+    for left in random.choice(x, picture.width // _KELP_SPACING).tolist():
+        stalk = art.tiled(kelp, (kelp.width, int(random.uniform(0.05, 0.45) * picture.height)))
+        picture.blit(stalk, stalk.get_rect(midbottom=(left, tops[left] + 2)))
+
+
+_RIM = (style.mix(style.EDGE, style.AQUA, 0.35), style.PANEL_LIGHT, style.PANEL)  # from inside out
+_CELL_TO_BRICK = 24  # close up, the wall grows with the fish
+
+
+class Boundary:
+    def __init__(self) -> None:
+        self._bricks: Latest[Surface] = Latest()
+
+    def paint(self, surface: Surface, scene: Scene) -> None:
+        if scene.frame.wrap:
+            _paint_rim(surface, scene.camera)
+        else:
+            self._paint_walls(surface, scene.camera)
+
+    def _paint_walls(self, surface: Surface, camera: Camera) -> None:
+        zoom = (
+            camera.unit if camera.fitted else max(camera.unit, int(camera.scale) // _CELL_TO_BRICK)
+        )
+        thickness, viewport = MARGIN * zoom, camera.viewport
+        size = viewport.width + thickness, viewport.height + thickness
+        bricks = self._bricks.get(
+            (size, zoom), lambda: art.tiled(art.scenery("wall", style.BRICK, zoom), size)
+        )
+        # The bricks are laid from the ocean's corner, so that they move with it.
+        shift_x = (viewport.x - camera.x.pixel_of(0)) % thickness - viewport.x
+        shift_y = (viewport.y - camera.y.pixel_of(0)) % thickness - viewport.y
+        for side in _sides(camera.area, thickness):
+            wall = side.clip(viewport)
+            surface.blit(bricks, wall, wall.move(shift_x, shift_y))
+
+
+def _paint_rim(surface: Surface, camera: Camera) -> None:
+    for ring, color in enumerate(_RIM, start=1):
+        around = camera.area.inflate(2 * ring * camera.unit, 2 * ring * camera.unit)
+        pygame.draw.rect(surface, color, around, camera.unit)
+
+
+def _sides(inside: Rect, thickness: int) -> list[Rect]:
+    outside = inside.inflate(2 * thickness, 2 * thickness)
+    return [
+        Rect(outside.left, outside.top, outside.width, thickness),
+        Rect(outside.left, inside.bottom, outside.width, thickness),
+        Rect(outside.left, inside.top, thickness, inside.height),
+        Rect(inside.right, inside.top, thickness, inside.height),
+    ]
+
+
+LINE = (27, 64, 106)
+SEAM = style.mix(style.EDGE, style.AQUA, 0.35)
+
+_CLOSEST_LINES = 4  # pixels; further out there is a line every 10, 100 or 1,000 cells
+_CLOSEST_COARSE_LINES = 12
+_DASH = 6
+
+
+class GridLines:
+    def paint(self, surface: Surface, scene: Scene) -> None:
+        camera, area = scene.camera, scene.camera.area
+        if scene.grid:
+            every = _cells_between_lines(camera.scale)
+            for x in _lines(camera.x, every):
+                surface.fill(LINE, (x, area.top, 1, area.height))
+            for y in _lines(camera.y, every):
+                surface.fill(LINE, (area.left, y, area.width, 1))
+
+
+class Seam:
+    def paint(self, surface: Surface, scene: Scene) -> None:
+        camera, dash = scene.camera, _DASH * scene.camera.unit
+        for x in _lines(camera.x, camera.x.cells):
+            for y in camera.y.covered[:: 2 * dash]:
+                surface.fill(SEAM, (x, y, camera.unit, dash))
+        for y in _lines(camera.y, camera.y.cells):
+            for x in camera.x.covered[:: 2 * dash]:
+                surface.fill(SEAM, (x, y, dash, camera.unit))
+
+
+def _cells_between_lines(scale: float) -> int:
+    if scale >= _CLOSEST_LINES:
+        return 1
+    every = 10
+    while every * scale < _CLOSEST_COARSE_LINES:
+        every *= 10
+    return every
+
+
+def _lines(axis: Axis, every: int) -> list[int]:
+    """The pixels inside the ocean where a cell begins whose number is a multiple of `every`."""
+    in_sight = axis.in_sight
+    first_seam = in_sight.start // axis.cells * axis.cells
+    seams = range(first_seam, in_sight.stop, axis.cells)
+    cells = (seam + cell for seam in seams for cell in range(0, axis.cells, every))
+    pixels = [axis.pixel_of(cell) for cell in cells if cell in in_sight]
+    return [pixel for pixel in pixels if pixel > axis.covered.start]
