@@ -136,7 +136,7 @@ def test_k_steps_export_rows_0_to_k_and_the_last_is_what_the_screen_shows(player
 
 def test_an_export_says_so_if_it_does_not_reach_back_to_the_start(open_game, monkeypatch):
     monkeypatch.setattr(
-        "wator.simulation.recorder.History", lambda start: History(start, recent_steps=4)
+        "wator.simulation.history.History", lambda start: History(start, recent_steps=4)
     )
     player = open_game()
     player.key(pygame.K_RIGHT, times=9)

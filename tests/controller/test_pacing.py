@@ -85,7 +85,7 @@ def test_at_a_slow_speed_the_sidebar_counts_every_step(hands_off, monkeypatch):
 
 
 def test_flat_out_leaves_the_game_loop_a_core_only_while_the_player_is_busy(hands_off, monkeypatch):
-    monkeypatch.setattr("wator.simulation.stepping.usable_cores", lambda: 9)
+    monkeypatch.setattr("wator.simulation.session.usable_cores", lambda: 9)
     hands_off.game.speed.set(FLAT_OUT)
     hands_off.until(lambda: hands_off.ocean().threads == Ocean(1).threads)
     monkeypatch.setattr(painter, "INPUT_SECONDS", 60)

@@ -3,7 +3,7 @@
 import pytest
 
 from wator import DarterFish, Settings, Shark, Tuna
-from wator.files.scenario_errors import SettingsError
+from wator.files.scenario import SettingsError
 
 
 def reasons_for(changes):

@@ -100,7 +100,7 @@ def test_paint_shows_at_once_while_the_worker_is_busy(simulate):
 
 def test_edits_go_on_while_a_species_compiles(simulate, monkeypatch):
     release = threading.Event()
-    monkeypatch.setattr("wator.simulation.warmup.FEW_FISH", 0)
+    monkeypatch.setattr("wator.simulation.session.FEW_FISH", 0)
     monkeypatch.setattr(
         Ocean, "compiling_left", lambda _: None if release.is_set() else release.wait
     )

@@ -15,12 +15,11 @@ from wator.activities.cases import OTHER_MARK, SHARK_MARK, TUNA_MARK, Picture, f
 from wator.engine.grid import DIRECTION_MASK, KINDS, ROCK, WATER
 from wator.model.fish import Fish, Shark, Tuna
 from wator.model.fish.registry import holding_back
-from wator.model.ocean.moments import Moment, Moments
-from wator.model.ocean.odds import Effort, Odds, odds_after
+from wator.model.ocean.odds import Effort, Moment, Moments, Odds, odds_after
 from wator.model.ocean.one_turn import PlainTurns
+from wator.model.ocean.placement import Cell
 from wator.model.ocean.state import OceanState
 from wator.model.ocean.text import ARROWS, ROCK_MARK, WATER_MARK
-from wator.model.ocean.tracking import Cell
 from wator.model.ocean.wiring import Setup, Wiring
 from wator.model.species import settings_of
 from wator.model.species.undecided import Dice

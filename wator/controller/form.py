@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from wator.files.scenario import Settings
-from wator.files.scenario_errors import SettingsError
+from wator.files.scenario import Settings, SettingsError
 from wator.model.fish import Fish
 from wator.model.fish.layer import Layer, layer_named
 from wator.model.species import find_species

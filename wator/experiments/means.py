@@ -9,8 +9,8 @@ import numpy as np
 from wator.errors import UserError
 from wator.model.fish import Fish
 from wator.model.fish.layer import layer_named
-from wator.model.ocean.memories import memories_of
 from wator.model.ocean.ocean import ROCK, Ocean
+from wator.model.ocean.tables import memories_of
 from wator.model.species import find_species
 from wator.model.species.traits import traits_of
 

@@ -2,7 +2,7 @@
 
 from wator.files.disk import atomic_write, check_writable
 from wator.files.formats import SAVABLE, load, open_file, read_settings, save
-from wator.files.opened import Opened
+from wator.files.scenario import Opened
 from wator.files.table import count_lines, header_line, write_counts
 
 __all__ = [

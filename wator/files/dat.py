@@ -11,9 +11,8 @@ from typing import Any
 import numpy as np
 
 from wator.errors import UserError
-from wator.files.layout import PlacedFish, first_repeat
-from wator.files.opened import Opened
-from wator.files.scenario import Settings
+from wator.files.scenario import Opened, Settings
+from wator.files.scenario_layout import PlacedFish, first_repeat
 from wator.model.fish import BasicFish
 from wator.model.fish.direction import Direction
 from wator.model.species import all_species, find_species

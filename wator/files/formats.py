@@ -10,8 +10,7 @@ from wator.errors import UserError
 from wator.files import dat, scenario_file, snapshot
 from wator.files.disk import DiskError, FilePath, atomic_write, check_writable, read_text
 from wator.files.handout import Handout
-from wator.files.opened import Opened
-from wator.files.scenario import Settings
+from wator.files.scenario import Opened, Settings
 from wator.model.ocean.ocean import Ocean
 from wator.validation import checked
 

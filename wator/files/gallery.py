@@ -7,8 +7,8 @@ from functools import cache
 from pathlib import Path
 
 from wator.assets import ASSETS
-from wator.files.layout import picture_size
 from wator.files.scenario import Settings
+from wator.files.scenario_layout import picture_size
 from wator.model.fish import Fish
 from wator.model.fish.registry import known_classes, registry
 from wator.model.species import is_built_in, read_species, register_species, source_of

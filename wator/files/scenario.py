@@ -1,8 +1,11 @@
 """The settings for a new ocean: one schema for the panel, the options and the scenario files."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from functools import partial
+from itertools import islice
 from typing import Annotated, Any, Self
 
 from pydantic import (
@@ -15,21 +18,33 @@ from pydantic import (
 )
 
 from wator.errors import UserError
+from wator.files.goal import Goal
 from wator.files.handout import Handout
-from wator.files.layout import Layout, picture_size
-from wator.files.scenario_errors import SettingsError, each_checked, reasons_for
+from wator.files.scenario_layout import Layout, SingleFish, picture_size
 from wator.model.fish import Fish
 from wator.model.fish.layer import checked_layer_settings, known_layers, layer_named
 from wator.model.fish.registry import known_classes
 from wator.model.ocean.ocean import Ocean
-from wator.model.species import default_life, find_species
-from wator.model.species.catalog import find_own_species
-from wator.model.species.traits import checked_settings, setting_named
-from wator.validation import MAX_SPECIES, Count, Order, Seed, Share, Side, Threads
+from wator.model.species import all_species, default_life, find_species
+from wator.model.species.catalog import BUILT_IN, find_own_species
+from wator.model.species.traits import checked_settings, setting_named, settings_of
+from wator.validation import MAX_SPECIES, Count, Order, Seed, Share, Side, Threads, explain
 
 DEFAULT_SIDE = 64
 DEFAULT_DENSITY = {"Tuna": 0.30, "Shark": 0.05}
 OTHER_AMOUNT = {"count": "density", "density": "count"}
+MAX_REASONS = 100  # more than a panel shows; the wrong file may hold a million faults
+
+
+class SettingsError(UserError):
+    """`reasons` has a line for each bad field, by a path such as "species.Tuna.count"."""
+
+    def __init__(self, reasons: dict[str, str]) -> None:
+        super().__init__(reasons)
+        self.reasons = reasons
+
+    def __str__(self) -> str:
+        return next(iter(self.reasons.values()))
 
 
 class SpeciesSettings(BaseModel):
@@ -79,9 +94,7 @@ class Settings(Layout, Handout):
         try:
             return cls.model_validate(_with_size_spelled_out(fields))
         except ValidationError as error:
-            raise SettingsError(
-                reasons_for(error, _SIZE_OF if "size" in fields else {}, _KEYS)
-            ) from None
+            raise SettingsError(_reasons_for(error, _SIZE_OF if "size" in fields else {})) from None
 
     @classmethod
     def describing(cls, ocean: Ocean) -> Self:
@@ -180,8 +193,8 @@ class Settings(Layout, Handout):
         for name, given in listed.items():
             try:
                 kind = (find_own_species if given.own else find_species)(name)
-                life = each_checked(
-                    f"species.{kind.__name__}", given.life(), partial(checked_settings, kind), _KEYS
+                life = _each_checked(
+                    f"species.{kind.__name__}", given.life(), partial(checked_settings, kind)
                 )
             except UserError as error:
                 reasons |= getattr(error, "reasons", {f"species.{name}": str(error)})
@@ -204,8 +217,8 @@ class Settings(Layout, Handout):
         except UserError as error:
             raise SettingsError({"layers": str(error)}) from None
         return {
-            name: each_checked(
-                f"layers.{name}", listed[written], partial(checked_layer_settings, name), _KEYS
+            name: _each_checked(
+                f"layers.{name}", listed[written], partial(checked_layer_settings, name)
             )
             for written, name in names.items()
         }
@@ -237,6 +250,42 @@ class Settings(Layout, Handout):
         return self
 
 
+@dataclass(frozen=True)
+class Opened:
+    """A starting point: settings, or a snapshot's ocean together with settings that describe it."""
+
+    settings: Settings
+    ocean: Ocean | None = None
+    centered: bool = False  # whether the view should start on the fish, not on the whole sea
+
+    def changed(self, changes: Mapping[str, Any]) -> "Opened":
+        """With changes by path, as in `Settings.changed`. A snapshot keeps its size and fish."""
+        if self.ocean is not None:
+            for path in changes:
+                _check_changeable(self.ocean, path)
+        return replace(self, settings=self.settings.changed(changes))
+
+    def build(self) -> Ocean:
+        """A new ocean, ready to step."""
+        if self.ocean is None:
+            return self.settings.build()
+        settings = self.settings
+        ocean = self.ocean.copy(seed=settings.seed, order=settings.order, plain=settings.plain)
+        self.settings.configure(ocean)
+        for kind in self.settings.kinds:
+            if added := self.settings.count_of(kind) - ocean.count(kind):
+                ocean.populate(kind, added)
+        return ocean
+
+
+def _check_changeable(snapshot: Ocean, path: str) -> None:
+    match path.split("."):
+        case ["size" | "rows" | "cols"]:
+            raise UserError(f"a snapshot's size is fixed, at {snapshot.rows}x{snapshot.cols}")
+        case ["species", name, "count" | "density"] if count := snapshot.count(find_species(name)):
+            raise UserError(f"the snapshot's count of {name} is fixed, at {count:,}")
+
+
 def path_of(setting: str) -> str:
     """The path of a setting as people name it: "tuna.gestation" is "species.Tuna.gestation"."""
     owner, dot, name = setting.rpartition(".")
@@ -249,7 +298,7 @@ def path_of(setting: str) -> str:
     return f"species.{species.__name__}.{setting_named(species, name) or name.lower()}"
 
 
-_KEYS = ("size", *Settings.model_fields)
+_KEYS = ("size", *Settings.model_fields)  # those that go above a scenario's first table
 _SIZE_OF = {"rows": "size", "cols": "size"}
 
 
@@ -264,3 +313,62 @@ def _with_size_spelled_out(fields: Mapping[str, Any]) -> dict[str, Any]:
     size = spelled.pop("size")
     sides = re.split("[xX×]", size, maxsplit=1) if isinstance(size, str) else [size]
     return spelled | {"rows": sides[0], "cols": sides[-1]}
+
+
+# Why settings are refused: a line for each bad field, with what may have been meant.
+
+
+def _each_checked(path: str, given: Mapping[str, Any], check: Callable[..., Any]) -> dict[str, Any]:
+    """So that a panel can mark every bad field at once."""
+    proper, reasons = dict[str, Any](), {}
+    for key, value in islice(given.items(), MAX_REASONS * MAX_REASONS):
+        try:
+            proper |= check({key: value})
+        except UserError as error:
+            is_misplaced = "has no setting" in str(error) and key.lower() in _KEYS
+            reasons[f"{path}.{key}"] = (
+                f"{key} is not a setting here; move it above the first [table]"
+                if is_misplaced
+                else str(error)
+            )
+    if reasons:
+        raise SettingsError(reasons)
+    return proper
+
+
+def _reasons_for(error: ValidationError, renamed: Mapping[str, str]) -> dict[str, str]:
+    """A line for each bad field. A mistyped key comes first, as it explains a missing one."""
+    reasons: dict[str, str] = {}
+    faults = sorted(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+    for fault in faults[:MAX_REASONS]:
+        cause = fault.get("ctx", {}).get("error")
+        if isinstance(cause, SettingsError):
+            reasons |= {renamed.get(path, path): line for path, line in cause.reasons.items()}
+            continue
+        path = ".".join(map(str, fault["loc"]))
+        path = renamed.get(path, path)
+        alone: Any = {**fault, "loc": (path.removeprefix("species."),)}
+        reasons[path] = explain(ValidationError.from_exception_data("", [alone]))
+        if fault["type"] == "extra_forbidden":
+            reasons[path] += _suggestion(fault["loc"])
+    return reasons
+
+
+def _suggestion(place: tuple[int | str, ...]) -> str:
+    table = Goal if place[0] == "goal" else SingleFish
+    known = list(table.model_fields) if place[1:] else list(_KEYS)
+    key = str(place[-1]).lower()
+    if place[1:] and key in _KEYS and key not in known:
+        return " here; move it above the first [table]"
+    if not place[1:] and key in (
+        "count",
+        "density",
+        *(name for each in BUILT_IN for name in settings_of(each)),
+    ):
+        return f" here; {key} belongs to a species, such as Shark"
+    if not place[1:] and (
+        names := [c.__name__ for c in all_species() if c.__name__.lower() == key]
+    ):
+        return f"; did you mean species.{names[0]}?"
+    close = get_close_matches(key, known, n=1, cutoff=0.5)
+    return f"; did you mean {close[0]}?" if close else f"; there are {', '.join(known)}"

@@ -19,7 +19,7 @@ from numpy.typing import DTypeLike, NDArray
 from wator.errors import UserError
 from wator.files.gallery import load_gallery_species
 from wator.model.ocean.ocean import Ocean
-from wator.model.ocean.saving_format import MAX_SHARED_BYTES, expected_arrays
+from wator.model.ocean.saving import MAX_SHARED_BYTES, expected_arrays
 
 MAGIC = b"wator snapshot "
 FORMAT = 3  # formats 1 and 2 are the same, with other keys in their headers and fewer arrays

@@ -9,13 +9,56 @@ from numpy.typing import NDArray
 
 from wator.model.fish import Fish
 from wator.model.fish.direction import Direction
+from wator.model.fish.layer import Layer, full_amount
 from wator.model.ocean.ocean import Details, Ocean
 from wator.model.ocean.odds import Odds
+from wator.model.ocean.placement import Cell as Cell
 from wator.model.ocean.player import Player
-from wator.model.ocean.tracking import Cell as Cell
-from wator.simulation.shading import LayerLevels, Shading
+from wator.simulation.following import Tracker
 
+FULL = 255  # a layer's highest level
 SMALL_OCEAN = 128 * 128  # up to here it is cheapest to keep every fish's details
+
+
+@dataclass(frozen=True, eq=False)
+class LayerLevels:
+    layer: Layer
+    settings: Mapping[str, float]
+    levels: NDArray[np.uint8]  # for each cell, from 0 to FULL
+
+    @classmethod
+    def of(cls, ocean: Ocean, layer: Layer) -> "LayerLevels":
+        settings = ocean.life(layer)
+        with np.errstate(over="ignore", invalid="ignore"):
+            levels = ocean.layer(layer).astype(np.float32)
+            levels *= FULL / full_amount(settings)
+            return cls(layer, settings, levels.clip(0, FULL, out=levels).astype(np.uint8))
+
+
+@dataclass(frozen=True, eq=False)
+class Shading:
+    """One value of every fish, as in a `Reading`."""
+
+    name: str
+    values: NDArray[np.float32]
+    labels: tuple[str, ...]
+    limits: tuple[float, float] | None  # the least and the greatest; None if no fish has one
+    means: Mapping[str, float]  # the mean under the name; or each label's share of the fish
+
+    @classmethod
+    def of(cls, ocean: Ocean, name: str | None) -> "Shading | None":
+        if name is None or name not in ocean.readings().names():
+            return None
+        values, labels = ocean.readings().of(name)
+        known = values.ravel().compress(~np.isnan(values.ravel()))
+        if not known.size:
+            return cls(name, values, labels, None, {})
+        if labels:
+            shares = np.bincount(known.astype(np.intp), minlength=len(labels)) / known.size
+            means = dict(zip(labels, shares.tolist(), strict=True))
+        else:
+            means = {name: float(known.mean(dtype=np.float64))}
+        return cls(name, values, labels, (float(known.min()), float(known.max())), means)
 
 
 class Area(NamedTuple):
@@ -155,3 +198,34 @@ def _fish_info(ocean: Ocean, cell: Cell | None) -> FishInfo | None:
     if fish is None:
         return None
     return FishInfo(type(fish), cell, fish.direction, fish.age, fish.hunger, dict(fish.memory))
+
+
+class LatestFrame:
+    """The frame of the present moment. It is made only when it is asked for, and then kept."""
+
+    def __init__(self, tracker: Tracker) -> None:
+        self._tracker, self._focus = tracker, Focus()
+        self._frame: Frame | None = None
+        self._failure: Failure | None = None
+
+    @property
+    def is_outdated(self) -> bool:
+        return self._frame is None
+
+    def outdate(self) -> None:
+        self._frame = None
+
+    def mark(self, failure: Failure | None) -> None:
+        """In the next frame only."""
+        self._frame, self._failure = None, failure
+
+    def look(self, ocean: Ocean, focus: Focus) -> None:
+        self._focus = focus
+        if self._frame is not None:
+            self._frame = self._frame.refocused(ocean, focus)
+
+    def of(self, ocean: Ocean) -> Frame:
+        if self._frame is None:
+            frame = Frame.of(ocean, self._focus, self._tracker.trail(ocean))
+            self._frame, self._failure = replace(frame, failure=self._failure), None
+        return self._frame

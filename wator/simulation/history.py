@@ -1,13 +1,15 @@
 """Each species' count at every step, in bounded memory."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from copy import deepcopy
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from wator.model.fish import Fish
+from wator.model.ocean.ocean import Ocean
 
 RECENT_STEPS = 2**17  # every one of the newest steps is kept
 OVERVIEW_STEPS = 2**12  # and this many, evenly spaced, from the very start
@@ -102,3 +104,48 @@ class History:
         kept = offsets % self._stride == 0
         thinned = {name: run[kept] for name, run in values.items()}
         self._overview.write(offsets[kept] // self._stride, thinned)
+
+
+class Recorded(NamedTuple):
+    """A history up to a step, and the counts at that step."""
+
+    history: History
+    step: int
+    counts: Mapping[type[Fish], int]
+
+
+class Recorder:
+    """Gets each step's counts into the history, which only the game loop's thread may change.
+
+    It never takes steps out of a history, since undo may want them. It goes on in a copy.
+    """
+
+    def __init__(self, ocean: Ocean) -> None:
+        self._changes: list[Callable[[], None]] = []
+        self.begin(ocean)
+
+    def begin(self, ocean: Ocean) -> None:
+        self.latest = Recorded(History(ocean.steps), ocean.steps, {})
+        self.note(ocean)
+
+    def note(self, ocean: Ocean) -> None:
+        """End the history with the ocean as it is now."""
+        self.resume(Recorded(self.latest.history, ocean.steps, ocean.counts()))
+
+    def note_steps(self, ocean: Ocean, first: int, counts: Mapping[type[Fish], ArrayLike]) -> None:
+        """Add the counts after each of the steps that the ocean has taken since `first`."""
+        history = self.latest.history
+        self._changes.append(partial(history.record, first + 1, counts))
+        self.latest = Recorded(history, ocean.steps, ocean.counts())
+
+    def resume(self, record: Recorded) -> None:
+        history = record.history
+        if history is not self.latest.history or record.step != self.latest.step:
+            history = History(history.start)
+            self._changes.append(partial(history.copy_from, record.history))
+        self._changes.append(partial(history.record, record.step, record.counts))
+        self.latest = record._replace(history=history)
+
+    def take_changes(self) -> list[Callable[[], None]]:
+        changes, self._changes = self._changes, []
+        return changes

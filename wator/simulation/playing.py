@@ -16,9 +16,9 @@ from wator.model.ocean.ocean import ROCK, WATER, Ocean
 from wator.model.species import eats_fish, find_species, source_of
 from wator.model.species.referee import Refereed, with_referee
 from wator.simulation.edits import Cells, Paint, Patch, StrokeSegment, UndoableEdit
+from wator.simulation.following import nearest_fish
 from wator.simulation.frame import Cell
 from wator.simulation.timeline import Timeline
-from wator.simulation.tracking import nearest_fish
 
 MOST_COMPARED = 2_000  # fish, when picking one to steer
 

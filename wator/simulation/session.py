@@ -1,28 +1,71 @@
 """The one owner of the run: the ocean, its timeline, and undo. It lives on the worker's thread."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from enum import Enum, auto
+from threading import Thread
 from time import perf_counter
+from typing import NamedTuple
 
+import numpy as np
+
+from wator.engine.engine import usable_cores
 from wator.errors import UserError
 from wator.files.scenario import Settings
 from wator.model.fish import Fish
 from wator.model.fish.direction import Direction
 from wator.model.ocean.ocean import Ocean
-from wator.simulation import playing, stepping
+from wator.model.species import SpeciesError, with_offspring
+from wator.simulation import playing
 from wator.simulation.edits import Reload, UndoableEdit
-from wator.simulation.frame import Cell, Failure, Focus
-from wator.simulation.latest_frame import LatestFrame
+from wator.simulation.following import Tracker
+from wator.simulation.frame import Cell, Failure, Focus, Frame, LatestFrame
+from wator.simulation.history import History, Recorder
 from wator.simulation.printout import Printout
 from wator.simulation.race import Race
-from wator.simulation.recorder import Recorder
-from wator.simulation.report import Message, Report, State
-from wator.simulation.runs import Runs
-from wator.simulation.timeline import Timeline
-from wator.simulation.tracking import Tracker
-from wator.simulation.undo import SHORTEST_RUN, Checkpoint, CheckpointStack, Holds
-from wator.simulation.warmup import Warmup
+from wator.simulation.timeline import Counts, Timeline
+from wator.simulation.undo import SHORTEST_RUN, Checkpoint, CheckpointStack, Holds, RunNumbers
 
 QUIET_REPLAY_SECONDS = 0.15  # a replay that takes longer is shown, and can be interrupted
+CATCH_UP_SECONDS = 0.1  # steps that were not taken within this time are skipped
+CATCH_UP_BATCHES = 8  # flat out, the ocean runs this far ahead of a game loop that has stalled
+CELLS_A_CORE = 1e8  # that one core can step in a second, with time to spare
+FEW_FISH = 5_000  # so many take a step as plain Python in less time than the compiler needs
+
+
+class State(Enum):
+    """What a session is doing. Stop, New and any error lead to STOPPED from every state."""
+
+    STOPPED = auto()
+    RUNNING = auto()  # taking new steps as time passes
+    STEPPING = auto()  # taking the single steps that were asked for, and then STOPPED
+    REPLAYING = auto()  # on its way to a kept step, and then STOPPED
+
+
+class Message(NamedTuple):
+    """Something to tell the player."""
+
+    text: str
+    is_error: bool = False
+    step: int = 0  # from which it is true
+    topic: str = ""  # a newer message on the same topic takes its place
+
+
+class Report(NamedTuple):
+    """Tells the game loop how things stand, and what has happened since the last report."""
+
+    state: State
+    is_compiling: bool  # whether a step is waiting for the compiler
+    frame: Frame
+    settings: Settings
+    history: History
+    history_changes: list[Callable[[], None]]  # for the game loop to make, in this order
+    messages: list[Message]
+    rewind_start: int | None
+    edited_steps: tuple[int, ...]
+    can_undo: bool
+    can_redo: bool
+    budget_left: dict[str, int]  # in a challenge
+    finishes: dict[str, int]  # in a race: the step in which each species crossed the line
 
 
 class Session:
@@ -35,7 +78,7 @@ class Session:
         self._settings, self._budget = settings, budget
         self._timeline = Timeline(ocean, budget)
         self._undo, self._redo = CheckpointStack(), CheckpointStack(keeps_longest_run=True)
-        self._recorder, self._tracker, self._runs = Recorder(ocean), Tracker(), Runs()
+        self._recorder, self._tracker, self._runs = Recorder(ocean), Tracker(), RunNumbers()
         self._warmup, self._race = Warmup(wake), Race()
         self._newest_classes: dict[str, type[Fish]] = {}
         self._messages: list[Message] = []
@@ -55,10 +98,10 @@ class Session:
 
     def pass_time(self, seconds: float, speed: float, has_input: bool) -> None:
         if self.state is State.RUNNING:
-            most = stepping.most_steps_due(self._timeline, speed)
+            most = most_steps_due(self._timeline, speed)
             self._steps_due = min(self._steps_due + speed * seconds, most)
             if self._settings.threads is None:
-                self.ocean.threads = stepping.threads_for(self.ocean, speed, has_input)
+                self.ocean.threads = threads_for(self.ocean, speed, has_input)
 
     def step(self) -> None:
         """One step on: along the kept future after a rewind, else a new one."""
@@ -244,9 +287,9 @@ class Session:
         settings = self._settings
         is_watched = followed or ocean.player or settings.goal or settings.finish is not None
         most = 1 if is_watched else min(int(self._steps_due), self._timeline.batch)
-        counts = stepping.take_steps(self._timeline, most, self.printout)
+        counts = take_steps(self._timeline, most, self.printout)
         self._recorder.note_steps(ocean, first, counts)
-        self._messages += stepping.extinctions(first, before, counts)
+        self._messages += extinctions(first, before, counts)
         if followed:
             self._tracker.note(ocean)
         if followed and not ocean.followed:
@@ -316,3 +359,72 @@ class Session:
             self._recorder.note(self.ocean)
         else:
             self.go_to(wanted.bookmark.step)
+
+
+# New steps: how many are due, on how many cores, and what the player hears of them.
+
+
+def most_steps_due(timeline: Timeline, speed: float) -> float:
+    return max(min(speed * CATCH_UP_SECONDS, timeline.batch * CATCH_UP_BATCHES), 2.0)
+
+
+def threads_for(ocean: Ocean, speed: float, has_input: bool) -> int | None:
+    """Leave the game loop a core while the player is busy, or if the others can keep up."""
+    spare = max(usable_cores() - 1, 1)
+    is_easy = speed * ocean.rows * ocean.cols <= spare * CELLS_A_CORE
+    return spare if is_easy or has_input else None
+
+
+def take_steps(timeline: Timeline, steps: int, printout: Printout) -> Counts:
+    """The counts after each step. They end early before a student's mistake, or with no fish."""
+    first = timeline.ocean.steps
+    try:
+        with printout.listening(timeline.ocean.followed):
+            counts = timeline.advance(steps)
+        wanted = int(np.count_nonzero(sum(counts.values(), np.zeros(steps, np.int64)))) + 1
+        if wanted >= steps:
+            return counts
+    except SpeciesError:
+        if not (wanted := timeline.ocean.steps - first):
+            raise
+    timeline.go_to(first)
+    timeline.ocean.unfollow()
+    return timeline.advance(wanted)
+
+
+def extinctions(first: int, before: Mapping[type[Fish], int], counts: Counts) -> Iterator[Message]:
+    """For steps that began at `first`, with the counts `before`."""
+    gone = [species for species, run in counts.items() if before[species] and not run[-1]]
+    # A species that the living may spawn or become has not died out.
+    living = [species for species, run in counts.items() if run[-1]]
+    possible = with_offspring(living, counts) if gone else set()
+    for species in gone:
+        if species.__name__ not in possible:
+            step = first + 1 + int(np.count_nonzero(counts[species]))
+            yield Message(f"{species.__name__} died out at step {step:,}.", step=step)
+
+
+class Warmup:
+    """Compiles on the side, so that the worker can go on painting, rewinding and stepping."""
+
+    def __init__(self, on_ready: Callable[[], None]) -> None:
+        self._on_ready = on_ready
+        self._is_compiling = False
+
+    def is_ready(self, ocean: Ocean) -> bool:
+        try:
+            job = ocean.compiling_left()
+        except UserError:
+            return True  # the first step meets the same mistake, and reports it
+        if job and not self._is_compiling:
+            self._is_compiling = True
+            Thread(target=self._compile, args=[job], name="warmup", daemon=True).start()
+        ocean.waits_for_compiler = not job or sum(ocean.counts().values()) > FEW_FISH
+        return not (job and ocean.waits_for_compiler)
+
+    def _compile(self, job: Callable[[], None]) -> None:
+        try:
+            job()
+        finally:
+            self._is_compiling = False
+            self._on_ready()

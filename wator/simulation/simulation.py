@@ -4,6 +4,7 @@ import math
 from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
+from dataclasses import replace
 from time import perf_counter
 from typing import TypeVar, cast
 
@@ -11,12 +12,10 @@ from wator.files.scenario import Settings
 from wator.model.fish import Fish
 from wator.model.fish.direction import Direction
 from wator.model.ocean.ocean import Observer, Ocean
-from wator.simulation.edits import StrokeSegment, UndoableEdit
-from wator.simulation.frame import Cell, Focus, Frame
+from wator.simulation.edits import LayerPaint, StrokeSegment, UndoableEdit
+from wator.simulation.frame import FULL, Cell, Focus, Frame
 from wator.simulation.history import History
-from wator.simulation.pending_strokes import with_segments
-from wator.simulation.report import Message, Report, State
-from wator.simulation.session import Session
+from wator.simulation.session import Message, Report, Session, State
 from wator.simulation.timeline import KEYFRAME_BYTES
 from wator.simulation.worker import Request, Worker
 
@@ -278,3 +277,26 @@ class Simulation:
         self._arrivals.append((now, step))
         while len(self._arrivals) > 2 and now - self._arrivals[1][0] > RATE_SECONDS:
             self._arrivals.popleft()
+
+
+def with_segments(frame: Frame, segments: list[StrokeSegment]) -> Frame:
+    """What the worker will paint as soon as it has finished a long step.
+
+    It goes onto the frame's own cells: a huge ocean is slow to copy, and a new frame is coming.
+    """
+    if not segments:
+        return frame
+    kinds = frame.kinds.view()
+    kind_of = {species: kind for kind, species in frame.species.items()}
+    for segment in segments:
+        what, cells = segment.what, segment.painted_cells(kinds, frame.wrap)
+        if isinstance(what, LayerPaint):
+            if what.name in frame.layers:
+                frame.layers[what.name].levels[cells] = FULL * what.fills
+        elif (kind := what if isinstance(what, int) else kind_of.get(what)) is not None:
+            kinds[cells] = kind
+            if frame.colors is not None:
+                frame.colors[cells] = 0
+            if frame.shading:
+                frame.shading.values[cells] = math.nan
+    return replace(frame, kinds=kinds)

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
 from itertools import pairwise, takewhile
-from operator import eq
+from operator import attrgetter, eq
 from time import perf_counter
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wator.model.fish import Fish
 from wator.model.ocean.ocean import Ocean
-from wator.simulation.bookmark import BY_MOMENT, Bookmark, Keyframe, Moment, in_order
 from wator.simulation.edits import Edit
 
 KEYFRAME_BYTES = 200_000_000  # the edits and the undo stack get the rest of 256 MB
@@ -28,6 +28,49 @@ PREFETCH_REACH = 6  # gaps: how far behind the present a prefetch looks
 PREFETCH_KEYFRAMES = 24  # with room for fewer, its keyframes would only push each other out
 
 Counts = dict[type[Fish], NDArray[np.int64]]
+
+
+class Moment(NamedTuple):
+    """A point on the timeline: after so many steps and so many edits."""
+
+    step: int
+    edits: int
+
+
+class Keyframe(NamedTuple):
+    moment: Moment
+    ocean: Ocean
+
+    @property
+    def nbytes(self) -> int:
+        return self.ocean.nbytes
+
+
+class Bookmark(NamedTuple):
+    """A whole timeline, and a step on it. Any timeline can become this one again."""
+
+    step: int
+    first_step: int
+    end: int
+    edits: tuple[Edit, ...]
+    edited_steps: tuple[int, ...]
+    forgotten: int
+    keyframes: tuple[Keyframe, ...]  # the first, and perhaps some that save replaying
+    live_ocean: Ocean | None  # in their place, where rewind is off
+
+    @property
+    def oceans(self) -> list[Ocean]:
+        """Those that it keeps in memory, earliest first."""
+        kept = [keyframe.ocean for keyframe in self.keyframes]
+        return kept if self.live_ocean is None else [self.live_ocean]
+
+
+BY_MOMENT = attrgetter("moment")
+
+
+def in_order(keyframes: list[Keyframe]) -> list[Keyframe]:
+    """One for each moment: the first that is given."""
+    return sorted({each.moment: each for each in reversed(keyframes)}.values(), key=BY_MOMENT)
 
 
 class Timeline:

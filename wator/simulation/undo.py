@@ -3,18 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from itertools import count
 
 from wator.files.scenario import Settings
-from wator.simulation.bookmark import Bookmark
+from wator.model.ocean.ocean import Ocean
 from wator.simulation.edits import LayerPatch, Patch, UndoableEdit
-from wator.simulation.recorder import Recorded
-from wator.simulation.timeline import Timeline
+from wator.simulation.history import Recorded
+from wator.simulation.timeline import Bookmark, Timeline
 
 SHORTEST_RUN = 20  # steps; fewer are quickly taken again
 UNDO_BYTES = 40_000_000
 MAX_UNDOS = 200
 HISTORY_BYTES = 2_000_000  # allowed for each history that a checkpoint keeps
 LOGGED_EDIT_BYTES = 16  # two pointers
+REWOUND = 0  # in place of a run's number, for an ocean that is far behind the end of its run
+MOST_WAITING = 10  # oceans that the autosave has not yet asked for
 
 
 class Holds(Enum):
@@ -77,3 +80,30 @@ def _nbytes(checkpoints: Sequence[Checkpoint]) -> int:
         + sum(len(each.bookmark.edits) for each in checkpoints) * LOGGED_EDIT_BYTES
         + len(histories) * HISTORY_BYTES
     )
+
+
+class RunNumbers:
+    """With these, the autosave writes neither a new run nor a rewind over an old one."""
+
+    def __init__(self) -> None:
+        self._numbers = count(REWOUND + 1)
+        self.present = next(self._numbers)
+        self._waiting: dict[int, Ocean] = {}
+
+    def note_end(self, ocean: Ocean) -> None:
+        """Keep how the present run ends, since the session is about to go elsewhere."""
+        self._waiting = dict([*self._waiting.items(), (self.present, ocean)][-MOST_WAITING:])
+
+    def leave(self) -> int:
+        """Begin another run, and return the number of the old one."""
+        number, self.present = self.present, next(self._numbers)
+        return number
+
+    def take_copies(self, shown: Ocean | None, is_rewound: bool) -> dict[int, Ocean]:
+        """By number: the ends that were noted since the last call, and last the ocean shown."""
+        oceans, self._waiting = self._waiting, {}
+        if shown is not None:
+            number = REWOUND if is_rewound else self.present
+            oceans.pop(number, None)
+            oceans[number] = shown
+        return {number: ocean.copy() for number, ocean in oceans.items()}

@@ -10,8 +10,7 @@ from wator.errors import SpeciesError, UserError
 from wator.files.scenario import Settings
 from wator.model.ocean.ocean import Ocean
 from wator.simulation.frame import Failure
-from wator.simulation.report import Report
-from wator.simulation.session import Session
+from wator.simulation.session import Report, Session
 
 NICENESS = 5  # a third of the usual share; with much less, other programs could stall the ocean
 NO_MEMORY = "There is not enough memory for that."

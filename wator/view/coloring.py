@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 from wator.colors import Packed, all_visible
 from wator.model.ocean.ocean import ROCK, WATER
 from wator.model.species import color_of
-from wator.simulation.frame import Frame
-from wator.simulation.shading import Shading
+from wator.simulation.frame import Frame, Shading
 from wator.view import style
 from wator.view.style import Color
 

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from pygame import Rect, Surface
 
 from wator.model.ocean.ocean import Ocean
-from wator.simulation.frame import Focus, Frame
-from wator.simulation.shading import Shading
+from wator.simulation.frame import Focus, Frame, Shading
 from wator.view.camera import Camera
 from wator.view.coloring import Coloring, Limits, widened
 from wator.view.passes.brush import BrushOutline

@@ -2,11 +2,7 @@
 
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from wator.colors import Color, checked_color
-from wator.engine.grid import ROCK, Grid, real_places
 from wator.engine.primitives import current_record
 from wator.errors import UserError
 from wator.model.fish.location import Location, acting_fish
@@ -79,34 +75,6 @@ def checked_layer_settings(name: str, given: dict[str, Any]) -> dict[str, float]
     for key in given.keys() - SETTINGS.keys():
         raise UserError(f"{name} has no setting {key!r:.40}; it has {', '.join(SETTINGS)}")
     return {key: SETTINGS[key].checked(f"{name}.{key}", value) for key, value in given.items()}
-
-
-def update_layer(grid: Grid, place: int, settings: dict[str, float], wrap: bool) -> None:
-    """What happens to a layer after each step: it spreads, it fades, and it grows."""
-    whole, amounts, kinds = grid.whole_layers[place], grid.layers[place], grid.kinds
-    before = whole.copy() if settings["spread"] else whole
-    for band in grid.bands():
-        cells = amounts[band]
-        if settings["spread"]:
-            cells += settings["spread"] / 4 * _inflow(grid, before, band, wrap)
-        if settings["fade"]:
-            cells *= 1 - settings["fade"]
-        if settings["grow"]:
-            np.maximum(cells, np.minimum(cells + settings["grow"], settings["most"]), out=cells)
-        cells[kinds[band] == ROCK] = 0
-
-
-def _inflow(
-    grid: Grid, amounts: NDArray[np.float64], band: slice, wrap: bool
-) -> NDArray[np.float64]:
-    """For each cell, how much more its neighbors hold than it does. Rock takes no part."""
-    rows = real_places(np.arange(band.start - 1, band.stop + 1), grid.rows, wrap)
-    cols = real_places(np.arange(-1, grid.cols + 1), grid.cols, wrap)
-    around, kinds = (each.take(rows, 0).take(cols, 1) for each in (amounts, grid.arrays["kinds"]))
-    is_open, total = kinds != ROCK, np.zeros((len(rows) - 2, grid.cols))
-    for side in (np.s_[:-2, 1:-1], np.s_[2:, 1:-1], np.s_[1:-1, :-2], np.s_[1:-1, 2:]):
-        total += (around[side] - around[1:-1, 1:-1]) * is_open[side]
-    return total
 
 
 def full_amount(settings: dict[str, float]) -> float:

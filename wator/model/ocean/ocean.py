@@ -16,14 +16,14 @@ from wator.model.fish import Fish
 from wator.model.fish.direction import Direction
 from wator.model.fish.layer import Layer, checked_layer_settings, layer_named
 from wator.model.fish.vocabulary import key_of
-from wator.model.ocean import census, picture, placement, saving, text
+from wator.model.ocean import placement, png, saving, tables, text
 from wator.model.ocean.odds import QUICK, THOROUGH, Odds, odds_of_turn
-from wator.model.ocean.player import Player, steered_step
-from wator.model.ocean.readings import Readings
-from wator.model.ocean.saving_format import Arrays
+from wator.model.ocean.placement import Cell
+from wator.model.ocean.player import Player, cell_after_step, steered_step
+from wator.model.ocean.saving import Arrays
 from wator.model.ocean.state import OceanState
 from wator.model.ocean.stepping import Stepping
-from wator.model.ocean.tracking import Cell, cell_after_step
+from wator.model.ocean.tables import Readings
 from wator.model.ocean.wiring import Setup
 from wator.model.species import check_species, programs
 from wator.model.species.traits import Traits, checked_settings, is_read_by
@@ -392,10 +392,10 @@ class Ocean:
         finally:
             self._notify()
 
-    def record(self, steps: int) -> census.CountsBySpecies:
+    def record(self, steps: int) -> tables.CountsBySpecies:
         """Steps, and returns each species' count after every one of those steps."""
         steps, done = checked("steps", RecordedSteps, steps), 0
-        table = census.CountsBySpecies({each: np.zeros(steps, np.int64) for each in self.species})
+        table = tables.CountsBySpecies({each: np.zeros(steps, np.int64) for each in self.species})
         try:
             while done < steps:
                 taken = self._advance(stepping := self._ready(), steps - done)
@@ -507,14 +507,14 @@ class Ocean:
         """Columns for `pandas.DataFrame`, with a row for each fish, or each of these species."""
         for each in species:
             self._check(each)
-        return census.table_of(self._state, [each.__name__ for each in species or self.species])
+        return tables.table_of(self._state, [each.__name__ for each in species or self.species])
 
     def to_png(self) -> bytes:
         """A block of color for each cell."""
-        return picture.png_of(self._state, SAVED_SIDE)
+        return png.png_of(self._state, SAVED_SIDE)
 
     def _repr_png_(self) -> bytes:
-        return picture.png_of(self._state, NOTEBOOK_SIDE)
+        return png.png_of(self._state, NOTEBOOK_SIDE)
 
     # Text pictures.
 

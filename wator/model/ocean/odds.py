@@ -1,24 +1,44 @@
 """The chance of each thing that can come of a fish's code, found by trying each way it can go."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from fractions import Fraction
+from functools import partial
 from math import ceil, inf, isclose
 from random import Random
 from typing import Any, NamedTuple, TypeVar
 
+import numpy as np
+
+from wator.engine.grid import MOVE_MASK, MOVE_SHIFT, PARITY_SHIFT, ROCK, WATER, packed
 from wator.errors import SpeciesError
-from wator.model.ocean.one_turn import PlainTurns
+from wator.model.ocean import placement
+from wator.model.ocean.one_turn import PlainTurns, Shared
+from wator.model.ocean.placement import Cell, Cells
 from wator.model.ocean.state import OceanState
-from wator.model.ocean.tracking import Cell
+from wator.model.ocean.stepping import update_layer
+from wator.model.ocean.text import Group
 from wator.model.ocean.wiring import Wiring
+from wator.model.species import eats_fish
 from wator.model.species.output import muted
-from wator.model.species.undecided import Dice, Different, Way
+from wator.model.species.traits import BIRTH, Traits
+from wator.model.species.undecided import (
+    Dice,
+    Different,
+    Operations,
+    Way,
+    is_placeholder,
+    place_of,
+    placeholder,
+)
 
 NEGLIGIBLE = 1e-12  # a way this unlikely is left out, so a loop that draws again can have an end
 FEW_SAMPLES = 100
 SIMPLE_DENOMINATOR = 10**6
+MOST_TURNS = 60_000  # to spend on being exact, and then on samples
+LEAST_SAMPLES = 400
 
+Stage = Callable[[Dice], None]
 Start = TypeVar("Start", bound=Hashable)
 Result = TypeVar("Result", bound=Hashable)
 Other = TypeVar("Other", bound=Hashable)
@@ -127,6 +147,9 @@ def _try_each(
     return found, [*left, *waiting]
 
 
+# One turn.
+
+
 def odds_of_turn(state: OceanState, wiring: Wiring, cell: Cell, effort: Effort) -> Odds[Cell]:
     """Where a fish would end a turn taken now. It is empty if that turn can fail."""
     grid, near = state.grid, state.grid.cells_in_reach(*cell)
@@ -147,3 +170,184 @@ def odds_of_turn(state: OceanState, wiring: Wiring, cell: Cell, effort: Effort) 
     except SpeciesError:
         return Odds()  # the next step reports it
     return odds.seen_as(_itself)
+
+
+# A small ocean that can be put back to any moment, so that all its futures can be tried.
+
+
+class Moment(NamedTuple):
+    """All that is in the ocean. Futures that come to equal moments go on as one."""
+
+    kinds: bytes
+    states: bytes
+    other_arrays: tuple[bytes, ...]
+    shared: Shared
+    draws: tuple[range, ...]  # those that fish remember, as far as they are decided
+    remembered: tuple[tuple[int, Operations], ...]  # what each placeholder in memory stands for
+
+    def look(self) -> object:
+        """The part that is the same whether its numbers are undecided or not."""
+        return self.kinds, self.states
+
+
+class Moments:
+    """Good once the ocean has admitted all its species."""
+
+    def __init__(self, state: OceanState) -> None:
+        self._state, self._arrays = state, state.grid.arrays
+        others = [name for name in self._arrays if name not in ("kinds", "states", "counts")]
+        self._bytes: list[Any] = [
+            self._arrays[name].reshape(-1).view(np.uint8).data
+            for name in ("kinds", "states", *others)
+        ]
+
+    def save(self, shared: Shared, dice: Dice | None = None) -> Moment:
+        """`dice` are those of the try that has just ended."""
+        is_fish = self._arrays["kinds"] != WATER  # what a fish has left behind means nothing
+        self._arrays["states"] *= is_fish
+        memory = self._arrays["memory"]
+        if memory.size:
+            memory[~is_fish] = 0
+        draws, remembered = self._renumbered(dice) if dice and dice.remembered else ((), ())
+        kinds, states, *others = map(bytes, self._bytes)
+        return Moment(kinds, states, tuple(others), shared, draws, remembered)
+
+    def _renumbered(self, dice: Dice) -> tuple[Any, Any]:
+        """Forgets the draws that no fish remembers, and numbers the rest in reading order."""
+        memory = self._arrays["memory"].reshape(-1)
+        new_draws: dict[int, int] = {}
+        remembered = []
+        for place, slot in enumerate(np.flatnonzero(is_placeholder(memory))):
+            draw, operations = dice.remembered[place_of(memory[slot])]
+            remembered.append((new_draws.setdefault(draw, len(new_draws)), operations))
+            memory[slot] = placeholder(place)
+        return tuple(map(dice.possible, new_draws)), tuple(remembered)
+
+    def restore(self, moment: Moment, dice: Dice | None = None) -> None:
+        """All but what is shared. `dice` are those of the try that is about to begin."""
+        saved = moment.kinds, moment.states, *moment.other_arrays
+        for array, contents in zip(self._bytes, saved, strict=True):
+            array[:] = contents
+        if dice:
+            for numbers in moment.draws:
+                dice.new_draw(numbers)
+            dice.remembered += moment.remembered
+
+    def put_fish(self, traits: Traits, cells: Cells, directions: Any) -> None:
+        """As they are before the first step, and before their `__init__`."""
+        grid, table = self._state.grid, self._state.table
+        grid.kinds[cells] = table.kinds[traits.species.__name__]
+        grid.states[cells] = packed(directions, 0, 0, 0, 0, 0)
+        placement.write_memory(grid, cells, traits, table.starting_memory(traits) | {BIRTH: 0})
+
+
+# Whole steps.
+
+
+class PictureOdds:
+    """The chance of each picture that steps can make of a picture.
+
+    It uses up an empty ocean that has admitted the picture's species.
+    It goes a turn at a time, so that orders of turns which come to the same thing go on as one.
+    """
+
+    def __init__(self, state: OceanState, groups: list[Group], moves_only: bool) -> None:
+        self._state, self._grid, self._groups = state, state.grid, groups
+        self._moments = Moments(state)
+        table = state.table
+        species = [traits.species for traits in table.traits.values()]
+        self._predators = {table.kinds[each.__name__] for each in species if eats_fish(each)}
+        self._turns = PlainTurns(state, Wiring(state.grid, table, state.setup))
+        # It is set after the fish are placed, so it does not hold in their __init__.
+        state.set_up(moves_only=moves_only)
+        self._turns.wiring = Wiring(state.grid, table, state.setup)
+
+    def after(self, steps: int, draw: Callable[[], str], runs: int | None) -> Odds[str]:
+        """`draw` gives the ocean's picture. If there are too many ways, it takes `runs` samples."""
+
+        def picture_of(moment: Moment) -> str:
+            self._moments.restore(moment)
+            return draw()
+
+        with muted():
+            with self._turns.running():
+                empty = Odds({self._moments.save(self._turns.shared()): 1})
+            odds = self._exact(empty, steps) or self._sampled(empty, steps, runs)
+        return odds.seen_as(picture_of)
+
+    def _exact(self, odds: Odds[Moment], steps: int) -> Odds[Moment] | None:
+        def most_fish() -> int:
+            return max(len(moment.kinds.translate(None, bytes((WATER, ROCK)))) for moment in odds)
+
+        with self._turns.running():
+            for stage in self._stages(steps, most_fish):
+                ways = min(MOST_TURNS - self._turns.taken, THOROUGH.ways)
+                odds = self._after(odds, stage, Effort(ways, samples=1))
+                if odds.is_sampled:
+                    return None
+        return odds
+
+    def _sampled(self, empty: Odds[Moment], steps: int, runs: int | None) -> Odds[Moment]:
+        def whole_run(dice: Dice) -> None:
+            for stage in self._stages(steps, self._count_fish):
+                stage(dice)
+
+        turns = max(steps * sum(len(group.rows) for group in self._groups if group.species), 1)
+        runs = runs or min(max(MOST_TURNS // turns, LEAST_SAMPLES), THOROUGH.samples)
+        with self._turns.running():
+            return self._after(empty, whole_run, Effort(min(runs, LEAST_SAMPLES), runs))
+
+    def _after(self, odds: Odds[Moment], stage: Stage, effort: Effort) -> Odds[Moment]:
+        def attempt(moment: Moment, dice: Dice) -> Moment:
+            self._moments.restore(moment, dice)
+            self._turns.put_shared(moment.shared)
+            stage(dice)
+            return self._moments.save(self._turns.shared(), dice)
+
+        return odds_after(odds, attempt, effort, Moment.look)
+
+    def _stages(self, steps: int, count_fish: Callable[[], int]) -> Iterator[Stage]:
+        for group in self._groups:
+            yield partial(self._place, group)
+        for step in range(steps):
+            for _ in range(count_fish()):
+                yield partial(self._take_next_turn, step)
+            yield self._end_step
+
+    def _count_fish(self) -> int:
+        return int(np.count_nonzero((self._grid.kinds != WATER) & (self._grid.kinds != ROCK)))
+
+    def _place(self, group: Group, dice: Dice) -> None:
+        cells = np.array(group.rows), np.array(group.cols)
+        if group.species is None:
+            placement.set_kinds(self._grid, cells, ROCK)
+            return
+        directions = [group.direction or dice.draw(4) for _ in group.rows]
+        traits = self._state.table.traits[group.species.__name__]
+        self._moments.put_fish(traits, cells, np.array(directions))
+        self._turns.start_lives(cells, 0, dice)
+
+    def _take_next_turn(self, step: int, dice: Dice) -> None:
+        """An even pick from those still waiting, again and again, is a shuffle."""
+        waiting = self._waiting(step)
+        if not waiting:
+            return
+        if self._state.setup.reading:
+            cell = waiting[0]
+        else:
+            prey = [each for each in waiting if self._grid.kinds.item(each) not in self._predators]
+            first = prey or waiting
+            cell = first[dice.draw(len(first))]
+        self._turns.take_turn(cell, step, dice)
+
+    def _waiting(self, step: int) -> list[Cell]:
+        kinds, states = self._grid.kinds, self._grid.states
+        is_due = (states >> PARITY_SHIFT & 1) == (step & 1)
+        rows, cols = np.nonzero(is_due & (kinds != WATER) & (kinds != ROCK))
+        return list(zip(rows.tolist(), cols.tolist(), strict=True))
+
+    def _end_step(self, _: Dice) -> None:
+        table = self._state.table
+        for place, name in enumerate(table.layers):
+            update_layer(self._grid, place, table.layer_settings(name), self._state.setup.wrap)
+        self._grid.states[:] &= ~np.uint32(MOVE_MASK << MOVE_SHIFT)  # no later step reads the move

@@ -28,6 +28,7 @@ from wator.model.species.codecs import Codec
 from wator.model.species.traits import BIRTH, Traits
 from wator.validation import MAX_WAIT
 
+Cell = tuple[int, int]  # a row and a column
 Cells = tuple[Any, Any]  # rows and columns, as NumPy takes them
 FLAG_BITS = np.uint32(FLAGS_MASK << FLAGS_SHIFT)
 

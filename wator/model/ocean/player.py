@@ -1,4 +1,7 @@
-"""The fish that a player steers. It takes its turn first in each step, by its species' own code."""
+"""One fish from step to step: finding it again, and steering it.
+
+The steered fish takes its turn first in each step, by its species' own code.
+"""
 
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
@@ -7,18 +10,32 @@ import numpy as np
 
 from wator.engine.dice import mixed
 from wator.engine.grid import ROCK, WATER, Grid, unpacked
+from wator.engine.offsets import REACH
 from wator.model.fish.direction import Direction
 from wator.model.fish.location import Location
 from wator.model.ocean.one_turn import PlainTurns
+from wator.model.ocean.placement import Cell
 from wator.model.ocean.state import OceanState
-from wator.model.ocean.tracking import Cell, cell_after_step
 from wator.model.ocean.wiring import Wiring
 from wator.model.species.output import write_printed
 
 MOST_YOUNG = 8  # that are kept track of: the newest
 MEAL_POINTS, BIRTH_POINTS = 10, 25
 
+_ROWS, _COLS = np.mgrid[-REACH : REACH + 1, -REACH : REACH + 1].reshape(2, -1)
+
 Fate = Literal["alive", "starved", "eaten", "died"]
+
+
+def cell_after_step(grid: Grid, before: Cell) -> Cell | None:
+    """Where the fish that began the last step in `before` is now. None if it died."""
+    rows, cols = (before[0] + _ROWS) % grid.rows, (before[1] + _COLS) % grid.cols
+    fish = unpacked(grid.states[rows, cols])
+    came_from_there = (fish.moved_rows == _ROWS) & (fish.moved_cols == _COLS)
+    is_fish = ~np.isin(grid.kinds[rows, cols], (WATER, ROCK))
+    for index in np.flatnonzero(is_fish & came_from_there & ~fish.was_born):
+        return int(rows[index]), int(cols[index])
+    return None
 
 
 class Player(NamedTuple):

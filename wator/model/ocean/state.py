@@ -1,9 +1,9 @@
-"""Who lives in a grid: admitting species and layers, adding fish, and changing their classes."""
+"""All that is in an ocean: admitting species and layers, adding fish, changing their classes."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from copy import copy
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -13,23 +13,40 @@ from wator.model.fish import Fish
 from wator.model.fish.body import UNSET
 from wator.model.fish.layer import Layer
 from wator.model.ocean import placement
-from wator.model.ocean.initializing import run_init
+from wator.model.ocean.one_turn import run_init
 from wator.model.ocean.placement import Cells
 from wator.model.ocean.species_table import SpeciesTable
 from wator.model.ocean.wiring import Setup
 from wator.model.species import check_species, is_built_in
-from wator.model.species.codecs import Stored
-from wator.model.species.recoding import Memories, recoded
+from wator.model.species.codecs import CODECS, Codec, Stored, text_of
 from wator.model.species.shared import SharedData
 from wator.model.species.traits import (
     BIRTH,
     Traits,
     can_be_given,
     checked_settings,
+    enums_of,
     layers_of,
     offspring_of,
     traits_of,
 )
+
+CONSTANTS = {text_of(each): each for each in (None, True, False)}
+
+
+class Memories(NamedTuple):
+    """One name's values for many fish, with all that it takes to read them."""
+
+    stored: Stored
+    kind: str | None  # of its codec; None for plain numbers, as format 1 has them
+    symbols: list[str]
+
+    @classmethod
+    def of(cls, codec: Codec, stored: Stored) -> "Memories":
+        codes = np.unique(stored[codec.is_symbol_code(stored)]).tolist()
+        return cls(
+            stored, codec.kind, [text_of(codec.symbols[code]) for code in codes if code != UNSET]
+        )
 
 
 class OceanState:
@@ -216,3 +233,45 @@ def _still_fitting(species: type[Fish], settings: dict[str, Any]) -> Iterator[tu
     for name, value in settings.items():
         with suppress(UserError):
             yield from checked_settings(species, {name: value}).items()
+
+
+# Carrying memories over to a new version of a class, from a living ocean or a snapshot.
+
+
+def recoded(old: dict[str, Memories], traits: Traits) -> dict[str, Stored]:
+    """Those that the species still remembers and can hold, as it stores them."""
+    kept = {}
+    for name in old.keys() & traits.memory.keys():
+        with suppress(ValueError, KeyError):
+            kept[name] = _recoded(old[name], traits.memory[name], traits)
+    return kept
+
+
+def _recoded(old: Memories, new: Codec, traits: Traits) -> Stored:
+    reader = CODECS[old.kind or ("float" if new.kind == "float" else "int")](new.name)
+    symbols = [symbol_for(text, traits) for text in old.symbols]
+    codes = [UNSET, *map(reader._code_of, symbols)]
+    is_symbol = reader.is_symbol_code(old.stored)
+    if not (reader.accept(old.stored[~is_symbol]) and np.isin(old.stored[is_symbol], codes).all()):
+        raise ValueError
+    if reader.kind == new.kind:
+        new.accept(old.stored[~is_symbol])
+        for symbol in symbols:
+            new._code_of(symbol)
+        return old.stored
+    values, places = np.unique(old.stored, return_inverse=True)
+    if UNSET in values:
+        raise ValueError
+    recoded: Stored = np.array([new.encode(reader.decode(each)) for each in values.tolist()])[
+        places
+    ]
+    return recoded
+
+
+def symbol_for(text: str, traits: Traits) -> Any:
+    if text.startswith("'"):
+        return text[1:]
+    members = {
+        text_of(member): member for kind in enums_of(traits.species)[::-1] for member in kind
+    }
+    return (members | CONSTANTS)[text]

@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 from wator.compiler.program import Program
 from wator.engine.engine import MOST_STEPS, Engine, HandOvers, Member
 from wator.engine.fields import fields_of
-from wator.engine.grid import Grid
+from wator.engine.grid import ROCK, Grid, real_places
 from wator.engine.stepper import Stepper
 from wator.engine.turn_order import TurnOrder
 from wator.engine.watchdog import Endless
 from wator.errors import notices, place
-from wator.model.fish.layer import SETTINGS, update_layer
+from wator.model.fish.layer import SETTINGS
 from wator.model.fish.registry import is_built_in
 from wator.model.ocean.species_table import SpeciesTable
 from wator.model.ocean.wiring import Setup, Wiring
@@ -263,3 +263,31 @@ def _living_and_their_offspring(grid: Grid, table: SpeciesTable) -> list[Traits]
     living = [traits for name, traits in table.traits.items() if grid.counts[table.kinds[name]]]
     makes_others = any(makes_other_species(traits.species) for traits in living)
     return list(table.traits.values()) if makes_others else living
+
+
+def update_layer(grid: Grid, place: int, settings: dict[str, float], wrap: bool) -> None:
+    """What happens to a layer after each step: it spreads, it fades, and it grows."""
+    whole, amounts, kinds = grid.whole_layers[place], grid.layers[place], grid.kinds
+    before = whole.copy() if settings["spread"] else whole
+    for band in grid.bands():
+        cells = amounts[band]
+        if settings["spread"]:
+            cells += settings["spread"] / 4 * _inflow(grid, before, band, wrap)
+        if settings["fade"]:
+            cells *= 1 - settings["fade"]
+        if settings["grow"]:
+            np.maximum(cells, np.minimum(cells + settings["grow"], settings["most"]), out=cells)
+        cells[kinds[band] == ROCK] = 0
+
+
+def _inflow(
+    grid: Grid, amounts: NDArray[np.float64], band: slice, wrap: bool
+) -> NDArray[np.float64]:
+    """For each cell, how much more its neighbors hold than it does. Rock takes no part."""
+    rows = real_places(np.arange(band.start - 1, band.stop + 1), grid.rows, wrap)
+    cols = real_places(np.arange(-1, grid.cols + 1), grid.cols, wrap)
+    around, kinds = (each.take(rows, 0).take(cols, 1) for each in (amounts, grid.arrays["kinds"]))
+    is_open, total = kinds != ROCK, np.zeros((len(rows) - 2, grid.cols))
+    for side in (np.s_[:-2, 1:-1], np.s_[2:, 1:-1], np.s_[1:-1, :-2], np.s_[1:-1, 2:]):
+        total += (around[side] - around[1:-1, 1:-1]) * is_open[side]
+    return total

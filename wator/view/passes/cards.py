@@ -6,8 +6,7 @@ import pygame
 from pygame import Rect, Surface
 
 from wator.model.species import color_of
-from wator.simulation.frame import FishInfo, Frame
-from wator.simulation.shading import Shading
+from wator.simulation.frame import FishInfo, Frame, Shading
 from wator.view import shapes, sprites, style, text
 from wator.view.coloring import LABEL_COLORS, SHADES, Limits, label_color, shade
 from wator.view.scene import Scene

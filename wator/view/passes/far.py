@@ -10,8 +10,7 @@ from pygame import Surface
 
 from wator.colors import STRONGEST_TINT, Packed
 from wator.model.ocean.ocean import ROCK, WATER
-from wator.simulation.frame import Frame
-from wator.simulation.shading import FULL, LayerLevels
+from wator.simulation.frame import FULL, Frame, LayerLevels
 from wator.view import style
 from wator.view.camera import Camera, Indexes
 from wator.view.coloring import Coloring, Colors, Pick, colors_of, packed

@@ -3,7 +3,7 @@
 import numpy as np
 
 from wator import Shark, Tuna
-from wator.simulation.stepping import extinctions
+from wator.simulation.session import extinctions
 
 
 def test_a_species_has_not_died_out_while_another_may_become_it():

@@ -10,8 +10,8 @@ from PIL import Image
 from wator.colors import DEPTHS, STONE, STRONGEST_TINT, all_visible, unpacked, visible
 from wator.engine.grid import KINDS, ROCK, WATER
 from wator.model.fish.layer import full_amount
-from wator.model.ocean.readings import Readings
 from wator.model.ocean.state import OceanState
+from wator.model.ocean.tables import Readings
 from wator.model.species import color_of
 
 USUAL_SIDE, LARGEST_BLOCK = 512, 24  # pixels

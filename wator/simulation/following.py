@@ -3,7 +3,7 @@
 from collections import deque
 
 from wator.model.ocean.ocean import ROCK, WATER, Ocean
-from wator.simulation.frame import Cell
+from wator.model.ocean.placement import Cell
 
 TRAIL_STEPS = 48
 SEARCH_REACH = 2  # a click this near to a fish picks it, since it may just have swum on
