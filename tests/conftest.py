@@ -40,7 +40,7 @@ def only_built_in_species():
 @pytest.fixture(autouse=True)
 def time_enough_for_a_submission(monkeypatch):
     """The limit is on the real clock, so a busy machine could stop a good file."""
-    monkeypatch.setattr("wator.activities.isolation.MOST_SECONDS", 300)
+    monkeypatch.setattr("wator.processes.MOST_SECONDS", 300)
 
 
 @pytest.fixture

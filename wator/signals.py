@@ -47,11 +47,16 @@ def raising_on(numbers: Iterable[int]) -> Iterator[None]:
 
 
 @contextmanager
-def held_back() -> Iterator[None]:
+def signals_postponed() -> Iterator[None]:
     """Signals wait until this ends. A process that is started meanwhile never hears Ctrl+C."""
     heard: list[int] = []
+
+    def raise_the_first() -> None:
+        if heard:
+            signal.raise_signal(heard[0])
+
     with ExitStack() as undo:
-        undo.callback(lambda: signal.raise_signal(heard[0]) if heard else None)
+        undo.callback(raise_the_first)
         undo.enter_context(_handled_by(lambda number, _: heard.append(number), ENDINGS))
         if sys.platform != "win32":
             before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
@@ -62,8 +67,10 @@ def held_back() -> Iterator[None]:
 @contextmanager
 def _handled_by(handler: Callable[[int, Any], None], numbers: Iterable[int]) -> Iterator[None]:
     """What is ignored stays so, as `nohup` means it to."""
+    may_set_handlers = threading.current_thread() is threading.main_thread()
     with ExitStack() as undo:
-        for number in numbers if threading.current_thread() is threading.main_thread() else ():
-            if signal.getsignal(number) not in (signal.SIG_IGN, None):
-                undo.callback(signal.signal, number, signal.signal(number, handler))
+        for number in numbers:
+            if may_set_handlers and signal.getsignal(number) not in (signal.SIG_IGN, None):
+                before = signal.signal(number, handler)
+                undo.callback(signal.signal, number, before)
         yield

@@ -1,8 +1,7 @@
 import pytest
 
-from wator.activities.arena import Arena
-from wator.activities.contest import _of_one_kind, hold_contest, play, try_alone
-from wator.activities.entrants import entrants_in, refereed
+from wator.activities.contest import Arena, _of_one_kind, hold_contest, play, try_alone
+from wator.activities.submissions import entrants_in, refereed
 from wator.files.scenario import Settings
 from wator.testing import compiles
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from wator.activities import isolation
+from wator import processes
 from wator.activities.lessons import built_in_lessons
 
 PAGE = (Path(__file__).resolve().parents[2] / "docs" / "teaching.md").read_text("utf-8")
@@ -65,7 +65,7 @@ def test_a_file_that_takes_too_much_memory_is_stopped(wator):
 
 
 def test_a_file_that_only_waits_is_stopped(wator, monkeypatch):
-    monkeypatch.setattr(isolation, "MOST_SECONDS", 1)
+    monkeypatch.setattr(processes, "MOST_SECONDS", 1)
     write("waits.py", "import time\ntime.sleep(600)\n")
     assert "stopped after" in rows_of(wator("check waits.py --against SlowFish"))[0]["detail"]
 

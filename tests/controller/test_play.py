@@ -4,7 +4,7 @@ import pytest
 from wator import Ocean, Shark, Tuna
 from wator.activities.challenges import built_in_challenges
 from wator.controller import sound
-from wator.controller.play.scores import Best
+from wator.controller.activities.scores import Best
 from wator.view import sounds
 
 TEACHERS = """

@@ -7,8 +7,7 @@ from typing import NamedTuple
 from wator.assets import ASSETS
 from wator.errors import UserError
 from wator.files.formats import open_file, read_handout
-from wator.files.goal import Goal
-from wator.files.handout import Handout
+from wator.files.handout import Goal, Handout
 from wator.files.scenario import Settings
 from wator.model.ocean.ocean import Ocean
 from wator.model.species import find_species

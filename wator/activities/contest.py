@@ -1,20 +1,118 @@
-"""Holds a contest: tries each entrant alone, and then all that are left together."""
+"""The ocean that entrants share. They take the place of its tuna, or of its sharks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
-from math import inf
+from math import inf, sqrt
 from pathlib import Path
+from random import Random
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
 
-from wator.activities.arena import Arena
-from wator.activities.entrants import Entrant, entrants_in, refereed, written_species
-from wator.activities.isolation import Stopped, each_isolated, isolated
-from wator.activities.standings import Results, running_scores
+from wator.activities.submissions import Entrant, entrants_in, refereed, written_species
 from wator.errors import UserError
-from wator.files.scenario import Settings
-from wator.model.species import SpeciesError
-from wator.validation import MAX_SPECIES
+from wator.files import read_settings
+from wator.files.scenario import DEFAULT_DENSITY, Settings
+from wator.model.fish import Fish, Shark, Tuna
+from wator.model.ocean.ocean import RANDOM_SEEDS, WATER, Ocean
+from wator.model.species import SpeciesError, settings_of
+from wator.processes import Stopped, each_isolated, isolated
+from wator.validation import MAX_SPECIES, WHOLE, Seed, checked
+
+USUAL_RUNS, USUAL_STEPS = 10, 300
+Runs = Annotated[int, Field(ge=1, le=1_000), WHOLE]
+ContestSteps = Annotated[int, Field(ge=1, le=100_000), WHOLE]
+
+
+def arena_in(folder: Path) -> Path | None:
+    """The one that is used when no other is named."""
+    return path if (path := folder / "arena.toml").is_file() else None
+
+
+class Arena(NamedTuple):
+    settings: Settings
+    runs: int = USUAL_RUNS
+    steps: int = USUAL_STEPS
+    seed: int = 0
+
+    @classmethod
+    def of(
+        cls, path: Path | None, runs: Any = None, steps: Any = None, seed: Any = None
+    ) -> "Arena":
+        settings = read_settings(path) if path else Settings()
+        return cls(
+            settings,
+            checked("runs", Runs, USUAL_RUNS if runs is None else runs),
+            checked("steps", ContestSteps, USUAL_STEPS if steps is None else steps),
+            checked("seed", Seed, (settings.seed or 0) if seed is None else seed),
+        )
+
+    def ocean(self, entrants: Sequence[type[Fish]], run: int) -> Ocean:
+        """Each entrant has as many fish as the next, and the same life."""
+        settings, replaced = self.settings, Shark if entrants[0].is_predator else Tuna
+        seed = Random(f"{self.seed} {run}").randrange(RANDOM_SEEDS)
+        others = {name: s for name, s in settings.species.items() if name != replaced.__name__}
+        ocean = settings.changed({"seed": seed, "threads": 1, "species": others}).build()
+        room = int((ocean.kinds == WATER).sum())
+        total = settings.count_of(replaced) or round(DEFAULT_DENSITY[replaced.__name__] * room)
+        if total < len(entrants):
+            raise UserError(f"the arena's {total} {replaced.__name__} are too few to share out")
+        given = settings.life_of(replaced)
+        for species in entrants:
+            life = [name for name, each in settings_of(species).items() if each.is_life]
+            ocean.configure(species, **{name: given.get(name, 0) for name in life})
+            ocean.populate(species, total // len(entrants))
+        return ocean
+
+
+MOMENTS = 100  # in each run, at which the score so far is kept
+
+
+class Standing(NamedTuple):
+    entrant: Entrant
+    rank: int
+    score: float
+    error: float | None  # the standard error, which takes two runs
+
+
+class Results(NamedTuple):
+    arena: Arena
+    entrants: list[Entrant]  # those that took part
+    disqualified: list[Entrant]
+    scores: NDArray[np.float64]  # by run, moment and entrant: its mean share so far in that run
+
+    def standings(self, run: int | None = None, step: int = 0) -> list[Standing]:
+        """Best first. In the middle of a run, that run counts for as much of it as has passed."""
+        if not self.entrants:
+            return []
+        whole = self.scores[:run, -1]
+        scores = whole.sum(axis=0)
+        if run is not None:
+            part = min(max(step, 1) / self.arena.steps, 1)
+            scores = scores + part * self.scores[run, round(part * MOMENTS)]
+        scores = scores / scores.sum()
+        errors = whole.std(axis=0, ddof=1) / sqrt(len(whole)) if len(whole) > 1 else None
+        standings = [
+            Standing(
+                entrant,
+                1 + int((scores > score).sum()),
+                float(score),
+                None if errors is None else float(errors[index]),
+            )
+            for index, (entrant, score) in enumerate(zip(self.entrants, scores, strict=True))
+        ]
+        return sorted(standings, key=lambda standing: standing.rank)
+
+
+def running_scores(counts: NDArray[np.int64]) -> NDArray[np.float64]:
+    """From a row of counts for each step, the start too. Steps with no fish at all are left out."""
+    totals = counts.sum(axis=1, keepdims=True)
+    shares = np.cumsum(counts / np.maximum(totals, 1), axis=0) / np.cumsum(totals > 0, axis=0)
+    moments: NDArray[np.float64] = shares[np.linspace(0, len(counts) - 1, MOMENTS + 1).astype(int)]
+    return moments
+
 
 TRIAL_SIZE, TRIAL_STEPS = 16, 30
 LONGEST_NOTE = 400

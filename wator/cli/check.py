@@ -5,9 +5,8 @@ from argparse import Namespace
 
 from wator.activities.checking import check_files
 from wator.activities.lessons import find_answer
-from wator.activities.printable import printable, row_of
 from wator.activities.submissions import files_in
-from wator.cli.output import table_output
+from wator.cli.output import printable, printable_row, table_output
 
 NOT_ALL_PASSED = 3
 
@@ -18,8 +17,8 @@ def execute(options: Namespace) -> int | None:
     with table_output() as write:
         for path, verdict in zip(files, check_files(files, answer), strict=True):
             if not results:  # only now, since a faulty answer gives no table
-                write(row_of("file", "species", "result", "detail"))
-            write(row_of(path.as_posix(), verdict.species, verdict.result, verdict.detail))
+                write(printable_row("file", "species", "result", "detail"))
+            write(printable_row(path.as_posix(), verdict.species, verdict.result, verdict.detail))
             results.append(verdict.result)
             if verdict.difference:
                 print(printable(f"\n{path}\n{verdict.difference.as_text()}\n"), file=sys.stderr)

@@ -2,13 +2,10 @@
 
 from argparse import Namespace
 
-from wator.activities.arena import Arena, arena_in
-from wator.activities.contest import hold_contest
-from wator.activities.printable import row_of
-from wator.activities.standings import Results
+from wator.activities.contest import Arena, Results, arena_in, hold_contest
 from wator.cli.graphics import require_pygame_ce
 from wator.cli.keyboard import refuse_typed_input
-from wator.cli.output import table_output
+from wator.cli.output import printable_row, table_output
 from wator.files.scenario import Settings
 
 
@@ -18,12 +15,12 @@ def execute(options: Namespace) -> None:
     )
     with table_output(outlive_reader=options.watch) as write:
         results = hold_contest(options.folder, arena)
-        write(row_of("rank", "entrant", "species", "score", "error", "note"))
+        write(printable_row("rank", "entrant", "species", "score", "error", "note"))
         for entrant, rank, score, error in results.standings():
             numbers = f"{score:.5f}", "" if error is None else f"{error:.5f}"
-            write(row_of(str(rank), entrant.name, entrant.species, *numbers, ""))
+            write(printable_row(str(rank), entrant.name, entrant.species, *numbers, ""))
         for entrant in results.disqualified:
-            write(row_of("", entrant.name, entrant.species, "", "", entrant.note))
+            write(printable_row("", entrant.name, entrant.species, "", "", entrant.note))
     if options.watch:
         _watch(results)
 

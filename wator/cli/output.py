@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from functools import partial
 
+from wator.files.table import csv_line
+
 STDOUT, STDERR = 1, 2
 READER_IS_GONE = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
 
@@ -25,6 +27,15 @@ def table_output(*, outlive_reader: bool = False) -> Iterator[Callable[[bytes], 
     finally:
         os.dup2(original, STDOUT)
         os.close(original)
+
+
+def printable(text: str) -> str:
+    """A student's text, with nothing in it that a terminal would obey."""
+    return "".join(each if each.isprintable() or each == "\n" else "?" for each in text)
+
+
+def printable_row(*cells: str) -> bytes:
+    return csv_line(printable(cell).replace("\n", " ").strip() for cell in cells)
 
 
 def _write(descriptor: int, outlive_reader: bool, data: bytes) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable
 from contextlib import closing
 from pathlib import Path
 
-from wator.activities.standings import Results
+from wator.activities.contest import Results
 from wator.controller.game import Game
 from wator.controller.notices import ERROR_SECONDS
 from wator.files.scenario import Settings

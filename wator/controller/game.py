@@ -9,12 +9,12 @@ from typing import TextIO, cast
 import pygame
 
 from wator.controller import commands
-from wator.controller.classroom.class_panel import ClassPanel
-from wator.controller.classroom.contests import Contests
-from wator.controller.classroom.leaderboard import LeaderboardPanel
-from wator.controller.classroom.lesson_panel import LessonPanel
-from wator.controller.classroom.lessons import Lessons
-from wator.controller.classroom.progress import Progress
+from wator.controller.activities.contests import Contests
+from wator.controller.activities.games import Games
+from wator.controller.activities.leaderboard import LeaderboardPanel
+from wator.controller.activities.lesson_panel import ClassPanel, LessonPanel
+from wator.controller.activities.lessons import Lessons
+from wator.controller.activities.progress import Progress
 from wator.controller.code.coding import Coding
 from wator.controller.code.drafts import Drafts
 from wator.controller.code.sources import Sources
@@ -38,7 +38,6 @@ from wator.controller.panels.paint_tab import BrushPanel, LayersPanel, PalettePa
 from wator.controller.panels.sidebar import Panel, Sidebar
 from wator.controller.panels.top import SPEEDS, PlaybackPanel, TabsPanel
 from wator.controller.panels.view_tab import ColorByPanel, ViewPanel
-from wator.controller.play.games import Games
 from wator.controller.preferences import Preferences, PreferencesFile, usual_folder
 from wator.controller.regions import Mode, Regions
 from wator.controller.router import Router

@@ -17,8 +17,7 @@ import wator
 from wator.errors import UserError, notices
 from wator.experiments import cluster_task
 from wator.experiments.extra import require_extra
-from wator.experiments.trial import Trials
-from wator.experiments.workers import Outcomes
+from wator.experiments.trial import Outcomes, Trials
 
 CONNECT_SECONDS = 10
 TASKS_PER_THREAD = 4  # kept waiting, so that no thread idles

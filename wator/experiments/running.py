@@ -1,7 +1,9 @@
 """Runs a sweep, and passes its rows on to the table's file, the chart and the caller."""
 
+import sys
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -15,12 +17,12 @@ from wator.experiments.column_chart import ColumnChart
 from wator.experiments.design import Row, Sweep
 from wator.experiments.run import Measure
 from wator.experiments.table_file import TableFile
-from wator.experiments.trial import names_meaning
-from wator.experiments.workers import Outcomes, on_this_machine
+from wator.experiments.trial import Outcomes, names_meaning, run_pickled
 from wator.files import Opened, open_file
 from wator.files.disk import FilePath
 from wator.files.scenario import Settings
 from wator.model.ocean.ocean import Ocean
+from wator.processes import in_process_pool, in_thread_pool
 from wator.validation import Threads, checked
 
 
@@ -112,7 +114,12 @@ def _workers(
         return on_cluster(design.trials(), numbers, scheduler)
     workers = usable_cores() if workers is None else checked("workers", Threads, workers)
     design.first_ocean().prepare()  # so that any notice is given here, and once
-    return on_this_machine(design.trials(), numbers, min(workers, count))
+    trials = design.trials()
+    workers = min(workers, count)
+    is_app = getattr(sys, "frozen", False)  # whose Python joblib cannot start
+    if workers == 1 or is_app:
+        return in_thread_pool(trials.run, numbers, workers)  # compiled steps release the GIL
+    return in_process_pool(partial(run_pickled, trials.pickled()), numbers, workers)
 
 
 def _rows(runs: Iterator[list[Row]], count: int, chart: Chart | None) -> Generator[Row, None, None]:

@@ -14,6 +14,8 @@ from wator.model.fish import Fish
 from wator.model.fish.registry import holding_back, register
 from wator.model.ocean.ocean import Ocean
 
+Outcomes = Iterator[list[Results]]  # of each run, in order
+
 
 class Trials(NamedTuple):
     """All the runs of a sweep. Each is known by its number."""

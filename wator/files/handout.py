@@ -1,13 +1,50 @@
 """The part of a scenario that is for its reader, and that can be read before any fish is loaded."""
 
 from collections.abc import Iterable
+from typing import Annotated, Self
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from wator.errors import UserError
-from wator.files.goal import Goal
 from wator.model.fish import Fish
 from wator.model.fish.registry import is_built_in
+from wator.validation import Count
+
+ROCKS = "rocks"  # in a budget, beside the names of species
+
+
+class Goal(BaseModel):
+    """The [goal] table, as it is written. `activities/goals.py` holds an ocean to it.
+
+    Species are given by name, since a challenge is listed before its fish files are loaded.
+    """
+
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+    steps: Annotated[Count, Field(ge=1)]
+    stars: tuple[Count, Count, Count]  # the score that earns each; the first wins
+    count: str = ""  # the species whose number is the score, or else it is the steered fish's
+    keep: tuple[str, ...] = ()  # species that must not die out
+    beat: str = ""  # a species that the counted one must outnumber at the end
+    steer: str = ""  # the species of the player's fish
+    write: bool = False  # whether the player writes the last of the fish files
+    budget: dict[str, Count] = {}  # how many rocks, and fish of each species, may be painted
+    moral: str = ""  # shown after a win
+
+    @model_validator(mode="after")
+    def _can_be_scored(self) -> Self:
+        if not (self.count or self.steer):
+            raise UserError('needs a score: add count = "Tuna", or steer = "Shark"')
+        if self.beat and not self.count:
+            raise UserError("has beat, and so needs count: the species that must outnumber it")
+        if list(self.stars) != sorted(self.stars):
+            raise UserError("must have its stars in rising order, as in stars = [10, 20, 30]")
+        return self
+
+    @property
+    def species_names(self) -> list[str]:
+        named = (self.count, self.beat, self.steer, *self.keep, *self.budget)
+        return [name for name in named if name not in ("", ROCKS)]
 
 
 class Handout(BaseModel):

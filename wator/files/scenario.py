@@ -18,8 +18,7 @@ from pydantic import (
 )
 
 from wator.errors import UserError
-from wator.files.goal import Goal
-from wator.files.handout import Handout
+from wator.files.handout import Goal, Handout
 from wator.files.scenario_layout import Layout, SingleFish, picture_size
 from wator.model.fish import Fish
 from wator.model.fish.layer import checked_layer_settings, known_layers, layer_named

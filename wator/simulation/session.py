@@ -21,7 +21,6 @@ from wator.simulation.following import Tracker
 from wator.simulation.frame import Cell, Failure, Focus, Frame, LatestFrame
 from wator.simulation.history import History, Recorder
 from wator.simulation.printout import Printout
-from wator.simulation.race import Race
 from wator.simulation.timeline import Counts, Timeline
 from wator.simulation.undo import SHORTEST_RUN, Checkpoint, CheckpointStack, Holds, RunNumbers
 
@@ -79,8 +78,9 @@ class Session:
         self._timeline = Timeline(ocean, budget)
         self._undo, self._redo = CheckpointStack(), CheckpointStack(keeps_longest_run=True)
         self._recorder, self._tracker, self._runs = Recorder(ocean), Tracker(), RunNumbers()
-        self._warmup, self._race = Warmup(wake), Race()
+        self._warmup, self._race = Warmup(wake), playing.Race()
         self._newest_classes: dict[str, type[Fish]] = {}
+        self._rules_for: playing.RulesFor = lambda settings: playing.Rules()
         self._messages: list[Message] = []
         self._frame, self.printout = LatestFrame(self._tracker), Printout()
 
@@ -145,7 +145,7 @@ class Session:
     def edit(self, edit: UndoableEdit, stroke: object) -> None:
         """Edits in a row with the same `stroke`, other than None, are undone together."""
         try:
-            edit = playing.allowed_part(edit, self._settings.goal, self._timeline)
+            edit = self._rules.allowed_part(edit, self._timeline)
         except UserError as refusal:
             self._frame.outdate()  # which may show the stroke already
             self._messages.append(Message(str(refusal), topic="challenge"))
@@ -167,7 +167,7 @@ class Session:
         """New versions of classes. If the ocean has an older one, this starts a new future."""
         newest = {species.__name__: species for species in classes}
         self._newest_classes |= newest
-        if playing.replacements(self.ocean, newest, self._settings):
+        if playing.replacements(self.ocean, newest, self._rules):
             self._begin_new_future()
             self.warm_up()
 
@@ -179,6 +179,14 @@ class Session:
 
     # Games.
 
+    def use_rules(self, rules_for: playing.RulesFor) -> None:
+        """Rules follow from the settings, so that undo brings back a challenge with its rules."""
+        self._rules_for = rules_for
+
+    @property
+    def _rules(self) -> playing.Rules:
+        return self._rules_for(self._settings)
+
     def take_control(self, pointed: Cell | None, game: object) -> None:
         cell = self.ocean.followed or playing.fish_to_steer(self.ocean, near=pointed)
         self.follow(None)
@@ -187,7 +195,7 @@ class Session:
     def steer(self, heading: Direction, game: object) -> None:
         """Each key is a step at once, and a running ocean then waits a whole beat for the next."""
         player = self.ocean.player
-        if player and player.is_alive and not playing.is_over(self._settings.goal, self.ocean):
+        if player and player.is_alive and not self._rules.is_over(self.ocean):
             self.edit(playing.Steer(heading), game)
             self._steps_due = 1.0
             self._take_steps()
@@ -230,7 +238,7 @@ class Session:
         if self.state is State.REPLAYING:
             self._replay()
             return
-        if playing.is_over(self._settings.goal, self.ocean):
+        if self._rules.is_over(self.ocean):
             self.stop()
         elif any(self.ocean.counts().values()):
             self._begin_new_future()
@@ -264,7 +272,7 @@ class Session:
             edited_steps=tuple(self._timeline.edited_steps),
             can_undo=bool(self._undo),
             can_redo=bool(self._redo),
-            budget_left=playing.budget_left(self._settings.goal, self._timeline),
+            budget_left=self._rules.budget_left(self._timeline),
             finishes=self._race.times(self._settings, ocean.steps),
         )
 
@@ -297,9 +305,7 @@ class Session:
             self._messages.append(Message(words, step=ocean.steps))
         self._steps_due -= ocean.steps - first
         self._race.note_step(settings, ocean)
-        has_ended = (ocean.player and not ocean.player.is_alive) or playing.is_over(
-            settings.goal, ocean
-        )
+        has_ended = (ocean.player and not ocean.player.is_alive) or self._rules.is_over(ocean)
         if has_ended or (self.state is State.STEPPING and self._steps_due < 1):
             self.stop()
 
@@ -312,7 +318,7 @@ class Session:
             self._begin_undo(self._checkpoint(self.ocean.steps))
             self._timeline.forget_future()
             self._recorder.note(self.ocean)
-        for species in playing.replacements(self.ocean, self._newest_classes, self._settings):
+        for species in playing.replacements(self.ocean, self._newest_classes, self._rules):
             self._timeline.edit(Reload(species))
             self._recorder.note(self.ocean)
         return was_rewound

@@ -15,6 +15,7 @@ from wator.model.ocean.ocean import Observer, Ocean
 from wator.simulation.edits import LayerPaint, StrokeSegment, UndoableEdit
 from wator.simulation.frame import FULL, Cell, Focus, Frame
 from wator.simulation.history import History
+from wator.simulation.playing import RulesFor
 from wator.simulation.session import Message, Report, Session, State
 from wator.simulation.timeline import KEYFRAME_BYTES
 from wator.simulation.worker import Request, Worker
@@ -171,6 +172,9 @@ class Simulation:
 
         self.edits += 1
         self._change_state(self.running or starts, steer)
+
+    def use_rules(self, rules_for: RulesFor) -> None:
+        self._request(lambda session: session.use_rules(rules_for))
 
     def drop_goal(self) -> None:
         self._request(Session.drop_goal)

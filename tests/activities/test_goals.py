@@ -5,16 +5,17 @@ import pytest
 
 from wator import Direction, Shark, Tuna
 from wator.activities.challenges import built_in_challenges
+from wator.activities.goals import outcome_of, paint_named, rules_for
 from wator.errors import UserError
 from wator.files import scenario_file
 from wator.model.ocean.ocean import ROCK, WATER
 from wator.model.species import find_species, load_species
 from wator.simulation.edits import Configure, StrokeSegment, Toggle
-from wator.simulation.playing import GoOnAsYoung, paint_named
+from wator.simulation.playing import GoOnAsYoung
 from wator.simulation.session import Session
 from wator.simulation.timeline import KEYFRAME_BYTES
 
-SOLUTIONS = tomllib.loads(Path(__file__).with_name("solutions.toml").read_text())
+SOLUTIONS = tomllib.loads(Path(__file__).with_name("challenge_solutions.toml").read_text())
 WAYS = dict(zip("NESW", Direction, strict=True))
 TANK = """
 format = 1
@@ -31,7 +32,9 @@ each_challenge = pytest.mark.parametrize(
 
 
 def session_of(settings, ocean=None):
-    return Session(settings, ocean or settings.build(), KEYFRAME_BYTES, wake=lambda: None)
+    session = Session(settings, ocean or settings.build(), KEYFRAME_BYTES, wake=lambda: None)
+    session.use_rules(rules_for)
+    return session
 
 
 def attempt(challenge, files):
@@ -42,9 +45,9 @@ def attempt(challenge, files):
     return session_of(settings, ocean)
 
 
-def verdict_of(session):
+def outcome_in(session):
     ocean = session.ocean
-    return session.report().settings.goal.verdict(ocean.steps, ocean.counts(), ocean.player)
+    return outcome_of(session.report().settings.goal, ocean.steps, ocean.counts(), ocean.player)
 
 
 def go_on_if_dead(session):
@@ -56,7 +59,7 @@ def played_out(session):
     for _ in range(session.report().settings.goal.steps):
         go_on_if_dead(session)
         session.step()
-    return verdict_of(session)
+    return outcome_in(session)
 
 
 @each_challenge

@@ -7,19 +7,19 @@ from pathlib import Path
 
 from wator.activities.challenges import Challenge, built_in_challenges
 from wator.activities.fouls import refuse_fouls
+from wator.activities.goals import Outcome, outcome_of, paint_named
+from wator.controller.activities.steering import Steering
 from wator.controller.code.coding import Coding
 from wator.controller.documents import ocean_files
 from wator.controller.jobs import Jobs, in_background
 from wator.controller.notices import OCEAN_ERROR, Notices
-from wator.controller.play.steering import Steering
 from wator.controller.tabs import PLAY
 from wator.errors import UserError
 from wator.files.disk import read_text, write_new
-from wator.files.goal import Goal, Verdict
+from wator.files.handout import Goal
 from wator.files.scenario import Settings
 from wator.model.ocean.ocean import Ocean
 from wator.model.species import all_species
-from wator.simulation.playing import paint_named
 from wator.simulation.simulation import DEFAULT_SPEED, Simulation
 from wator.widgets.slider import SliderValue
 
@@ -50,17 +50,17 @@ class Challenges:
         return self._opened if is_ours else None
 
     @property
-    def verdict(self) -> Verdict | None:
+    def outcome(self) -> Outcome | None:
         frame, goal = self.simulation.frame, self.goal
         if goal and goal.write and (self._foul or self._written != self._own_species()):
-            return Verdict(0, 0, self._foul) if self._foul else None
-        return goal.verdict(frame.steps, frame.counts, frame.player) if goal else None
+            return Outcome(0, 0, self._foul) if self._foul else None
+        return outcome_of(goal, frame.steps, frame.counts, frame.player) if goal else None
 
     @property
     def following(self) -> Challenge | None:
         """The next of ours, once this one is won."""
-        listed, verdict = built_in_challenges(), self.verdict
-        if not (verdict and verdict.stars and self.challenge in listed[:-1]):
+        listed, outcome = built_in_challenges(), self.outcome
+        if not (outcome and outcome.stars and self.challenge in listed[:-1]):
             return None
         return listed[listed.index(self.challenge) + 1]
 

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from time import perf_counter
 
-from wator.controller.play.challenges import Challenges
-from wator.controller.play.scores import Best, Scores
-from wator.controller.play.steering import Steering
+from wator.activities.goals import DEATHS, score_of
+from wator.controller.activities.challenges import Challenges
+from wator.controller.activities.scores import Best, Scores
+from wator.controller.activities.steering import Steering
 from wator.controller.sound import Sound
 from wator.controller.views import Views
-from wator.files.goal import DEATHS, Goal
-from wator.files.handout import Handout
+from wator.files.handout import Goal, Handout
 from wator.files.scenario import Settings
 from wator.simulation.frame import Frame
 from wator.simulation.simulation import Simulation
@@ -74,20 +74,20 @@ class Announcer:
                     self.sound.play_in_background(name)
 
     def _keep_score(self) -> None:
-        verdict, player = self.challenges.verdict, self.steering.player
-        if verdict and verdict.stars:
-            self.scores.note(self.simulation.settings, Best(verdict.stars, verdict.score))
+        outcome, player = self.challenges.outcome, self.steering.player
+        if outcome and outcome.stars:
+            self.scores.note(self.simulation.settings, Best(outcome.stars, outcome.score))
         elif player and not self.challenges.goal:
             self.scores.note(Handout(), Best(score=player.score))
 
     def _ending_now(self) -> Ending | None:
-        goal, verdict, player = self.challenges.goal, self.challenges.verdict, self.steering.player
-        if goal and verdict:
+        goal, outcome, player = self.challenges.goal, self.challenges.outcome, self.steering.player
+        if goal and outcome:
             keys = "Ctrl+S: again" if goal.write else "R: again"  # the editor has the letters
             keys = f"Enter: next challenge    {keys}" if self.challenges.following else keys
-            if verdict.stars:
-                return Ending("You win!", verdict.words, goal.moral, keys, verdict.stars)
-            return Ending("Game over", verdict.words, "", keys, 0)
+            if outcome.stars:
+                return Ending("You win!", outcome.words, goal.moral, keys, outcome.stars)
+            return Ending("Game over", outcome.words, "", keys, 0)
         if not player or player.is_alive:
             return None
         words = f"{player.score:,} points in {player.steps:,} steps"
@@ -100,7 +100,7 @@ class Announcer:
         best = self.scores.best(self.simulation.settings).score
         if goal:
             left = [(name, f"{count:,}") for name, count in self.simulation.budget_left.items()]
-            score = goal.count or "score", f"{goal.score(frame.counts, frame.player):,}"
+            score = goal.count or "score", f"{score_of(goal, frame.counts, frame.player):,}"
             return score, *left, ("steps left", f"{max(goal.steps - frame.steps, 0):,}")
         if player:
             return ("score", f"{player.score:,}"), ("best", f"{max(best, player.score):,}")

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from wator.controller.play.challenges import Challenges
-from wator.controller.play.steering import Steering
+from wator.controller.activities.challenges import Challenges
+from wator.controller.activities.steering import Steering
 from wator.controller.sound import Sound
 from wator.model.fish.direction import Direction
 from wator.view.style import Pixel
@@ -32,7 +32,7 @@ def playing(
         return bool(challenges.goal or steering.is_on)
 
     def can_go_on_as_young() -> bool:
-        return steering.can_go_on() and not challenges.verdict
+        return steering.can_go_on() and not challenges.outcome
 
     def retry() -> None:
         (challenges.retry if challenges.goal else steering.retry)()
@@ -42,7 +42,7 @@ def playing(
             steering.go_on_as_young()
         elif challenges.following:
             challenges.open_following()
-        elif challenges.verdict or steering.is_over:
+        elif challenges.outcome or steering.is_over:
             retry()
 
     return [

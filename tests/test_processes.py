@@ -8,11 +8,11 @@ from functools import partial
 
 import pytest
 
-from wator.activities import isolation
+from wator import processes
 
 FIRST_PROCESS = """
 import functools, signal
-from wator.activities.isolation import isolated
+from wator.processes import isolated
 blocked = functools.partial(signal.pthread_sigmask, signal.SIG_BLOCK, [])
 print(signal.SIGINT in isolated(blocked, 300))
 """
@@ -24,6 +24,6 @@ def test_a_process_is_deaf_to_ctrl_c_from_its_start_and_so_prints_no_traceback()
 
 
 def test_one_endless_sum_ends_a_process_that_has_no_time_limit(monkeypatch):
-    monkeypatch.setattr(isolation, "MOST_SECONDS", 0)
-    with pytest.raises(isolation.Stopped, match="hang"):
-        isolation.isolated(partial(pow, 7, 10**9), math.inf)
+    monkeypatch.setattr(processes, "MOST_SECONDS", 0)
+    with pytest.raises(processes.Stopped, match="hang"):
+        processes.isolated(partial(pow, 7, 10**9), math.inf)

@@ -8,9 +8,9 @@ from math import ceil
 import pygame
 from pygame import Event, Rect
 
-from wator.activities.entrants import Entrant
-from wator.activities.standings import Standing
-from wator.controller.classroom.contests import Contests
+from wator.activities.contest import Standing
+from wator.activities.submissions import Entrant
+from wator.controller.activities.contests import Contests
 from wator.controller.panels.sidebar import Panel
 from wator.model.species import color_of
 from wator.view import sprites, style, text

@@ -3,14 +3,15 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from wator.activities.goals import rules_for
+from wator.controller.activities import commands
+from wator.controller.activities.announcer import Announcer
+from wator.controller.activities.challenges import Challenges
+from wator.controller.activities.play_panel import PlayPanel
+from wator.controller.activities.scores import Scores
+from wator.controller.activities.steering import Steering
 from wator.controller.code.coding import Coding
 from wator.controller.jobs import Jobs
-from wator.controller.play import commands
-from wator.controller.play.announcer import Announcer
-from wator.controller.play.challenges import Challenges
-from wator.controller.play.panel import PlayPanel
-from wator.controller.play.scores import Scores
-from wator.controller.play.steering import Steering
 from wator.controller.sound import Sound
 from wator.controller.views import Views
 from wator.view.style import Pixel
@@ -30,6 +31,7 @@ class Games:
     ) -> None:
         simulation, notices = coding.simulation, coding.notices
         self.sound, self.scores = Sound(has_sound), Scores(data / "scores.json", notices)
+        simulation.use_rules(rules_for)
         self.steering = Steering(simulation, views.camera)
         self.challenges = Challenges(simulation, self.steering, coding, speed, jobs, notices)
         self.arrows = commands.arrows(self.steering)

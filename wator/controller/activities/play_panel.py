@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pygame import Rect
 
 from wator.activities.challenges import Challenge, built_in_challenges
+from wator.controller.activities.challenges import Challenges
+from wator.controller.activities.scores import Scores
 from wator.controller.panels.sidebar import Panel
-from wator.controller.play.challenges import Challenges
-from wator.controller.play.scores import Scores
 from wator.model.ocean.player import BIRTH_POINTS, MEAL_POINTS
 from wator.view import style
 from wator.view.scene import star

@@ -9,10 +9,8 @@ from functools import partial
 from pathlib import Path
 from threading import Event
 
-from wator.activities.arena import Arena, arena_in
-from wator.activities.contest import hold_contest
-from wator.activities.entrants import refereed
-from wator.activities.standings import Results, Standing
+from wator.activities.contest import Arena, Results, Standing, arena_in, hold_contest
+from wator.activities.submissions import refereed
 from wator.controller.documents.file_dialogs import FileDialogs
 from wator.controller.jobs import Jobs, in_background
 from wator.controller.notices import UNTIL_CLICKED, Notices

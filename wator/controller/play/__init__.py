@@ -1,1 +1,0 @@
-"""The games beside the sandbox: steering a fish, and challenges."""

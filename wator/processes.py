@@ -1,0 +1,258 @@
+"""Child processes: starting them, watching them and ending them.
+
+`isolated` gives a job a process of its own, so that whatever a student's code does costs only that
+job. It guards against accidents. It is no sandbox: the process has all the rights of its user.
+`in_process_pool` shares many jobs among a few processes that last, as a sweep needs.
+
+Either way, only the parent answers Ctrl+C, and no child outlives it.
+"""
+
+import ctypes
+import faulthandler
+import logging
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import time
+import warnings
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from multiprocessing import resource_tracker
+from pathlib import Path
+from typing import Any, TypeVar
+
+from wator.engine.engine import usable_cores
+from wator.errors import UserError
+from wator.signals import signals_postponed
+
+MOST_SECONDS = 20.0
+MOST_MEMORY = 2**30  # bytes, beyond what Python and Wator have taken
+PARENT_CHECK_SECONDS = 0.5
+MOST_AT_ONCE = 8
+POLL_SECONDS = 0.1
+SAFE_PATH = "PYTHONSAFEPATH"
+
+# For a job object on Windows: two constants, and the places of three fields, in 64-bit words.
+EXTENDED_LIMITS = 9
+LIMITS_PROCESS_MEMORY = 0x100
+LIMIT_FLAGS = 2
+PROCESS_MEMORY_LIMIT = 14
+PAGEFILE_USAGE = 7
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+class Stopped(UserError):
+    """The process ended with no result."""
+
+
+def isolated(
+    job: Callable[[], Result],
+    seconds: float = MOST_SECONDS,
+    is_canceled: Callable[[], bool] = lambda: False,
+) -> Result:
+    """The job's result, or its UserError. What it prints is thrown away."""
+    context = multiprocessing.get_context("spawn")  # the one way that every system has
+    receiver, sender = context.Pipe(duplex=False)
+    arguments = job, sender, os.getpid(), MOST_SECONDS
+    process = context.Process(target=_run_isolated, args=arguments, daemon=True)
+    _start_trackers(resource_tracker)
+    with signals_postponed():
+        process.start()
+    sender.close()
+    try:
+        waited = 0.0
+        while not receiver.poll(POLL_SECONDS):
+            waited += POLL_SECONDS
+            if waited > seconds or is_canceled():
+                raise Stopped(f"it was stopped after {waited:.0f} seconds: does a loop never end?")
+        result: Result | UserError = receiver.recv()
+    except (EOFError, BrokenPipeError):
+        raise Stopped("it made Python hang, quit or crash") from None
+    finally:
+        process.kill()
+        process.join()
+        receiver.close()
+    if isinstance(result, UserError):
+        raise result
+    return result
+
+
+def each_isolated(
+    job: Callable[[Item], Result],
+    items: Iterable[Item],
+    is_canceled: Callable[[], bool] = lambda: False,
+) -> Iterator[Result | Stopped]:
+    """Several at once, each in its own process. The results come in the order of the items."""
+    abandoned = threading.Event()  # by a caller that wants no more
+
+    def should_stop() -> bool:
+        return abandoned.is_set() or is_canceled()
+
+    def attempt(item: Item) -> Result | Stopped:
+        try:
+            return isolated(partial(job, item), MOST_SECONDS, should_stop)
+        except Stopped as error:
+            return error
+
+    pool = ThreadPoolExecutor(min(usable_cores(), MOST_AT_ONCE))
+    try:
+        yield from pool.map(attempt, items)
+    finally:
+        abandoned.set()
+        pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def in_process_pool(
+    job: Callable[[Item], Result], items: Iterable[Item], workers: int
+) -> Iterator[Iterator[Result]]:
+    """The results, in the order of the items. Leaving stops the workers."""
+    from joblib import Parallel, delayed  # slow to import, and an isolated job has no use for it
+    from joblib.externals.loky.backend import resource_tracker as loky_tracker
+
+    pool = Parallel(workers, "loky", "generator", initializer=_start_worker, initargs=[os.getpid()])
+    with ExitStack() as undo:
+        undo.enter_context(_no_imports_from_the_current_folder())
+        _start_trackers(loky_tracker, resource_tracker)
+        with signals_postponed():  # or a worker that is still starting would print a traceback
+            results = pool(map(delayed(job), items))
+            undo.callback(_abandon, results)
+        try:
+            yield results
+        except BrokenExecutor:
+            raise OSError("a worker was killed, perhaps for want of memory; try fewer") from None
+
+
+@contextmanager
+def in_thread_pool(
+    job: Callable[[Item], Result], items: Iterable[Item], workers: int
+) -> Iterator[Iterator[Result]]:
+    """In place of `in_process_pool`, where processes are not worth it or cannot be started."""
+    from joblib import Parallel, delayed
+
+    pool = Parallel(workers, "threading", "generator")
+    results = pool(map(delayed(job), items))
+    try:
+        yield results
+    finally:
+        _abandon(results)
+
+
+def _abandon(results: Generator[Any, None, None]) -> None:
+    with warnings.catch_warnings(action="ignore"):  # joblib warns of jobs left undone
+        results.close()
+
+
+@contextmanager
+def _no_imports_from_the_current_folder() -> Iterator[None]:
+    """Workers start with `python -m`, which would take a student's random.py for Python's."""
+    before = os.environ.get(SAFE_PATH)
+    os.environ[SAFE_PATH] = "1"
+    try:
+        yield
+    finally:
+        if before is None:
+            del os.environ[SAFE_PATH]
+        else:
+            os.environ[SAFE_PATH] = before
+
+
+def _start_trackers(*trackers: Any) -> None:
+    """Ahead of the children, since starting one of these helpers lets Ctrl+C through again."""
+    if os.name != "posix":
+        return
+    for tracker in trackers:
+        with signals_postponed():
+            tracker.ensure_running()
+
+
+# The rest runs in a child.
+
+
+def _start_worker(parent: int) -> None:
+    logging.getLogger("wator").setLevel(logging.ERROR)  # the parent has given the notices already
+    _depend_on(parent)
+
+
+def _run_isolated(
+    job: Callable[[], object], sender: Any, parent: int, longest_stall: float
+) -> None:
+    # One sum on huge numbers holds up every Python thread, but not faulthandler's timer.
+    def restart_timer() -> None:
+        faulthandler.dump_traceback_later(longest_stall + 2 * PARENT_CHECK_SECONDS, exit=True)
+
+    sys.dont_write_bytecode = True
+    _silence()
+    restart_timer()
+    _depend_on(parent, restart_timer)
+    _limit_memory()
+    try:
+        sender.send(job())
+    except UserError as error:
+        sender.send(UserError(str(error)))
+    except MemoryError:
+        sender.send(Stopped("it used too much memory"))
+
+
+def _depend_on(parent: int, at_each_check: Callable[[], None] = lambda: None) -> None:
+    """Leaves Ctrl+C to the parent, and ends with it: one that is killed cannot end its children."""
+
+    def watch() -> None:
+        while _is_alive_after_a_wait(parent):
+            at_each_check()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _is_alive_after_a_wait(parent: int) -> bool:
+    if sys.platform == "win32":  # where getppid() goes on naming a parent that has ended
+        import _winapi
+
+        try:
+            handle = _winapi.OpenProcess(_winapi.SYNCHRONIZE, False, parent)
+        except OSError:
+            return False
+        outcome = _winapi.WaitForSingleObject(handle, int(PARENT_CHECK_SECONDS * 1000))
+        _winapi.CloseHandle(handle)
+        return outcome == _winapi.WAIT_TIMEOUT
+    time.sleep(PARENT_CHECK_SECONDS)
+    return os.getppid() == parent
+
+
+def _silence() -> None:
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for descriptor in (0, 1, 2):
+        os.dup2(nowhere, descriptor)
+    sys.stdin = os.fdopen(nowhere, closefd=False)
+    sys.stdout = sys.stderr = os.fdopen(nowhere, "w", encoding="utf-8", errors="replace")
+
+
+def _limit_memory() -> None:
+    """macOS does not hold a process to a limit."""
+    if sys.platform == "linux":
+        import resource
+
+        with suppress(OSError, ValueError):  # there may be a lower limit already
+            pages = int(Path("/proc/self/statm").read_text().split()[5])
+            most = pages * resource.getpagesize() + MOST_MEMORY
+            resource.setrlimit(resource.RLIMIT_DATA, (most, most))
+    elif sys.platform == "win32":
+        kernel = ctypes.WinDLL("kernel32")
+        this_process = ctypes.c_void_p(-1)
+        kernel.CreateJobObjectW.restype = ctypes.c_void_p
+        job = ctypes.c_void_p(kernel.CreateJobObjectW(None, None))
+        used = (ctypes.c_uint64 * 9)()  # PROCESS_MEMORY_COUNTERS
+        limits = (ctypes.c_uint64 * 18)()  # JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+        kernel.K32GetProcessMemoryInfo(this_process, used, ctypes.sizeof(used))
+        limits[LIMIT_FLAGS] = LIMITS_PROCESS_MEMORY
+        limits[PROCESS_MEMORY_LIMIT] = used[PAGEFILE_USAGE] + MOST_MEMORY
+        kernel.SetInformationJobObject(job, EXTENDED_LIMITS, limits, ctypes.sizeof(limits))
+        kernel.AssignProcessToJobObject(job, this_process)
