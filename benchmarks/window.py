@@ -23,7 +23,7 @@ from driver import keystroke, play, running_game, seconds_to_show, until
 
 from wator import Ocean
 from wator.assets import ASSETS
-from wator.controller.frame_clock import FrameClock
+from wator.controller.clock import FrameClock
 from wator.controller.game import Game
 from wator.files import read_settings
 from wator.files.scenario import Settings
@@ -141,7 +141,7 @@ def _editing(lines: int, rule: str = NEW_SPECIES) -> Iterator[Game]:
 def typing(tries: int = 100, rule: str = NEW_SPECIES) -> Figures:
     """From a letter to the frame that shows it, in 500 lines, while the ocean runs."""
     with _editing(500, rule) as game:
-        code, waits = game.sources.shown.code, []
+        code, waits = game.coding.shown.code, []
         code.move_to(len(code.text))
         for letter in islice(cycle("self.is_empty(there) "), tries):
             typed, before = [pygame.Event(pygame.TEXTINPUT, text=letter)], code.text
@@ -155,7 +155,7 @@ def swim(tries: int = 10) -> Figures:
         save, waits = [pygame.Event(pygame.KEYDOWN, key=pygame.K_s, mod=pygame.KMOD_CTRL)], []
         for _ in range(tries):
             old, simulation = find_species("Newcomer"), game.simulation
-            game.sources.shown.code.type("\n")
+            game.coding.shown.code.type("\n")
             waits.append(
                 seconds_to_show(
                     game, save, lambda old=old, now=simulation: old not in now.frame.counts

@@ -16,11 +16,11 @@ SMALL_GAME = {"size": "12x16", "seed": 1, "plain": True}  # the compiler has its
 
 # What waits for the real clock happens at once or never, and so the same on any machine.
 WITHOUT_THE_CLOCK = {
-    "controller.code.sources.LOOK_SECONDS": 0,
+    "controller.code.coding.WATCH_SECONDS": 0,
     "controller.documents.autosave.EDITED_SECONDS": math.inf,
     "controller.documents.autosave.RUNNING_SECONDS": math.inf,
     "controller.documents.autosave.SAVING_SHARE": math.inf,
-    "controller.documents.fish_files.WATCH_SECONDS": 0,
+    "controller.code.fish_files.WATCH_SECONDS": 0,
     "controller.notices.perf_counter": lambda: 0.0,
     "controller.painter.INPUT_SECONDS": math.inf,
     "controller.preferences.LOOK_SECONDS": math.inf,

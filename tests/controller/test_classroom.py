@@ -39,7 +39,7 @@ def test_a_lesson_is_failed_mended_passed_and_remembered(open_game, tmp_path):
     player.click("Check")
     player.click("Load case")
     assert player.ocean().to_text().split() == ["MyDarterFish>", ".", "."]
-    player.game.sources.shown.code.replace_all(DARTER)
+    player.game.coding.shown.code.replace_all(DARTER)
     player.click("Check")
     assert (tmp_path / "my_darter_fish.py").read_text() == DARTER
     player.click("Next lesson")
@@ -49,14 +49,14 @@ def test_a_lesson_is_failed_mended_passed_and_remembered(open_game, tmp_path):
         "DarterFish"
     ]
     open_lesson(player, "DarterFish")
-    assert player.game.sources.shown.code.text == DARTER
+    assert player.game.coding.shown.code.text == DARTER
 
 
 def test_the_answer_is_hidden_only_while_its_lesson_is_open(player):
     open_lesson(player, "TurningDarter")
     assert TurningDarter not in palette(player) and DarterFish in palette(player)
     player.game.coding.show_species(DarterFish)
-    text = player.game.sources.shown.code.text
+    text = player.game.coding.shown.code.text
     assert "class DarterFish" in text and "maybe_turn" not in text
     player.click("Close lesson")
     assert TurningDarter in palette(player)

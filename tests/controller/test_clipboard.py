@@ -10,7 +10,7 @@ NOT_UTF_8 = UnicodeDecodeError("utf-8", b"caf\xe9", 3, 4, "unexpected end of dat
 def in_editor(player):
     player.key(pygame.K_n, CTRL)
     player.key(pygame.K_RETURN)
-    return lambda: player.game.sources.shown.code.text
+    return lambda: player.game.coding.shown.code.text
 
 
 def in_field(player):

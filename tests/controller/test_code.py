@@ -4,8 +4,8 @@ import pygame
 import pytest
 
 from wator import BasicFish, Ocean, Shark, Tuna
+from wator.controller.code import fish_files
 from wator.controller.code.words import words_at
-from wator.controller.documents import fish_files
 from wator.files.starter import starter
 from wator.model.fish.registry import registry
 from wator.model.species import find_species
@@ -37,7 +37,7 @@ def coder(tank):
 
 
 def text_of(player):
-    return player.game.sources.shown.code.text
+    return player.game.coding.shown.code.text
 
 
 def add_method(player, *lines):
@@ -81,7 +81,7 @@ def test_ctrl_s_swims_without_waiting_for_the_watcher(coder, path, monkeypatch):
 
 
 def test_after_renaming_a_class_the_next_start_can_bring_the_ocean_back(coder, open_game):
-    coder.game.sources.shown.code.replace_all(starter("Nemo"))
+    coder.game.coding.shown.code.replace_all(starter("Nemo"))
     coder.key(pygame.K_s, CTRL)
     coder.until(lambda: coder.frame.counts.get(find_species("Nemo")))
     assert "MyFish is no longer in my_fish.py" in coder.notices
@@ -125,17 +125,17 @@ def test_the_mouse_selects_by_a_drag_and_by_a_double_click(coder):
 def test_a_mistake_marks_its_line_wherever_that_moves_until_it_is_mended(coder, mistake):
     add_method(coder, "def act(self):", mistake)
     coder.key(pygame.K_s, CTRL)
-    coder.until(lambda: coder.game.sources.marked_row() is not None)
+    coder.until(lambda: coder.game.coding.marked_row() is not None)
     editor = coder.find("Editor")
     coder.key(pygame.K_HOME, CTRL)
     coder.key(pygame.K_RETURN)
-    row = coder.game.sources.marked_row()
+    row = coder.game.coding.marked_row()
     assert editor.code.document.lines[row].strip() == mistake
     assert coder.game.screen.surface.get_at(editor.place_of(row, 1).center) == MARKED_LINE
     editor.code.replace_all(starter("MyFish"))
     coder.key(pygame.K_s, CTRL)
     coder.until(lambda: coder.simulation.running)
-    assert coder.game.sources.marked_row() is None
+    assert coder.game.coding.marked_row() is None
 
 
 def test_completion_offers_the_parents_words_and_enter_after_a_whole_word_is_a_new_line(coder):
@@ -187,7 +187,7 @@ def test_another_editors_change_is_taken_when_nothing_is_unsaved(coder, path):
 
 @pytest.mark.parametrize("theirs", [b"# theirs\n", b"\xff not text"])
 def test_a_change_on_disk_is_neither_taken_nor_replaced_unasked(coder, path, theirs, monkeypatch):
-    monkeypatch.setattr("wator.controller.code.sources.LOOK_SECONDS", 3600)
+    monkeypatch.setattr("wator.controller.code.coding.WATCH_SECONDS", 3600)
     coder.type("# mine ")
     path.write_bytes(theirs)
     coder.key(pygame.K_s, CTRL)
@@ -230,7 +230,7 @@ def test_closing_asks_about_unsaved_text_and_the_next_start_leaves_the_file_alon
     coder.click("Close file")
     coder.click("Throw it away")
     game = open_game().game
-    assert (game.sources.shown, game.fish_files.paths) == (None, [])
+    assert (game.coding.shown, game.fish_files.paths) == (None, [])
 
 
 def test_the_next_start_loads_the_same_files_unless_another_file_has_their_species(
@@ -317,4 +317,4 @@ def test_alt_gr_types_its_character_and_is_no_shortcut(coder, alt_gr):
         coder.press(ord(key), alt_gr, character)
     coder.settle()
     assert text_of(coder) == "[]@@đ€" + before
-    assert coder.game.sources.shown.is_unsaved
+    assert coder.game.coding.shown.is_unsaved

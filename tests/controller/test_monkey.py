@@ -8,7 +8,7 @@ import pygame
 import pytest
 
 from wator import Ocean, save
-from wator.controller.code.drafts import Drafts
+from wator.controller.code.coding import Drafts
 from wator.controller.dialogs.chooser import Chooser
 from wator.files.scenario import Settings
 
@@ -97,16 +97,16 @@ class Monkey:
         """A burst of keys in the editor, which single random keys would seldom reach."""
         player, dice = self.player, self.dice
         player.press(pygame.K_ESCAPE)
-        player.press(pygame.K_3 if self.game.sources.own else pygame.K_n, pygame.KMOD_LCTRL)
-        player.press(pygame.K_TAB if self.game.sources.own else pygame.K_RETURN)
+        player.press(pygame.K_3 if self.game.coding.files else pygame.K_n, pygame.KMOD_LCTRL)
+        player.press(pygame.K_TAB if self.game.coding.files else pygame.K_RETURN)
         for _ in range(dice.randrange(12)):
             dice.choice([self.key, self.key, self.type])()
             self.game.play_frame()
-            shown = self.game.sources.shown
+            shown = self.game.coding.shown
             self.has_edited |= bool(shown and shown.is_unsaved)
 
     def change_a_file(self):
-        for path in list(self.game.sources.own)[:1]:
+        for path in list(self.game.coding.files)[:1]:
             path.write_text(FILES[self.dice.choice(["fish.py", "faulty.py", "broken.py"])])
 
     def type(self):
@@ -172,7 +172,7 @@ def test_no_sequence_of_clicks_drags_keys_resizes_and_drops_breaks_the_game(
     assert player.simulation.history.last >= ocean.steps
     assert monkey.has_edited
     unsaved = {
-        path: each.code.text for path, each in player.game.sources.own.items() if each.is_unsaved
+        path: each.code.text for path, each in player.game.coding.files.items() if each.is_unsaved
     }
     kept = Drafts(tmp_path / "data" / "unsaved-code").read()
     assert {draft.path: draft.text for draft in kept} == unsaved

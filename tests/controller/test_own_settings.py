@@ -149,10 +149,10 @@ def test_a_copy_of_a_gallerys_file_takes_over_its_fish(player, tmp_path):
     player.click("Stop")
     shipped = find_species("Sardine")
     player.click("Source")
-    assert player.game.sources.shown.code.is_read_only
+    assert player.game.coding.shown.code.is_read_only
     player.click("Make my own copy")
     player.key(pygame.K_RETURN)
     player.until(lambda: shipped not in player.frame.counts)
-    assert player.game.sources.shown.path == tmp_path / "my_schooling.py"
+    assert player.game.coding.shown.path == tmp_path / "my_schooling.py"
     assert player.frame.counts[find_species("Sardine")] > 300
     assert "replaces" not in player.notices

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from wator.controller.code.coding import Coding
+from wator.controller.code.fish_files import FishFiles
 from wator.controller.dialogs.dialog import Dialogs
 from wator.controller.dialogs.gallery import Gallery, speed_for
 from wator.controller.dialogs.rule import Rule
 from wator.controller.documents.exports import Exports
-from wator.controller.documents.fish_files import FishFiles
 from wator.controller.documents.ocean_files import OceanFiles
 from wator.controller.form import Form
 from wator.controller.layout import Layout

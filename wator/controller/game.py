@@ -15,18 +15,16 @@ from wator.controller.activities.leaderboard import LeaderboardPanel
 from wator.controller.activities.lesson_panel import ClassPanel, LessonPanel
 from wator.controller.activities.lessons import Lessons
 from wator.controller.activities.progress import Progress
-from wator.controller.code.coding import Coding
-from wator.controller.code.drafts import Drafts
-from wator.controller.code.sources import Sources
+from wator.controller.clock import FrameClock
+from wator.controller.code.coding import Coding, Drafts
+from wator.controller.code.fish_files import FishFiles
 from wator.controller.dialogs.dialog import Dialogs
 from wator.controller.dialogs.help import Help
 from wator.controller.documents.autosave import Autosave
 from wator.controller.documents.exports import Exports
 from wator.controller.documents.file_dialogs import FileDialogs
-from wator.controller.documents.fish_files import FishFiles
 from wator.controller.documents.ocean_files import OceanFiles
 from wator.controller.form import Form
-from wator.controller.frame_clock import FrameClock
 from wator.controller.jobs import Jobs
 from wator.controller.layout import Layout
 from wator.controller.notices import OCEAN_ERROR, Notices
@@ -84,7 +82,6 @@ class Game:
         self.views.view.grid, self.views.view.effects = remembered.grid, remembered.effects
         self.form, self.speed = Form(simulation), SliderValue(SPEEDS, DEFAULT_SPEED)
         self._make_tools()
-        self._make_documents(fish_files, data_folder, remembered.folder)
         for path in self.fish_files.paths:
             if path.resolve() not in scenarios_files:
                 self.fish_files.mark_as_own(path)
@@ -121,9 +118,17 @@ class Game:
             simulation, views, brush, self.autosave, fish, dialogs, jobs, notices
         )
         self.progress = Progress(data / "lessons.json", notices)
-        self.sources = Sources(Drafts(data / "unsaved-code"), notices, self.progress.hides)
+        drafts = Drafts(data / "unsaved-code")
         self.coding = Coding(
-            simulation, self.sources, fish, brush, self.layout.tabs, self.dialogs, dialogs, notices
+            simulation,
+            drafts,
+            fish,
+            brush,
+            self.layout.tabs,
+            self.dialogs,
+            dialogs,
+            notices,
+            self.progress.hides,
         )
 
     def _make_classroom(self) -> None:
@@ -187,7 +192,7 @@ class Game:
             ],
             CODE: [
                 LessonPanel(self.lessons, self.layout),
-                CodePanel(named, self.coding, self.sources),
+                CodePanel(named, self.coding),
                 ConsolePanel(simulation, self.notices),
             ],
             VIEW: [ViewPanel(named), ColorByPanel(self.views.view, simulation)],
@@ -208,7 +213,7 @@ class Game:
         """The window goes at once. Then the ocean is kept, whatever ended the game."""
         self._on_close.close()
         self.contests.close()
-        self.sources.keep_drafts()
+        self.coding.keep_drafts()
         self.preferences.flush()
         self.screen.close()
         self.notices.close()

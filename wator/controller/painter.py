@@ -3,8 +3,8 @@
 from time import perf_counter
 from typing import NamedTuple
 
+from wator.controller.clock import FRAME_SECONDS
 from wator.controller.dialogs.dialog import Dialogs
-from wator.controller.frame_clock import FRAME_SECONDS
 from wator.controller.notices import Notices
 from wator.controller.panels.sidebar import Sidebar
 from wator.controller.screen import Screen

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from time import perf_counter
 
 from platformdirs import user_data_path
 from pydantic import BaseModel, Field
 
+from wator.controller.clock import Timer
 from wator.controller.jobs import Jobs, in_background
 from wator.files.json_file import JsonFile
 
@@ -36,12 +36,11 @@ class PreferencesFile:
         self._file = JsonFile(folder / "window.json", Preferences)
         self._now = now
         self._jobs = jobs
-        self._look_at = perf_counter() + LOOK_SECONDS
+        self._timer = Timer()
         self.saved = self._file.read() or Preferences()
 
     def watch(self) -> None:
-        if perf_counter() >= self._look_at:
-            self._look_at = perf_counter() + LOOK_SECONDS
+        if self._timer.is_due(LOOK_SECONDS):
             self.flush()
 
     def flush(self) -> None:

@@ -116,7 +116,7 @@ class Lessons:
             return
         path, answer = self._files[-1], lesson.answer
         self.coding.show_file(path)
-        if (source := self.coding.sources.own.get(path)) and source.is_unsaved:
+        if (source := self.coding.files.get(path)) and source.is_unsaved:
             self.coding.swim()
             if source.is_unsaved:  # it has asked, or has said why not
                 return
@@ -133,8 +133,7 @@ class Lessons:
         coding = self.coding
         if self.progress.hides(coding.brush.species):
             coding.brush.choose(Tuna)
-        if coding.sources.built_in and coding.sources.shown:
-            coding.sources.close(coding.sources.shown)
+        coding.close_built_in()
         self.show_tank()
         for path in files:
             if not _last_species_in(path) or path not in coding.fish_files.paths:

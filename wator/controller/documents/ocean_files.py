@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from wator.controller.code.fish_files import FishFiles
 from wator.controller.documents.autosave import Autosave
 from wator.controller.documents.file_dialogs import FileDialogs
-from wator.controller.documents.fish_files import FishFiles
 from wator.controller.jobs import Jobs, in_background
 from wator.controller.notices import OCEAN_ERROR, UNTIL_CLICKED, Notices
 from wator.controller.tools.brush import Brush

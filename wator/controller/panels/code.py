@@ -1,12 +1,11 @@
 """The editor, under its buttons."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from pygame import Rect
 
-from wator.controller.code.coding import Coding
-from wator.controller.code.source import Source
-from wator.controller.code.sources import Sources
+from wator.controller.code.coding import CodeFile, Coding
 from wator.controller.code.words import words_at
 from wator.controller.panels.sidebar import Panel
 from wator.view import style
@@ -28,44 +27,45 @@ INVITATION = (
 class CodePanel(Panel):
     commands: Commands
     coding: Coding
-    sources: Sources
 
     def contents(self) -> object:
-        source = self.sources.shown
-        return source, source and source.has_conflict
+        file = self.coding.shown
+        return (file, file.has_conflict) if file else None
 
     def height(self, row: int, room: int) -> int:
         return room
 
     def build(self, gui: Gui, space: Space, row: int) -> None:
-        source, line = self.sources.shown, space.top(row + EXTRA_HEIGHT)
-        if source and not source.is_built_in:
+        file = self.coding.shown
+        line = space.top(row + EXTRA_HEIGHT)
+        if file and not file.built_in:
             _add_button(gui, line, self.commands["Swim"], "@primary")
         _add_button(gui, line, self.commands["Load fish"])
-        if source:
+        if file:
             _add_button(gui, line, self.commands["New fish"])
         place = line.left(min(line.width - row - GAP, FILE_WIDTH), gap=0)
-        _FileButton(gui, place, self.coding, source)
-        if source is None:
+        _FileButton(gui, place, self.coding, file)
+        if file is None:
             self._add_invitation(gui, space)
             return
         close = Command(
             "Close file", self.coding.close, "Close it. The next start will not load it."
         )
         Button(gui, line.left(row), close, "close", named=False, look="@flat")
-        self._add_warning(gui, space, row, source)
-        Editor(gui, space.rect, source.code, words_at, self.sources.marked_row)
+        self._add_warning(gui, space, row, file)
+        Editor(gui, space.rect, file.code, words_at, self.coding.marked_row)
 
-    def _add_warning(self, gui: Gui, space: Space, row: int, source: Source) -> None:
+    def _add_warning(self, gui: Gui, space: Space, row: int, file: CodeFile) -> None:
         coding = self.coding
-        if source.is_built_in:
+        if file.built_in:
             line = space.top(row)
-            copy = Command("Make my own copy", coding.ask_for_copy, "Start a file from this class")
+            ask = partial(coding.ask_for_copy, file.built_in)
+            copy = Command("Make my own copy", ask, "Start a file from this class")
             _add_button(gui, line, copy, "@primary")
             gui.label(line.rect, "Built in, so it can only be read.")
-        elif source.has_conflict:
+        elif file.has_conflict:
             line = space.top(row)
-            _add_button(gui, line, Command("Use the disk's", coding.take_disks, "Ctrl+Z undoes it"))
+            _add_button(gui, line, Command("Use the disk's", coding.revert, "Ctrl+Z undoes it"))
             _add_button(gui, line, Command("Keep mine", coding.swim, "Save over that change"))
             gui.label(line.rect, "The file has changed on disk.", style.ACCENT)
 
@@ -82,19 +82,20 @@ class CodePanel(Panel):
 class _FileButton(Button):
     """The shown file's name, with a star while it is unsaved."""
 
-    def __init__(self, gui: Gui, rect: Rect, coding: Coding, source: Source | None) -> None:
+    def __init__(self, gui: Gui, rect: Rect, coding: Coding, file: CodeFile | None) -> None:
         command = Command("Open code", coding.ask_to_show, "Your files, and the built-in species")
         super().__init__(gui, rect, command, named=False)
-        self._source = source
+        self._file = file
 
     def paint(self, pen: Pen) -> None:
-        source, line = self._source, Space(self.rect, pen.unit).inset(GAP)
+        file = self._file
+        line = Space(self.rect, pen.unit).inset(GAP)
         line.rect.y -= pen.unit
         pen.picture(icon("menu", style.DIM, pen.unit), center=line.right(MENU_WIDTH, 0).center)
-        if source and source.is_unsaved:
-            pen.line(f"* {source.path.name}", line.rect, style.ACCENT)
+        if file and file.is_unsaved:
+            pen.line(f"* {file.path.name}", line.rect, style.ACCENT)
         else:
-            pen.line(source.path.name if source else self.name, line.rect)
+            pen.line(file.path.name if file else self.name, line.rect)
 
 
 def _add_button(gui: Gui, line: Space, command: Command, look: str | None = None) -> None:

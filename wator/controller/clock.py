@@ -1,4 +1,4 @@
-"""Sixty frames a second, evenly spaced."""
+"""When things are due: sixty frames a second, evenly spaced, and jobs that are done less often."""
 
 from time import perf_counter, sleep
 
@@ -23,3 +23,15 @@ class FrameClock:
         missed = max(int(-early / FRAME_SECONDS), 0)
         self._due += missed * FRAME_SECONDS
         return (1 + missed) * FRAME_SECONDS
+
+
+class Timer:
+    def __init__(self) -> None:
+        self._started_at = perf_counter()
+
+    def is_due(self, seconds: float) -> bool:
+        """Whether that long has passed. If so, it starts again."""
+        if perf_counter() - self._started_at < seconds:
+            return False
+        self._started_at = perf_counter()
+        return True

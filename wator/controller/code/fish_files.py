@@ -8,8 +8,8 @@ import os
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
-from time import perf_counter
 
+from wator.controller.clock import Timer
 from wator.controller.documents.file_dialogs import FileDialogs
 from wator.controller.jobs import Jobs, in_background
 from wator.controller.notices import OCEAN_ERROR, UNTIL_CLICKED, Notices
@@ -31,30 +31,32 @@ from wator.widgets.buttons import Command
 KINDS = {".py": "Loading runs the file. Saving it later reloads it into the living ocean."}
 WATCH_SECONDS = 0.1
 MOST_NAMED = 4
+A_FEW = 24  # fish: enough that the sharks do not eat them all at once
 
 Classes = list[type[Fish]]
 Stamp = tuple[int, int] | None  # when a file was saved, and its size; None if it is not there
 
 
-class _Version:
-    """A fish file and the helpers that it imports, as they were when a load began."""
+class Watcher:
+    """Tells whether some files have changed since it was made. `list_files` may name more later."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._loaded: dict[Path, Stamp] = {}
-        self._seen = self.look()
+    def __init__(self, list_files: Callable[[], Iterable[Path]]) -> None:
+        self._list_files = list_files
+        self._first_seen: dict[Path, Stamp] = {}
+        self._last_seen = self.look()
 
     def look(self) -> dict[Path, Stamp]:
-        """A helper is known only once the load has got as far as importing it."""
-        files = (self._path, *self._loaded, *helpers_beside(self._path))
+        files = [*self._first_seen, *self._list_files()]
         stamps = {file: _stamp_of(file) for file in files}
-        self._loaded = stamps | self._loaded
+        self._first_seen = stamps | self._first_seen
         return stamps
 
-    def is_outdated(self) -> bool:
+    def has_changed(self) -> bool:
         """An editor may save in several writes, so the files must be the same at two looks."""
-        before, self._seen = self._seen, self.look()
-        return self._seen[self._path] is not None and before == self._seen != self._loaded
+        stamps = self.look()
+        is_steady = stamps == self._last_seen
+        self._last_seen = stamps
+        return is_steady and stamps != self._first_seen
 
 
 class FishFiles:
@@ -67,20 +69,23 @@ class FishFiles:
         notices: Notices,
         loaded: Iterable[Path],
     ) -> None:
-        self._simulation, self._brush = simulation, brush
-        self._dialogs, self._jobs, self._notices = dialogs, jobs, notices
-        self._versions = {path.absolute(): _Version(path.absolute()) for path in loaded}
+        self._simulation = simulation
+        self._brush = brush
+        self._dialogs = dialogs
+        self._jobs = jobs
+        self._notices = notices
+        self._watchers = {path: _watcher_of(path) for path in map(Path.absolute, loaded)}
         self._own: set[Path] = set()
-        self._look_at = 0.0
+        self._timer = Timer()
 
     @property
     def paths(self) -> list[Path]:
         """Every file that is loaded, or that would be but for a mistake. The newest is last."""
-        return list(self._versions)
+        return list(self._watchers)
 
     @property
     def own_paths(self) -> list[Path]:
-        return [path for path in self._versions if path in self._own]
+        return [path for path in self._watchers if path in self._own]
 
     def mark_as_own(self, path: Path) -> None:
         self._own.add(path.absolute())
@@ -101,19 +106,32 @@ class FishFiles:
 
         self.run(path, "Loaded", choose)
 
+    def swim(self, path: Path, verb: str) -> None:
+        """Load a file and start. An ocean with none of its species gets a few of the last."""
+
+        def start(classes: Classes) -> None:
+            counts = self._simulation.frame.counts
+            living = {species.__name__ for species, count in counts.items() if count}
+            if not any(species.__name__ in living for species in classes):
+                self._brush.choose(classes[-1])
+                self._brush.scatter(classes[-1], A_FEW)
+            self._simulation.start()
+
+        self.run(path, verb, start)
+
     def load_remembered(self, own: Iterable[Path], anybodys: Iterable[Path]) -> None:
         """Quietly. One that would replace a species of another file is forgotten instead."""
         for path in anybodys:
-            if path not in self._versions and os.path.isfile(path):  # noqa: PTH113
+            if path not in self._watchers and _is_there(path):
                 self._ask_whose(path, "was loaded last time")
         for path in own:
             self.mark_as_own(path)
-            if path not in self._versions and os.path.isfile(path):  # noqa: PTH113
+            if path not in self._watchers and _is_there(path):
                 self.run(path, verb=None)
 
     def forget(self, path: Path) -> None:
         """Stop watching it. Its species stay until the window closes."""
-        self._versions.pop(path, None)
+        self._watchers.pop(path, None)
         self._own.discard(path)
         self._notices.withdraw(path)
 
@@ -126,35 +144,38 @@ class FishFiles:
         """
         path = path.absolute()
         # A file with a mistake in it is watched too, so that saving the fix is enough.
-        version = self._versions[path] = _Version(path)
+        watcher = _watcher_of(path)
+        self._watchers[path] = watcher
 
         def succeed(classes: Classes) -> None:
-            if self._versions.get(path) is not version:
+            if self._watchers.get(path) is not watcher:
                 return
-            if verb is None and _any_is_loaded(classes):
+            if verb is None and _clashes_with_another_file(classes):
                 self.forget(path)
             else:
-                version.look()
-                self._commit(path, classes, verb)
+                watcher.look()
+                self._put_in_ocean(path, classes, verb)
                 then(classes)
 
         def fail(reason: str) -> None:
-            if self._versions.get(path) is version:
-                version.look()
+            if self._watchers.get(path) is watcher:
+                watcher.look()
                 self._notices.warn(reason, path, UNTIL_CLICKED)
 
         self._notices.tell(f"Loading {path.name}…", path, UNTIL_CLICKED)
         self._jobs.when_done(in_background(partial(read_species, path)), succeed, fail)
 
     def watch(self) -> None:
-        if perf_counter() >= self._look_at:
-            self._look_at = perf_counter() + WATCH_SECONDS
-            for path in [path for path, version in self._versions.items() if version.is_outdated()]:
-                if path in self._own:
-                    self.run(path, "Reloaded")
-                else:
-                    self.forget(path)  # so that opening its scenario asks again
-                    self._ask_whose(path, "or a file beside it has changed")
+        if not self._timer.is_due(WATCH_SECONDS):
+            return
+        for path, watcher in list(self._watchers.items()):
+            if not (watcher.has_changed() and _is_there(path)):
+                continue
+            if path in self._own:
+                self.run(path, "Reloaded")
+            else:
+                self.forget(path)  # so that opening its scenario asks again
+                self._ask_whose(path, "or a file beside it has changed")
 
     def _ask_whose(self, path: Path, news: str) -> None:
         def run_as_own() -> None:
@@ -164,7 +185,7 @@ class FishFiles:
         words = f"{path.name} {news}. It may be somebody else's code, so it was not run again."
         self._notices.tell(words, path, UNTIL_CLICKED, Command("It is mine", run_as_own))
 
-    def _commit(self, path: Path, classes: Classes, verb: str | None) -> None:
+    def _put_in_ocean(self, path: Path, classes: Classes, verb: str | None) -> None:
         take_over_gallery_species(classes)
         register_species(classes)
         self._simulation.reload(classes)
@@ -186,10 +207,18 @@ class FishFiles:
                 self._notices.tell(f"{name} is no longer in {path.name}, so its fish are gone.")
 
 
-def _any_is_loaded(classes: Classes) -> bool:
+def _clashes_with_another_file(classes: Classes) -> bool:
     loaded = {each.__name__: source_of(each)[1] for each in all_species() if not is_built_in(each)}
-    files = ((loaded.get(each.__name__), source_of(each)[1]) for each in classes)
-    return any(old not in (None, new) for old, new in files)
+    return any(loaded.get(each.__name__) not in (None, source_of(each)[1]) for each in classes)
+
+
+def _watcher_of(path: Path) -> Watcher:
+    """A helper is known only once a load has got as far as importing it."""
+    return Watcher(lambda: [path, *helpers_beside(path)])
+
+
+def _is_there(path: Path) -> bool:
+    return os.path.isfile(path)  # noqa: PTH113 (Path.is_file raises in a folder that is locked)
 
 
 def _stamp_of(path: Path) -> Stamp:
