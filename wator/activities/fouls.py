@@ -1,16 +1,14 @@
 """What an entrant's file may not say. It is read before any of it runs."""
 
 import ast
-from collections.abc import Iterator
 
-from wator.errors import SpeciesError, place
-from wator.model.fish import BasicFish, Shark
+from wator.errors import SpeciesError
+from wator.model.fish.marks import Mark, Role, marks_of
+from wator.model.species import settings_of
+from wator.model.species.catalog import BUILT_IN
+from wator.model.species.facts import Use, uses_in
+from wator.model.species.traits import traits_of
 
-LIFE = ("age", "hunger", "gestation", "starvation", "breed_chance", "death_chance")
-# The arena's own words. `move` uses them, and an entrant uses `move`.
-ARENAS = ("spawn", "become", "die", "swap", "swim_to", "eat", "breed", "take_turn")
-# With another meaning, these would change what `move` and the arena do.
-RELIED_ON = ("is_empty", "is_elsewhere", "is_fish", "is_prey", "is_shark", "chance", "random")
 DIET = ("eats", "is_predator")
 LIBRARIES = (
     *("wator", "math", "random", "enum", "typing", "itertools", "functools", "collections"),
@@ -22,7 +20,6 @@ INDIRECT = (
     *("open", "input", "breakpoint", "__import__", "__builtins__", "Layer", "Ocean"),
 )
 HARMLESS_SPECIALS = ("__init__", "__name__", "__repr__", "__str__")
-FISH_WORDS = frozenset({*dir(BasicFish), *dir(Shark)}) - {"direction", "color"}
 
 
 def refuse_fouls(text: str, filename: str) -> None:
@@ -30,56 +27,71 @@ def refuse_fouls(text: str, filename: str) -> None:
         tree = ast.parse(text)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return  # the loader says what is wrong with it
-    imports = [node for node in ast.walk(tree) if isinstance(node, ast.Import | ast.ImportFrom)]
-    imported = {each.asname or each.name for node in imports for each in node.names}
-    fouls = [foul for node in ast.walk(tree) for foul in _fouls_in(node, imported)]
-    if fouls:
-        line, reason = min(fouls)
-        raise SpeciesError(f"{place(filename, line)}: an entrant may not {reason}")
+    uses = uses_in(tree, filename)
+    rules = Rules(uses)
+    for use in uses:
+        foul = rules.foul_in(use)
+        if foul:
+            raise SpeciesError(f"{use.where}: an entrant may not {foul}")
 
 
-def _fouls_in(node: ast.AST, imported: set[str]) -> Iterator[tuple[int, str]]:
-    match node:
-        case ast.Import(names=names):
-            yield from ((node.lineno, f"import {n.name}") for n in names if n.name not in LIBRARIES)
-        case ast.ImportFrom(module=module) if module not in LIBRARIES:
-            yield node.lineno, f"import {module or 'other files'}"
-        case ast.ImportFrom(names=names):
-            yield from ((node.lineno, f"use {n.name}") for n in names if n.name in INDIRECT)
-        case ast.Name(id=name, ctx=ast.Load()) if name in INDIRECT:
-            yield node.lineno, f"use {name}"
-        case ast.Attribute() if reason := _foul_with(node, imported):
-            yield node.lineno, reason
-        case ast.ClassDef(body=body):
-            for statement in body:
-                names_here = filter(_is_reserved, _defined_by(statement))
-                yield from ((statement.lineno, f"have its own {name}") for name in names_here)
+def _is_allowed(mark: Mark | None) -> bool:
+    """A word with no mark is barred, so one that was forgotten lets nobody cheat."""
+    return mark is not None and mark.role is not Role.ARENA
 
 
-def _foul_with(node: ast.Attribute, imported: set[str]) -> str | None:
-    name, owner = node.attr, getattr(node.value, "id", None)
-    if not isinstance(node.ctx, ast.Load):
-        if name in (*LIFE, *DIET):
-            return f"set {name}: the arena decides who is born and who dies"
-        if name in FISH_WORDS or owner in imported or isinstance(node.value, ast.Call):
-            return f"change {ast.unparse(node):.60}: it may change only its heading and memory"
-    if name in ARENAS:
-        return f"use {name}: it senses, remembers, turns and moves, and the arena does the rest"
-    is_own = owner == "self" and name not in FISH_WORDS and not name.endswith("__")
-    if name.startswith("_") and not (is_own or name in HARMLESS_SPECIALS):
-        return f"use {name}"
-    if owner == "wator" and (name in INDIRECT or name.islower()):
-        return f"use wator.{name}"
-    return None
+class Rules:
+    """For the names in one file. What a word may do comes from its mark."""
 
+    def __init__(self, uses: list[Use]) -> None:
+        self._marks: dict[str, Mark | None] = {}
+        self._life = set(DIET)
+        self._words: set[str] = set()  # all that a fish has, but for what it may assign
+        for species in BUILT_IN:
+            self._marks |= marks_of(species)
+            self._life |= set(settings_of(species))
+            assignable = {"color", *traits_of(species).memory}
+            for name, mark in marks_of(species, assigning=True).items():
+                if _is_allowed(mark):
+                    assignable.add(name)
+                elif mark:
+                    self._life.add(name)
+            self._words |= set(dir(species)) - assignable
+        aliases = [alias for use in uses for alias in getattr(use.node, "names", ())]
+        self._imported = {alias.asname or alias.name for alias in aliases}
 
-def _is_reserved(name: str) -> bool:
-    is_special = name.endswith("__") and name not in HARMLESS_SPECIALS
-    return is_special or name in (*ARENAS, *RELIED_ON, *DIET)
+    def foul_in(self, use: Use) -> str | None:
+        match use.node:
+            case ast.Import() | ast.ImportFrom() if use.name not in LIBRARIES:
+                return f"import {'other files' if use.name == '.' else use.name}"
+            case ast.ImportFrom(names=aliases):
+                return next((f"use {each.name}" for each in aliases if each.name in INDIRECT), None)
+            case ast.Name() if use.is_read and use.name in INDIRECT:
+                return f"use {use.name}"
+            case ast.Name() | ast.FunctionDef() if use.is_a_member and self._is_reserved(use.name):
+                return f"have its own {use.name}"
+            case ast.Attribute():
+                return self._foul_with(use.node)
+        return None
 
+    def _foul_with(self, node: ast.Attribute) -> str | None:
+        name, owner = node.attr, getattr(node.value, "id", None)
+        if not isinstance(node.ctx, ast.Load):
+            if name in self._life:
+                return f"set {name}: the arena decides who is born and who dies"
+            if name in self._words or owner in self._imported or isinstance(node.value, ast.Call):
+                return f"change {ast.unparse(node):.60}: it may change only its heading and memory"
+        if name in self._marks and not _is_allowed(self._marks[name]):
+            return f"use {name}: it senses, remembers, turns and moves, and the arena does the rest"
+        is_own = owner == "self" and name not in self._words and not name.endswith("__")
+        if name.startswith("_") and not (is_own or name in HARMLESS_SPECIALS):
+            return f"use {name}"
+        if owner == "wator" and (name in INDIRECT or name.islower()):
+            return f"use wator.{name}"
+        return None
 
-def _defined_by(statement: ast.stmt) -> list[str]:
-    if isinstance(statement, ast.FunctionDef):
-        return [statement.name]
-    names = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
-    return [node.id for node in names if isinstance(node.ctx, ast.Store)]
+    def _is_reserved(self, name: str) -> bool:
+        if name in self._marks:
+            mark = self._marks[name]
+            return mark is None or mark.is_relied_on
+        return name in DIET or (name.endswith("__") and name not in HARMLESS_SPECIALS)

@@ -10,6 +10,7 @@ from textwrap import dedent
 
 from wator.errors import UserError
 from wator.model.fish import Fish
+from wator.model.fish.marks import Role, marks_of
 from wator.model.fish.setting import Setting
 from wator.model.species import find_species, is_built_in
 from wator.widgets.editor.completion import Word
@@ -71,6 +72,9 @@ def _word(species: type[Fish], name: str) -> Word:
         parameters = f"({', '.join(bare)})"
     docstrings = (_docstring_in(owner, name) for owner in species.__mro__)
     meaning = next(filter(None, docstrings), "").partition("\n\n")[0]
+    mark = marks_of(species).get(name)
+    if mark and mark.role is Role.ARENA:
+        meaning += " Not in contests."
     return Word(name, parameters, " ".join(meaning.replace("`", "").split()))
 
 

@@ -1,6 +1,7 @@
 """Every word that a fish can use: for itself, the cells around it, chance, and what it does.
 
 None looks further than SIGHT, or changes anything beyond REACH, so no rule can break the ocean.
+Each is marked with what it does, and an example: see `marks.py`.
 """
 
 import math
@@ -40,6 +41,7 @@ from wator.engine.primitives import (
 from wator.model.fish.body import PREY, REFUSED_MEALS, SHARK, Body
 from wator.model.fish.direction import DIRECTIONS, Direction
 from wator.model.fish.location import CODE_STEPS, HEADINGS, LOCATIONS, START, Location, heading
+from wator.model.fish.marks import acts, arena, senses
 from wator.validation import MAX_WAIT
 
 Item = TypeVar("Item")
@@ -90,6 +92,7 @@ class Vocabulary(Body):
     # The fish itself.
 
     @property
+    @senses("self.location")
     def location(self) -> Location:
         """The fish's own cell."""
         return self._location
@@ -99,43 +102,52 @@ class Vocabulary(Body):
         raise ValueError("a fish cannot set its location: use self.move(there)")
 
     @property
+    @senses("self.row")
     def row(self) -> int:
         """Its row in the ocean, from 0 at the top."""
         return self._cell // self._stride
 
     @property
+    @senses("self.col")
     def col(self) -> int:
         """Its column in the ocean, from 0 at the left."""
         return self._cell % self._stride
 
     @property
+    @senses("self.direction")
     def direction(self) -> Direction:
         """The way that it faces. It may be assigned."""
         return self._direction
 
     @direction.setter
+    @acts("self.direction = Direction.NORTH")
     def direction(self, value: Direction) -> None:
         self._direction = as_direction(value)
 
     @property
+    @senses("self.age")
     def age(self) -> int:
         """Steps toward its next birth. It stops at gestation, and may be assigned."""
         return self._age
 
     @age.setter
+    @arena("self.age = 0")
     def age(self, value: int) -> None:
         self._age = _steps_from(value, "age", MAX_WAIT)
 
     @property
+    @senses("self.hunger")
     def hunger(self) -> int:
         """Steps since it last ate, for a shark. It may be assigned."""
         return self._hunger
 
     @hunger.setter
+    @arena("self.hunger = 0")
     def hunger(self, value: int) -> None:
         self._hunger = _steps_from(value, "hunger", self._hunger if self._moves_only else MAX_WAIT)
 
     @property
+    @senses("self.lifetime")
     def lifetime(self) -> int:
         """Steps since it was born or placed."""
         if self._birth_slot is None:
@@ -146,16 +158,19 @@ class Vocabulary(Body):
         return self._step + self._may_act
 
     @property
+    @senses("self.ocean.steps")
     def ocean(self) -> OceanFacts:
         """Has the ocean's `rows`, `cols` and `steps`."""
         return bundle(OceanFacts, self)
 
     # Where.
 
+    @senses("self.beyond(there, Direction.NORTH)")
     def beyond(self, there: Location, direction: Direction) -> Location:
         """The cell next to `there`, in a direction."""
         return in_sight(there._code + CODE_STEPS[as_direction(direction)])
 
+    @senses("self.neighbor(Direction.NORTH)")
     def neighbor(self, direction: Direction, distance: int = 1) -> Location:
         """The cell so far away in a direction."""
         if whole(distance) < 0:
@@ -167,6 +182,7 @@ class Vocabulary(Body):
             there = self.beyond(there, direction)
         return there
 
+    @senses("self.offset(1, -1)")
     def offset(self, south: int, east: int) -> Location:
         """The cell so many rows south and columns east. Negative is north and west."""
         here = self._location._code
@@ -175,39 +191,48 @@ class Vocabulary(Body):
             raise ValueError(OUT_OF_SIGHT)
         return LOCATIONS[code_for(rows, cols)]
 
+    @senses("self.ahead()")
     def ahead(self, distance: int = 1) -> Location:
         """The cell in front of it; `ahead(2)` is two away."""
         return self.neighbor(self._direction, distance)
 
+    @senses("self.behind()")
     def behind(self, distance: int = 1) -> Location:
         """The cell behind it."""
         return self.neighbor(self._direction.reverse(), distance)
 
+    @senses("self.left()")
     def left(self, distance: int = 1) -> Location:
         """The cell on its left."""
         return self.neighbor(self._direction.left(), distance)
 
+    @senses("self.right()")
     def right(self, distance: int = 1) -> Location:
         """The cell on its right."""
         return self.neighbor(self._direction.right(), distance)
 
+    @senses("self.ahead_left()")
     def ahead_left(self) -> Location:
         """The diagonal cell, ahead and to the left."""
         return self.beyond(self.ahead(), self._direction.left())
 
+    @senses("self.ahead_right()")
     def ahead_right(self) -> Location:
         """The diagonal cell, ahead and to the right."""
         return self.beyond(self.ahead(), self._direction.right())
 
+    @senses("self.neighbors_of(there)")
     def neighbors_of(self, there: Location) -> list[Location]:
         """The four cells around `there`: north, east, south, west."""
         return [*_around(there._code)]
 
+    @senses("self.neighbors()")
     def neighbors(self) -> list[Location]:
         """The four cells around it: north, east, south, west."""
         return [*_around(self._location._code)]
 
     @quick_for(START)
+    @senses("self.direction_to(there)")
     def direction_to(self, there: Location) -> Direction:
         """The way to `there`; a diagonal rounds clockwise. Its own cell gives its own heading."""
         start, end = self._location._code, there._code
@@ -217,6 +242,7 @@ class Vocabulary(Body):
             rows_of(end) - rows_of(start), cols_of(end) - cols_of(start), self._direction
         )
 
+    @senses("self.distance_to(there)")
     def distance_to(self, there: Location) -> int:
         """Rows plus columns from here to `there`."""
         start, end = self._location._code, there._code
@@ -225,11 +251,13 @@ class Vocabulary(Body):
     # What is there.
 
     @quick_for(START)
+    @senses("self.is_empty(there)", is_relied_on=True)
     def is_empty(self, there: Location) -> bool:
         """Open water? A fish's own cell never is."""
         return self._kind_at(there) == WATER
 
     @quick_for(START)
+    @senses("self.is_elsewhere(there)", is_relied_on=True)
     def is_elsewhere(self, there: Location) -> bool:
         """Another cell than its own? On a tiny torus, a location can lead back to the fish."""
         if there is self._location:
@@ -238,39 +266,48 @@ class Vocabulary(Body):
             return True
         return self._kind_at(there) == WATER or self._cell_at(there) != self._cell
 
+    @senses("self.is_rock(there)")
     def is_rock(self, there: Location) -> bool:
         """A rock, or beyond a wall?"""
         return self._kind_at(there) == ROCK
 
+    @senses("self.is_fish(there)", is_relied_on=True)
     def is_fish(self, there: Location) -> bool:
         """Any fish, itself included?"""
         return WATER < self._kind_at(there) < ROCK
 
     @quick_for(START)
+    @senses("self.is_prey(there)", is_relied_on=True)
     def is_prey(self, there: Location) -> bool:
         """A fish in its `eats`, or without those any but a shark? Never with "moves only"."""
         return self._relation_to(there) & PREY != 0
 
+    @senses("self.is_shark(there)", is_relied_on=True)
     def is_shark(self, there: Location) -> bool:
         """A fish of the Shark branch?"""
         return self._relation_to(there) & SHARK != 0
 
+    @senses("self.empty_neighbors()")
     def empty_neighbors(self) -> list[Location]:
         """Those of its neighbors that are water."""
         return [there for there in self.neighbors() if self.is_empty(there)]
 
+    @senses("self.prey_neighbors()")
     def prey_neighbors(self) -> list[Location]:
         """Those of its neighbors that hold prey."""
         return [there for there in self.neighbors() if self.is_prey(there)]
 
+    @senses("self.is_kin(there)")
     def is_kin(self, there: Location) -> bool:
         """A fish of this very species?"""
         return self._kind_at(there) == self._kind
 
+    @senses("self.holds(there, Tuna)")
     def holds(self, there: Location, species: type) -> bool:
         """A fish of `species`, or of a subclass?"""
         return bool(self._families[self._family_of(species) + self._kind_at(there)])
 
+    @senses("self.direction_of(there) if self.is_fish(there) else self.direction")
     def direction_of(self, there: Location) -> Direction:
         """The way that the fish at `there` faces."""
         if not WATER < self._kind_at(there) < ROCK:
@@ -279,6 +316,7 @@ class Vocabulary(Body):
         faced = DIRECTIONS[self._states[cell] & DIRECTION_MASK]
         return actor._direction if cell == actor._cell else faced
 
+    @senses("self.fish_at(there)")
     def fish_at(self, there: Location) -> Any:
         """The fish at `there`, or None. Its memory can be read and assigned, in this turn only."""
         cell, actor = self._cell_at(there), self._actor()
@@ -287,6 +325,7 @@ class Vocabulary(Body):
             return actor if cell == actor._cell else None
         return bundle(self._views[self._view_places[kind]], actor, there, cell, kind, actor._index)
 
+    @senses("self.count_near(Tuna, 2)")
     def count_near(self, species: type, within: int) -> int:
         """How many other fish of `species` are so near, counting rows plus columns."""
         family, count = self._family_of(species), 0
@@ -294,6 +333,7 @@ class Vocabulary(Body):
             count += self._families[family + self._kind_at(self._around(place))]
         return count
 
+    @senses("self.nearest(Tuna, 2)")
     def nearest(self, species: type, within: int) -> Location | None:
         """Where the nearest other fish of `species` is, or None. A tie is settled at random."""
         family, first = self._family_of(species), 0
@@ -328,29 +368,35 @@ class Vocabulary(Body):
 
     # Chance. All of it comes from the ocean's seed, so every run can be replayed.
 
+    @senses("self.random()", is_relied_on=True)
     def random(self) -> float:
         """A number from 0 up to 1."""
         return fraction(self._roll_dice())
 
+    @senses("self.chance(0.3)", is_relied_on=True)
     def chance(self, probability: float) -> bool:
         """True with this probability, from 0 to 1."""
         return self.random() < probability
 
+    @senses("self.random_int(1, 6)")
     def random_int(self, low: int, high: int) -> int:
         """A whole number from `low` to `high`, both included."""
         if whole(low) > whole(high) or not 0 <= whole(high) - whole(low) < MAX_SIDES:
             raise ValueError("random_int(low, high) needs low <= high, and at most 2**31 numbers")
         return self._draw_between(whole(low), whole(high))
 
+    @senses("self.random_direction()")
     def random_direction(self) -> Direction:
         """One of the four directions, evenly."""
         return DIRECTIONS[self._draw(4)]
 
+    @senses("self.gauss(0, 1.5)")
     def gauss(self, mean: float, sd: float) -> float:
         """A number from the bell curve with this mean and standard deviation."""
         radius = math.sqrt(-2 * math.log(1 - self.random()))  # Box and Muller's method
         return mean + sd * radius * math.cos(math.tau * self.random())
 
+    @senses("self.choose(self.neighbors())")
     def choose(self, choices: Iterable[Item]) -> Item:
         """One of the choices, evenly."""
         choices = choices if isinstance(choices, list) else listed(choices)
@@ -358,6 +404,7 @@ class Vocabulary(Body):
             raise ValueError("there is nothing to choose: test the list, or use choose_or")
         return self._item_of(choices, self._draw(len(choices)))
 
+    @senses("self.choose_or(self.empty_neighbors(), self.location)")
     def choose_or(self, choices: Iterable[Item], otherwise: Item) -> Item:
         """One of the choices, evenly, or `otherwise` if there is none."""
         if not isinstance(choices, list):
@@ -369,18 +416,22 @@ class Vocabulary(Body):
 
     # Turning.
 
+    @acts("self.turn_left()")
     def turn_left(self) -> None:
         """Turns a quarter turn to its left."""
         self._direction = self._direction.left()
 
+    @acts("self.turn_right()")
     def turn_right(self) -> None:
         """Turns a quarter turn to its right."""
         self._direction = self._direction.right()
 
+    @acts("self.reverse()")
     def reverse(self) -> None:
         """Turns around."""
         self._direction = self._direction.reverse()
 
+    @acts("self.maybe_turn(left=0.1, right=0.1)")
     def maybe_turn(self, left: float, right: float) -> None:
         """Turns left with one chance, or right with the other, or keeps its heading."""
         number = self.random()
@@ -393,8 +444,10 @@ class Vocabulary(Body):
     # calls other words first, and then looks at the cell itself just before it changes it.
 
     @abstractmethod
+    @senses("self.ok_to_move(there)")
     def ok_to_move(self, there: Location) -> bool: ...
 
+    @arena("if self.is_empty(there): self.swim_to(there)")
     def swim_to(self, there: Location, leave_newborn: bool = False) -> None:
         """Goes to an empty cell, or stays in its own, and faces the way it went."""
         if IS_PLAIN and there is self._location and self._can_skip_staying:
@@ -418,6 +471,7 @@ class Vocabulary(Body):
             self._wanted = there
             raise ValueError(NOT_EATEN if is_fish and self.ok_to_move(there) else TAKEN)
 
+    @arena("if self.is_fish(there): self.swap(there)")
     def swap(self, there: Location) -> None:
         """Trades cells with the fish at `there`. Both have then had their turn."""
         self._check_acting(there)
@@ -437,10 +491,12 @@ class Vocabulary(Body):
 
     # Eating.
 
+    @senses("self.ok_to_eat(there)")
     def ok_to_eat(self, there: Location) -> bool:
         """May it eat the fish at `there`? Only a shark or a species with `eats` has any prey."""
         return self._eats_fish and self.is_prey(there)
 
+    @arena("self.eat(there)")
     def eat(self, there: Location) -> bool:
         """Eats the fish at `there` if that is `ok_to_eat`, and is no longer hungry. Did it?"""
         self._check_acting(there)
@@ -478,10 +534,12 @@ class Vocabulary(Body):
 
     # Breeding, changing and dying.
 
+    @senses("self.newborn_direction()")
     def newborn_direction(self) -> Direction:
         """The way that the newborn which it leaves behind faces."""
         return self._direction
 
+    @arena("if self.is_empty(there): self.spawn(there, Direction.NORTH, Tuna)")
     def spawn(self, there: Location, direction: Direction, species: type | None = None) -> Any:
         """Puts a newborn in an empty cell, and returns it. It is of `species`, or its own."""
         self._check_acting(there)
@@ -496,12 +554,14 @@ class Vocabulary(Body):
             self._remove(self._cell_at(there))
         return newborn
 
+    @arena("if self.chance(0.1): self.become(Tuna)")
     def become(self, species: type) -> None:
         """Turns into another species when this turn ends, with its age, lifetime and memory."""
         self._check_acting(START)
         view = _view_of(self._views, species)
         self._next_life = None if view is self._own_view else view
 
+    @arena("if self.chance(0.1): self.die()")
     def die(self) -> None:
         """Leaves the ocean at the end of this turn."""
         self._check_acting(START)

@@ -281,7 +281,8 @@ def _cannot_be_replayed(module: str) -> str:
 def refuse_unreachable_ages(species: type[Fish], gestation: int | None) -> None:
     """`age` stops at gestation, so a fish that waits for a greater one would wait forever."""
     uses = facts_of(species).uses
-    if any(use.is_assigned and use.name in ("age", "gestation") for use in uses):
+    assigned = {use.name for use in uses if use.is_assigned and use.is_attribute}
+    if assigned & {"age", "gestation"}:
         return
     oldest = max(gestation or MAX_WAIT, species.gestation or MAX_WAIT)
     for use in uses:

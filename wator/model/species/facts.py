@@ -29,10 +29,10 @@ HELPER = object()  # `self`, in a method of any other class
 
 
 class Use(NamedTuple):
-    """A name, an attribute or an import, at one place in the code."""
+    """A name, an attribute, a `def` or an import, at one place in the code."""
 
     name: str
-    node: ast.Name | ast.Attribute | ast.Import | ast.ImportFrom
+    node: ast.Name | ast.Attribute | ast.FunctionDef | ast.Import | ast.ImportFrom
     around: tuple[ast.AST, ...]  # the nodes that it is inside, the nearest first
     owner: object  # whose attribute it is, if that is known before the code runs
     value: object  # what it stands for, if that is known too
@@ -53,7 +53,14 @@ class Use(NamedTuple):
 
     @property
     def is_assigned(self) -> bool:
-        return isinstance(getattr(self.node, "ctx", None), ast.Store)
+        is_stored = isinstance(getattr(self.node, "ctx", None), ast.Store)
+        return is_stored or isinstance(self.node, ast.FunctionDef)
+
+    @property
+    def is_a_member(self) -> bool:
+        """Is it given its value in the body of a class?"""
+        scopes = (node for node in self.around if isinstance(node, ast.ClassDef | ast.FunctionDef))
+        return self.is_assigned and isinstance(next(scopes, None), ast.ClassDef)
 
     @property
     def is_read(self) -> bool:
@@ -99,6 +106,8 @@ def uses_in(
             case ast.Attribute(before, name):
                 names = [mangled(function, name) if function else name]
                 owner, value = meaning_of(before, look_up), meaning_of(node, look_up)
+            case ast.FunctionDef(name):
+                names = [name]
             case ast.Import(aliases):
                 names = [alias.name for alias in aliases]
             case ast.ImportFrom(module):

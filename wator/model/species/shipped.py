@@ -1,73 +1,95 @@
 """Tells whether a species' code is exactly what we shipped and tested, and so needs no guards.
 
-After changing a file in `model/fish/`, run `python -m wator.model.species.shipped` and put what it
-prints in FINGERPRINTS. Until then, all species run with their guards.
+After changing a method that our species use, run `python -m wator.model.species.shipped`, which
+renews FINGERPRINTS. Until then, those species run with their guards.
 """
 
-from functools import lru_cache
+import ast
+import dis
+import inspect
+import re
+from functools import cache
 from hashlib import sha256
+from pathlib import Path
 from types import FunctionType
 from typing import Any
 
-from wator.compiler.sources import source_text
+from wator.compiler.sources import definition_of, source_text
+from wator.model.fish.registry import is_built_in
 from wator.model.species.catalog import BUILT_IN
 from wator.model.species.traits import settings_of
+from wator.model.species.user_code import instructions_in
 
 FINGERPRINTS = """
-bf9da205969dff4f Tuna
-5d3912aa71f6776c DewdneyTuna
-cbb44a392b12f9fe Shark
-d8258f3b6a7cbfed DewdneyShark
-1bb3f00e9ee438b3 BasicFish
-e6e15d3aaf27283c DarterFish
-2ce040581e7c67e6 TurningDarter
-db33e9bf78fc56c3 SlowFish
-6d02b86a1e1ffc14 TurningSlowFish
-2255a75233d68cb5 SlowTurningFish
-4cf45309efea181c FastFish
-0be0f20ee0b51f55 ForwardFish
-7241f4cc1bea636f ReversingForwardFish
-4443e1813dfd5406 CircleFish
-8691100dc64f8c4c AdvancedCircleFish
+4be2f20a1df8cec0 Tuna
+1b459680460b8c18 DewdneyTuna
+17a501460f49300a Shark
+034da1700900f2d1 DewdneyShark
+35adab1ebc8e30f5 BasicFish
+0df3c48d201d829d DarterFish
+8b38515917cf6c3a TurningDarter
+55aa8696773e633e SlowFish
+609d00d6de4ebd02 TurningSlowFish
+b0320999a9535edc SlowTurningFish
+60386c202b7abb9e FastFish
+b59687412252a7fd ForwardFish
+b4fc4dc33fe08514 ReversingForwardFish
+0baea909731c3563 CircleFish
+fce10646c9eebaef AdvancedCircleFish
 """
-HARMLESS = ("color", "_abc_impl", "_defined_at", "_scope")
+ENTRY_POINTS = ("_take_turns", "_start_lives", "is_predator", "eats", "__init__", "born")
 
 
-@lru_cache(maxsize=64)
-def _digest(text: str) -> str:
-    return sha256(text.encode(errors="replace")).hexdigest()[:16]
+@cache
+def _text_of(function: FunctionType) -> str:
+    """Without its comments and its docstring."""
+    definition = definition_of(function, verify=False)
+    if not isinstance(definition, ast.FunctionDef):
+        return repr(function)
+    body = definition.body[1:] if ast.get_docstring(definition) else definition.body
+    lines = source_text(function.__globals__, function.__code__.co_filename).splitlines()
+    kept = [line for each in body for line in lines[each.lineno - 1 : each.end_lineno]]
+    code = (re.sub(r" *#.*", "", line) for line in kept)
+    return "\n".join([function.__code__.co_qualname, *filter(None, code)])
 
 
-def _described(member: Any) -> str:
-    if isinstance(member, property):
-        return _described(member.fget) + _described(member.fset)
-    if not isinstance(member, FunctionType):
-        return repr(member)
-    code = member.__code__
-    return code.co_qualname + _digest(source_text(member.__globals__, code.co_filename))
+@cache
+def _names_in(function: FunctionType) -> list[str]:
+    steps = instructions_in(function.__code__)
+    names = {step.argval for step in steps if step.opcode in dis.hasname}
+    return sorted(names)
 
 
 def fingerprint_of(species: Any) -> str:
-    """Of every member of every class that it extends, but for colors and settings."""
-    skipped = (*HARMLESS, *settings_of(species))
-    return _digest(
-        " ".join(
-            name + _described(member)
-            for owner in species.__mro__[:-1]
-            for name, member in vars(owner).items()
-            if name not in skipped
-            and (
-                (not name.startswith("_abc") and name[:2] != "__")
-                or (isinstance(member, FunctionType) and "annotate" not in name)
-            )
-        )
-    )
+    """Of all that a turn can reach in its classes and in `model/fish/`, but for its settings."""
+    names, texts, settings = list(ENTRY_POINTS), set(), settings_of(species)
+    scopes: list[Any] = [vars(owner) for owner in species.__mro__[:-1]]
+    helpers: dict[str, FunctionType] = {}
+    for name in names:  # the list grows
+        members = [scope[name] for scope in (*scopes, helpers) if name in scope]
+        for member in members if name not in settings else ():
+            parts = (member.fget, member.fset) if isinstance(member, property) else (member,)
+            for part in parts:
+                if not isinstance(part, FunctionType):
+                    texts.add(f"{name} = {part!r}")
+                    continue
+                texts.add(_text_of(part))
+                helpers |= _helpers_of(part)
+                names += [each for each in _names_in(part) if each not in names]
+    return sha256(" ".join(sorted(texts)).encode(errors="replace")).hexdigest()[:16]
+
+
+def _helpers_of(function: FunctionType) -> dict[str, FunctionType]:
+    scope = function.__globals__
+    named = {name: inspect.unwrap(scope[name]) for name in _names_in(function) if name in scope}
+    return {name: each for name, each in named.items() if isinstance(each, FunctionType)}
 
 
 def is_as_shipped(species: type) -> bool:
-    return fingerprint_of(species) in FINGERPRINTS.split()
+    return is_built_in(species) and fingerprint_of(species) in FINGERPRINTS.split()
 
 
 if __name__ == "__main__":
-    for each in BUILT_IN:
-        print(fingerprint_of(each), each.__name__)
+    renewed = "".join(f"{fingerprint_of(each)} {each.__name__}\n" for each in BUILT_IN)
+    text = Path(__file__).read_text("utf-8")
+    Path(__file__).write_text(text.replace(FINGERPRINTS, "\n" + renewed), "utf-8", newline="\n")
