@@ -32,7 +32,7 @@ RULES = {"blind": (Tuna, Shark), "dewdney": (DewdneyTuna, DewdneyShark)}
 LIFE = (3, 10, 3)
 WARM_UP, TRIES = 50, 3
 JAVA_NS = 460  # the case study's program, at its best, on this kind of machine
-BEGINNERS = Path(__file__).parents[1] / "tests" / "model" / "beginners.py"
+BEGINNERS = Path(__file__).parents[1] / "tests" / "model" / "species" / "beginners.py"
 
 
 def seconds_for(work: Callable[[], object]) -> float:

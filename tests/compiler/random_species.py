@@ -1,14 +1,19 @@
 """A Hypothesis strategy for a file of three species, from the whole grammar that compiles.
 
-In a rule, $KIND stands for another piece of that kind. The rules that name no other piece are where
-a nesting ends. Now and then a piece is of the wrong kind, so that errors are compared too. In some
-files a species changes shared data, which the others read.
+The words of a fish come from their marks. In a rule, $KIND stands for another piece of that kind.
+The rules that name no other piece are where a nesting ends. Now and then a piece is of the wrong
+kind, so that errors are compared too. In some files a species changes shared data, which the others
+read.
 """
 
+import inspect
 import re
 from textwrap import indent
 
 from hypothesis import strategies as st
+
+from wator import Direction, Fish, Location
+from wator.model.fish.marks import Role, marks_of
 
 FORGOT = "a fish has lost its memory or its lifetime"
 HEAD = f"""\
@@ -98,8 +103,8 @@ if self.is_empty(self.ahead()): self.move(self.ahead())
 
 RULES = {
     "INT": """
-        a ;; 0 ;; 1 ;; 2 ;; -1 ;; 7 ;; self.age ;; self.row ;; self.hunger ;; self.lifetime
-        self.double ;; self.ocean.steps ;; self.random_int(-2, 5) ;; random.randint(0, 3)
+        a ;; 0 ;; 1 ;; 2 ;; -1 ;; 7
+        self.double ;; random.randint(0, 3)
         total ;; len(log) ;; same_log[-1] ;; Stats.births ;; len(stats.seen) ;; twice.calls
         self.__secret ;; self.ocean.cols ;; random.randrange(1, 9, 2) ;; self.gestation
         ($INT + $INT) ;; ($INT - $INT) ;; ($INT * $INT) ;; ($INT // $NONZERO) ;; ($INT % $NONZERO)
@@ -107,7 +112,7 @@ RULES = {
         (~$INT) ;; (-$INT) ;; ($INT ** $SMALL) ;; abs($INT) ;; int($NUM) ;; round($NUM)
         math.floor($NUM) ;; math.ceil($NUM) ;; math.trunc($NUM) ;; math.gcd($INT, $INT)
         len($LIST) ;; len($CELLS) ;; $LIST.count($NUM) ;; ($FLAG + $FLAG) ;; ($WAY + 1)
-        self.distance_to($CELL) ;; $CELL.row ;; $CELL.col ;; self.count_near($SPECIES, $SMALL)
+        $CELL.row ;; $CELL.col ;; self.count_near($SPECIES, $SMALL)
         ($INT if $FLAG else $INT) ;; PRIMES[$SMALL] ;; divmod($INT, $NONZERO)[$FLAG]
         sum($FLAG for a in range($SMALL)) ;; (a := $INT)
     """,
@@ -118,8 +123,8 @@ RULES = {
         5e-324 ;; (a * 2**61) ;; (2**53 + a) ;; (b * 1e19)
     """,
     "NUM": """
-        b ;; c ;; a ;; 0.1 ;; -2.5 ;; 1.0 ;; self.count ;; self.level ;; self.greed ;; self.random()
-        self.gauss(0, 2) ;; random.uniform(-1, 1) ;; food[here] ;; math.pi
+        b ;; c ;; a ;; 0.1 ;; -2.5 ;; 1.0 ;; self.count ;; self.level ;; self.greed
+        self.gauss(0, $SMALL) ;; random.uniform(-1, 1) ;; food[here] ;; math.pi
         $INT ;; $INT ;; $FLAG ;; ($NUM + $NUM) ;; ($NUM - $NUM) ;; ($NUM * $NUM) ;; (-$NUM)
         ($NUM / ($NUM or 3)) ;; ($NUM // ($NUM or 0.3)) ;; ($NUM % ($NUM or -0.7)) ;; ($NUM ** 2)
         (abs($NUM) ** 0.5) ;; ($NONZERO ** -1) ;; abs($NUM) ;; float($NUM) ;; round($NUM, $SMALL)
@@ -143,17 +148,16 @@ RULES = {
         ($NUM in {1, 2.5}) ;; ($NUM == $MEMBER) ;; ($MEMBER != $SYMBOL) ;; ($INT in (Level.LOW, 2))
         ($LIST < $LIST) ;; (($NUM, $NUM) > ($NUM, $NUM)) ;; ($CELL == $CELL) ;; math.isnan($NUM)
         any($ITEMS) ;; all($ITEMS) ;; any([$FLAG for here in $CELLS]) ;; isinstance($ANY, int)
-        self.is_empty($CELL) ;; self.is_prey($CELL) ;; self.is_kin($CELL) ;; self.is_rock($CELL)
-        self.holds($CELL, $SPECIES) ;; isinstance(self.fish_at($CELL), $SPECIES)
+        isinstance(self.fish_at($CELL), $SPECIES)
     """,
     "WAY": """
-        d ;; self.direction ;; self.way ;; Direction.NORTH ;; self.random_direction()
-        $WAY.left() ;; $WAY.reverse() ;; self.direction_to($CELL) ;; Direction($SMALL)
+        d ;; self.way ;; Direction.NORTH
+        $WAY.left() ;; $WAY.reverse() ;; Direction($SMALL)
         ($WAY if $FLAG else $WAY) ;; max(Direction, key=lambda d: $NUM)
     """,
     "CELL": """
-        here ;; self.location ;; self.ahead() ;; self.left() ;; self.ahead_right() ;; self.behind()
-        self.neighbor($WAY) ;; self.offset($SMALL - 1, $FLAG) ;; self.choose_or($CELLS, here)
+        here
+        self.offset($SMALL - 1, $FLAG) ;; self.choose_or($CELLS, here)
         ($CELL if $FLAG else $CELL) ;; (self.nearest($SPECIES, 2) or $CELL)
         min($CELLS + [here], key=lambda here: $NUM)
     """,
@@ -202,7 +206,7 @@ RULES = {
         (a + c for a, c in enumerate($ITEMS)) ;; (b * c for b, c in zip($ITEMS, $LIST))
     """,
     "CELLS": """
-        cells ;; self.neighbors() ;; self.empty_neighbors() ;; self.prey_neighbors()
+        cells
         [$CELL, $CELL] ;; [here for here in $CELLS if $FLAG] ;; ($CELLS + $CELLS) ;; $CELLS[1:]
         sorted($CELLS, key=lambda here: $NUM)
     """,
@@ -224,11 +228,7 @@ RULES = {
         if self.is_kin(here): c = self.fish_at(here).level + $NUM
     """,
     "ACTION": """
-        self.maybe_turn(0.3, 0.3) ;; super().act() ;; self.swap(self.ahead()) ;; self.eat(here)
-        if self.is_empty(here): self.swim_to(here) ;; if $FLAG and p: self.die()
-        if $FLAG and p: self.become($SPECIES) ;; if self.is_fish(here): self.swap(here)
-        if self.is_empty(here): self.spawn(here, $WAY).count = $NUM
-        if self.is_empty(here): self.spawn(here, $WAY, $SPECIES)
+        self.swap(self.ahead()) ;; if self.is_empty(here): self.spawn(here, $WAY).count = $NUM
     """,
     "STATEMENT": r"""
         a += 1 ;; $SIMPLE ;; $SIMPLE ;; $SIMPLE ;; $SIMPLE ;; $SIMPLE ;; $SIMPLE ;; $DEED ;; $DEED
@@ -247,6 +247,37 @@ RULES = {
     kind: [rule.strip().replace(r"\n", "\n") for rule in re.split(";;|\n", text.strip())]
     for kind, text in RULES.items()
 }
+KINDS = {
+    int: "INT",
+    float: "NUM",
+    bool: "FLAG",
+    Direction: "WAY",
+    Location: "CELL",
+    list[Location]: "CELLS",
+}
+
+
+def _add_the_words():
+    """Each word's example is a rule, with pieces in place of its cell, direction and species."""
+    for is_assigned in (False, True):
+        for name, mark in marks_of(Fish, is_assigned).items():
+            if not (mark and mark.example):
+                continue
+            member = inspect.getattr_static(Fish, name)
+            result = inspect.signature(getattr(member, "fget", member)).return_annotation
+            is_sensing = mark.role is Role.SENSES
+            cell = "$CELL" if is_sensing and mark.example.count("there") == 1 else "here"
+            rule = mark.example.replace("there", cell).replace("Direction.NORTH", "$WAY")
+            rule = rule.replace("Tuna", "$SPECIES").replace("super()", "super(OWNER, self)")
+            if not is_sensing:
+                RULES["ACTION"].append(rule)
+            elif result in KINDS:
+                RULES[KINDS[result]].append(rule)
+            else:
+                RULES["FLAG"].append(f"({rule} is None)")
+
+
+_add_the_words()
 # A BasicFish has five ways to breed, which makes it the slowest to compile.
 PARENTS = [*["Tuna", "DewdneyTuna", "Shark", "DewdneyShark"] * 3, "BasicFish"]
 SPECIES_IN_A_FILE = 3
@@ -322,7 +353,8 @@ def _class(writer, name, size):
         parts.append("        check_memory(self)" if name == "Other" else "")
     change = f"if self.chance(0.3): self.become({dice.choice(['Mine', 'Other', 'Third'])})"
     ending = RESULTS + change * (dice.random() < 0.5)
-    return "\n".join([*parts, writer.body("act", size, min(size + 1, 3), ending)])
+    parts.append(writer.body("act", size, min(size + 1, 3), ending))
+    return "\n".join(parts).replace("OWNER", name)  # a bare super() fails in a lambda
 
 
 def _file(dice):

@@ -4,7 +4,6 @@ from abc import abstractmethod
 from typing import Any
 
 from wator.model.fish.location import Location
-from wator.model.fish.marks import acts, arena, senses
 from wator.model.fish.registry import note_definition
 from wator.model.fish.setting import Setting
 from wator.model.fish.vocabulary import Vocabulary
@@ -31,11 +30,9 @@ class Fish(Vocabulary):
     def __init__(self) -> None:
         """Runs for each new fish, placed or born. What it assigns is that fish's memory."""
 
-    @acts()
     def born(self, parent: Any) -> None:
         """Runs on a newborn, after __init__."""
 
-    @arena()
     def take_turn(self) -> None:
         """One step of life. Aging happens here, so it goes on whatever `act` does."""
         if self.age < self.gestation:
@@ -43,22 +40,18 @@ class Fish(Vocabulary):
         if not self.breed():
             self.act()
 
-    @arena()
     def breed(self) -> bool:
         """A way to spend the whole turn on breeding. Did it? Most fish breed as they move."""
         return False
 
-    @acts("super().act()")
     def act(self) -> None:
         """What the fish does with its turn."""
         self.move(self.next_location())
 
-    @senses("super().find_move_locs()")
     def find_move_locs(self) -> list[Location]:
         """The cells that it picks from."""
         return self.neighbors()
 
-    @senses("super().next_location()")
     def next_location(self) -> Location:
         """An even pick from `find_move_locs`; its own cell if there is none or it is not ok."""
         there = self.choose_or(self.find_move_locs(), self.location)
@@ -68,7 +61,6 @@ class Fish(Vocabulary):
     def ok_to_move(self, there: Location) -> bool:
         """May it move into that cell?"""
 
-    @acts("self.move(self.next_location())")
     def move(self, there: Location) -> None:
         """Goes to `there`. When it is time, leaves a newborn behind."""
         breeding = self.is_elsewhere(there) and self.age >= self.gestation

@@ -414,6 +414,40 @@ class Vocabulary(Body):
         place = self._draw(len(choices))
         return self._item_of(choices, place) if choices else otherwise
 
+    # The parts of a turn. `fish.py` says what each does, unless a species overrides it.
+
+    @abstractmethod
+    @arena()
+    def take_turn(self) -> None: ...
+
+    @abstractmethod
+    @arena()
+    def breed(self) -> bool: ...
+
+    @abstractmethod
+    @acts()
+    def born(self, parent: Any) -> None: ...
+
+    @abstractmethod
+    @acts("super().act()")
+    def act(self) -> None: ...
+
+    @abstractmethod
+    @senses("super().find_move_locs()")
+    def find_move_locs(self) -> list[Location]: ...
+
+    @abstractmethod
+    @senses("super().next_location()")
+    def next_location(self) -> Location: ...
+
+    @abstractmethod
+    @senses("self.ok_to_move(there)")
+    def ok_to_move(self, there: Location) -> bool: ...
+
+    @abstractmethod
+    @acts("self.move(self.next_location())")
+    def move(self, there: Location) -> None: ...
+
     # Turning.
 
     @acts("self.turn_left()")
@@ -442,10 +476,6 @@ class Vocabulary(Body):
 
     # Swimming. A species may override any word, to do anything. So each word that changes the grid
     # calls other words first, and then looks at the cell itself just before it changes it.
-
-    @abstractmethod
-    @senses("self.ok_to_move(there)")
-    def ok_to_move(self, there: Location) -> bool: ...
 
     @arena("if self.is_empty(there): self.swim_to(there)")
     def swim_to(self, there: Location, leave_newborn: bool = False) -> None:

@@ -21,21 +21,21 @@ from wator.model.species.traits import settings_of
 from wator.model.species.user_code import instructions_in
 
 FINGERPRINTS = """
-4be2f20a1df8cec0 Tuna
-1b459680460b8c18 DewdneyTuna
-17a501460f49300a Shark
-034da1700900f2d1 DewdneyShark
-35adab1ebc8e30f5 BasicFish
-0df3c48d201d829d DarterFish
-8b38515917cf6c3a TurningDarter
-55aa8696773e633e SlowFish
-609d00d6de4ebd02 TurningSlowFish
-b0320999a9535edc SlowTurningFish
-60386c202b7abb9e FastFish
-b59687412252a7fd ForwardFish
-b4fc4dc33fe08514 ReversingForwardFish
-0baea909731c3563 CircleFish
-fce10646c9eebaef AdvancedCircleFish
+ad72d2c57036197c Tuna
+9a41d866733b4721 DewdneyTuna
+66f402c596f5748d Shark
+365045a10c786e9d DewdneyShark
+475b0ada8c02c92c BasicFish
+44aec8dba973ab3a DarterFish
+a564eb897f3523c3 TurningDarter
+2e7ff44118ef01f4 SlowFish
+74a911c961cea26b TurningSlowFish
+206f53234b5de316 SlowTurningFish
+f8f53ff69a555dc8 FastFish
+fe5a580ad44b1841 ForwardFish
+d4e379cb28801f1c ReversingForwardFish
+511e4d8a40269b41 CircleFish
+9d4be4ecc485729b AdvancedCircleFish
 """
 ENTRY_POINTS = ("_take_turns", "_start_lives", "is_predator", "eats", "__init__", "born")
 

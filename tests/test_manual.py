@@ -9,7 +9,7 @@ from wator import Shark, load_species
 from wator.model.species import all_species
 from wator.testing import check_contract, check_step, compiles
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[1]
 
 
 def page(name):

@@ -31,6 +31,12 @@ def test_twenty_beginners_species_all_work_and_compile(caplog):
     assert len({color_of(each) for each in all_species()}) == 35
 
 
+def test_species_as_beginners_wish_to_write_them_all_work_and_compile():
+    for species in load_species(BEGINNERS.with_name("wishes.py")):
+        check_contract(species)
+        assert compiles(species), species
+
+
 IDIOMS = """
 count = 0
 home = Direction.EAST

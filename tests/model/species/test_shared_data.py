@@ -294,7 +294,7 @@ def test_a_snapshot_opens_after_a_variable_is_renamed_and_says_so(written, tmp_p
 
 
 def test_a_snapshot_of_format_2_opens_whole(caplog):
-    samples = Path(__file__).parents[1] / "files" / "samples"
+    samples = Path(__file__).parents[2] / "files" / "samples"
     larva, adult = load_species(samples / "format_2_fish.py")
     ocean = load(samples / "format-2.wator")
     assert (ocean.steps, ocean.counts()) == (5, {larva: 9, adult: 8})

@@ -2,7 +2,6 @@
 
 import pickle
 import random
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -18,7 +17,7 @@ from wator import (
 from wator.errors import UserError
 from wator.model.species import programs
 from wator.simulation.timeline import Timeline
-from wator.testing import check_chances, check_contract, check_step, compiles
+from wator.testing import check_chances, check_step
 
 EVERYTHING = """
 import random
@@ -311,13 +310,3 @@ def test_a_species_pays_only_for_what_it_uses(written):
 
     sick = written("sick = False\ndef act(self): self.sick = True")
     assert bytes_a_cell(sick) == bytes_a_cell(Shark) <= 6
-
-
-WISHES = Path(__file__).resolve().parents[3] / "shared" / "cases" / "wishes.py"
-
-
-@pytest.mark.skipif(not WISHES.exists(), reason="the project's specification is not beside it")
-def test_species_as_beginners_write_them_all_work_and_compile():
-    for species in load_species(WISHES):
-        check_contract(species)
-        assert compiles(species), species
