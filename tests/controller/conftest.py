@@ -24,7 +24,7 @@ WITHOUT_THE_CLOCK = {
     "controller.notices.perf_counter": lambda: 0.0,
     "controller.painter.INPUT_SECONDS": math.inf,
     "controller.preferences.LOOK_SECONDS": math.inf,
-    "controller.tools.brush.Random": lambda: random.Random(1),
+    "controller.tools.Random": lambda: random.Random(1),
     "controller.views.SINGLE_GLIDE_SECONDS": 0,
     "widgets.events.DOUBLE_CLICK_SECONDS": math.inf,
     "widgets.gui.TIP_SECONDS": math.inf,

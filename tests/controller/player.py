@@ -5,7 +5,7 @@ import time
 import pygame
 from pygame import Event
 
-from wator.controller.tabs import TABS
+from wator.controller.arrangement import TABS
 from wator.widgets.field import fields_of
 
 PATIENCE_SECONDS = 300  # only a failing test waits so long

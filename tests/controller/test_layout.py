@@ -8,8 +8,8 @@ from pygame import Rect
 
 from wator import Ocean, Setting, Tuna, save
 from wator.controller import desktop
+from wator.controller.arrangement import CODE, TABS
 from wator.controller.regions import Mode, Regions
-from wator.controller.tabs import CODE, TABS
 from wator.widgets.field import fields_of
 
 CTRL = pygame.KMOD_CTRL

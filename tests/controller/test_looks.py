@@ -6,9 +6,9 @@ from itertools import combinations
 import pygame
 import pytest
 
+from wator.controller.arrangement import TABS
 from wator.controller.dialogs.help import Help
 from wator.controller.screen import Screen
-from wator.controller.tabs import TABS
 from wator.model.species import all_species
 from wator.widgets import pen
 from wator.widgets.buttons import Button

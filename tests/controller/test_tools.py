@@ -5,7 +5,7 @@ import pygame
 import pytest
 
 from wator import DarterFish, Direction, Shark, SpeciesError, Tuna, load_species
-from wator.controller.tabs import TABS
+from wator.controller.arrangement import TABS
 from wator.model.ocean.ocean import ROCK
 from wator.simulation.timeline import Timeline
 from wator.view import style, text

@@ -5,8 +5,7 @@ import pytest
 from pygments.token import Token
 
 from wator.widgets.editor import keys
-from wator.widgets.editor.colors import COLORS, colored
-from wator.widgets.editor.lettering import columns_of, letters_within
+from wator.widgets.editor.lettering import COLORS, colored, columns_of, letters_within
 from wator.widgets.editor.text import CodeText
 
 

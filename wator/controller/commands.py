@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from wator.controller.arrangement import Arrangement
 from wator.controller.code.coding import Coding
 from wator.controller.code.fish_files import FishFiles
 from wator.controller.dialogs.dialog import Dialogs
@@ -11,11 +12,9 @@ from wator.controller.dialogs.rule import Rule
 from wator.controller.documents.exports import Exports
 from wator.controller.documents.ocean_files import OceanFiles
 from wator.controller.form import Form
-from wator.controller.layout import Layout
 from wator.controller.notices import Notices
 from wator.controller.screen import Screen
-from wator.controller.tools.brush import Brush
-from wator.controller.tools.follower import Follower
+from wator.controller.tools import Brush, Follower
 from wator.controller.views import Views
 from wator.model.ocean.ocean import ROCK, WATER
 from wator.simulation.edits import Toggle
@@ -90,26 +89,26 @@ def reading(dialogs: Dialogs, brush: Brush, show_help: Action) -> list[Command]:
     ]
 
 
-def window(layout: Layout, screen: Screen, notices: Notices) -> list[Command]:
+def window(arrangement: Arrangement, screen: Screen, notices: Notices) -> list[Command]:
     def switch_panels() -> None:
-        layout.tabs.switch_hidden()
+        arrangement.tabs.switch_hidden()
         notices.withdraw(way_back)
-        if layout.tabs.are_hidden:
+        if arrangement.tabs.are_hidden:
             notices.tell(way_back, seconds=1)
 
     way_back = "H brings the panels back."
     return [
-        *layout.tabs.commands(),
+        *arrangement.tabs.commands(),
         Command("Hide panels", switch_panels, "Hide or show the panels", "H"),
         Command(
             "Full screen", screen.switch_full, "Full screen", "F11", is_on=lambda: screen.is_full
         ),
         Command(
             "Larger text",
-            layout.switch_text,
+            arrangement.switch_text,
             "For a projector. It needs a screen of about 1920×1080 or more.",
-            is_on=lambda: layout.has_larger_text,
-            is_possible=lambda: layout.can_switch_text,
+            is_on=lambda: arrangement.has_larger_text,
+            is_possible=lambda: arrangement.can_switch_text,
         ),
     ]
 

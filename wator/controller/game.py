@@ -15,6 +15,17 @@ from wator.controller.activities.leaderboard import LeaderboardPanel
 from wator.controller.activities.lesson_panel import ClassPanel, LessonPanel
 from wator.controller.activities.lessons import Lessons
 from wator.controller.activities.progress import Progress
+from wator.controller.arrangement import (
+    CLASS,
+    CODE,
+    CONTEST,
+    OCEAN,
+    PAINT,
+    PLAY,
+    VIEW,
+    Arrangement,
+    Tab,
+)
 from wator.controller.clock import FrameClock
 from wator.controller.code.coding import Coding, Drafts
 from wator.controller.code.fish_files import FishFiles
@@ -26,11 +37,9 @@ from wator.controller.documents.file_dialogs import FileDialogs
 from wator.controller.documents.ocean_files import OceanFiles
 from wator.controller.form import Form
 from wator.controller.jobs import Jobs
-from wator.controller.layout import Layout
 from wator.controller.notices import OCEAN_ERROR, Notices
 from wator.controller.painter import Painter
-from wator.controller.panels.code import CodePanel
-from wator.controller.panels.console import ConsolePanel
+from wator.controller.panels.code_tab import CodePanel, ConsolePanel
 from wator.controller.panels.ocean_tab import FilesPanel, OceanPanel
 from wator.controller.panels.paint_tab import BrushPanel, LayersPanel, PalettePanel, SpeciesPanel
 from wator.controller.panels.sidebar import Panel, Sidebar
@@ -40,12 +49,7 @@ from wator.controller.preferences import Preferences, PreferencesFile, usual_fol
 from wator.controller.regions import Mode, Regions
 from wator.controller.router import Router
 from wator.controller.screen import Screen
-from wator.controller.tabs import CLASS, CODE, CONTEST, OCEAN, PAINT, PLAY, VIEW, Tab
-from wator.controller.tools.brush import Brush
-from wator.controller.tools.follower import Follower
-from wator.controller.tools.panner import Panner
-from wator.controller.tools.scrubber import Scrubber
-from wator.controller.tools.tool import Mouse
+from wator.controller.tools import Brush, Follower, Mouse, Panner, Scrubber
 from wator.controller.views import Views
 from wator.simulation.simulation import DEFAULT_SPEED, Simulation
 from wator.view.style import Size
@@ -76,8 +80,8 @@ class Game:
         self.preferences = PreferencesFile(data_folder, self._preferences_now, self.jobs)
         remembered = self.preferences.saved
         self.screen = Screen(size, remembered.size)
-        self.layout = Layout(self.screen, simulation, remembered.larger_text)
-        regions = self.layout.regions
+        self.arrangement = Arrangement(self.screen, simulation, remembered.larger_text)
+        regions = self.arrangement.regions
         self.views, self.dialogs = Views(simulation, regions), Dialogs(regions)
         self.views.view.grid, self.views.view.effects = remembered.grid, remembered.effects
         self.form, self.speed = Form(simulation), SliderValue(SPEEDS, DEFAULT_SPEED)
@@ -124,7 +128,7 @@ class Game:
             drafts,
             fish,
             brush,
-            self.layout.tabs,
+            self.arrangement.tabs,
             self.dialogs,
             dialogs,
             notices,
@@ -132,7 +136,7 @@ class Game:
         )
 
     def _make_classroom(self) -> None:
-        sim, jobs, notices, tabs = self.simulation, self.jobs, self.notices, self.layout.tabs
+        sim, jobs, notices, tabs = self.simulation, self.jobs, self.notices, self.arrangement.tabs
         self.lessons = Lessons(
             sim, self.progress, self.coding, self.oceans, self.dialogs, jobs, notices
         )
@@ -145,7 +149,7 @@ class Game:
         self._groups = self._command_groups()
         named = {command.name: command for group in self._groups.values() for command in group}
         in_games = *self.games.arrows, *self._groups["Playing"]  # these take over some keys
-        self.keys, tabs = Keys([*in_games, *named.values()]), self.layout.tabs
+        self.keys, tabs = Keys([*in_games, *named.values()]), self.arrangement.tabs
         always = [PlaybackPanel(named, self.simulation, self.speed), TabsPanel(named, tabs)]
         self.sidebar = Sidebar(always, self._panels_by_tab(named), tabs, self.form, regions)
         self.router = Router(
@@ -170,7 +174,7 @@ class Game:
             "Ocean": commands.ocean(self.simulation, self.form),
             "Files": commands.gallery(self.dialogs, self.oceans, self.speed)
             + commands.files(self.oceans, self.exports, self.quit),
-            "Window": commands.window(self.layout, self.screen, self.notices),
+            "Window": commands.window(self.arrangement, self.screen, self.notices),
             "Playing": self.games.commands(lambda: self.router.pointer),
         }
 
@@ -178,7 +182,7 @@ class Game:
         simulation, form, brush = self.simulation, self.form, self.brush
         return {
             CLASS: [
-                LessonPanel(self.lessons, self.layout),
+                LessonPanel(self.lessons, self.arrangement),
                 ClassPanel(self.lessons, self.contests),
             ],
             PLAY: [self.games.panel(named)],
@@ -191,7 +195,7 @@ class Game:
                 SpeciesPanel(named, form, brush, simulation),
             ],
             CODE: [
-                LessonPanel(self.lessons, self.layout),
+                LessonPanel(self.lessons, self.arrangement),
                 CodePanel(named, self.coding),
                 ConsolePanel(simulation, self.notices),
             ],
@@ -206,7 +210,7 @@ class Game:
             grid=self.views.view.grid,
             effects=self.views.view.effects,
             sound=self.games.sound.is_on,
-            larger_text=self.layout.has_larger_text,
+            larger_text=self.arrangement.has_larger_text,
         )
 
     def close(self) -> None:
@@ -226,8 +230,8 @@ class Game:
     def new(self) -> None:
         self.notices.withdraw(OCEAN_ERROR)
         self.form.new()
-        if self.form.reasons and self.layout.tabs.mode is not Mode.USUAL:
-            self.layout.tabs.show(OCEAN)  # to say why not
+        if self.form.reasons and self.arrangement.tabs.mode is not Mode.USUAL:
+            self.arrangement.tabs.show(OCEAN)  # to say why not
 
     def show_help(self) -> None:
         self.dialogs.show(Help(self._groups))
@@ -253,7 +257,7 @@ class Game:
 
     def _arrange(self) -> None:
         """A stroke may add a species to the scoreboard, but the ocean stays put until it ends."""
-        regions, before = self.layout.regions, self.views.regions
+        regions, before = self.arrangement.regions, self.views.regions
         if regions != before and not (self.mouse.dragging and regions.sidebar == before.sidebar):
             for part in (self.views, self.sidebar, self.dialogs):
                 part.arrange(regions)

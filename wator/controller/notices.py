@@ -11,7 +11,7 @@ import pygame
 from pygame import Event, Rect
 
 from wator.controller.regions import Regions
-from wator.controller.tools.tool import Tool
+from wator.controller.tools import Tool
 from wator.simulation.simulation import Simulation
 from wator.view import style
 from wator.view.style import Pixel

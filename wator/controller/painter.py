@@ -3,24 +3,30 @@
 from time import perf_counter
 from typing import NamedTuple
 
+from pygame import Rect
+
+from wator.controller.arrangement import OCEAN
 from wator.controller.clock import FRAME_SECONDS
 from wator.controller.dialogs.dialog import Dialogs
 from wator.controller.notices import Notices
 from wator.controller.panels.sidebar import Sidebar
 from wator.controller.screen import Screen
-from wator.controller.tabs import OCEAN
 from wator.controller.views import Views
-from wator.controller.welcome import paint_welcome
 from wator.simulation.frame import Frame
 from wator.simulation.simulation import FLAT_OUT, Simulation
+from wator.view import style
 from wator.widgets.editor.editor import BLINK_SECONDS
 from wator.widgets.field import is_typing
 from wator.widgets.gui import Gui
-from wator.widgets.pen import Pen
+from wator.widgets.pen import LINE, Pen
+from wator.widgets.space import Space
 
 INPUT_SECONDS = 0.6  # after any input: long enough for a tooltip to appear
 SIDEBAR_SECONDS = 0.1  # its counts could not be read if they changed any faster
 TITLE_RATE = 20  # steps a second; any faster, and the title skips some
+WELCOME = "Press SPACE"
+WELCOME_HINTS = ("Click the ocean to add a fish.", "Write one of your own under Code.")
+WELCOME_PADDING, WELCOME_HEIGHT = 10, 28  # units
 
 
 class Appearance(NamedTuple):
@@ -114,7 +120,7 @@ class Painter:
             self._sidebar.paint(pen, self._sidebar_age)
             self._sidebar_age = 0.0
             if self._is_welcome_due():
-                paint_welcome(pen, regions.sidebar)
+                _paint_welcome(pen, regions.sidebar)
         if with_sidebar or not regions.sidebar:
             self._notices.paint(pen)
         if self._dialogs:
@@ -130,3 +136,15 @@ class Painter:
         simulation = self._simulation
         title = f"Wator - step {simulation.frame.steps} - {simulation.frame.population} fish"
         self._screen.set_title(title, is_urgent=simulation.rate < TITLE_RATE)
+
+
+def _paint_welcome(pen: Pen, sidebar: Rect) -> None:
+    """The first screen's card, which says what to press."""
+    height = WELCOME_HEIGHT + len(WELCOME_HINTS) * LINE + 2 * WELCOME_PADDING
+    box = Space(sidebar, pen.unit).inset(WELCOME_PADDING).bottom(height)
+    pen.box(box.rect, style.ABYSS, style.EDGE)
+    inside = box.inset(WELCOME_PADDING)
+    headline = inside.top(WELCOME_HEIGHT, gap=0).rect
+    pen.line(WELCOME, headline, style.ACCENT, "midtop", bold=True, zoom=2)
+    for hint in WELCOME_HINTS:
+        pen.line(hint, inside.top(LINE, gap=0).rect, style.DIM, "center")

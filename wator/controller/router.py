@@ -10,7 +10,7 @@ from pygame import Event
 from wator.controller.dialogs.dialog import Dialogs
 from wator.controller.notices import Notices
 from wator.controller.panels.sidebar import Sidebar
-from wator.controller.tools.tool import Mouse
+from wator.controller.tools import Mouse
 from wator.controller.views import Views
 from wator.view.style import Pixel
 from wator.widgets.buttons import Command

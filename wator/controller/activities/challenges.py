@@ -9,11 +9,11 @@ from wator.activities.challenges import Challenge, built_in_challenges
 from wator.activities.fouls import refuse_fouls
 from wator.activities.goals import Outcome, outcome_of, paint_named
 from wator.controller.activities.steering import Steering
+from wator.controller.arrangement import PLAY
 from wator.controller.code.coding import Coding
 from wator.controller.documents import ocean_files
 from wator.controller.jobs import Jobs, in_background
 from wator.controller.notices import OCEAN_ERROR, Notices
-from wator.controller.tabs import PLAY
 from wator.errors import UserError
 from wator.files.disk import read_text, write_new
 from wator.files.handout import Goal

@@ -11,10 +11,10 @@ from threading import Event
 
 from wator.activities.contest import Arena, Results, Standing, arena_in, hold_contest
 from wator.activities.submissions import refereed
+from wator.controller.arrangement import CONTEST, Tabs
 from wator.controller.documents.file_dialogs import FileDialogs
 from wator.controller.jobs import Jobs, in_background
 from wator.controller.notices import UNTIL_CLICKED, Notices
-from wator.controller.tabs import CONTEST, Tabs
 from wator.controller.views import Views
 from wator.files.scenario import Settings
 from wator.model.fish import Fish

@@ -8,8 +8,8 @@ from pygame import Event, Rect
 from wator.activities.lessons import Lesson, built_in_lessons
 from wator.controller.activities.contests import Contests
 from wator.controller.activities.lessons import Lessons
+from wator.controller.arrangement import Arrangement
 from wator.controller.docstring import PARAGRAPH_GAP, Paragraph, paragraphs_in
-from wator.controller.layout import Layout
 from wator.controller.panels.sidebar import MARGIN, Panel
 from wator.model.fish import BasicFish
 from wator.view import style
@@ -28,7 +28,7 @@ MOST_SHARE = 0.4  # of the free room, so that the editor keeps the rest
 @dataclass
 class LessonPanel(Panel):
     lessons: Lessons
-    layout: Layout
+    arrangement: Arrangement
 
     def contents(self) -> object:
         lesson = self.lessons.lesson
@@ -37,7 +37,7 @@ class LessonPanel(Panel):
     def height(self, row: int, room: int) -> int:
         if not self.lessons.lesson:
             return 0
-        regions, buttons = self.layout.regions, row + EXTRA_HEIGHT + GAP + BELOW
+        regions, buttons = self.arrangement.regions, row + EXTRA_HEIGHT + GAP + BELOW
         width = regions.sidebar.width // regions.unit - 2 * (MARGIN + PADDING)
         wanted = max(map(_height_of, _columns_of(self.lessons.lesson, width))) + 2 * PADDING
         return buttons + min(wanted, max(int(room * MOST_SHARE), LEAST_HEIGHT))

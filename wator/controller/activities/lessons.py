@@ -12,12 +12,12 @@ from wator.activities.checking import Verdict, check_files
 from wator.activities.difference import Difference, Strip
 from wator.activities.lessons import Lesson, built_in_lessons
 from wator.controller.activities.progress import Progress
+from wator.controller.arrangement import CLASS
 from wator.controller.code.coding import Coding
 from wator.controller.dialogs.dialog import BUTTON_HEIGHT, MARGIN, Dialog, Dialogs, Question
 from wator.controller.documents.ocean_files import OceanFiles
 from wator.controller.jobs import Jobs, in_background
 from wator.controller.notices import Notices
-from wator.controller.tabs import CLASS
 from wator.errors import UserError
 from wator.files.disk import write_new
 from wator.files.scenario import Settings

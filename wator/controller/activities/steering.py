@@ -4,7 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 
-from wator.controller.tools.follower import CLOSE_UP
+from wator.controller.tools import CLOSE_UP
 from wator.model.fish.direction import Direction
 from wator.model.ocean.ocean import Ocean
 from wator.model.ocean.player import Player

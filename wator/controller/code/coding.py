@@ -12,6 +12,7 @@ from functools import partial
 from hashlib import sha256
 from pathlib import Path
 
+from wator.controller.arrangement import CODE, Tabs
 from wator.controller.clock import Timer
 from wator.controller.code.fish_files import WATCH_SECONDS, FishFiles, Watcher
 from wator.controller.dialogs.code_picker import CodePicker
@@ -19,8 +20,7 @@ from wator.controller.dialogs.dialog import Dialogs, Question
 from wator.controller.dialogs.new_fish import NameFish, NewFish
 from wator.controller.documents.file_dialogs import FileDialogs
 from wator.controller.notices import Notices
-from wator.controller.tabs import CODE, Tabs
-from wator.controller.tools.brush import Brush
+from wator.controller.tools import Brush
 from wator.errors import UserError
 from wator.files.disk import atomic_write, read_text, write_new
 from wator.files.gallery import is_ours

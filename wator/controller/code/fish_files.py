@@ -13,7 +13,7 @@ from wator.controller.clock import Timer
 from wator.controller.documents.file_dialogs import FileDialogs
 from wator.controller.jobs import Jobs, in_background
 from wator.controller.notices import OCEAN_ERROR, UNTIL_CLICKED, Notices
-from wator.controller.tools.brush import Brush
+from wator.controller.tools import Brush
 from wator.files.gallery import take_over_gallery_species
 from wator.model.fish import Fish
 from wator.model.species import (

@@ -10,7 +10,7 @@ from wator.controller.documents.autosave import Autosave
 from wator.controller.documents.file_dialogs import FileDialogs
 from wator.controller.jobs import Jobs, in_background
 from wator.controller.notices import OCEAN_ERROR, UNTIL_CLICKED, Notices
-from wator.controller.tools.brush import Brush
+from wator.controller.tools import Brush
 from wator.controller.views import Views
 from wator.errors import UserError
 from wator.files import Opened, open_file, save

@@ -19,7 +19,7 @@ from wator.controller.panels.ocean_tab import (
 )
 from wator.controller.panels.sidebar import Panel
 from wator.controller.species_list import SpeciesList
-from wator.controller.tools.brush import Brush
+from wator.controller.tools import Brush
 from wator.model.fish import Fish
 from wator.model.fish.layer import Layer
 from wator.model.ocean.ocean import ROCK, WATER

@@ -5,9 +5,9 @@ from typing import NamedTuple, Protocol
 
 from pygame import Rect
 
+from wator.controller.arrangement import Tab, Tabs
 from wator.controller.form import Form
 from wator.controller.regions import Mode, Regions
-from wator.controller.tabs import Tab, Tabs
 from wator.view import style
 from wator.widgets.field import fields_of, stop_typing
 from wator.widgets.gui import Graphic, Gui, paint_bubble

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from pygame import Rect
 
+from wator.controller.arrangement import TABS, Tab, Tabs
 from wator.controller.panels.sidebar import Panel
-from wator.controller.tabs import TABS, Tab, Tabs
 from wator.simulation.simulation import FLAT_OUT, Simulation
 from wator.view import style, text
 from wator.widgets.buttons import Button, Commands

@@ -11,9 +11,8 @@ from wator.view import style
 from wator.view.style import Pixel
 from wator.view.text import MONO_WIDTH
 from wator.widgets.editor import keys
-from wator.widgets.editor.colors import colored
 from wator.widgets.editor.completion import Completion, WordsAt, word_start
-from wator.widgets.editor.lettering import columns_of, letters_within, picture_of
+from wator.widgets.editor.lettering import colored, columns_of, letters_within, picture_of
 from wator.widgets.editor.text import CodeText
 from wator.widgets.events import DoubleClick, name_of
 from wator.widgets.gui import Control, Gui

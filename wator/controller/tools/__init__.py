@@ -1,1 +1,0 @@
-"""What the mouse does outside the sidebar."""
