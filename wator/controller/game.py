@@ -86,6 +86,7 @@ class Game:
         self.views.view.grid, self.views.view.effects = remembered.grid, remembered.effects
         self.form, self.speed = Form(simulation), SliderValue(SPEEDS, DEFAULT_SPEED)
         self._make_tools()
+        self._make_documents(fish_files, data_folder, remembered.folder)
         for path in self.fish_files.paths:
             if path.resolve() not in scenarios_files:
                 self.fish_files.mark_as_own(path)
