@@ -1,15 +1,14 @@
 """Python's numbers in 64 bits. Wherever the two could part ways, there is a check."""
 
 import operator
-from functools import partial
 
 from wator.compiler.flow import Flow
-from wator.compiler.values import ONE, TRUE, ZERO, Known, Scalar, Value, is_simple
+from wator.compiler.values import ONE, TRUE, ZERO, Known, Scalar, Value, are_known, is_simple
 
 TOO_LARGE = "needs a number that is too large for machine code"
 EXACT = 2**53  # a float holds every whole number up to here
 
-# An operator's sign == "its" name in Python's `operator`. These are LLVM's names.
+# An operator's `sign` is its name in Python's `operator`. With each goes LLVM's name.
 COMPARISONS = {"eq": "eq", "ne": "ne", "lt": "slt", "le": "sle", "gt": "sgt", "ge": "sge"}
 BITWISE = ("and_", "or_", "xor")
 _RING = ("add", "sub", "mul")
@@ -23,104 +22,131 @@ def is_number(value: Value) -> bool:
     return value.type is float or is_whole(value)
 
 
-class Arithmetic(Flow):
-    def as_int(self, value: Value) -> Value:
-        """A bool or an IntEnum as a plain int."""
-        self.require(is_whole(value))
-        if isinstance(value, Known):
-            low_bits = (int(value.value) + 2**63) % 2**64 - 2**63
-            self.require(low_bits == value.value or not self.context.is_checked, TOO_LARGE)
-            return Known(low_bits)
-        is_flag = value.type is bool
-        return self.emit(int, f"zext i1 {value} to i64") if is_flag else value._replace(type=int)
+def as_int(flow: Flow, value: Value) -> Value:
+    """A bool or an IntEnum as a plain int."""
+    flow.require(is_whole(value))
+    if isinstance(value, Known):
+        low_bits = (int(value.value) + 2**63) % 2**64 - 2**63
+        flow.require(low_bits == value.value or not flow.context.is_checked, TOO_LARGE)
+        return Known(low_bits)
+    if value.type is bool:
+        return flow.assembly.emit(int, f"zext i1 {value} to i64")
+    return value._replace(type=int)
 
-    def as_float(self, value: Value, exactly: bool = False) -> Value:
-        if value.type is float:
-            return value
-        if isinstance(value, Known) and is_whole(value):
-            self.require(abs(value.value) <= (EXACT if exactly else 1e308), TOO_LARGE)
-            return Known(float(value.value))
-        whole = self.as_int(value)
-        if exactly:
-            shifted = self.binary("add", whole, EXACT)
-            self.check(self.is_below(shifted, Known(2 * EXACT + 1)), TOO_LARGE)
-        return self.emit(float, f"sitofp i64 {whole} to double")
 
-    def is_below(self, number: Value, limit: Value) -> Value:
-        """From 0 to just under the limit?"""
-        if isinstance(number, Known) and isinstance(limit, Known):
-            return Known(0 <= number.value < limit.value)
-        return self.emit(bool, f"icmp ult i64 {number}, {limit}")
+def as_float(flow: Flow, value: Value, exactly: bool = False) -> Value:
+    if value.type is float:
+        return value
+    if isinstance(value, Known) and is_whole(value):
+        flow.require(abs(value.value) <= (EXACT if exactly else 1e308), TOO_LARGE)
+        return Known(float(value.value))
+    whole = as_int(flow, value)
+    if exactly:
+        shifted = flow.assembly.binary("add", whole, EXACT)
+        flow.check(is_below(flow, shifted, Known(2 * EXACT + 1)), TOO_LARGE)
+    return flow.assembly.emit(float, f"sitofp i64 {whole} to double")
 
-    def at_most(self, number: Value, most: int) -> Scalar:
-        """A number kept from 0 to `most`, so that it is safe even where its check is left out."""
-        return self.intrinsic(int, "umin.i64", number, Known(most))
 
-    def plus(self, a: Value, b: Value) -> Value:
-        """For counts, which cannot overflow."""
-        a, b = self.as_int(a), self.as_int(b)
-        return Known(a.value + b.value) if type(a) is type(b) is Known else self.binary("add", a, b)
+def fabs(flow: Flow, number: Value, /) -> Value:
+    """Any number as a float, without its sign."""
+    return flow.assembly.intrinsic(float, "fabs.f64", as_float(flow, number))
 
-    def rounded(self, number: Value, /, *, how: str) -> Value:
-        """A number as an int, by LLVM's `trunc`, `floor`, `ceil` or `rint`."""
-        if number.type is not float:
-            return self.as_int(number)
-        size = self.intrinsic(float, "fabs.f64", number)
-        self.check(self.compare("lt", size, Known(2.0**63)), TOO_LARGE)
-        whole = self.intrinsic(float, f"{how}.f64", number)
-        return self.intrinsic(int, "fptosi.sat.i64.f64", whole)
 
-    def compare(self, sign: str, a: Value, b: Value) -> Value:
-        if isinstance(a, Known) and isinstance(b, Known):
-            return Known(getattr(operator, sign)(a.value, b.value))
-        if float in (a.type, b.type):
-            a, b = (self.as_float(each, exactly=True) for each in (a, b))
-            return self.emit(bool, f"fcmp {'une' if sign == 'ne' else f'o{sign}'} double {a}, {b}")
-        if (a := self.as_int(a)) == (b := self.as_int(b)):
-            return Known(getattr(operator, sign)(0, 0))
-        return self.emit(bool, f"icmp {COMPARISONS[sign]} i64 {a}, {b}")
+def is_below(flow: Flow, number: Value, limit: Value) -> Value:
+    """From 0 to just under the limit?"""
+    if are_known(number, limit):
+        return Known(0 <= number.value < limit.value)
+    return flow.assembly.emit(bool, f"icmp ult i64 {number}, {limit}")
 
-    def calculate(self, sign: str, a: Value, b: Value) -> Value:
-        """Any operator on whole numbers but **, and + - * / on floats."""
-        if sign == "truediv":  # Python divides whole numbers exactly, and then rounds
-            a, b = map(partial(self.as_float, exactly=float not in (a.type, b.type)), (a, b))
-            self.check(self.compare("ne", b, ZERO), "divides by zero")
-            return self.binary("fdiv", a, b)
-        if float in (a.type, b.type) and sign in _RING:
-            return self.binary(f"f{sign}", self.as_float(a), self.as_float(b))
-        if not (a.type is b.type is bool and sign in BITWISE):
-            a, b = self.as_int(a), self.as_int(b)
-        if sign in ("floordiv", "mod"):
-            return self._divide(sign, a, b)
-        if sign in ("lshift", "rshift"):
-            return self._shift(sign, a, b)
-        if sign in _RING and self.context.is_checked:
-            name = f"llvm.s{sign}.with.overflow.i64"
-            pair = self.emit(tuple, self.call_text("{i64, i1}", name, f"i64 {a}", f"i64 {b}"))
-            overflows = self.emit(bool, f"extractvalue {{i64, i1}} {pair}, 1")
-            self.check(self.negated(overflows), TOO_LARGE)
-        return self.binary(sign.rstrip("_"), a, b)
 
-    def _divide(self, sign: str, a: Value, b: Value) -> Value:
-        """Python rounds a quotient down, where the processor rounds it toward zero."""
-        if isinstance(b, Known) and b.value > 0 and b.value.bit_count() == 1:
-            is_rest, places = sign == "mod", b.value.bit_length() - 1
-            return self.binary("and", a, b.value - 1) if is_rest else self.binary("ashr", a, places)
-        is_least = self.compare("eq", a, Known(-(2**63)))
-        fits = self.select(self.compare("gt", b, ZERO), bool, TRUE, self.negated(is_least))
-        is_safe = self.select(self.compare("ne", b, ZERO), bool, fits, Known(False))
-        self.check(is_safe, TOO_LARGE)
-        rest = self.binary("srem", a, b := self.select(is_safe, int, b, ONE))
-        signs_differ = self.compare("lt", self.binary("xor", rest, b), ZERO)
-        is_over = self.binary("and", self.compare("ne", rest, ZERO), signs_differ)
+def at_most(flow: Flow, number: Value, most: int) -> Scalar:
+    """A number kept from 0 to `most`, so that it is safe even where its check is left out."""
+    return flow.assembly.intrinsic(int, "umin.i64", number, Known(most))
+
+
+def plus(flow: Flow, a: Value, b: Value) -> Value:
+    """For counts, which cannot overflow."""
+    a = as_int(flow, a)
+    b = as_int(flow, b)
+    if are_known(a, b):
+        return Known(a.value + b.value)
+    return flow.assembly.binary("add", a, b)
+
+
+def rounded(flow: Flow, number: Value, /, *, how: str) -> Value:
+    """A number as an int, by LLVM's `trunc`, `floor`, `ceil` or `rint`."""
+    if number.type is not float:
+        return as_int(flow, number)
+    size = fabs(flow, number)
+    flow.check(compare(flow, "lt", size, Known(2.0**63)), TOO_LARGE)
+    whole = flow.assembly.intrinsic(float, f"{how}.f64", number)
+    return flow.assembly.intrinsic(int, "fptosi.sat.i64.f64", whole)
+
+
+def compare(flow: Flow, sign: str, a: Value, b: Value) -> Value:
+    if are_known(a, b):
+        return Known(getattr(operator, sign)(a.value, b.value))
+    if float in (a.type, b.type):
+        a = as_float(flow, a, exactly=True)
+        b = as_float(flow, b, exactly=True)
+        condition = "une" if sign == "ne" else f"o{sign}"  # only != is true of a NaN
+        return flow.assembly.emit(bool, f"fcmp {condition} double {a}, {b}")
+    a = as_int(flow, a)
+    b = as_int(flow, b)
+    if a == b:
+        return Known(getattr(operator, sign)(0, 0))
+    return flow.assembly.emit(bool, f"icmp {COMPARISONS[sign]} i64 {a}, {b}")
+
+
+def calculate(flow: Flow, sign: str, a: Value, b: Value) -> Value:
+    """Any operator on whole numbers but **, and + - * / on floats."""
+    if sign == "truediv":  # Python divides whole numbers exactly, and then rounds
+        are_whole = float not in (a.type, b.type)
+        a = as_float(flow, a, exactly=are_whole)
+        b = as_float(flow, b, exactly=are_whole)
+        flow.check(compare(flow, "ne", b, ZERO), "divides by zero")
+        return flow.assembly.binary("fdiv", a, b)
+    if float in (a.type, b.type) and sign in _RING:
+        return flow.assembly.binary(f"f{sign}", as_float(flow, a), as_float(flow, b))
+    if not (a.type is b.type is bool and sign in BITWISE):
+        a = as_int(flow, a)
+        b = as_int(flow, b)
+    if sign in ("floordiv", "mod"):
+        return _divide(flow, sign, a, b)
+    if sign in ("lshift", "rshift"):
+        return _shift(flow, sign, a, b)
+    if sign in _RING and flow.context.is_checked:
+        name = f"llvm.s{sign}.with.overflow.i64"
+        text = flow.assembly.call_text("{i64, i1}", name, f"i64 {a}", f"i64 {b}")
+        pair = flow.assembly.emit(tuple, text)
+        overflows = flow.assembly.emit(bool, f"extractvalue {{i64, i1}} {pair}, 1")
+        flow.check(flow.negated(overflows), TOO_LARGE)
+    return flow.assembly.binary(sign.rstrip("_"), a, b)
+
+
+def _divide(flow: Flow, sign: str, a: Value, b: Value) -> Value:
+    """Python rounds a quotient down, where the processor rounds it toward zero."""
+    if isinstance(b, Known) and b.value > 0 and b.value.bit_count() == 1:
         if sign == "mod":
-            return self.binary("add", rest, self.select(is_over, int, b, ZERO))
-        return self.binary("sub", self.binary("sdiv", a, b), self.as_int(is_over))
+            return flow.assembly.binary("and", a, b.value - 1)
+        return flow.assembly.binary("ashr", a, b.value.bit_length() - 1)
+    is_least = compare(flow, "eq", a, Known(-(2**63)))
+    fits = flow.assembly.select(compare(flow, "gt", b, ZERO), bool, TRUE, flow.negated(is_least))
+    is_safe = flow.assembly.select(compare(flow, "ne", b, ZERO), bool, fits, Known(False))
+    flow.check(is_safe, TOO_LARGE)
+    b = flow.assembly.select(is_safe, int, b, ONE)
+    rest = flow.assembly.binary("srem", a, b)
+    signs_differ = compare(flow, "lt", flow.assembly.binary("xor", rest, b), ZERO)
+    is_over = flow.assembly.binary("and", compare(flow, "ne", rest, ZERO), signs_differ)
+    if sign == "mod":
+        return flow.assembly.binary("add", rest, flow.assembly.select(is_over, int, b, ZERO))
+    return flow.assembly.binary("sub", flow.assembly.binary("sdiv", a, b), as_int(flow, is_over))
 
-    def _shift(self, sign: str, a: Value, b: Value) -> Value:
-        self.check(self.is_below(b, Known(64)), TOO_LARGE)
-        places = b if isinstance(b, Known) else self.at_most(b, 63)
-        shifted = self.binary("shl" if sign == "lshift" else "ashr", a, places)
-        if sign == "lshift" and self.context.is_checked:
-            self.check(self.compare("eq", self.binary("ashr", shifted, places), a), TOO_LARGE)
-        return shifted
+
+def _shift(flow: Flow, sign: str, a: Value, b: Value) -> Value:
+    flow.check(is_below(flow, b, Known(64)), TOO_LARGE)
+    places = b if isinstance(b, Known) else at_most(flow, b, 63)
+    shifted = flow.assembly.binary("shl" if sign == "lshift" else "ashr", a, places)
+    if sign == "lshift" and flow.context.is_checked:
+        flow.check(compare(flow, "eq", flow.assembly.binary("ashr", shifted, places), a), TOO_LARGE)
+    return shifted

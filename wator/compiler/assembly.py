@@ -38,17 +38,23 @@ class Assembly:
         self.names_made += 1
         return f"{prefix}{self.names_made}"
 
+    def add(self, line: str) -> None:
+        self.code.append(line)
+
     def emit(self, kind: Any, text: str, wrap: type[str] = str) -> Scalar:
         """Adds an instruction. Unless it is a Barrier, it must be safe with any operands."""
-        self.code.append(wrap(f"{(register := self.name())} = {text}"))
+        register = self.name()
+        self.code.append(wrap(f"{register} = {text}"))
         return Scalar(kind, register)
 
     def binary(self, name: str, a: Value, b: Value) -> Scalar:
         return self.emit(a.type, f"{name} {llvm_type(a.type)} {a}, {b}")
 
     def select(self, condition: Value, kind: Any, a: Value, b: Value) -> Value:
-        if condition == TRUE or (a, b) == (TRUE, FALSE):
-            return a if condition == TRUE else condition
+        if condition == TRUE:
+            return a
+        if a == TRUE and b == FALSE:
+            return condition
         sides = ", ".join(f"{llvm_type(kind)} {side}" for side in (a, b))
         chosen = self.emit(kind, f"select i1 {condition}, {sides}, !unpredictable !{{}}")
         self.selected[chosen] = condition, a, b
@@ -81,7 +87,8 @@ class Assembly:
         self.code.append(f"store {form} {word}, ptr {address}, {region(name)}")
 
     def return_if(self, condition: Value, result: int) -> None:
-        condition, name = self.select(self.is_taken, bool, condition, FALSE), self.name("check")
+        condition = self.select(self.is_taken, bool, condition, FALSE)
+        name = self.name("check")
         jump = f"br i1 {condition}, label %{name}.out, label %{name}, {RARELY}"
         self.code.append(f"{jump}\n{name}.out:\n{self.before_returning}\nret i64 {result}\n{name}:")
 

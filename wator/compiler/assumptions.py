@@ -36,7 +36,8 @@ class Assumptions:
 
     def hold(self) -> bool:
         """Is everything still as it was?"""
-        old, new = self._values.values(), [*map(operator.call, self._look_ups.values())]
+        old = self._values.values()
+        new = list(map(operator.call, self._look_ups.values()))
         changed = compress(zip(old, new, strict=True), map(operator.is_not, old, new))
         if not all(self._are_one_function(a, b) for a, b in changed):
             return False
@@ -44,7 +45,8 @@ class Assumptions:
 
     def _are_one_function(self, a: Any, b: Any) -> bool:
         """Python makes a new bound method at each look."""
-        a, b = self._stand_in(a), self._stand_in(b)
+        a = self._stand_in(a)
+        b = self._stand_in(b)
         return a is b or (type(a) in BOUND_METHODS and type(b) in BOUND_METHODS and a == b)
 
 

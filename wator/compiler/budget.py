@@ -12,13 +12,21 @@ from wator.compiler.values import Value, size_of
 # A unit of work is one piece of an expression. An ordinary fish takes about 15,000.
 MOST_WORK = 300_000
 CALL_OR_BRANCH = 12
-VARIABLES_FOR_ONE, PARTS_FOR_ONE = 30, 20  # how many it takes to make a unit
+
+# How many of each make a unit.
+VARIABLES_FOR_ONE = 30
+PARTS_FOR_ONE = 20
 
 # LLVM cannot be interrupted, and its time grows faster than either of these.
-MOST_INSTRUCTIONS, MOST_CHECKS = 30_000, 2_000
+MOST_INSTRUCTIONS = 30_000
+MOST_CHECKS = 2_000
 
 MOST_PARTS = 100_000  # of one value, such as a tuple
-USUAL_WIDENINGS, MOST_WIDENINGS = 4, 12  # of what one variable or list may hold in a loop
+
+# How often what one variable or list may hold in a loop is widened.
+USUAL_WIDENINGS = 4
+MOST_WIDENINGS = 12
+
 TOO_MUCH = "is too much for the compiler"
 KEEPS_GROWING = "builds up a string or a tuple in a loop"
 

@@ -5,34 +5,38 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from wator.compiler import operations
+from wator.compiler.flow import Flow
 from wator.compiler.library import contains, is_same
-from wator.compiler.objects import Objects
 from wator.compiler.values import Compound, Known, Value, are_constants, is_users_code
 
 View: Any = type({}.items())  # it stands for keys and values too, and the tag says which
 
 
-def display(flow: Objects, visit: Callable[[Any], Value], node: ast.Set | ast.Dict) -> Value:
+def display(flow: Flow, visit: Callable[[Any], Value], node: ast.Set | ast.Dict) -> Value:
     if isinstance(node, ast.Set):
         members = tuple(map(visit, node.elts))
-        return Compound(set, members) if are_constants(*members) else flow.hand_over()
+        flow.require(are_constants(*members))
+        return Compound(set, members)
     pairs = [(visit(key), visit(item)) for key, item in zip(node.keys, node.values, strict=True)]
     keys = [key for key, _ in pairs]
     flow.require(are_constants(*keys) and len({key.value for key in keys}) == len(keys))
     return Compound(dict, tuple(Compound(tuple, pair) for pair in pairs))
 
 
-def _view(kind: type, part: int | None, flow: Objects, table: Value, /) -> Value:
+def _view(kind: type, part: int | None, flow: Flow, table: Value, /) -> Value:
     """The parts of a dict, a set or a view, or one half of each."""
-    parts = table.parts if table.type in (dict, set, frozenset, View) else flow.hand_over()
-    return Compound(kind, parts if part is None else tuple(pair.parts[part] for pair in parts))
+    flow.require(table.type in (dict, set, frozenset, View))
+    if part is None:
+        return Compound(kind, table.parts)
+    return Compound(kind, tuple(pair.parts[part] for pair in table.parts))
 
 
-def _real_view(real: type, part: int | None, flow: Objects, table: Value, /) -> Value:
+def _real_view(real: type, part: int | None, flow: Flow, table: Value, /) -> Value:
     return _view(View, part, flow, table)._replace(tag=real)
 
 
-def _length(flow: Objects, table: Value, /) -> Value:
+def _length(flow: Flow, table: Value, /) -> Value:
     return Known(len(_view(tuple, None, flow, table).parts))
 
 
@@ -44,8 +48,8 @@ def _check_hash_method(key: Any) -> None:
     """Its form hands over unless the key has a hash, and one that is Python's own."""
 
 
-def _require_usual_hash(flow: Objects, key: Value, /) -> None:
-    method = flow.class_member(key.type, "__hash__")
+def _require_usual_hash(flow: Flow, key: Value, /) -> None:
+    method = operations.class_member(flow, key.type, "__hash__")
     flow.require(callable(method) and not is_users_code(method))
 
 

@@ -1,21 +1,45 @@
-"""Branches, loops and hand-overs, and what the variables hold along the way.
+"""One pass over a method: its branches, loops and hand-overs, and what its variables hold.
+
+The rest of the compiler is mostly functions that take the Flow, and add to it.
 
 The compiler goes through the code once for each guess at what its loops and lists may hold. A guess
 that proves too narrow is widened, and the pass that widens none is the one that counts.
 """
 
+import enum
 from collections import Counter
 from collections.abc import Callable, Hashable
 from functools import partial
+from types import MethodType
 from typing import Any, NamedTuple, NoReturn
 
 from wator.compiler import values
 from wator.compiler.assembly import Assembly, Barrier, llvm_type
-from wator.compiler.assumptions import Assumptions
-from wator.compiler.budget import CALL_OR_BRANCH, VARIABLES_FOR_ONE, Budget
-from wator.compiler.values import FALSE, NONE, TRUE, Choice, Known, Scalar, Site, Value
+from wator.compiler.assumptions import MISSING, Assumptions
+from wator.compiler.budget import (
+    CALL_OR_BRANCH,
+    MOST_PARTS,
+    PARTS_FOR_ONE,
+    VARIABLES_FOR_ONE,
+    Budget,
+)
+from wator.compiler.values import (
+    FALSE,
+    IMMUTABLE_TYPE,
+    NONE,
+    SIMPLE_TYPES,
+    TRUE,
+    Choice,
+    Compound,
+    Known,
+    Scalar,
+    Site,
+    Value,
+)
 
 JUMP = "jump"  # the variable that says where a return, break or continue is heading, or None
+RESULT_OF_PATH = "the result of a path"
+NO_ROOM = "needs more or longer lists than machine code has room for"
 STALE = "the type of a Site that was made in an earlier round of a loop, and is gone"
 
 State = dict[Hashable, Value]
@@ -58,35 +82,87 @@ class Guesses:
         self.budget = Budget()
 
 
-class Flow(Assembly):
-    def __init__(self, options: Options, guesses: Guesses) -> None:
-        super().__init__()
-        self.options, self.guesses, self.guessed_right = options, guesses, True
+class _Outcome(NamedTuple):
+    """How one path of a branch or a loop ends."""
+
+    code: list[str]
+    state: State
+    result: Value
+    hand_over: HandOver | None = None
+
+
+class Flow:
+    """Where a pass has got to, and all that it has made so far."""
+
+    def __init__(
+        self, cls: type, options: Options, guesses: Guesses, call: Callable[..., Value]
+    ) -> None:
+        """`call` is handed in because a call can lead to every other part of the compiler."""
+        self.call = partial(call, self)
+        self.assembly = Assembly()
+        self.options = options
+        self.guesses = guesses
+        self.guessed_right = True
         self.state: State = {JUMP: NONE}
         self.context = Context()
         self.assumptions = Assumptions(options.stand_in)
         self.assigned_at: dict[Hashable, Any] = {}  # the last position, for each variable
         self.position: Any = None  # the piece of the user's code at hand
         self.hand_overs: list[tuple[Any, str]] = []  # the machine code returns -1 for the first
+        self.prints = False
+        self.closures: dict[Site, Any] = {}  # what runs each generator and each inner function
+        self.unrolled = 1  # how many times the unrolled loops around here repeat this code
         self._visits: Counter[Hashable] = Counter()
+        self.record = self.site(cls)  # the method's `self`
 
     def site(self, kind: Any) -> Site:
         """A name for what is made here, which is the same in every pass."""
         self.spend(CALL_OR_BRANCH)
-        self._visits[place := (self.context.calls, kind)] += 1
+        place = self.context.calls, kind
+        self._visits[place] += 1
         sites = self.guesses.sites
-        return Site(kind, sites.setdefault((place, self._visits[place]), len(sites)))
+        number = sites.setdefault((place, self._visits[place]), len(sites))
+        return Site(kind, number)
 
     def spend(self, work: int) -> None:
         budget = self.guesses.budget
         budget.spend(work, self.context.definition)
-        budget.check_size(self.names_made, len(self.hand_overs))
+        budget.check_size(self.assembly.names_made, len(self.hand_overs))
 
     def needs_long_list(self, site: Site) -> None:
         if site.number not in self.guesses.long_lists:
-            self.guesses.long_lists[site.number], self.guessed_right = None, False
+            self.guesses.long_lists[site.number] = None
+            self.guessed_right = False
             self.guesses.loops.clear()
             self.guesses.budget.forget_widenings()
+
+    # Python's objects, as values.
+
+    def wrapped(self, value: Any) -> Value:
+        if isinstance(value, Known | Scalar | Site | Compound | Choice):
+            return value
+        value = self.options.stand_in(value)
+        kind = type(value)
+        if kind is MethodType:
+            return Compound(kind, (Known(value.__func__), self.wrapped(value.__self__)))
+        if kind is range:
+            return Compound(kind, tuple(map(Known, (value.start, value.stop, value.step))))
+        if kind in (tuple, dict, set, frozenset):
+            return Compound(kind, tuple(map(self.wrapped, self._items_of(value))))
+        self.require(value is not MISSING)
+        is_changeable = not (kind.__flags__ & IMMUTABLE_TYPE or issubclass(kind, type | enum.Enum))
+        if is_changeable and self.context.is_users:
+            self.assumptions.note(value, type, partial(type, value))  # __class__ can be assigned
+        return Known(value)
+
+    def _items_of(self, container: Any) -> Any:
+        self.require(len(container) < MOST_PARTS, NO_ROOM)
+        self.spend(len(container) // PARTS_FOR_ONE)
+        if type(container) in (dict, set):
+            self.assumptions.note_contents(container)
+        if type(container) in (set, frozenset):
+            return sorted(container, key=_same_in_every_run)
+        return container.items() if type(container) is dict else container
 
     # Hand-overs.
 
@@ -107,53 +183,78 @@ class Flow(Assembly):
     def _hand_over_if(self, condition: Value, cause: HandOver) -> None:
         if self.options.has_guards or not isinstance(cause, GuardFailed):
             self.hand_overs.append(cause.args)
-            self.return_if(condition, -len(self.hand_overs))
+            self.assembly.return_if(condition, -len(self.hand_overs))
 
     # Branches.
 
     def negated(self, test: Value) -> Value:
-        return Known(not test.value) if isinstance(test, Known) else self.binary("xor", test, TRUE)
+        if isinstance(test, Known):
+            return Known(not test.value)
+        return self.assembly.binary("xor", test, TRUE)
 
-    def _attempt(self, path: Path, is_taken: Value) -> tuple[list[str], Any]:
-        """A path's code, and its HandOver or the variables after it, with its result under None."""
+    def _attempt(self, path: Path, is_taken: Value) -> _Outcome:
+        """Translates a path on the side. The flow stays as it was."""
         self.spend(len(self.state) // VARIABLES_FOR_ONE)
-        outer = self.code, self.state, self.is_taken
-        self.code, self.state, self.is_taken = [], self.state.copy(), is_taken
+        outer = self.assembly.code, self.state, self.assembly.is_taken
+        self.assembly.code = []
+        self.state = self.state.copy()
+        self.assembly.is_taken = is_taken
         try:
             result = path()
-            return self.code, self.state | {None: result}
+            return _Outcome(self.assembly.code, self.state, result)
         except HandOver as cause:
-            return self.code, cause
+            return _Outcome(self.assembly.code, {}, None, cause)
         finally:
-            self.code, self.state, self.is_taken = outer
+            self.assembly.code, self.state, self.assembly.is_taken = outer
 
     def branch(self, test: Value, then: Path, otherwise: Path = lambda: None) -> Value:
         """Takes one path or the other, and returns its result."""
         if isinstance(test, Known):
             return then() if test.value else otherwise()
-        name, tests = f"if{self.site(Choice).number}", (test, self.negated(test))
-        yes_code, yes = self._attempt(then, Scalar(bool, f"%{name}.is_yes"))
-        no_code, no = self._attempt(otherwise, Scalar(bool, f"%{name}.is_no"))
-        code, goes_on = yes_code + no_code, [isinstance(each, dict) for each in (yes, no)]
-        if not any(goes_on):
-            raise no if isinstance(yes, GuardFailed) else yes
+        name = f"if{self.site(Choice).number}"
+        opposite = self.negated(test)
+        yes = self._attempt(then, Scalar(bool, f"%{name}.is_yes"))
+        no = self._attempt(otherwise, Scalar(bool, f"%{name}.is_no"))
+        if yes.hand_over and no.hand_over:
+            raise no.hand_over if isinstance(yes.hand_over, GuardFailed) else yes.hand_over
+        if yes.hand_over:
+            self._define_sides(name, TRUE, TRUE)
+            self._hand_over_if(test, yes.hand_over)
+            return self._follow(no)
+        if no.hand_over:
+            self._define_sides(name, TRUE, TRUE)
+            self._hand_over_if(opposite, no.hand_over)
+            return self._follow(yes)
         # Chance decides most branches of a turn, so working out both sides beats guessing.
-        is_short = len(code) <= self.options.most_selected and Barrier not in map(type, code)
-        for side, when in zip(("yes", "no"), tests, strict=True):
-            when = when if is_short and all(goes_on) else TRUE
-            self.code.append(f"%{name}.is_{side} = select i1 {self.is_taken}, i1 {when}, i1 0")
-        if not all(goes_on):
-            self._hand_over_if(tests[goes_on[0]], no if goes_on[0] else yes)
-            self.code += yes_code if goes_on[0] else no_code
-            self.state = yes if goes_on[0] else no
-            return self.state.pop(None)
-        self.code += code if is_short else self._jumps(name, test, yes_code, no_code)
-        phi = partial(self._phi, f"{name}.yes.end", f"{name}.no.end")
-        self.state = yes | no
-        for key in (key for key in self.state if yes.get(key) is not no.get(key)):
-            combine = partial(self.select, test) if is_short else phi
-            self.state[key] = values.merge(yes.get(key), no.get(key), combine)
-        return self.state.pop(None)
+        both = yes.code + no.code
+        if len(both) <= self.options.most_selected and Barrier not in map(type, both):
+            self._define_sides(name, test, opposite)
+            self.assembly.code += both
+            return self._join(yes, no, partial(self.assembly.select, test))
+        self._define_sides(name, TRUE, TRUE)
+        self.assembly.code += self._jumps(name, test, yes.code, no.code)
+        return self._join(yes, no, partial(self._phi, f"{name}.yes.end", f"{name}.no.end"))
+
+    def _define_sides(self, name: str, yes: Value, no: Value) -> None:
+        """Says when each side has its effects: always, if it runs only when it is taken."""
+        is_taken = self.assembly.is_taken
+        self.assembly.add(f"%{name}.is_yes = select i1 {is_taken}, i1 {yes}, i1 0")
+        self.assembly.add(f"%{name}.is_no = select i1 {is_taken}, i1 {no}, i1 0")
+
+    def _follow(self, only: _Outcome) -> Value:
+        self.assembly.code += only.code
+        self.state = only.state
+        return only.result
+
+    def _join(self, yes: _Outcome, no: _Outcome, combine: Callable[..., Value]) -> Value:
+        """Merges what two paths leave. Their results are merged as one more variable."""
+        after_yes = yes.state | {RESULT_OF_PATH: yes.result}
+        after_no = no.state | {RESULT_OF_PATH: no.result}
+        self.state = after_yes | after_no
+        for key in self.state:
+            if after_yes.get(key) is not after_no.get(key):
+                self.state[key] = values.merge(after_yes.get(key), after_no.get(key), combine)
+        return self.state.pop(RESULT_OF_PATH)
 
     def _jumps(self, name: str, test: Value, yes_code: list[str], no_code: list[str]) -> list[str]:
         lines: list[str] = [Barrier(f"br i1 {test}, label %{name}.yes, label %{name}.no")]
@@ -162,7 +263,7 @@ class Flow(Assembly):
         return [*lines, f"{name}:"]
 
     def _phi(self, one: str, other: str, kind: Any, a: Value, b: Value) -> Scalar:
-        return self.emit(kind, f"phi {llvm_type(kind)} [{a}, %{one}], [{b}, %{other}]")
+        return self.assembly.emit(kind, f"phi {llvm_type(kind)} [{a}, %{one}], [{b}, %{other}]")
 
     def split(self, use: Callable[..., Value], *given: Value) -> Value:
         """Gives `use` each thing that some values may be, on a path of its own."""
@@ -170,9 +271,12 @@ class Flow(Assembly):
             if isinstance(value, Choice):
                 self.spend(len(value.options))
                 condition, first = value.options[0]
-                cases = (first, values.separate(value, first)[1])
-                each = ((*given[:place], case, *given[place + 1 :]) for case in cases)
-                return self.branch(condition, *(partial(self.split, use, *x) for x in each))
+                _, rest = values.separate(value, first)
+                before = given[:place]
+                after = given[place + 1 :]
+                with_first = partial(self.split, use, *before, first, *after)
+                with_rest = partial(self.split, use, *before, rest, *after)
+                return self.branch(condition, with_first, with_rest)
             if value.type is STALE:
                 self.needs_long_list(value)
                 self.hand_over("was made in an earlier round of a loop")
@@ -186,8 +290,9 @@ class Flow(Assembly):
 
     def unless_jumping(self, path: Path, instead: Value | None = None) -> Value:
         is_clear, target = values.separate(self.state[JUMP], NONE)
-        paths = partial(self._with, NONE, path), partial(self._with, target, lambda: instead)
-        return self.branch(is_clear, *paths)
+        go_on = partial(self._with, NONE, path)
+        skip = partial(self._with, target, lambda: instead)
+        return self.branch(is_clear, go_on, skip)
 
     def in_turn(self, paths: list[Path]) -> None:
         for index, path in enumerate(paths):
@@ -199,39 +304,49 @@ class Flow(Assembly):
     def land(self, target: Site) -> None:
         arrived, others = values.separate(self.state[JUMP], target)
         if arrived != FALSE:
-            self.state[JUMP] = values.merge(NONE, others, partial(self.select, arrived))
+            self.state[JUMP] = values.merge(NONE, others, partial(self.assembly.select, arrived))
 
     # Loops.
 
     def loop(self, test: Path, body: Path) -> None:
         """Runs `body` while `test` is true and nothing has jumped."""
-        site, before, registers = self.site("loop"), self.state.copy(), list[str]()
-        name, templates = f"loop{site.number}", self.guesses.loops.setdefault(site, {})
+        site = self.site("loop")
+        before = self.state.copy()
+        registers: list[str] = []  # for what each word will be at the end of a round
+        name = f"loop{site.number}"
+        templates = self.guesses.loops.setdefault(site, {})
 
         def at_head(kind: Any, first: Value) -> Scalar:
-            registers.append(self.name())
+            registers.append(self.assembly.name())
             return self._phi(f"{name}.in", f"{name}.end", kind, first, registers[-1])
 
         def at_end(kind: Any, word: Value) -> None:
             typed = f"{llvm_type(kind)} {word}"
-            self.code.append(f"{registers.pop(0)} = select i1 1, {typed}, {typed}")
+            self.assembly.add(f"{registers.pop(0)} = select i1 1, {typed}, {typed}")
 
-        self.code.append(Barrier(f"br label %{name}.in\n{name}.in:\nbr label %{name}\n{name}:"))
-        for key in (carried := [key for key in templates if key in before]):
+        self.assembly.add(Barrier(f"br label %{name}.in\n{name}.in:\nbr label %{name}\n{name}:"))
+        carried = [key for key in templates if key in before]
+        for key in carried:
             templates[key] = values.widened(templates[key], before[key])
             self.state[key] = values.for_each_word(templates[key], before[key], at_head)
-        head, goes_on = self.state.copy(), self.unless_jumping(test, FALSE)
-        self.code.append(f"br i1 {goes_on}, label %{name}.body, label %{name}.out\n{name}.body:")
-        go_round = partial(self._with, NONE, body)
-        code, after = ([], head) if goes_on == FALSE else self._attempt(go_round, TRUE)
-        if isinstance(after, HandOver):
-            self._hand_over_if(TRUE, HandOver(*after.args))
-            code, after = [], head
-        self.code += code
+        head = self.state.copy()
+        goes_on = self.unless_jumping(test, FALSE)
+        self.assembly.add(f"br i1 {goes_on}, label %{name}.body, label %{name}.out\n{name}.body:")
+        after = head if goes_on == FALSE else self._one_round(body, head)
         again = self._carried_over(templates, before, head, after)
-        for key in carried if self.guessed_right else ():
-            values.for_each_word(templates[key], again.get(key, head[key]), at_end)
-        self.code.append(f"br label %{name}.end\n{name}.end:\nbr label %{name}\n{name}.out:")
+        if self.guessed_right:
+            for key in carried:
+                values.for_each_word(templates[key], again.get(key, head[key]), at_end)
+        self.assembly.add(f"br label %{name}.end\n{name}.end:\nbr label %{name}\n{name}.out:")
+
+    def _one_round(self, body: Path, head: State) -> State:
+        """Adds the code of a loop's body, and gives the variables after it."""
+        outcome = self._attempt(partial(self._with, NONE, body), TRUE)
+        if outcome.hand_over:
+            self._hand_over_if(TRUE, HandOver(*outcome.hand_over.args))
+            return head
+        self.assembly.code += outcome.code
+        return outcome.state
 
     def _carried_over(self, templates: State, before: State, head: State, after: State) -> State:
         """The variables that a round changes. It widens the templates that do not describe them."""
@@ -248,5 +363,15 @@ class Flow(Assembly):
             if key not in templates or wider != templates[key]:
                 position = self.assigned_at.get(key) or self.position
                 self.guesses.budget.note_widening((id(templates), key), wider, position)
-                templates[key], self.guessed_right = wider, False
+                templates[key] = wider
+                self.guessed_right = False
         return again
+
+
+def _same_in_every_run(member: object) -> str:
+    """Sorts a set's members, so that the cache knows the code again."""
+    if isinstance(member, enum.Enum):
+        return str(member._name_)
+    if type(member) is tuple:
+        return str([_same_in_every_run(part) for part in member])
+    return repr(member) if type(member) in SIMPLE_TYPES else ""

@@ -51,7 +51,9 @@ def _indexed(items: Any) -> Any:
 
 def _zip(first: Any, second: Any, /, *others: Any, strict: bool = False) -> Any:
     pairs = _zipped(iter(first), _indexed(second), bool(strict))
-    return ((*a[0], *a[1:]) for a in _zip(pairs, *others, strict=strict)) if others else pairs
+    if not others:
+        return pairs
+    return ((*nested[0], *nested[1:]) for nested in _zip(pairs, *others, strict=strict))
 
 
 def _reversed(items: Any, /) -> Any:
@@ -71,13 +73,15 @@ def _any(items: Any, /) -> bool:
 
 
 def _sum(items: Any, /, start: Any = 0) -> Any:
-    total, lost = start, 0.0
+    total = start
+    lost = 0.0
     if type(start) not in (int, float):
         raise TypeError
     for item in items:
         if type(item) not in (int, float, bool):
             raise TypeError
-        before, total = total, total + item
+        before = total
+        total = total + item
         if type(before) is float and type(item) in COMPENSATED:
             large, small = (before, item) if abs(before) >= abs(item) else (item, before)
             lost += (large - total) + small
@@ -85,13 +89,17 @@ def _sum(items: Any, /, start: Any = 0) -> Any:
 
 
 def _best(beats: Any, items: Any, key: Any, default: Any) -> Any:
-    is_first, best, top = True, default, None
+    is_first = True
+    best = default
+    top = None
     if len(items) > 1 and default is not NO_DEFAULT:
         raise TypeError
     for item in items if len(items) > 1 else items[0]:
         score = item if key is None else key(item)
         if is_first or beats(score, top):
-            is_first, best, top = False, item, score
+            is_first = False
+            best = item
+            top = score
     if is_first and default is NO_DEFAULT:
         raise ValueError
     return best
@@ -124,7 +132,8 @@ def _within(place: int, size: int, least: int) -> int:
 
 
 def sliced(items: Any, start: Any, stop: Any, step: Any) -> list[Any]:
-    size, step = len(items), 1 if step is None else step
+    size = len(items)
+    step = 1 if step is None else step
     least, first, last = (0, 0, size) if step > 0 else (-1, size - 1, -1)
     start = first if start is None else _within(start, size, least)
     stop = last if stop is None else _within(stop, size, least)
@@ -154,6 +163,34 @@ def _refill(items: list[Any], others: Any) -> None:
     items += others
 
 
+def _sorted(items: Any, /, *, key: Any = None, reverse: bool = False) -> list[Any]:
+    """An insertion sort, which suits the few items that a fish has."""
+    if type(reverse) not in (bool, int) or reverse not in (0, 1):
+        raise TypeError  # what the others mean depends on Python's version
+    pairs = [(item if key is None else key(item), item) for item in list(items)]
+    for end in range(len(pairs)):
+        place = end
+        pair = pairs[end]
+        if not is_same(pair[0], pair[0]):
+            raise ValueError
+        while place and (
+            pairs[place - 1][0] < pair[0] if reverse else pair[0] < pairs[place - 1][0]
+        ):
+            pairs[place] = pairs[place - 1]
+            place = place - 1
+        pairs[place] = pair
+    return [item for _, item in pairs]
+
+
+def _sort(items: list[Any], /, *, key: Any = None, reverse: bool = False) -> None:
+    before = items.copy()
+    items.clear()  # as Python does, while the keys are worked out
+    after = sorted(before, key=key, reverse=reverse)
+    if items:
+        raise ValueError
+    items += after
+
+
 def power(base: Any, exponent: Any) -> Any:
     if type(base) is float or type(exponent) is float or exponent < 0:
         return math.pow(base, exponent)
@@ -167,10 +204,12 @@ def _float_divmod(a: float, b: float) -> tuple[float, float]:
     rest = math.fmod(a, b)
     times = (a - rest) / b
     if rest and (b < 0) != (rest < 0):
-        rest, times = rest + b, times - 1
+        rest = rest + b
+        times = times - 1
     whole = float(math.floor(times))
     whole += times - whole > 0.5
-    return whole if times else math.copysign(0, a / b), rest or math.copysign(0, b)
+    quotient = whole if times else math.copysign(0, a / b)  # a zero keeps its sign
+    return quotient, rest or math.copysign(0, b)
 
 
 def enum_member(kind: Any, value: Any) -> Any:
@@ -195,6 +234,7 @@ IN_PYTHON: dict[Any, Any] = {
     min: lambda *items, key=None, default=NO_DEFAULT: _best(lt, items, key, default),
     pow: lambda base, exp: base**exp,
     reversed: _reversed,
+    sorted: _sorted,
     sum: _sum,
     zip: _zip,
     **dict.fromkeys([int.__neg__, float.__neg__], lambda number: number * -1),
@@ -213,4 +253,5 @@ IN_PYTHON: dict[Any, Any] = {
     list.pop: pop,
     list.remove: _remove,
     list.reverse: lambda items, /: _refill(items, items[::-1]),
+    list.sort: _sort,
 }

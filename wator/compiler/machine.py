@@ -37,15 +37,20 @@ PROCESSOR = llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
 
 def _target_machine() -> Any:
     target = llvm.Target.from_triple(TRIPLE)
-    model = "static" if target.name.startswith("x86") else "default", "jitdefault"
     if TRIPLE.startswith("aarch64") and "linux" in TRIPLE:
         model = "pic", "small"  # which saves four instructions at each look in a table
+    elif target.name.startswith("x86"):
+        model = "static", "jitdefault"
+    else:
+        model = "default", "jitdefault"
     return target.create_target_machine(*PROCESSOR, 3, *model, jit=True)
 
 
 def _built(text: str) -> bytes:
-    machine, module = _target_machine(), llvm.parse_assembly(text)
-    module.triple, module.data_layout = machine.triple, str(machine.target_data)
+    machine = _target_machine()
+    module = llvm.parse_assembly(text)
+    module.triple = machine.triple
+    module.data_layout = str(machine.target_data)
     module.verify()
     tuning = llvm.create_pipeline_tuning_options(speed_level=2)
     tuning.loop_vectorization = tuning.loop_unrolling = False

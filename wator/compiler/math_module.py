@@ -5,8 +5,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from wator.compiler import arithmetic
 from wator.compiler.assembly import Barrier
-from wator.compiler.objects import Objects
+from wator.compiler.flow import Flow
 from wator.compiler.python_calls import ask_python
 from wator.compiler.values import NONE, Known, Value
 
@@ -25,40 +26,44 @@ PYTHONS = {
 FLOAT_SUMPROD: Any = partial(getattr(math, "sumprod", lambda: None))  # Python 3.11 has none
 
 
-def _finite(flow: Objects, number: Value) -> Value:
-    size = flow.intrinsic(float, "fabs.f64", number := flow.as_float(number))
-    flow.check(flow.compare("lt", size, Known(math.inf)), "is not a finite number")
+def _finite(flow: Flow, number: Value) -> Value:
+    number = arithmetic.as_float(flow, number)
+    size = arithmetic.fabs(flow, number)
+    flow.check(arithmetic.compare(flow, "lt", size, Known(math.inf)), "is not a finite number")
     return number
 
 
-def _c_function(name: str, count: int, flow: Objects, *numbers: Value) -> Value:
+def _c_function(name: str, count: int, flow: Flow, *numbers: Value) -> Value:
     if name == "log" and len(numbers) == 2:
-        return flow.calculate("truediv", *(_c_function(name, 1, flow, n) for n in numbers))
+        of_number, of_base = (_c_function(name, 1, flow, n) for n in numbers)
+        return arithmetic.calculate(flow, "truediv", of_number, of_base)
     if len(numbers) != count:
         flow.hand_over()
-    text = flow.call_text("double", name, *(f"double {_finite(flow, n)}" for n in numbers))
-    return _finite(flow, flow.emit(float, f"{text} nobuiltin", Barrier))
+    text = flow.assembly.call_text("double", name, *(f"double {_finite(flow, n)}" for n in numbers))
+    return _finite(flow, flow.assembly.emit(float, f"{text} nobuiltin", Barrier))
 
 
-def _instruction(name: str, count: int, flow: Objects, *numbers: Value) -> Value:
+def _instruction(name: str, count: int, flow: Flow, *numbers: Value) -> Value:
     if len(numbers) != count:
         flow.hand_over()
-    return _finite(flow, flow.intrinsic(float, f"{name}.f64", *(_finite(flow, n) for n in numbers)))
+    operands = [_finite(flow, number) for number in numbers]
+    return _finite(flow, flow.assembly.intrinsic(float, f"{name}.f64", *operands))
 
 
-def _rounded(how: str, flow: Objects, number: Value, /) -> Value:
-    return flow.rounded(number, how=how)
+def _rounded(how: str, flow: Flow, number: Value, /) -> Value:
+    return arithmetic.rounded(flow, number, how=how)
 
 
-def _round(flow: Objects, number: Value, ndigits: Value = NONE) -> Value:
+def _round(flow: Flow, number: Value, ndigits: Value = NONE) -> Value:
     if ndigits == NONE:
-        return flow.rounded(number, how="rint")
+        return arithmetic.rounded(flow, number, how="rint")
     return ask_python(flow, partial(round), float if number.type is float else int, number, ndigits)
 
 
-def _ask_python(function: Any, result: type, flow: Objects, *given: Value, **named: Value) -> Value:
+def _ask_python(function: Any, result: type, flow: Flow, *given: Value, **named: Value) -> Value:
     flow.require(all(isinstance(x, Known) and x.type in (bool, int, float) for x in named.values()))
-    return ask_python(flow, partial(function, **{k: named[k].value for k in named}), result, *given)
+    keywords = {name: known.value for name, known in named.items()}
+    return ask_python(flow, partial(function, **keywords), result, *given)
 
 
 def _product(items: Any, /, *, start: Any = 1) -> Any:
@@ -68,18 +73,22 @@ def _product(items: Any, /, *, start: Any = 1) -> Any:
 
 
 def _sumprod(p: Any, q: Any, /) -> Any:
-    p, q = list(p), list(q)
+    p = list(p)
+    q = list(q)
     if any(type(number) is float for number in p + q):
         return FLOAT_SUMPROD(p, q)
     return sum(a * b for a, b in zip(p, q, strict=True))
 
 
 def _frexp(number: float, /) -> tuple[float, int]:
-    number, exponent = math.copysign(number, number), 0
+    number = math.copysign(number, number)
+    exponent = 0
     while number and abs(number) < 0.5:
-        number, exponent = number * 2, exponent - 1
+        number = number * 2
+        exponent = exponent - 1
     while abs(number) >= 1:
-        number, exponent = number / 2, exponent + 1
+        number = number / 2
+        exponent = exponent + 1
     return number, exponent
 
 
@@ -102,7 +111,7 @@ IN_PYTHON: dict[Any, Any] = {
 FORMS: dict[Any, Callable[..., Value]] = {
     round: _round,
     math.copysign: partial(_instruction, "copysign", 2),
-    math.fabs: lambda flow, x, /: flow.intrinsic(float, "fabs.f64", flow.as_float(x)),
+    math.fabs: arithmetic.fabs,
     math.sqrt: partial(_instruction, "sqrt", 1),
     FLOAT_SUMPROD: partial(_ask_python, FLOAT_SUMPROD, float),
     **{getattr(math, name): partial(_rounded, name) for name in ("ceil", "floor", "trunc")},

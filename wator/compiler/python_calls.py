@@ -8,8 +8,9 @@ from functools import partial
 from types import GeneratorType
 from typing import Any
 
+from wator.compiler import arithmetic, operations
 from wator.compiler.assembly import Barrier
-from wator.compiler.objects import Objects
+from wator.compiler.flow import Flow
 from wator.compiler.values import Scalar, Value
 
 OBJECTS: dict[str, Any] = {}  # by the symbol under which machine code knows them
@@ -26,43 +27,45 @@ def address_of(symbol: str) -> int | None:
     return ctypes.cast(getattr(home, symbol), ctypes.c_void_p).value
 
 
-def _api(flow: Objects, result: str, name: str, *arguments: str) -> str:
+def _api(flow: Flow, result: str, name: str, *arguments: str) -> str:
     """Calls a function of Python's C API, and returns the result's type and register."""
-    register, text = flow.name(), flow.call_text(result, name, *arguments)
-    flow.code.append(Barrier(text if result == "void" else f"{register} = {text}"))
+    register = flow.assembly.name()
+    text = flow.assembly.call_text(result, name, *arguments)
+    flow.assembly.add(Barrier(text if result == "void" else f"{register} = {text}"))
     return f"{result} {register}"
 
 
-def add_number(flow: Objects, target: str, value: Value) -> None:
+def add_number(flow: Flow, target: str, value: Value) -> None:
     """Appends a number, or a list of them, to a Python list."""
     if value.type is float:
         item = _api(flow, "ptr", "PyFloat_FromDouble", f"double {value}")
     elif value.type in (list, tuple):
         item = _api(flow, "ptr", "PyList_New", "i64 0")
-        flow.each(value, partial(flow.split, partial(add_number, flow, item)))
+        operations.each(flow, value, partial(flow.split, partial(add_number, flow, item)))
     else:
-        item = _api(flow, "ptr", "PyLong_FromLongLong", f"i64 {flow.as_int(value)}")
+        item = _api(flow, "ptr", "PyLong_FromLongLong", f"i64 {arithmetic.as_int(flow, value)}")
     _api(flow, "i32", "PyList_Append", target, item)
     _api(flow, "void", "Py_DecRef", item)
 
 
 @contextmanager
-def holding_python(flow: Objects) -> Iterator[None]:
+def holding_python(flow: Flow) -> Iterator[None]:
     """Meanwhile, the machine code holds Python's global lock."""
     lock = _api(flow, "i32", "PyGILState_Ensure")
-    flow.before_returning = release = flow.call_text("void", "PyGILState_Release", lock)
+    release = flow.assembly.call_text("void", "PyGILState_Release", lock)
+    flow.assembly.before_returning = release
     try:
         yield
     finally:
-        flow.before_returning = ""
-    flow.code.append(Barrier(release))
+        flow.assembly.before_returning = ""
+    flow.assembly.add(Barrier(release))
 
 
-def ask_python(flow: Objects, function: partial[Any], result: type, *arguments: Value) -> Value:
+def ask_python(flow: Flow, function: partial[Any], result: type, *arguments: Value) -> Value:
     keywords = [f"{name}={value!r}" for name, value in sorted(function.keywords.items())]
     symbol = ".".join(["python", function.func.__name__, *keywords])
     OBJECTS.setdefault(symbol, function)
-    flow.declared[f'@"{symbol}" = external global i8'] = None
+    flow.assembly.declared[f'@"{symbol}" = external global i8'] = None
     given = [flow.call(list, x) if x.type is GeneratorType else x for x in arguments]
     with holding_python(flow):
         listed = _api(flow, "ptr", "PyList_New", "i64 0")
@@ -76,5 +79,6 @@ def ask_python(flow: Objects, function: partial[Any], result: type, *arguments: 
         _api(flow, "void", "PyErr_Clear")
         for reference in (listed, packed, answer):
             _api(flow, "void", "Py_DecRef", reference)
-    flow.check(flow.emit(bool, f"icmp eq {error}, null"), "has no answer that fits", always=True)
-    return flow.truth(Scalar(int, number)) if result is bool else Scalar(result, number)
+    has_answer = flow.assembly.emit(bool, f"icmp eq {error}, null")
+    flow.check(has_answer, "has no answer that fits", always=True)
+    return operations.truth(flow, Scalar(int, number)) if result is bool else Scalar(result, number)

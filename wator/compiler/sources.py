@@ -122,7 +122,15 @@ def _codes(text: str) -> dict[tuple[int, str], CodeType]:
 def _steps(code: CodeType) -> list[object]:
     """What a piece of code does, without the details that depend on the rest of its file."""
     steps: list[object] = []
-    for step in (each for each in dis.get_instructions(code) if each.opname not in CALLING_STEPS):
-        given = _steps(step.argval) if inspect.iscode(step.argval) else repr(step.argval)
-        steps.append((step.opname.replace("METHOD", "ATTR"), step.opcode in dis.hasjrel or given))
+    for step in dis.get_instructions(code):
+        if step.opname in CALLING_STEPS:
+            continue
+        given: object
+        if step.opcode in dis.hasjrel:
+            given = None  # how far a jump goes depends on the steps that are left out
+        elif inspect.iscode(step.argval):
+            given = _steps(step.argval)
+        else:
+            given = repr(step.argval)
+        steps.append((step.opname.replace("METHOD", "ATTR"), given))
     return steps

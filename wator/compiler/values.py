@@ -1,7 +1,7 @@
 """What the compiler knows about a value, and how it merges two where paths of the code meet."""
 
 import struct
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, Flag, IntEnum
 from itertools import zip_longest
@@ -16,6 +16,7 @@ BLANK = "zeroinitializer"  # stands for a scalar of any type, on a path that has
 
 # The compiler knows what these exact types mean. It takes no subclass for granted, but an Enum.
 SIMPLE_TYPES = (bool, int, float, str, bytes, type(None))
+IMMUTABLE_TYPE = 1 << 8  # in `__flags__`
 WORDING_METHODS = ("__str__", "__repr__", "__format__")
 HARMLESS_METHODS = ("__bool__", "__init__", "__new__", *WORDING_METHODS)
 
@@ -27,9 +28,14 @@ class Known:
     key: Any
 
     def __init__(self, value: Any) -> None:
-        self.value, self.type = value, type(value)
-        same = value if self.type in (int, str) else id(value)
-        self.key = self.type, repr(value) if self.type is float else same
+        self.value = value
+        self.type = type(value)
+        if self.type is float:
+            self.key = float, repr(value)  # which tells 0.0 from -0.0
+        elif self.type in (int, str):
+            self.key = self.type, value
+        else:
+            self.key = self.type, id(value)
 
     def __str__(self) -> str:
         if self.type is float:
@@ -70,7 +76,8 @@ class Choice(NamedTuple):
 
 POINTER = "the type of an address"
 SLOTS = "the type of the Compound that holds a short list's items and gaps"
-UNSET, GAP = Site("a variable that has no value yet", 0), Site("a slot that has no item", 0)
+UNSET = Site("a variable that has no value yet", 0)
+GAP = Site("a slot that has no item", 0)
 TRUE, FALSE, NONE, ZERO, ONE = map(Known, (True, False, None, 0, 1))
 
 
@@ -100,9 +107,14 @@ def is_users_code(member: Any) -> bool:
 
 def is_scalar(kind: Any) -> bool:
     if issubclass(kind, IntEnum):
-        numbers = [*range(max(len(kind), 2))]
-        return is_simple(kind) and [*kind] == [member._value_ for member in kind] == numbers
+        numbers = list(range(max(len(kind), 2)))
+        member_values = [member._value_ for member in kind]
+        return is_simple(kind) and list(kind) == member_values == numbers
     return kind in (bool, int, float) or issubclass(kind, Numbered)
+
+
+def are_known(*given: Value) -> bool:
+    return all(isinstance(each, Known) for each in given)
 
 
 def are_constants(*given: Value) -> bool:
@@ -111,7 +123,8 @@ def are_constants(*given: Value) -> bool:
 
 def size_of(value: Value, most: int) -> int:
     """How many values it is made of. Counting stops once there are more than `most`."""
-    waiting, size = [value], 1
+    waiting = [value]
+    size = 1
     while waiting and size <= most:
         value = waiting.pop()
         if isinstance(value, Compound):
@@ -123,12 +136,18 @@ def size_of(value: Value, most: int) -> int:
     return size
 
 
-def shape_of(value: Value) -> Hashable:
+def shape_of(value: Value) -> Any:
     """Values of one shape merge part by part. Those of different shapes make a Choice."""
     if isinstance(value, Compound):
-        return value.type, value.tag, value.type is SLOTS or len(value.parts)
-    fits = isinstance(value, Known) and (value.type is not int or value.value.bit_length() < 64)
-    return value.type if isinstance(value, Scalar) or (fits and is_scalar(value.type)) else value
+        size = None if value.type is SLOTS else len(value.parts)  # short lists of any length merge
+        return value.type, value.tag, size
+    if isinstance(value, Scalar):
+        return value.type
+    if isinstance(value, Known) and is_scalar(value.type):
+        fits_a_register = value.type is not int or value.value.bit_length() < 64
+        if fits_a_register:
+            return value.type
+    return value
 
 
 def options_of(value: Value) -> tuple[tuple[Value, Value], ...]:
@@ -139,7 +158,12 @@ def separate(value: Value, special: Value) -> tuple[Value, Value | None]:
     """The condition under which a value is `special`, and what it is otherwise."""
     others = tuple(option for option in options_of(value) if option[1] != special)
     condition = next((when for when, option in options_of(value) if option == special), FALSE)
-    return condition, Choice(others) if others[1:] else others[0][1] if others else None
+    if not others:
+        return condition, None
+    if len(others) == 1:
+        _, only = others[0]
+        return condition, only
+    return condition, Choice(others)
 
 
 def merge(a: Value | None, b: Value | None, combine: Callable[..., Value]) -> Value:
@@ -155,9 +179,20 @@ def merge(a: Value | None, b: Value | None, combine: Callable[..., Value]) -> Va
             return combine(a.type, a, b)
         pairs = zip_longest(a.parts, b.parts, fillvalue=GAP)
         return a._replace(parts=tuple(merge(x, y, combine) for x, y in pairs))
-    left, right = ({shape_of(option[1]): option for option in options_of(each)} for each in (a, b))
-    sides = [(left.get(key, (FALSE, None)), right.get(key, (FALSE, None))) for key in left | right]
-    return Choice(tuple((merge(x[0], y[0], combine), merge(x[1], y[1], combine)) for x, y in sides))
+    return _choice_between(a, b, combine)
+
+
+def _choice_between(a: Value, b: Value, combine: Callable[..., Value]) -> Choice:
+    """It has one option for each shape that either may have."""
+    left = {shape_of(value): (when, value) for when, value in options_of(a)}
+    right = {shape_of(value): (when, value) for when, value in options_of(b)}
+    options = []
+    for shape in left | right:
+        left_when, left_value = left.get(shape, (FALSE, None))
+        right_when, right_value = right.get(shape, (FALSE, None))
+        when = merge(left_when, right_when, combine)
+        options.append((when, merge(left_value, right_value, combine)))
+    return Choice(tuple(options))
 
 
 def map_leaves(value: Value, kind: type, change: Callable[[Value], Value]) -> Value:
@@ -165,7 +200,11 @@ def map_leaves(value: Value, kind: type, change: Callable[[Value], Value]) -> Va
     if isinstance(value, Compound):
         return value._replace(parts=tuple(map_leaves(part, kind, change) for part in value.parts))
     if isinstance(value, Choice):
-        return Choice(tuple(tuple(map_leaves(x, kind, change) for x in o) for o in value.options))
+        options = [
+            (map_leaves(when, kind, change), map_leaves(option, kind, change))
+            for when, option in value.options
+        ]
+        return Choice(tuple(options))
     return change(value) if isinstance(value, kind) else value
 
 
