@@ -6,15 +6,19 @@ So threads, rewind and a resumed snapshot all see the same numbers.
 from wator.engine.primitives import high_product
 
 UNCHECKED_ARITHMETIC = True  # machine code keeps the low 64 bits, which is all that is wanted
-LOW_64, LOW_53, LOW_37, LOW_34, LOW_33 = 2**64 - 1, 2**53 - 1, 2**37 - 1, 2**34 - 1, 2**33 - 1
+LOW_64 = 2**64 - 1
+LOW_53 = 2**53 - 1
+LOW_37 = 2**37 - 1
+LOW_34 = 2**34 - 1
+LOW_33 = 2**33 - 1
 
 
 def mixed(key: int, number: int) -> int:
     """A new key that tells nothing of `key` or `number` (the SplitMix64 hash)."""
-    bits = (number + 1) * 0x9E3779B97F4A7C15 + key & LOW_64
-    bits = (bits ^ bits >> 30 & LOW_34) * 0xBF58476D1CE4E5B9 & LOW_64
-    bits = (bits ^ bits >> 27 & LOW_37) * 0x94D049BB133111EB & LOW_64
-    return bits ^ bits >> 31 & LOW_33
+    bits = ((number + 1) * 0x9E3779B97F4A7C15 + key) & LOW_64
+    bits = (bits ^ (bits >> 30 & LOW_34)) * 0xBF58476D1CE4E5B9 & LOW_64
+    bits = (bits ^ (bits >> 27 & LOW_37)) * 0x94D049BB133111EB & LOW_64
+    return bits ^ (bits >> 31 & LOW_33)
 
 
 def rolled(dice: int) -> int:

@@ -74,19 +74,23 @@ class Engine:
         threads: int,
     ) -> None:
         """`codes` has the Stepper's and the TurnOrder's, unless all is to run plain."""
-        self.members, self._codes = members, codes
+        self.members = members
+        self._codes = codes
         self._progress = np.zeros(stepper.PROGRESS_SIZE, np.int64)
         self._changes = np.zeros((MOST_STEPS, len(members)), np.int64)
-        self._grid, self._values = (
-            grid,
-            self._shared_values(grid, seed, reading) | grid.edges(wrap)._asdict(),
-        )
+        self._grid = grid
+        self._values = self._shared_values(grid, seed, reading) | grid.edges(wrap)._asdict()
         self.is_compiled = bool(codes) and all(member.code for member in members)
         tiles = self._values["tiles_down"] * self._values["tiles_across"]
         per_phase = tiles // (self._values["phases_down"] * self._values["phases_across"])
         self._kept: list[PackedFields] = []  # machine code points into these
         self._tallies: list[NDArray[np.int64]] = []
-        self.threads = (1 if reading else min(threads, per_phase)) * self.is_compiled
+        if not self.is_compiled:
+            self.threads = 0
+        elif reading:
+            self.threads = 1
+        else:
+            self.threads = min(threads, per_phase)
         self._compiled_steppers = [self._compiled_stepper() for _ in range(self.threads)]
         self._plain_stepper: Any = None
         self._hand_overs: HandOvers = {}  # in this careful step
@@ -119,7 +123,8 @@ class Engine:
         middle of the step.
         """
         self._plain_stepper = self._plain_stepper or self._new_plain_stepper()
-        self._hand_overs, self._tried = {}, set()
+        self._hand_overs = {}
+        self._tried = set()
         with watchdog(self._where, PATIENCE_SECONDS):
             self._plain_stepper.run(self._begin(1), 1)
         return self._hand_overs
@@ -148,17 +153,14 @@ class Engine:
 
     def _shared_values(self, grid: Grid, seed: int, reading: bool) -> dict[str, Any]:
         if reading:
-            down, across = -(-grid.rows * grid.cols // WHOLE_CELLS), 1
+            down = math.ceil(grid.rows * grid.cols / WHOLE_CELLS)
+            across = 1
             passes = [(0, WATER + 1, ROCK - 1)]
         else:
             is_whole = grid.rows * grid.cols <= WHOLE_CELLS
-            down, across = (
-                1 if is_whole else _tiles_along(side) for side in (grid.rows, grid.cols)
-            )
-            groups = ([m.kind for m in self.members if m.is_predator == which] for which in (0, 1))
-            passes = [
-                (which, min(kinds), max(kinds)) for which, kinds in enumerate(groups) if kinds
-            ]
+            down = 1 if is_whole else _tiles_along(grid.rows)
+            across = 1 if is_whole else _tiles_along(grid.cols)
+            passes = self._fair_passes()
         return grid.arrays | {
             "rows": grid.rows,
             "cols": grid.cols,
@@ -176,6 +178,13 @@ class Engine:
             "progress": self._progress,
             "changes": self._changes,
         }
+
+    def _fair_passes(self) -> list[tuple[int, int, int]]:
+        """The prey's and the predators': a number for its dice, its lowest kind and its highest."""
+        prey = [member.kind for member in self.members if not member.is_predator]
+        predators = [member.kind for member in self.members if member.is_predator]
+        numbered = enumerate([prey, predators])
+        return [(number, min(kinds), max(kinds)) for number, kinds in numbered if kinds]
 
     def _thread_values(self) -> dict[str, Any]:
         """The fields of one more thread's Stepper, TurnOrder and fish."""
@@ -197,21 +206,21 @@ class Engine:
         return self._kept[-1].address
 
     def _compiled_stepper(self) -> int:
-        values, (entries, fields) = self._thread_values(), np.zeros((2, KINDS), np.int64)
+        values = self._thread_values()
+        entries = np.zeros(KINDS, np.int64)
+        fields = np.zeros(KINDS, np.int64)
         for member in self.members:
             assert member.code
             entries[member.kind] = member.code.address
             fields[member.kind] = self._packed(member.cls, _fish_values(member, values))
-        arrange = {
+        own = {
+            "entries": entries,
+            "fields": fields,
             "arrange": self._codes[TurnOrder].address,
             "arrange_fields": self._packed(TurnOrder, values),
+            "yield_thread": _yield_function(),
         }
-        return self._packed(
-            Stepper,
-            values
-            | arrange
-            | {"entries": entries, "fields": fields, "yield_thread": _yield_function()},
-        )
+        return self._packed(Stepper, values | own)
 
     def _new_plain_stepper(self) -> Any:
         values = self._thread_values()
@@ -226,7 +235,8 @@ class Engine:
 
     def _entry(self, member: Member, thread: dict[str, Any]) -> Callable[..., int]:
         values = _fish_values(member, thread)
-        fish, address = plain_object(member.cls, values), self._packed(member.cls, values)
+        fish = plain_object(member.cls, values)
+        address = self._packed(member.cls, values)
 
         self.plain_objects.append(fish)
 
@@ -237,7 +247,9 @@ class Engine:
                 return member.code(address, *numbers)
             if self._try_machine_code(member, thread, address, numbers):
                 return 0
-            self.plain_fish, outer, running.record = fish, running.record, fish
+            self.plain_fish = fish
+            outer = running.record
+            running.record = fish
             try:
                 fish._take_turns(first, stop, dice, step)
             finally:
@@ -261,7 +273,8 @@ class Engine:
         grid = self._grid
         rows, cols = np.divmod(thread["turns"][first:stop] & CELL_MASK, grid.stride)
         near = grid.cells_in_reach(rows, cols)
-        contents, tally = grid.contents_of(near), thread["tally"].copy()
+        contents = grid.contents_of(near)
+        tally = thread["tally"].copy()
         result = member.code(address, *numbers)
         if result < 0:
             grid.put_contents(near, contents)
@@ -294,7 +307,7 @@ def _fish_values(member: Member, thread: dict[str, Any]) -> dict[str, Any]:
 
 def _tiles_along(side: int) -> int:
     """An even number, so that every other tile is still apart across the seam."""
-    return 1 if side <= TILE_SIDE else 2 * -(-side // (2 * TILE_SIDE))
+    return 1 if side <= TILE_SIDE else 2 * math.ceil(side / (2 * TILE_SIDE))
 
 
 @cache

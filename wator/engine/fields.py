@@ -14,13 +14,16 @@ class Record:
 @cache
 def fields_of(cls: type) -> dict[str, Any]:
     """Each field's name and type. An array's type is the name of its items', such as "uint8"."""
-    return {
-        name: getattr(annotation, "__metadata__", [annotation])[0]
-        for owner in reversed(cls.__mro__)
-        if Record in owner.__bases__
-        for name, annotation in owner.__annotations__.items()
-        if annotation in (int, float, bool) or hasattr(annotation, "__metadata__")
-    }
+    fields = {}
+    for owner in reversed(cls.__mro__):
+        if Record not in owner.__bases__:
+            continue
+        for name, annotation in owner.__annotations__.items():
+            if hasattr(annotation, "__metadata__"):
+                fields[name] = annotation.__metadata__[0]
+            elif annotation in (int, float, bool):
+                fields[name] = annotation
+    return fields
 
 
 class PackedFields:
@@ -34,7 +37,8 @@ class PackedFields:
                 assert value.dtype == kind and value.flags.c_contiguous, name
                 value = value.ctypes.data
             words.append(struct.pack("d" if kind is float else "q", value))
-        self._values, self._words = values, np.frombuffer(b"".join(words), np.int64)
+        self._values = values
+        self._words = np.frombuffer(b"".join(words), np.int64)
         self.address = self._words.ctypes.data
 
 

@@ -12,12 +12,21 @@ from wator.engine.offsets import BORN, CODES, MARGIN, MIDDLE, REACH, SIGHT, cols
 from wator.engine.primitives import CELLS_AT_ONCE
 
 # A cell's kind. Prey are numbered up from WATER and predators down from ROCK.
-WATER, ROCK, KINDS = 0, 255, 256
+WATER = 0
+ROCK = 255
+KINDS = 256
 
 # A fish's state, from the low bits up: direction, parity, flags, last move, hunger, age.
 # The parity is that of the step in which it has its next turn, so no fish acts twice.
-PARITY_SHIFT, FLAGS_SHIFT, MOVE_SHIFT, HUNGER_SHIFT, AGE_SHIFT = 2, 3, 6, 12, 22
-DIRECTION_MASK, FLAGS_MASK, MOVE_MASK, HUNGER_MASK = 3, 3, 63, 1023
+PARITY_SHIFT = 2
+FLAGS_SHIFT = 3
+MOVE_SHIFT = 6
+HUNGER_SHIFT = 12
+AGE_SHIFT = 22
+DIRECTION_MASK = 3
+FLAGS_MASK = 3
+MOVE_MASK = 63
+HUNGER_MASK = 1023
 FLAGS = FLAGS_MASK.bit_length()  # that a species may use for its memory
 HAS_EATEN = 1 << FLAGS  # the engine's own flag, which each turn clears
 
@@ -25,7 +34,9 @@ BAND_CELLS = 2**16
 STATES_IN_A_LINE = 16  # of the processor's cache
 TABLE_SIZE = CODES + STATES_IN_A_LINE  # not a power of two, for the cache's sake
 UNCHECKED_ARITHMETIC = True  # so the compiler need not check this file's arithmetic
-TABLE_SHIFT, CELL_MASK = 32, 2**32 - 1  # the two halves of a listed turn: see `Edges`
+# The two halves of a listed turn: see `Edges`.
+TABLE_SHIFT = 32
+CELL_MASK = 2**32 - 1
 
 
 def packed(direction: Any, next_step: Any, flags: Any, move: Any, hunger: Any, age: Any) -> Any:
@@ -49,7 +60,8 @@ class Details(NamedTuple):
 def unpacked(states: NDArray[np.uint32]) -> Details:
     moves: Any = (states >> MOVE_SHIFT & MOVE_MASK).astype(np.int8)
     was_born = moves == BORN
-    moved: tuple[Any, Any] = rows_moved(moves * ~was_born), cols_moved(moves * ~was_born)
+    moves = np.where(was_born, 0, moves)
+    moved: tuple[Any, Any] = rows_moved(moves), cols_moved(moves)
     return Details(
         (states & DIRECTION_MASK).astype(np.uint8),
         (states >> AGE_SHIFT).astype(np.uint16),
@@ -67,9 +79,11 @@ class Grid:
     """
 
     def __init__(self, rows: int, cols: int) -> None:
-        self.rows, self.cols = rows, cols
+        self.rows = rows
+        self.cols = cols
         # An odd number of cache lines, or all rows would compete for the same few places there.
-        self.stride = (max(cols, CELLS_AT_ONCE) // STATES_IN_A_LINE + 1 | 1) * STATES_IN_A_LINE
+        lines = max(cols, CELLS_AT_ONCE) // STATES_IN_A_LINE + 1
+        self.stride = (lines | 1) * STATES_IN_A_LINE
         shape = rows + 1, self.stride
         # All that changes as the ocean lives. Copying, rewinding and saving go by this list.
         self.arrays: dict[str, NDArray[Any]] = {
@@ -155,7 +169,8 @@ class Grid:
 
     def widen_memory(self, slots: int) -> None:
         """Makes sure that every cell has room for `slots` numbers."""
-        if (more := slots - self.memory.shape[2]) > 0:
+        more = slots - self.memory.shape[2]
+        if more > 0:
             self.arrays["memory"] = np.pad(self.arrays["memory"], ((0, 0), (0, 0), (0, more)))
 
     def add_layer(self) -> None:
@@ -182,7 +197,8 @@ class Edges(NamedTuple):
 
 def _distances(size: int, wrap: bool) -> tuple[Any, Any]:
     """For one axis: the distinct ways in which the offsets can lead, and which each place has."""
-    places, steps = np.arange(size), np.arange(-MARGIN, MARGIN).clip(-SIGHT, SIGHT)
+    places = np.arange(size)
+    steps = np.arange(-MARGIN, MARGIN).clip(-SIGHT, SIGHT)
     alike = np.where((places >= SIGHT) & (places < size - SIGHT), SIGHT, places)
     samples, which = np.unique(alike, return_inverse=True)
     distances = real_places(samples[:, None] + steps, size, wrap) - samples[:, None]
@@ -191,7 +207,8 @@ def _distances(size: int, wrap: bool) -> tuple[Any, Any]:
 
 @lru_cache(maxsize=8)
 def _edges_of(rows: int, cols: int, stride: int, wrap: bool) -> Edges:
-    (down, row_kinds), (across, col_kinds) = _distances(rows, wrap), _distances(cols, wrap)
+    down, row_kinds = _distances(rows, wrap)
+    across, col_kinds = _distances(cols, wrap)
     offsets = down[:, None, :, None] * stride + across[None, :, None, :]
     by_code = np.roll(offsets.reshape(-1, CODES), -MIDDLE, axis=1)
     by_code = np.pad(by_code, ((0, 0), (0, TABLE_SIZE - CODES)))

@@ -16,25 +16,25 @@ def code_for(rows: int, cols: int) -> int:
 
 def rows_of(code: int) -> int:
     """How far south an offset goes."""
-    return (code + MIDDLE >> 5 & 31) - MARGIN
+    return ((code + MIDDLE) >> 5 & 31) - MARGIN
 
 
 def cols_of(code: int) -> int:
     """How far east an offset goes."""
-    return (code + MIDDLE & 31) - MARGIN
+    return ((code + MIDDLE) & 31) - MARGIN
 
 
 def move_for(rows: int, cols: int) -> int:
     """A move in six bits, as a fish's state has it. Staying put is 0."""
-    return (rows & 7) << 3 | cols & 7
+    return (rows & 7) << 3 | (cols & 7)
 
 
 def rows_moved(move: int) -> int:
-    return (move >> 3 ^ 4) - 4
+    return ((move >> 3) ^ 4) - 4
 
 
 def cols_moved(move: int) -> int:
-    return (move & 7 ^ 4) - 4
+    return ((move & 7) ^ 4) - 4
 
 
 BORN = move_for(REACH + 1, REACH + 1)  # no fish can make this move, so it marks a newborn

@@ -118,7 +118,8 @@ def _digits(low: int, high: int) -> bytes:
 
 def matching(array: Bytes, start: int, count: int, low: int, high: int) -> int:
     """A bit for each of up to 64 bytes: is it from `low` to `high`? All 64 must be there."""
-    return int(bytes(array[start : start + count]).translate(_digits(low, high))[::-1], 2)
+    digits = bytes(array[start : start + count]).translate(_digits(low, high))
+    return int(digits[::-1], 2)  # the first byte gives the lowest bit
 
 
 def fetch_add(numbers: Longs, index: int, amount: int) -> int:

@@ -11,8 +11,12 @@ from wator.engine.fields import Record
 from wator.engine.primitives import Longs, Words, call, fetch, fetch_add
 
 # Places in `progress`, a cache line apart so that threads do not fight over one.
-TAKEN, DONE, FAILED, PROGRESS_SIZE = 0, 16, 32, 48
-FAILED_KIND, FAILED_RESULT = FAILED + 1, FAILED + 2
+TAKEN = 0
+DONE = 16
+FAILED = 32
+PROGRESS_SIZE = 48
+FAILED_KIND = FAILED + 1
+FAILED_RESULT = FAILED + 2
 SPINS_BEFORE_YIELD = 2_000
 
 # What a pass draws. A tile's own dice follow these.
@@ -62,7 +66,8 @@ class Stepper(Record):
             number = fetch_add(self.progress, TAKEN, 1)
             if number >= tasks or not self.wait_for(number - number % per_phase):
                 return
-            step, task = number // (self.passes * tiles), number % tiles
+            step = number // (self.passes * tiles)
+            task = number % tiles
             if not self.do_tile(
                 first_step + step,
                 number // tiles % self.passes,
@@ -88,9 +93,11 @@ class Stepper(Record):
         about = self.pass_kinds[3 * which_pass :]
         key = mixed(mixed(mixed(self.seed, 0), step), about[0])
         if below(mixed(key, TRANSPOSED), 2):
-            down, across = phase % self.phases_down, phase // self.phases_down
+            down = phase % self.phases_down
+            across = phase // self.phases_down
         else:
-            down, across = phase // self.phases_across, phase % self.phases_across
+            down = phase // self.phases_across
+            across = phase % self.phases_across
         per_row = self.tiles_across // self.phases_across
         down += place // per_row * self.phases_down
         across += place % per_row * self.phases_across
@@ -102,7 +109,8 @@ class Stepper(Record):
         )
         first = 0
         for batch in range(batches):
-            kind, stop = self.batches[2 * batch], self.batches[2 * batch + 1]
+            kind = self.batches[2 * batch]
+            stop = self.batches[2 * batch + 1]
             if not self.give_turns(kind, first, stop, mixed(key, batch), step):
                 return False
             first = stop
@@ -111,13 +119,15 @@ class Stepper(Record):
     def span(self, size: int, tiles: int, tile: int, dice: int) -> tuple[int, int]:
         """A tile's start and length on one axis. Fixed borders would show in the ocean."""
         shift = below(dice, size) if tiles > 1 and not self.reading else 0
-        start, end = tile * size // tiles, (tile + 1) * size // tiles
+        start = tile * size // tiles
+        end = (tile + 1) * size // tiles
         return (start + shift) % size, end - start
 
     def give_turns(self, kind: int, first: int, stop: int, dice: int, step: int) -> bool:
         result = call(self.entries[kind], self.fields[kind], first, stop, dice, step)
         if result < 0 and fetch_add(self.progress, FAILED, 1) == 0:
-            self.progress[FAILED_KIND], self.progress[FAILED_RESULT] = kind, result
+            self.progress[FAILED_KIND] = kind
+            self.progress[FAILED_RESULT] = result
         return result >= 0
 
     def hand_in_tally(self, step: int) -> None:

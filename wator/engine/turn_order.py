@@ -60,32 +60,41 @@ class TurnOrder(Record):
 
     def list_tile(self, top: int, left: int, height: int, width: int, low: int, high: int) -> None:
         """A tile may run over the ocean's edges, and go on at the other side."""
-        self.chunk_count, inside = 0, min(width, self.cols - left)
+        self.chunk_count = 0
+        inside = min(width, self.cols - left)
         for down in range(top, top + height):
             row = down if down < self.rows else down - self.rows
             self.find_chunks(row, left, left + inside, low, high)
             self.find_chunks(row, 0, width - inside, low, high)
         for index in range(self.chunk_count):
             chunk = self.chunks[3 * index :]
-            bits, row_turn, col = chunk[0], chunk[1], chunk[2]
+            bits = chunk[0]
+            row_turn = chunk[1]
+            col = chunk[2]
             for ahead in range(0, CELLS_AT_ONCE + 1, STATES_IN_A_LINE):
                 prefetch(self.states, (row_turn & CELL_MASK) + col + ahead)
             self.add_turns(bits, row_turn, self.col_turns[col:])
 
     def add_turns(self, bits: int, row_turn: int, col_turns: Longs) -> None:
         """Shuffles as it lists (Fisher and Yates's shuffle, inside out)."""
-        turns, count, dice = self.turns, self.count, self.dice
+        turns = self.turns
+        count = self.count
+        dice = self.dice
         while bits:
             place = count if self.reading else below(dice, count + 1)
             turns[count] = turns[place]
             turns[place] = row_turn + col_turns[lowest_bit(bits)]
-            count, dice, bits = count + 1, rolled(dice), bits & bits - 1
-        self.count, self.dice = count, dice
+            count += 1
+            dice = rolled(dice)
+            bits &= bits - 1  # clears the lowest
+        self.count = count
+        self.dice = dice
 
     def find_chunks(self, row: int, col: int, stop: int, low: int, high: int) -> None:
         """Notes each stretch of a row that has such fish. With no branch, many are read at once."""
         while col < stop:
-            cells, chunk = min(stop - col, CELLS_AT_ONCE), self.chunks[3 * self.chunk_count :]
+            cells = min(stop - col, CELLS_AT_ONCE)
+            chunk = self.chunks[3 * self.chunk_count :]
             start = row * self.stride + col
             for ahead in (2, 3):  # where the next tile of this phase lies
                 prefetch(self.kinds, start + ahead * CELLS_AT_ONCE)

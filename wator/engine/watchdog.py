@@ -20,18 +20,26 @@ class Endless(BaseException):
 @contextmanager
 def watchdog(progress: Callable[[], object], patience: float) -> Iterator[None]:
     """Raises Endless in this thread when `progress()` stays the same for so many busy seconds."""
-    watched, finished = ctypes.c_ulong(threading.get_ident()), threading.Event()
+    watched = ctypes.c_ulong(threading.get_ident())
+    finished = threading.Event()
 
     def watch() -> None:
-        seen, stuck_for = progress(), 0.0
-        clock, used = time.perf_counter(), time.process_time()
+        seen = progress()
+        stuck_for = 0.0
+        clock = time.perf_counter()
+        used = time.process_time()
         while not finished.wait(GLANCE_SECONDS):
             # One sum on huge numbers can hold this thread up for long, so the time is measured.
-            passed, busy = time.perf_counter() - clock, time.process_time() - used
-            clock, used = clock + passed, used + busy
-            is_busy = busy > passed * IDLE_SHARE
-            stuck_for = stuck_for + is_busy * min(passed, busy) if progress() == seen else 0.0
-            seen = progress()
+            passed = time.perf_counter() - clock
+            busy = time.process_time() - used
+            clock += passed
+            used += busy
+            latest = progress()
+            if latest != seen:
+                seen = latest
+                stuck_for = 0.0
+            elif busy > passed * IDLE_SHARE:
+                stuck_for += min(passed, busy)
             if stuck_for >= patience and not finished.is_set():
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(watched, ctypes.py_object(Endless))
                 stuck_for = 0.0
