@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -121,6 +122,26 @@ def test_a_change_to_anything_that_the_code_reaches_is_refused(old, new):
     with pytest.raises(ValueError, match="there is a change in"):
         study()
     assert Path("t.csv").read_bytes() == before
+
+
+def test_a_helper_with_the_name_of_one_of_pythons_modules_is_still_the_users(monkeypatch):
+    monkeypatch.delitem(sys.modules, "sched", raising=False)
+    monkeypatch.syspath_prepend(Path.cwd())
+    Path("sched.py").write_text("LIMIT = 1")
+    helper = import_module("sched")
+    try:
+        options = {
+            "steps": 0,
+            "out": "t.csv",
+            "workers": 1,
+            "measure": {"n": lambda _: helper.LIMIT},
+        }
+        sweep(**options)
+        helper.LIMIT = 2
+        with pytest.raises(ValueError, match="a change in the measures"):
+            sweep(**options)
+    finally:
+        del sys.modules["sched"]
 
 
 def test_comments_blank_lines_and_unused_variables_are_no_change():

@@ -5,7 +5,6 @@ notebook cells, line numbers, and the order of sets. A library counts by its nam
 """
 
 import copyreg
-import dis
 import io
 import sys
 import threading
@@ -15,22 +14,24 @@ from contextlib import suppress
 from enum import Enum, EnumType
 from functools import cached_property
 from hashlib import sha256
-from pathlib import Path
 from types import BuiltinMethodType, CodeType, FunctionType, MethodType, ModuleType
-from typing import Any, cast
+from typing import Any
 
-from wator.experiments.species_pickling import LIBRARIES, Scope
+from wator.compiler.values import IMMUTABLE_TYPE
 from wator.model.fish import Fish
-from wator.model.fish.registry import is_built_in
 from wator.model.fish.setting import Setting
+from wator.model.species.user_code import (
+    Scope,
+    globals_named_in,
+    is_users,
+    modules_imported_by,
+    note_package_of,
+)
 
 SIMPLE = (type(None), bool, int, float, complex, str, range, type(...), type(NotImplemented))
 STATELESS = (type(threading.Lock()), type(threading.RLock()))
-PACKAGE_FOLDERS = {"site-packages", "dist-packages"}
-COMPILED = (".so", ".pyd", ".pyc")  # as every library is in the app
 FINDS_NAMES_ITSELF = {"globals", "eval", "exec"}
 PICKLE_PROTOCOL = 4
-IMMUTABLE_TYPE = 1 << 8  # the flag of a class that is written in C
 
 # What Python and Wator note in a class or a module, some only once it has been used.
 # A name counts if it starts with one of these.
@@ -51,7 +52,6 @@ class Digest:
         self._hash = sha256()
         self._seen: ChainMap[int, tuple[int, object]] = ChainMap()
         self._count = 0
-        self._own_packages: set[str] = set()  # a species may have been installed with pip
         try:
             self._add(value)
         except RecursionError:
@@ -110,7 +110,7 @@ class Digest:
                 return self._parts_of_function(value)
             case type():
                 return self._parts_of_class(value)
-            case ModuleType() if self._is_library(vars(value)):
+            case ModuleType() if not is_users(value):
                 return _library_name(value.__name__)
             case ModuleType():
                 return _members_of(vars(value))
@@ -124,7 +124,7 @@ class Digest:
                 return [value.__func__]
             case cached_property():
                 return [value.func]
-            case MethodType() | BuiltinMethodType() if self._is_library_function(value):
+            case MethodType() | BuiltinMethodType() if _is_library_function(value):
                 return _library_name(type(value.__self__).__module__, value.__name__)
             case MethodType():
                 return value.__func__, value.__self__
@@ -133,21 +133,22 @@ class Digest:
         return () if isinstance(value, STATELESS) else self._pickled_parts_of(value)
 
     def _parts_of_function(self, function: FunctionType) -> Iterator[Any]:
-        if self._is_library(function.__globals__):
+        if not is_users(function):
             yield _library_name(function.__globals__.get("__name__"), function.__code__.co_qualname)
         else:
             yield function.__code__, function.__defaults__, function.__kwdefaults__
             yield _members_of(vars(function))
-            yield from _globals_used(function.__code__, function)
+            yield from _globals_used(function)
+            yield from modules_imported_by(function)
         for cell in function.__closure__ or ():  # a library's decorator may hold a user's function
             with suppress(ValueError):  # it is empty
                 yield cell.cell_contents
 
     def _parts_of_class(self, cls: type) -> Iterator[Any]:
         is_species = issubclass(cls, Fish)  # even a built-in one may have been assigned to
-        if is_species and not is_built_in(cls):
-            self._own_packages.add(cls.__module__.partition(".")[0])
-        if not is_species and self._is_from_library(cls):
+        if is_species:
+            note_package_of(cls)
+        elif _is_from_library(cls):
             yield _library_name(cls.__module__, cls.__qualname__)
             return
         yield cls.__name__, type(cls), cls.__bases__
@@ -169,28 +170,20 @@ class Digest:
             return recipe, getattr(value, "__wrapped__", None)
         return [tuple(part) if isinstance(part, Iterator) else part for part in recipe]
 
-    def _is_library_function(self, method: Any) -> bool:
-        """Such as random.choice, a method of a generator that each process seeds anew."""
-        owner = type(method.__self__)
-        module = sys.modules.get(owner.__module__)
-        return self._is_from_library(owner) and getattr(module, method.__name__, None) is method
 
-    def _is_from_library(self, cls: type) -> bool:
-        """A class that a library has made for a user may claim to be that library's."""
-        if cls.__flags__ & IMMUTABLE_TYPE:
-            return True
-        scope = getattr(sys.modules.get(cls.__module__), "__dict__", {})
-        return cls.__qualname__.partition(".")[0] in scope and self._is_library(scope)
+def _is_library_function(method: Any) -> bool:
+    """Such as random.choice, a method of a generator that each process seeds anew."""
+    owner = type(method.__self__)
+    module = sys.modules.get(owner.__module__)
+    return _is_from_library(owner) and getattr(module, method.__name__, None) is method
 
-    def _is_library(self, scope: Scope) -> bool:
-        name = str(scope.get("__name__"))
-        if "__wator_loaded__" in scope or name.partition(".")[0] in self._own_packages:
-            return False
-        if not isinstance(scope.get("__file__"), str):
-            return name in sys.builtin_module_names
-        file = Path(scope["__file__"])
-        is_installed = not PACKAGE_FOLDERS.isdisjoint(file.parts)
-        return is_installed or file.suffix in COMPILED or any(map(file.is_relative_to, LIBRARIES))
+
+def _is_from_library(cls: type) -> bool:
+    """A class that a library has made for a user may claim to be that library's."""
+    if cls.__flags__ & IMMUTABLE_TYPE:
+        return True
+    scope = getattr(sys.modules.get(cls.__module__), "__dict__", {})
+    return cls.__qualname__.partition(".")[0] in scope and not is_users(cls)
 
 
 def _library_name(module: object, name: str = "") -> tuple[str, ...]:
@@ -222,22 +215,12 @@ def _parts_of_code(code: CodeType) -> tuple[Any, ...]:
     )
 
 
-def _globals_used(code: CodeType, function: FunctionType) -> Iterator[Any]:
-    """The values of the globals that a piece of code reads, and the modules that it imports."""
+def _globals_used(function: FunctionType) -> Iterator[Any]:
     scope = function.__globals__
-    import_module = cast(Any, function).__builtins__["__import__"]
-    steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
-    for place, step in enumerate(steps):
-        if step.opname == "IMPORT_NAME":
-            level, names = (each.argval for each in steps[place - 2 : place])
-            with suppress(Exception):  # the function will meet that itself, if it gets so far
-                yield import_module(step.argval, scope, None, names, level)
-        elif step.opname not in ("LOAD_GLOBAL", "LOAD_NAME") or step.argval.startswith(BOOKKEEPING):
+    for name in globals_named_in(function.__code__):
+        if name.startswith(BOOKKEEPING):
             continue
-        elif step.argval in scope:
-            yield step.argval, scope[step.argval]
-        elif step.argval in FINDS_NAMES_ITSELF:
+        if name in scope:
+            yield name, scope[name]
+        elif name in FINDS_NAMES_ITSELF:
             yield _members_of(scope)
-    for inner in code.co_consts:
-        if isinstance(inner, CodeType):
-            yield from _globals_used(inner, function)

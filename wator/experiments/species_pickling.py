@@ -8,7 +8,6 @@ import io
 import marshal
 import pickle
 import sys
-import sysconfig
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -26,15 +25,11 @@ from wator.model.fish import Fish
 from wator.model.fish.layer import known_layers
 from wator.model.fish.registry import holding_back, register
 from wator.model.species.shared import SharedData
-from wator.model.species.user_code import own_classes
-
-Scope = dict[str, Any]  # the variables of a file or a notebook
+from wator.model.species.user_code import Scope, is_library_file, own_classes
 
 ABOUT_A_FILE = ("__name__", "__file__", "__package__", "__wator_loaded__", "__wator_sources__")
 STAYS_BEHIND = ("__builtins__", "__loader__", "__spec__")
 CLASS_MAKERS = ("_make_skeleton_class", "_make_skeleton_enum")
-LIBRARIES = [Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")]
-LIBRARIES += [Path(__file__).parents[1]]
 
 _one_at_a_time = threading.Lock()
 
@@ -152,13 +147,13 @@ def _loaded(data: bytes) -> Any:
 
 def _modules_beside(files: Iterable[str]) -> set[ModuleType]:
     """The student's own files, and the helpers that lie in the same folders."""
-    own = [Path(file) for file in files if not any(map(Path(file).is_relative_to, LIBRARIES))]
-    folders = {file.parent for file in own}
-    modules = [module for module in list(sys.modules.values()) if isinstance(module, ModuleType)]
-    return {
-        module
-        for module in modules
-        if isinstance(file := vars(module).get("__file__"), str)
-        and (Path(file).parent in folders or "__wator_loaded__" in vars(module))
-        and sys.modules.get(module.__name__) is module
-    }
+    folders = {Path(file).parent for file in files if not is_library_file(file)}
+    found = set()
+    for module in list(sys.modules.values()):
+        if not isinstance(module, ModuleType) or not isinstance(vars(module).get("__file__"), str):
+            continue
+        scope = vars(module)
+        is_beside = Path(scope["__file__"]).parent in folders or "__wator_loaded__" in scope
+        if is_beside and sys.modules.get(module.__name__) is module:
+            found.add(module)
+    return found

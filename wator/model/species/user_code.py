@@ -1,19 +1,23 @@
-"""Tells a user's code from a library's, and finds its classes, functions and globals."""
+"""Tells a user's code from a library's, and finds its classes, functions, globals and imports."""
 
 import dis
 import inspect
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from pathlib import PurePath
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, cast
 
 from wator.model.fish.registry import is_built_in
 
 Scope = dict[str, Any]  # the globals of a file or a notebook
 
 LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
+PYTHONS_FOLDER = PurePath(inspect.__file__).parent
+WATORS_FOLDER = PurePath(__file__).parents[2]
+COMPILED_ENDINGS = (".so", ".pyd", ".pyc")
 
 _packages_with_species: set[str] = set()  # a teacher may install one like any library
 
@@ -64,16 +68,20 @@ def is_users(code: type | FunctionType | ModuleType) -> bool:
     package = str(scope.get("__name__")).partition(".")[0]
     if "__wator_loaded__" in scope or package in _packages_with_species:
         return True
-    return not _is_library(package, scope.get("__file__"))
+    file = scope.get("__file__")
+    if isinstance(file, str):  # which says more than a name: a user may write a statistics.py
+        return not is_library_file(file)
+    return package != "wator" and package not in sys.stdlib_module_names
 
 
 @cache
-def _is_library(package: str, file: str | None) -> bool:
-    if package == "wator" or package in sys.stdlib_module_names:
+def is_library_file(file: str) -> bool:
+    """Is it Python's, Wator's, or installed?"""
+    path = PurePath(file)
+    if path.suffix in COMPILED_ENDINGS or not LIBRARY_FOLDERS.isdisjoint(path.parts):
         return True
-    path = PurePath(file or "")
     is_in_the_app = getattr(sys, "frozen", False) and path.is_relative_to(sys.prefix)
-    return is_in_the_app or not LIBRARY_FOLDERS.isdisjoint(path.parts)
+    return is_in_the_app or any(map(path.is_relative_to, (PYTHONS_FOLDER, WATORS_FOLDER)))
 
 
 def instructions_in(code: CodeType) -> Iterator[dis.Instruction]:
@@ -91,3 +99,22 @@ def is_about_a_global(step: dis.Instruction) -> bool:
 def globals_named_in(code: CodeType) -> tuple[str, ...]:
     names = (step.argval for step in instructions_in(code) if is_about_a_global(step))
     return tuple(dict.fromkeys(names))
+
+
+def modules_imported_by(function: FunctionType) -> Iterator[ModuleType]:
+    """Does the imports that are inside a function, and gives what each one finds."""
+    import_module = cast(Any, function).__builtins__["__import__"]
+    for module, names, level in _imports_in(function.__code__):
+        with suppress(Exception):  # the function will meet that itself, if it gets so far
+            yield import_module(module, function.__globals__, None, names, level)
+
+
+@cache
+def _imports_in(code: CodeType) -> list[tuple[str, Any, int]]:
+    """For each: its module, the names that it takes, and how many dots come before the module."""
+    steps = [step for step in instructions_in(code) if step.opname != "EXTENDED_ARG"]
+    return [
+        (step.argval, names.argval, level.argval)
+        for level, names, step in zip(steps, steps[1:], steps[2:], strict=False)
+        if step.opname == "IMPORT_NAME"
+    ]

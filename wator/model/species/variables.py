@@ -5,19 +5,23 @@ Nothing here looks for what the code changes. It may change any of them.
 
 import dis
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Collection, Iterable
 from enum import EnumType
 from functools import cache
 from pathlib import PurePath
 from types import CellType, CodeType, FunctionType, ModuleType
-from typing import Any, cast
+from typing import Any
 
 from wator.compiler.sources import value_named
 from wator.model.fish import Fish
 from wator.model.species.contents import Marker, Saved
 from wator.model.species.random_module import is_random_function
-from wator.model.species.user_code import globals_named_in, instructions_in, is_users
+from wator.model.species.user_code import (
+    globals_named_in,
+    instructions_in,
+    is_users,
+    modules_imported_by,
+)
 
 ABSENT = Marker.ABSENT
 # With one of these, code can reach a global without naming it.
@@ -144,7 +148,7 @@ class Reach:
             if getattr(function, name):
                 self._add(function, function.__name__, name)
         self._add_whole(function, function.__name__)
-        self._waiting += _modules_imported_by(function)
+        self._waiting += modules_imported_by(function)
 
     def _name_of(self, scope: dict[str, Any]) -> str:
         """A species' own file may be renamed, but a helper's name is in the code."""
@@ -184,23 +188,3 @@ def _is_variable(owner: Any, name: str, value: Any) -> bool:
 def _uses_reflection(code: CodeType) -> bool:
     names = (step.argval for step in instructions_in(code) if step.opcode in dis.hasname)
     return not REFLECTION.isdisjoint(names)
-
-
-@cache
-def _imports_in(code: CodeType) -> list[tuple[str, list[str]]]:
-    """Each module's name, with the names that are taken from it."""
-    imports: list[tuple[str, list[str]]] = []
-    for step in instructions_in(code):
-        if step.opname == "IMPORT_NAME":
-            imports.append((step.argval, []))
-        elif step.opname == "IMPORT_FROM":
-            imports[-1][1].append(step.argval)
-    return imports
-
-
-def _modules_imported_by(function: FunctionType) -> Iterator[ModuleType]:
-    """They are imported now, so that their variables are known before any fish changes them."""
-    scope, built_ins = function.__globals__, cast(Any, function).__builtins__
-    for module, names in _imports_in(function.__code__):
-        with suppress(Exception):  # the turn that reaches the import reports it
-            yield built_ins["__import__"](module, scope, None, names, 0)
