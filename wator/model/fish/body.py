@@ -111,7 +111,9 @@ class Body(Record, ABC):
 
     def _take_turns(self, first: int, stop: int, dice: int, step: int) -> None:
         """Gives a turn to each fish in `_turns[first:stop]` that has not had one in this step."""
-        dice, self._step, self._growth = dice | 1, step, 0
+        dice = dice | 1
+        self._step = step
+        self._growth = 0
         self._next_parity = OTHER_PARITY[step & 1]
         for index in range(first, stop):
             if not IS_PLAIN:
@@ -134,7 +136,9 @@ class Body(Record, ABC):
 
     def _start_lives(self, first: int, stop: int, dice: int, step: int) -> None:
         """Runs __init__ for fish that have just been placed."""
-        self._step, self._growth, self._next_parity = step, 0, OTHER_PARITY[step & 1]
+        self._step = step
+        self._growth = 0
+        self._next_parity = OTHER_PARITY[step & 1]
         for index in range(first, stop):
             self._dice = mixed(dice, self._turns[index] & CELL_MASK) | 1
             self._begin_turn(index)
@@ -144,11 +148,14 @@ class Body(Record, ABC):
 
     def _begin_turn(self, index: int) -> bool:
         """Takes on the state of a fish. Is it still waiting for its turn?"""
-        self._index, turn = index, self._turns[index]
+        self._index = index
+        turn = self._turns[index]
         self._home = self._cell = turn & CELL_MASK
         self._table = self._offsets[turn >> TABLE_SHIFT :]
-        self._location, self._move = START, 0
-        self._alive, self._next_life = True, None
+        self._location = START
+        self._move = 0
+        self._alive = True
+        self._next_life = None
         state = self._states[self._cell]
         self._direction = DIRECTIONS[state & grid.DIRECTION_MASK]
         self._flags = state >> grid.FLAGS_SHIFT & grid.FLAGS_MASK
@@ -187,7 +194,8 @@ class Body(Record, ABC):
 
     def _roll_dice(self) -> int:
         """They are rolled after use, so a turn never waits for the roll."""
-        dice, self._dice = self._dice, rolled(self._dice)
+        dice = self._dice
+        self._dice = rolled(self._dice)
         return dice
 
     # Cells.
@@ -229,7 +237,9 @@ class Body(Record, ABC):
             self._copy_memory(old, new)
         self._fill(old, self._own_view, direction, breeding)
         self._kinds[new] = self._kind
-        self._cell, self._location, self._move = new, there, MOVES[there._code]
+        self._cell = new
+        self._location = there
+        self._move = MOVES[there._code]
         if breeding:
             self._give_birth(self._own_view, left, old)
 
@@ -246,7 +256,9 @@ class Body(Record, ABC):
         self._kinds[old], self._kinds[new] = self._kinds[new], self._kind
         unmoved = self._states[new] & ~(grid.MOVE_MASK << grid.MOVE_SHIFT)
         self._states[old] = self._having_acted(unmoved | others_move << grid.MOVE_SHIFT)
-        self._cell, self._location, self._move = new, there, MOVES[there._code]
+        self._cell = new
+        self._location = there
+        self._move = MOVES[there._code]
 
     def _remove(self, cell: int, is_replaced: bool = False) -> None:
         self._tally[self._kinds[cell]] -= 1
@@ -279,7 +291,8 @@ class Body(Record, ABC):
 
     def _start_fish(self, view: Any, there: Location, cell: int) -> Any:
         """Gives a new fish its species' starting values, and returns it."""
-        kind, width = self._kind_of(view), self._memory_width
+        kind = self._kind_of(view)
+        width = self._memory_width
         for slot in range(view._slots):
             self._memory[cell * width + slot] = self._start_memory[kind * width + slot]
         if view._birth_slot is not None:

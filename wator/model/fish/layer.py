@@ -72,8 +72,9 @@ def layer_named(name: str) -> Layer:
 
 
 def checked_layer_settings(name: str, given: dict[str, Any]) -> dict[str, float]:
-    for key in given.keys() - SETTINGS.keys():
-        raise UserError(f"{name} has no setting {key!r:.40}; it has {', '.join(SETTINGS)}")
+    unknown = [key for key in given if key not in SETTINGS]
+    if unknown:
+        raise UserError(f"{name} has no setting {unknown[0]!r:.40}; it has {', '.join(SETTINGS)}")
     return {key: SETTINGS[key].checked(f"{name}.{key}", value) for key, value in given.items()}
 
 

@@ -51,7 +51,8 @@ def register(classes: Iterable[Any]) -> None:
             held_back[species.__name__] = species
             continue
         replaced = registry.get(species.__name__)
-        where, name = place(*species._defined_at), species.__name__
+        where = place(*species._defined_at)
+        name = species.__name__
         if replaced and is_built_in(replaced):
             notices.warning("%s: your %s replaces the built-in one.", where, name)
         elif replaced and _are_from_two_files(replaced, species):

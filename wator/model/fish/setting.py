@@ -31,8 +31,12 @@ class Setting:
         may_be_never: bool = False,
         is_life: bool = False,
     ) -> None:
-        self.default, self.low, self.high = default, low, high
-        self.help, self.may_be_never, self.is_life = help, may_be_never, is_life
+        self.default = default
+        self.low = low
+        self.high = high
+        self.help = help
+        self.may_be_never = may_be_never
+        self.is_life = is_life
         if not all(isinstance(each, int | float | None) for each in (default, low, high)):
             raise UserError("a Setting takes numbers, as in Setting(0.5, low=0, high=1)")
 

@@ -235,7 +235,8 @@ class Vocabulary(Body):
     @senses("self.direction_to(there)")
     def direction_to(self, there: Location) -> Direction:
         """The way to `there`; a diagonal rounds clockwise. Its own cell gives its own heading."""
-        start, end = self._location._code, there._code
+        start = self._location._code
+        end = there._code
         if self._location is START:
             return self._direction if there is START else DIRECTIONS[HEADINGS[end]]
         return heading(
@@ -245,7 +246,8 @@ class Vocabulary(Body):
     @senses("self.distance_to(there)")
     def distance_to(self, there: Location) -> int:
         """Rows plus columns from here to `there`."""
-        start, end = self._location._code, there._code
+        start = self._location._code
+        end = there._code
         return abs(rows_of(end) - rows_of(start)) + abs(cols_of(end) - cols_of(start))
 
     # What is there.
@@ -312,14 +314,16 @@ class Vocabulary(Body):
         """The way that the fish at `there` faces."""
         if not WATER < self._kind_at(there) < ROCK:
             raise ValueError("there is no fish there: test with self.is_fish(there) first")
-        cell, actor = self._cell_at(there), self._actor()
+        cell = self._cell_at(there)
+        actor = self._actor()
         faced = DIRECTIONS[self._states[cell] & DIRECTION_MASK]
         return actor._direction if cell == actor._cell else faced
 
     @senses("self.fish_at(there)")
     def fish_at(self, there: Location) -> Any:
         """The fish at `there`, or None. Its memory can be read and assigned, in this turn only."""
-        cell, actor = self._cell_at(there), self._actor()
+        cell = self._cell_at(there)
+        actor = self._actor()
         kind = self._kinds[cell]
         if cell == actor._cell or not WATER < kind < ROCK:
             return actor if cell == actor._cell else None
@@ -328,7 +332,8 @@ class Vocabulary(Body):
     @senses("self.count_near(Tuna, 2)")
     def count_near(self, species: type, within: int) -> int:
         """How many other fish of `species` are so near, counting rows plus columns."""
-        family, count = self._family_of(species), 0
+        family = self._family_of(species)
+        count = 0
         for place in range(self._ring_ends[_radius(within)]):
             count += self._families[family + self._kind_at(self._around(place))]
         return count
@@ -336,9 +341,11 @@ class Vocabulary(Body):
     @senses("self.nearest(Tuna, 2)")
     def nearest(self, species: type, within: int) -> Location | None:
         """Where the nearest other fish of `species` is, or None. A tie is settled at random."""
-        family, first = self._family_of(species), 0
+        family = self._family_of(species)
+        first = 0
         for distance in range(1, _radius(within) + 1):
-            stop, count = self._ring_ends[distance], 0
+            stop = self._ring_ends[distance]
+            count = 0
             for place in range(first, stop):
                 count += self._families[family + self._kind_at(self._around(place))]
             if count:
@@ -357,7 +364,8 @@ class Vocabulary(Body):
 
     def _family_of(self, species: type) -> int:
         """Where `_families` tells of a class."""
-        place, key = 0, key_of(species)
+        place = 0
+        key = key_of(species)
         while self._family_keys[place] and self._family_keys[place] != key:
             place += 1
         return place * KINDS
@@ -491,7 +499,8 @@ class Vocabulary(Body):
         if HAS_GUARDS and self._kind_at(there) != WATER:
             if self._cell_at(there) != self._cell:
                 self._check_spared(there)
-            there, leave_newborn = self._location, False
+            there = self._location
+            leave_newborn = False
         self._go(there, self._cell_at(there), bool(leave_newborn), facing)
 
     def _check_spared(self, there: Location) -> None:
@@ -510,7 +519,9 @@ class Vocabulary(Body):
         if not self._holds_another(there):
             self.swim_to(there)
             return
-        cell, start, end = self._cell_at(there), self._location._code, there._code
+        cell = self._cell_at(there)
+        start = self._location._code
+        end = there._code
         state = self._states[cell]
         # If it has had its turn, it has come part of the way by itself.
         own = state >> grid.MOVE_SHIFT & grid.MOVE_MASK if state == self._having_acted(state) else 0
@@ -532,7 +543,8 @@ class Vocabulary(Body):
         self._check_acting(there)
         if is_meal := self._is_meal(there):
             self._remove(self._cell_at(there), is_replaced=not HAS_GUARDS)  # our sharks swim in
-            self._hunger, self._flags = 0, self._flags | grid.HAS_EATEN
+            self._hunger = 0
+            self._flags = self._flags | grid.HAS_EATEN
         return is_meal
 
     @quick_for(START)

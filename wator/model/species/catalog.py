@@ -44,7 +44,8 @@ def find_species(name: str) -> type[Fish]:
 
 def find_own_species(name: str) -> type[Fish]:
     """For a file that was saved with a student's class, which may have a built-in's name."""
-    if is_built_in(species := find_species(name)):
+    species = find_species(name)
+    if is_built_in(species):
         raise UserError(f"its {name} is not the built-in one: {LOAD_FIRST}")
     return species
 

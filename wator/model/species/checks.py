@@ -94,8 +94,9 @@ def check_species(species: object) -> None:
 def _check_students(species: type[Fish]) -> None:
     note_package_of(species)
     parent = built_in_parent(species)
-    for message in _clashes(species, parent):
-        raise mistake_in(species, message)
+    clash = next(_clashes(species, parent), None)
+    if clash:
+        raise mistake_in(species, clash)
     for owner in own_classes(species):
         for method in functions_of(owner):
             _check_method(species, parent, method)
@@ -176,7 +177,8 @@ def _complaint_about(method: FunctionType, inherited: object) -> str | None:
                 else "match that, or pick another name"
             )
             return f"every fish has a {name}({', '.join(needed)}): {way_out}"
-    if name in SUSPECTS and isinstance(definition := definition_of(method), ast.FunctionDef):
+    definition = definition_of(method)
+    if name in SUSPECTS and isinstance(definition, ast.FunctionDef):
         endings = ast.Return | ast.Yield | ast.YieldFrom | ast.Raise | ast.While
         if not any(isinstance(node, endings) for node in ast.walk(definition)):
             return f"{name} gives no answer: is a `return` missing?"
@@ -228,7 +230,8 @@ def _relies_on_a_type(use: Use, values: dict[ast.AST, object]) -> bool:
     if use.function and use.function.__name__ in ABOUT_OTHER_OBJECTS:
         return False
     if use.name == "__class__" and use.is_attribute:
-        node, outer = use.node, use.around[0]
+        node = use.node
+        outer = use.around[0]
     elif use.value is type and use.call and len(use.call.args) == 1:
         node, outer = use.call, use.around[1]  # type: ignore[assignment]
     else:
@@ -294,7 +297,8 @@ def refuse_unreachable_ages(species: type[Fish], gestation: int | None) -> None:
 
 def _age_waited_for(species: type[Fish], age: Use) -> float:
     """The least age that a test of it against a number can tell from a smaller one, or 0."""
-    test, ages = age.around[0], [0.0]
+    test = age.around[0]
+    ages = [0.0]
     if isinstance(test, ast.Compare):
         sides = [test.left, *test.comparators]
         for sign, left, right in zip(test.ops, sides, sides[1:], strict=False):

@@ -102,7 +102,8 @@ class Codec:
 
     @on_constants
     def _code_of(self, symbol: Any) -> float:
-        self.symbols[code := (_hash(symbol) + 2.0) * UNSET] = symbol
+        code = (_hash(symbol) + 2.0) * UNSET
+        self.symbols[code] = symbol
         return code
 
     # Between steps, for many fish at once.
@@ -119,7 +120,8 @@ class Codec:
 
     def accept(self, stored: Stored) -> bool:
         """Takes note of numbers that were stored elsewhere. Are they all such as it would store?"""
-        is_whole, size = stored == np.trunc(stored), abs(stored)
+        is_whole = stored == np.trunc(stored)
+        size = abs(stored)
         is_marked = (size > LARGEST) & (size < math.inf)
         is_int = is_whole & (size <= LARGEST)
         self.has_ints |= bool(is_int.any())
@@ -218,7 +220,9 @@ class ColorCodec(Codec):
     @on_constants
     def _code_of(self, symbol: Any) -> float:
         rgb = int.from_bytes(bytes(checked_color(symbol)))
-        self.symbols[code := float(COLOR_BASE + (_hash(symbol) % 2**27 + 1 << 24) + rgb)] = symbol
+        spelling = _hash(symbol) % 2**27 + 1
+        code = float(COLOR_BASE + (spelling << 24) + rgb)
+        self.symbols[code] = symbol
         return code
 
     def is_symbol_code(self, stored: Stored) -> NDArray[np.bool_]:

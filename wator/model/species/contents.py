@@ -188,7 +188,8 @@ def _take_state(holder: Any, twin: Any) -> None:
 
 def _parts_of(value: Any) -> tuple[Any, ...]:
     """What can be reached through an object, with its class if that is the user's."""
-    kind, sort = type(value), sort_of(type(value))
+    kind = type(value)
+    sort = sort_of(type(value))
     if sort is Sort.OPEN:
         parts = open_contents(value)
     elif isinstance(value, tuple | frozenset):

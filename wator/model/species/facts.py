@@ -102,7 +102,8 @@ def uses_in(
         owner = value = None
         match node:
             case ast.Name(name):
-                names, value = [name], meaning_of(node, look_up)
+                names = [name]
+                value = meaning_of(node, look_up)
             case ast.Attribute(before, name):
                 names = [mangled(function, name) if function else name]
                 owner, value = meaning_of(before, look_up), meaning_of(node, look_up)
@@ -260,7 +261,8 @@ def _helpers_in(value: object) -> Iterator[tuple[FunctionType, type | None]]:
 
 def _uses_in_init(uses: list[Use]) -> list[Use]:
     """With those in all that __init__ may call."""
-    names, found = {"__init__"}, list[Use]()
+    names = {"__init__"}
+    found = list[Use]()
     while True:
         within = [use for use in uses if use.function and use.function.__name__ in names]
         if len(within) == len(found):
@@ -278,7 +280,8 @@ def _attributes_of_other_fish(species: Any) -> list[Use]:
     attributes = [use for use in uses_in_file(species) if use.is_attribute]
     if not attributes:
         return []
-    meeting, not_fish = set[ast.ClassDef](), {"self", "cls", *species._scope}
+    meeting = set[ast.ClassDef]()
+    not_fish = {"self", "cls", *species._scope}
     for use in attributes:
         not_fish |= {node.name for node in classes_around(use)}
         if use.name in ("fish_at", "spawn"):

@@ -43,7 +43,8 @@ def load_species(path: str | PathLike[str]) -> list[type[Fish]]:
 def read_species(path: str | PathLike[str]) -> list[type[Fish]]:
     """Runs the file afresh and checks its species, but leaves it to the caller to register them."""
     path = Path(path).absolute()
-    text, folder = text_of(path), helper_folder(path.parent)
+    text = text_of(path)
+    folder = helper_folder(path.parent)
     with holding_back() as defined:
         register(folder.classes)  # a helper that has run already does not define them again
         _run(text, path, folder)
@@ -147,7 +148,8 @@ class _Loader(SourceFileLoader):
     """Reads the text itself: a .pyc file would miss a second edit within one second."""
 
     def exec_module(self, module: ModuleType) -> None:
-        folder, before = _folder_of(self.name), known_classes()
+        folder = _folder_of(self.name)
+        before = known_classes()
         source = folder.sources[Path(self.path)] = Path(self.path).read_bytes()
         folder.run(module, decode_source(source), self.path)
         folder.classes += [c for name, c in known_classes().items() if before.get(name) is not c]

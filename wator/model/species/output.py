@@ -77,7 +77,8 @@ _holder = _Holder()
 def _listening(listener: Listener) -> Iterator[None]:
     with _holder.lock:
         if not any(_holder.listeners.values()) and sys.stdout is not _holder:
-            _holder.stream, sys.stdout = sys.stdout, _holder
+            _holder.stream = sys.stdout
+            sys.stdout = _holder
         own = _holder.listeners.setdefault(threading.get_ident(), [])
         own.append(listener)
     try:

@@ -21,21 +21,21 @@ from wator.model.species.traits import settings_of
 from wator.model.species.user_code import instructions_in
 
 FINGERPRINTS = """
-ad72d2c57036197c Tuna
-9a41d866733b4721 DewdneyTuna
-66f402c596f5748d Shark
-365045a10c786e9d DewdneyShark
-475b0ada8c02c92c BasicFish
-44aec8dba973ab3a DarterFish
-a564eb897f3523c3 TurningDarter
-2e7ff44118ef01f4 SlowFish
-74a911c961cea26b TurningSlowFish
-206f53234b5de316 SlowTurningFish
-f8f53ff69a555dc8 FastFish
-fe5a580ad44b1841 ForwardFish
-d4e379cb28801f1c ReversingForwardFish
-511e4d8a40269b41 CircleFish
-9d4be4ecc485729b AdvancedCircleFish
+f65ddc82138d5229 Tuna
+385529bead14deb2 DewdneyTuna
+8c698b64f182a5a4 Shark
+0de8d28793cf0a4b DewdneyShark
+1b2c83c48582c01d BasicFish
+bad508ea1a82eb1b DarterFish
+e2f237cd259110a3 TurningDarter
+9fae89c208d8beff SlowFish
+2d7101227f7705d6 TurningSlowFish
+20bb3b5406243423 SlowTurningFish
+18b757a8c62c8afb FastFish
+958fd4521df6ab5e ForwardFish
+cbe66daa40a964b7 ReversingForwardFish
+1e2a74519eaa19ee CircleFish
+619bdffd8112a7e9 AdvancedCircleFish
 """
 ENTRY_POINTS = ("_take_turns", "_start_lives", "is_predator", "eats", "__init__", "born")
 
@@ -62,7 +62,9 @@ def _names_in(function: FunctionType) -> list[str]:
 
 def fingerprint_of(species: Any) -> str:
     """Of all that a turn can reach in its classes and in `model/fish/`, but for its settings."""
-    names, texts, settings = list(ENTRY_POINTS), set(), settings_of(species)
+    names = list(ENTRY_POINTS)
+    texts = set()
+    settings = settings_of(species)
     scopes: list[Any] = [vars(owner) for owner in species.__mro__[:-1]]
     helpers: dict[str, FunctionType] = {}
     for name in names:  # the list grows

@@ -173,7 +173,9 @@ def setting_named(species: type[Fish], written: str) -> str | None:
 
 def checked_settings(species: type[Fish], given: dict[str, Any]) -> dict[str, Any]:
     """Settings and starting memories as proper values, or a UserError that names the bad one."""
-    settings, owner, proper = settings_of(species), species.__name__, {}
+    settings = settings_of(species)
+    owner = species.__name__
+    proper = {}
     for written, value in given.items():
         if (name := written if written in settings else setting_named(species, written)) is None:
             close = get_close_matches(

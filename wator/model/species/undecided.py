@@ -56,7 +56,8 @@ class Dice:
         self.is_splitting = most_values > 0
         self.has_given_undecided = False
         self.remembered: list[tuple[int, Operations]] = []  # each a draw, and what was done to it
-        self._luck, self._most_values = luck, most_values
+        self._luck = luck
+        self._most_values = most_values
 
     @property
     def way(self) -> Way:
@@ -233,7 +234,9 @@ class Undecided:
     __slots__ = ("_dice", "_draw", "_operations")
 
     def __init__(self, dice: Dice, draw: int, operations: Operations) -> None:
-        self._dice, self._draw, self._operations = dice, draw, operations
+        self._dice = dice
+        self._draw = draw
+        self._operations = operations
 
     def value(self) -> Any:
         """Decides it altogether."""

@@ -34,7 +34,8 @@ class Variable:
 
     def __init__(self, owner: Any, name: str, is_new: bool) -> None:
         """`is_new` if a fish has just made it."""
-        self.owner, self.name = owner, name
+        self.owner = owner
+        self.name = name
         self.left = Saved(self.value())  # as Wator last saw it
         self.loaded = Saved(ABSENT) if is_new else self.left  # what a new ocean starts from
 
