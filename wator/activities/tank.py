@@ -16,11 +16,10 @@ from wator.engine.grid import DIRECTION_MASK, KINDS, ROCK, WATER
 from wator.model.fish import Fish, Shark, Tuna
 from wator.model.fish.registry import holding_back
 from wator.model.ocean.odds import Effort, Moment, Moments, Odds, odds_after
-from wator.model.ocean.one_turn import PlainTurns
 from wator.model.ocean.placement import Cell
 from wator.model.ocean.state import OceanState
 from wator.model.ocean.text import ARROWS, ROCK_MARK, WATER_MARK
-from wator.model.ocean.wiring import Setup, Wiring
+from wator.model.ocean.wiring import Setup
 from wator.model.species import settings_of
 from wator.model.species.undecided import Dice
 
@@ -60,7 +59,7 @@ class Tank:
         marks = {kind: mark for mark, kind in self._kinds.items()}
         self._marks = "".join(marks.get(kind, OTHER_MARK) for kind in range(KINDS)).encode()
         self._kind = inside.table.kinds[species.__name__]
-        self._turns = PlainTurns(inside, Wiring(inside.grid, inside.table, inside.setup))
+        self._turns = inside.plain_turns()
         self._moments = Moments(inside)
         with self._turns.running():
             self._empty = self._moments.save(self._turns.shared())

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from wator.engine import stepper
 from wator.engine.fields import PackedFields, plain_object
 from wator.engine.grid import CELL_MASK, KINDS, ROCK, WATER, Grid
-from wator.engine.primitives import running
+from wator.engine.primitives import PlainCalls
 from wator.engine.stepper import Stepper
 from wator.engine.turn_order import TurnOrder
 from wator.engine.watchdog import watchdog
@@ -97,7 +97,7 @@ class Engine:
         self._tried: set[int] = set()  # the kinds that have had a batch in it
         self._batches_begun = 0
         self.plain_objects: list[Any] = []  # one for each species, once any has run plain
-        self.plain_fish: Any = None  # the last of them to take turns
+        self.plain_calls = PlainCalls()
 
     def run(self, steps: int) -> HandOvers:
         """All as machine code. After a hand-over, the grid is in the middle of a step."""
@@ -148,7 +148,7 @@ class Engine:
 
     def _where(self) -> object:
         """Something that changes for as long as turns go on ending."""
-        fish = self.plain_fish
+        fish = self.plain_calls.last_record
         return self._batches_begun, self._progress.item(stepper.DONE), getattr(fish, "_index", 0)
 
     def _shared_values(self, grid: Grid, seed: int, reading: bool) -> dict[str, Any]:
@@ -247,13 +247,7 @@ class Engine:
                 return member.code(address, *numbers)
             if self._try_machine_code(member, thread, address, numbers):
                 return 0
-            self.plain_fish = fish
-            outer = running.record
-            running.record = fish
-            try:
-                fish._take_turns(first, stop, dice, step)
-            finally:
-                running.record = outer
+            self.plain_calls.run(fish, fish._take_turns, *numbers)
             return 0
 
         return entry

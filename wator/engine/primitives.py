@@ -47,12 +47,28 @@ class _Running(threading.local):
     record: Any = None
 
 
-running = _Running()
+_running = _Running()
 
 
 def current_record() -> Any:
     """The object whose method this thread was asked to run, or None."""
-    return running.record
+    return _running.record
+
+
+class PlainCalls:
+    """The one way in which a record's method is run as plain Python."""
+
+    def __init__(self) -> None:
+        self.last_record: Any = None  # so that an error can say whose it is
+
+    def run(self, record: Any, method: Callable[..., object], *numbers: int) -> None:
+        self.last_record = record
+        outer = _running.record
+        _running.record = record
+        try:
+            method(*numbers)
+        finally:
+            _running.record = outer
 
 
 def bundle(cls: Any, *values: Any) -> Any:

@@ -82,7 +82,7 @@ class Ocean:
 
     def _begin(self, state: OceanState) -> Self:
         self._state = state
-        self._stepping: tuple[int, Stepping] | None = None  # and the version that it is for
+        self._stepping: Stepping | None = None
         self._followed: Cell | None = None
         self._player: Player | None = None
         self._observers: list[Observer[Self] | Callable[[Self], object]] = []
@@ -372,16 +372,13 @@ class Ocean:
 
     def _ready(self) -> Stepping:
         state = self._state
-        if self._stepping and not self._stepping[1].is_current():
+        if self._stepping and not self._stepping.is_current():
             state.version += 1
-        if not self._stepping or self._stepping[0] != state.version:
+        if not self._stepping or self._stepping.version != state.version:
             for species in self.species:  # a script may have changed a class
                 state.admit(species)
-            self._stepping = (
-                state.version,
-                Stepping(state.grid, state.table, state.setup, state.shared),
-            )
-        return self._stepping[1]
+            self._stepping = Stepping(state)
+        return self._stepping
 
     def step(self, steps: int = 1) -> None:
         """Gives every fish a turn, so many times."""

@@ -153,7 +153,7 @@ def _try_each(
 def odds_of_turn(state: OceanState, wiring: Wiring, cell: Cell, effort: Effort) -> Odds[Cell]:
     """Where a fish would end a turn taken now. It is empty if that turn can fail."""
     grid, near = state.grid, state.grid.cells_in_reach(*cell)
-    turns, contents = PlainTurns(state, wiring), grid.contents_of(near)
+    turns, contents = PlainTurns(wiring, state.shared), grid.contents_of(near)
 
     def try_turn(start: Cell, dice: Dice) -> Cell:
         turns.put_shared(shared)
@@ -257,10 +257,10 @@ class PictureOdds:
         table = state.table
         species = [traits.species for traits in table.traits.values()]
         self._predators = {table.kinds[each.__name__] for each in species if eats_fish(each)}
-        self._turns = PlainTurns(state, Wiring(state.grid, table, state.setup))
+        self._turns = state.plain_turns()
         # It is set after the fish are placed, so it does not hold in their __init__.
         state.set_up(moves_only=moves_only)
-        self._turns.wiring = Wiring(state.grid, table, state.setup)
+        self._turns.wiring = state.wiring()
 
     def after(self, steps: int, draw: Callable[[], str], runs: int | None) -> Odds[str]:
         """`draw` gives the ocean's picture. If there are too many ways, it takes `runs` samples."""

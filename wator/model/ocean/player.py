@@ -68,9 +68,9 @@ def steered_step(
 ) -> Player:
     """Takes the player's turn, and then `step` for all the others. A failure changes nothing."""
     grid = state.grid
-    turns = PlainTurns(state, wiring)
+    turns = PlainTurns(wiring, state.shared)
     fish = turns.fish_in(player.cell)
-    with turns.undone_on_failure(player.cell):
+    with state.turn_undone_on_failure(player.cell):
         _steer(fish, player.heading)
         end, born = _take_turn(state, turns, player.cell)
         step()

@@ -13,10 +13,10 @@ from wator.model.fish import Fish
 from wator.model.fish.body import UNSET
 from wator.model.fish.layer import Layer
 from wator.model.ocean import placement
-from wator.model.ocean.one_turn import run_init
-from wator.model.ocean.placement import Cells
+from wator.model.ocean.one_turn import PlainTurns, run_init
+from wator.model.ocean.placement import Cell, Cells
 from wator.model.ocean.species_table import SpeciesTable
-from wator.model.ocean.wiring import Setup
+from wator.model.ocean.wiring import Setup, Wiring
 from wator.model.species import check_species, is_built_in
 from wator.model.species.codecs import CODECS, Codec, Stored, text_of
 from wator.model.species.shared import SharedData
@@ -66,6 +66,13 @@ class OceanState:
     def set_up(self, **changes: Any) -> None:
         self.version += self.setup._replace(**changes) != self.setup
         self.setup = self.setup._replace(**changes)
+
+    def wiring(self) -> Wiring:
+        return Wiring(self.grid, self.table, self.setup)
+
+    def plain_turns(self) -> PlainTurns:
+        """Good until the species or the settings change."""
+        return PlainTurns(self.wiring(), self.shared)
 
     def configure(self, species: type[Fish], settings: dict[str, Any]) -> None:
         """It never puts a new class in place of the one that is here."""
@@ -168,7 +175,7 @@ class OceanState:
         )
         placement.set_kinds(grid, cells, kind)
         if _has_init(traits.species) and len(cells[0]):
-            run_init(self, traits, cells)
+            run_init(self.wiring(), self.shared, traits, cells)
         placement.write_memory(grid, cells, traits, given)
 
     def memories(self, cells: Cells, traits: Traits) -> dict[str, Memories]:
@@ -218,6 +225,22 @@ class OceanState:
             raise
         finally:
             self._overwritten = None
+
+    @contextmanager
+    def turn_undone_on_failure(self, cell: Cell) -> Iterator[None]:
+        """Takes back a turn from this cell, if anything fails meanwhile."""
+        near = self.grid.cells_in_reach(*cell)
+        contents = self.grid.contents_of(near)
+        counts = self.grid.counts.copy()
+        shared = self.shared.copy()
+        try:
+            yield
+        except BaseException:
+            self.grid.put_contents(near, contents)
+            self.grid.counts[:] = counts
+            self.shared = shared
+            self.version += 1
+            raise
 
     def _note_overwritten(self, cells: Cells) -> None:
         if self._overwritten is not None:

@@ -15,18 +15,18 @@ from wator.engine.fields import fields_of
 from wator.engine.grid import ROCK, Grid, real_places
 from wator.engine.stepper import Stepper
 from wator.engine.turn_order import TurnOrder
-from wator.engine.watchdog import Endless
 from wator.errors import notices, place
 from wator.model.fish.layer import SETTINGS
 from wator.model.fish.registry import is_built_in
+from wator.model.ocean.one_turn import errors_told
 from wator.model.ocean.species_table import SpeciesTable
-from wator.model.ocean.wiring import Setup, Wiring
+from wator.model.ocean.state import OceanState
 from wator.model.species import eats_fish, programs
 from wator.model.species.checks import is_private, refuse_unreachable_ages
-from wator.model.species.mistakes import failure_of, mistake_in
+from wator.model.species.mistakes import mistake_in
 from wator.model.species.output import printing_limited, write_printed
 from wator.model.species.running import running_code_of
-from wator.model.species.shared import SharedData, as_loaded
+from wator.model.species.shared import as_loaded
 from wator.model.species.traits import Traits, makes_other_species, settings_of
 
 CELLS_IN_A_CALL = 2**25  # about a tenth of a second's work
@@ -38,10 +38,14 @@ USES_CHANGING_DATA = "its turn uses a global or a class variable that fish chang
 class Stepping:
     """Good until the ocean's species or settings change."""
 
-    def __init__(self, grid: Grid, table: SpeciesTable, setup: Setup, shared: SharedData) -> None:
-        self._grid, self._table, self._setup, self._shared = grid, table, setup, shared
+    def __init__(self, state: OceanState) -> None:
+        grid = self._grid = state.grid
+        table = self._table = state.table
+        self._setup = state.setup
+        self._shared = state.shared
+        self.version = state.version
         self._defaults = _Defaults(table)
-        self.wiring = Wiring(grid, table, setup)
+        self.wiring = state.wiring()
         self.members = _living_and_their_offspring(grid, table)
         self._species = [traits.species for traits in self.members]
         self._runners = [self.wiring.runner(traits) for traits in self.members]
@@ -159,12 +163,8 @@ class Stepping:
         """Plain Python raises any real error. With none, the turn was beyond machine code."""
         engine, values_met = self._engine, self._values_met()
         with running_code_of(self._own_species, self._shared), printing_limited():
-            try:
+            with errors_told(engine.plain_calls):
                 hand_overs = engine.run_carefully() | hand_overs
-            except (Exception, SystemExit, Endless) as error:
-                if engine.plain_fish is None:
-                    raise
-                raise failure_of(engine.plain_fish, error) from error
             self._refuse_stray_attributes()
             outdated = [each for each in self._programs if each and not each.assumptions.hold()]
         if hand_overs or outdated:

@@ -28,12 +28,14 @@ class Setup(NamedTuple):
 
 class Wiring:
     def __init__(self, grid: Grid, table: SpeciesTable, setup: Setup) -> None:
-        self._table, self._moves_only = table, setup.moves_only
+        self.grid = grid
+        self.table = table
+        self.setup = setup
         self._traits = tuple(table.traits[name] for name in sorted(table.traits))
         self._contents = Contents(self._traits, tuple(table.layers))
-        self._shared = _about_the_grid(grid, setup) | self._about_the_species(grid.memory.shape[2])
+        self._common = _about_the_grid(grid, setup) | self._about_the_species(grid.memory.shape[2])
         for name, amounts in zip(table.layers, grid.whole_layers, strict=False):
-            self._shared[layer_field(self._contents.layers, name)] = amounts
+            self._common[layer_field(self._contents.layers, name)] = amounts
 
     def runner(self, traits: Traits, may_act: bool = True) -> Any:
         settings, values = settings_of(traits.species), self._settings(traits)
@@ -44,15 +46,15 @@ class Wiring:
         return runner_of(traits, self._contents, may_act, unused)
 
     def values(self, traits: Traits) -> dict[str, Any]:
-        return self._shared | self._settings(traits) | {"_kind": self._kind(traits)}
+        return self._common | self._settings(traits) | {"_kind": self._kind(traits)}
 
     def _kind(self, traits: Traits) -> int:
-        return self._table.kinds[traits.species.__name__]
+        return self.table.kinds[traits.species.__name__]
 
     def _settings(self, traits: Traits) -> dict[str, Any]:
-        life, settings = self._table.life(traits.species), settings_of(traits.species)
+        life, settings = self.table.life(traits.species), settings_of(traits.species)
         return {
-            name: settings[name].in_turn(life[name], self._moves_only)
+            name: settings[name].in_turn(life[name], self.setup.moves_only)
             for name, _ in traits.settings
         }
 
@@ -62,7 +64,7 @@ class Wiring:
         memory, settings = np.zeros((KINDS, slots)), np.zeros((KINDS, width))
         flags, places = np.zeros((2, KINDS), np.uint8)
         for kind, traits in zip(kinds, self._traits, strict=True):
-            starts = self._table.starting_memory(traits)
+            starts = self.table.starting_memory(traits)
             flags[kind] = sum(
                 int(starts[codec.name]) << bit for bit, codec in enumerate(traits.flags)
             )
@@ -108,7 +110,7 @@ class Wiring:
                 row = usual & SHARK
                 for name in diet:
                     row = row | PREY * families.get(key_of_name(name), np.uint8(0))
-            relations[self._kind(traits)] = row & SHARK if self._moves_only else row
+            relations[self._kind(traits)] = row & SHARK if self.setup.moves_only else row
         return relations
 
 
