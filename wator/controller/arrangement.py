@@ -35,7 +35,8 @@ class Tabs:
         return Mode.BARE if self.are_hidden else self.chosen.mode
 
     def show(self, tab: Tab) -> None:
-        self.chosen, self.are_hidden = tab, False
+        self.chosen = tab
+        self.are_hidden = False
 
     def is_showing(self, tab: Tab) -> bool:
         return tab is self.chosen and not self.are_hidden
@@ -58,15 +59,18 @@ class Tabs:
 
 class Arrangement:
     def __init__(self, screen: Screen, simulation: Simulation, has_larger_text: bool) -> None:
-        self._screen, self._simulation = screen, simulation
+        self._screen = screen
+        self._simulation = simulation
         self.tabs = Tabs()
         self.has_larger_text = has_larger_text
 
     @property
     def regions(self) -> Regions:
-        frame, size = self._simulation.frame, self._screen.surface.size
+        frame = self._simulation.frame
+        size = self._screen.surface.size
         fitting = min(size[axis] // LEAST_ROOM[axis] for axis in (0, 1))
-        unit = max(min(self._screen.unit + self.has_larger_text, fitting), 1)
+        wanted = self._screen.unit + 1 if self.has_larger_text else self._screen.unit
+        unit = max(min(wanted, fitting), 1)
         return Regions.of(size, unit, (frame.cols, frame.rows), len(frame.counts), self.tabs.mode)
 
     @property

@@ -48,7 +48,8 @@ def painting(sim: Simulation, brush: Brush) -> list[Command]:
 
         return Command(name, switch, tip, key, is_on=lambda: brush.paint == paint)
 
-    undo_tip, redo_tip = "Undo a stroke, setting, New or Open", "Redo (also Ctrl+Shift+Z)"
+    undo_tip = "Undo a stroke, setting, New or Open"
+    redo_tip = "Redo (also Ctrl+Shift+Z)"
     return [
         material("Rock", ROCK, "Paint rocks, or fish again", "K"),
         material("Eraser", WATER, "Erase, as the right button does", "E"),
@@ -61,7 +62,8 @@ def painting(sim: Simulation, brush: Brush) -> list[Command]:
 
 
 def looking(views: Views, follower: Follower, pointer: Callable[[], Pixel | None]) -> list[Command]:
-    view, camera = views.view, views.camera
+    view = views.view
+    camera = views.camera
 
     def zoom(notches: int) -> Action:
         return lambda: camera.zoom(notches, pointer() or camera.area.center)
@@ -69,7 +71,8 @@ def looking(views: Views, follower: Follower, pointer: Callable[[], Pixel | None
     def follow() -> None:
         follower.switch(pointer())
 
-    follow_tip, effects_tip = "Follow a fish, and see its choices", "Gliding, bites and births"
+    follow_tip = "Follow a fish, and see its choices"
+    effects_tip = "Gliding, bites and births"
     return [
         Command("Fit", camera.fit, "Fit the ocean to the window", "F"),
         Command("Zoom in", zoom(1), "Zoom in", "Up"),

@@ -18,7 +18,8 @@ MOUNTS = ("Volumes/*", "media/*/*", "run/media/*/*", "mnt/*")  # macOS, and then
 def display_scale() -> float:
     """1.5 for 150%. A Mac says 1 here, and gives a window more pixels instead."""
     with suppress(KeyError, ValueError):
-        if 1 <= (scale := float(os.environ["WATOR_SCALE"])) <= 8:
+        scale = float(os.environ["WATOR_SCALE"])
+        if 1 <= scale <= 8:
             return scale
     return max(_system_scale(), min(pygame.display.get_desktop_sizes()[0]) // USUAL_HEIGHT)
 
@@ -55,8 +56,10 @@ def _system_scale() -> float:
 def _x11_dpi() -> float:
     """Linux desktops publish their scale as the X resource Xft.dpi."""
     x11 = ctypes.CDLL("libX11.so.6")
-    x11.XOpenDisplay.restype, x11.XGetDefault.restype = ctypes.c_void_p, ctypes.c_char_p
-    if not (display := ctypes.c_void_p(x11.XOpenDisplay(None))):
+    x11.XOpenDisplay.restype = ctypes.c_void_p
+    x11.XGetDefault.restype = ctypes.c_char_p
+    display = ctypes.c_void_p(x11.XOpenDisplay(None))
+    if not display:
         return USUAL_DPI
     dpi = x11.XGetDefault(display, b"Xft", b"dpi")
     x11.XCloseDisplay(display)

@@ -87,14 +87,16 @@ class Notices(Tool):
                 self.tell(message.text, message.topic, step=message.step)
         while self._logged.messages:
             self.tell(self._logged.messages.popleft(), seconds=2 * NEWS_SECONDS)
-        now, step = perf_counter(), simulation.frame.steps
+        now = perf_counter()
+        step = simulation.frame.steps
         self.shown = [each for each in self.shown if each.until > now and each.step <= step]
 
     def topic_at(self, pixel: Pixel) -> object:
         """That of the notice which covers a pixel, or None."""
-        return next(
-            (each.notice.topic for each in self.places if each.box.collidepoint(pixel)), None
-        )
+        for place in self.places:
+            if place.box.collidepoint(pixel):
+                return place.notice.topic
+        return None
 
     def press(self, event: Event) -> bool:
         for notice, box, button in self.places:
@@ -110,7 +112,9 @@ class Notices(Tool):
         space = Space(regions.notices, regions.unit).inset(MARGIN)
         heights = [_height_of(notice, space.width) + MARGIN for notice in self.shown]
         room = min(space.height, MOST_HEIGHT)
-        first = next((n for n in range(len(heights)) if sum(heights[n:]) <= room), -1)
+        first = 0
+        while first < len(heights) - 1 and sum(heights[first:]) > room:
+            first += 1
         self.places = [_place(notice, space) for notice in self.shown[first:]]
 
     def paint(self, pen: Pen) -> None:
@@ -165,8 +169,10 @@ def _place(notice: Notice, space: Space) -> Place:
 
 
 def _paint_notice(pen: Pen, place: Place) -> None:
-    notice, box = place.notice, Space(place.box, pen.unit)
-    color, inside = style.DANGER if notice.is_error else style.AQUA, box.inset(PADDING)
+    notice = place.notice
+    box = Space(place.box, pen.unit)
+    color = style.DANGER if notice.is_error else style.AQUA
+    inside = box.inset(PADDING)
     pen.box(box.rect, style.mix(style.PANEL, color, 0.1), color)
     pen.picture(icon("close", style.DIM, pen.unit), center=inside.right(CLOSE_WIDTH).center)
     if notice.offer and place.button:

@@ -46,8 +46,12 @@ class Painter:
         dialogs: Dialogs,
         notices: Notices,
     ) -> None:
-        self._screen, self._simulation, self._views = screen, simulation, views
-        self._sidebar, self._dialogs, self._notices = sidebar, dialogs, notices
+        self._screen = screen
+        self._simulation = simulation
+        self._views = views
+        self._sidebar = sidebar
+        self._dialogs = dialogs
+        self._notices = notices
         self._painted: Appearance | None = None
         self._is_waiting = False  # whether a picture is painted, but not yet shown
         self._input_until = 0.0
@@ -61,11 +65,14 @@ class Painter:
         """The answer to input is shown at once. Others wait for the next frame."""
         self._unpainted_seconds += seconds
         self._sidebar_age += seconds
-        appearance, is_first = self._appearance(), self._painted is None
+        appearance = self._appearance()
+        is_first = self._painted is None
         if not self._is_needed(appearance):
             return
         self._paint(with_sidebar=self._is_sidebar_needed(appearance))
-        self._painted, self._unpainted_seconds, self._is_waiting = appearance, 0.0, True
+        self._painted = appearance
+        self._unpainted_seconds = 0.0
+        self._is_waiting = True
         if self.has_input or is_first:
             self.show()
         if is_first:
@@ -106,7 +113,7 @@ class Painter:
 
     def _appearance(self) -> Appearance:
         views = self._views
-        blink = is_typing(self._gui) and perf_counter() // BLINK_SECONDS
+        blink = perf_counter() // BLINK_SECONDS if is_typing(self._gui) else None
         view = views.status, views.camera.x, views.camera.y, views.regions, views.view.hud
         the_rest = view, tuple(self._notices.shown), blink, self._sidebar.appearance()
         return Appearance(self._simulation.frame, the_rest)

@@ -84,7 +84,8 @@ class Regions(NamedTuple):
 
 def _chart_above_code(regions: Regions) -> Rect:
     """In the corner that a wide sidebar has free, beside Start and the tabs."""
-    usual, width = regions.usual_sidebar_width, regions.sidebar.right // regions.unit
+    usual = regions.usual_sidebar_width
+    width = regions.sidebar.right // regions.unit
     if width * CODE_SHARE - usual < COLUMN_WIDTH.least:
         return Rect()
     corner = Space(regions.sidebar, regions.unit).top(CORNER_HEIGHT)
@@ -107,14 +108,16 @@ def _beside(space: Space, cells: Size, species: int, has_charts: bool) -> _Stage
         return _Stage(column.rect, space.rect)
     spare = column.height - scoreboard.column_height(width, species)
     height = COLUMN_CHART_HEIGHT.nearest(min(spare / 2, width))
-    phase, chart = column.bottom(height, gap=0).rect, column.bottom(height, gap=0).rect
+    phase = column.bottom(height, gap=0).rect
+    chart = column.bottom(height, gap=0).rect
     return _Stage(column.rect, space.rect, chart, phase)
 
 
 def _stacked(space: Space, cells: Size, species: int, has_charts: bool) -> _Stage:
     """The scoreboard above the ocean, and the charts below it."""
     ocean_height = (space.width - 2 * MARGIN) * max(cells[1] / cells[0], THINNEST) + 2 * MARGIN
-    spare = space.height - ocean_height - has_charts * CHART_HEIGHT.least
+    least_for_charts = CHART_HEIGHT.least if has_charts else 0
+    spare = space.height - ocean_height - least_for_charts
     most = int(max(space.height * SCOREBOARD_SHARE, spare))
     strip = space.top(min(scoreboard.strip_height(space.width, species), most), gap=0).rect
     if not has_charts:

@@ -65,21 +65,15 @@ class Router:
         elif key:
             self._route_key(event, key)
         else:
-            if not (event.type == pygame.MOUSEBUTTONDOWN and self._in_front_at(event.pos)):
-                self.sidebar.gui.handle(event)
-            self.mouse.handle(event)
-            if event.type == pygame.MOUSEWHEEL and event.y and self.pointer:
-                self.views.camera.zoom(event.y, self.pointer)
+            self._route_other(event)
 
     def _in_front_at(self, pixel: Pixel) -> object:
         return self.dialogs.top if self.dialogs else self.notices.topic_at(pixel)
 
     def _has_lost_its_target(self, pixel: Pixel) -> bool:
         """The first half of a double click may open or close something. The second is then void."""
-        is_second, target = (
-            self._double_click.is_second(pixel, self.gui.unit),
-            self._in_front_at(pixel),
-        )
+        is_second = self._double_click.is_second(pixel, self.gui.unit)
+        target = self._in_front_at(pixel)
         if is_second and target != self._last_clicked:
             return True
         self._last_clicked = target
@@ -94,6 +88,14 @@ class Router:
         else:
             stop_typing(gui)
             self.keys.press(event)
+
+    def _route_other(self, event: Event) -> None:
+        is_covered = event.type == pygame.MOUSEBUTTONDOWN and self._in_front_at(event.pos)
+        if not is_covered:
+            self.sidebar.gui.handle(event)
+        self.mouse.handle(event)
+        if event.type == pygame.MOUSEWHEEL and event.y and self.pointer:
+            self.views.camera.zoom(event.y, self.pointer)
 
     def _end_any_drag(self) -> None:
         """A dialog may open in mid-drag, and then takes the event that would have ended it."""

@@ -73,9 +73,15 @@ class Screen:
         """An input method, as for Japanese, keeps every letter key to itself while this is on."""
         if is_typing != self._takes_text:
             self._takes_text = is_typing
-            (pygame.key.start_text_input if is_typing else pygame.key.stop_text_input)()
-        if is_typing != any(pygame.key.get_repeat()):
-            pygame.key.set_repeat(*(KEY_REPEAT if is_typing else ()))
+            if is_typing:
+                pygame.key.start_text_input()
+            else:
+                pygame.key.stop_text_input()
+        keys_repeat = any(pygame.key.get_repeat())
+        if is_typing and not keys_repeat:
+            pygame.key.set_repeat(*KEY_REPEAT)
+        elif keys_repeat and not is_typing:
+            pygame.key.set_repeat()
 
     def switch_full(self) -> None:
         if self.is_full:
@@ -93,9 +99,11 @@ class Screen:
     def grow_to(self, pixels: Size) -> None:
         wanted = Rect((0, 0), pixels).scale_by(1 / self._density).size
         place = Rect(self.window.position, self.window.size)
-        if place.union(place.topleft, wanted) != place:
-            place = place.union(place.topleft, wanted).clamp(self._room)
-            self.window.size, self.window.position = place.size, place.topleft
+        grown = place.union(place.topleft, wanted)
+        if grown != place:
+            place = grown.clamp(self._room)
+            self.window.size = place.size
+            self.window.position = place.topleft
 
     def show(self) -> None:
         self.window.flip()
@@ -103,7 +111,8 @@ class Screen:
     def set_title(self, title: str, is_urgent: bool) -> None:
         is_due = is_urgent or perf_counter() - self._titled_at > TITLE_SECONDS
         if is_due and title != self.window.title:
-            self.window.title, self._titled_at = title, perf_counter()
+            self.window.title = title
+            self._titled_at = perf_counter()
 
     def close(self) -> None:
         self.window.destroy()
@@ -120,8 +129,9 @@ class Screen:
         elif hasattr(event, "key"):
             event.key = latin_key(event)
         elif hasattr(event, "precise_y"):
-            is_reversed = self._scrolled * event.precise_y < 0
-            self._scrolled, notches = modf(event.precise_y + (0 if is_reversed else self._scrolled))
+            if self._scrolled * event.precise_y < 0:  # the wheel has turned back
+                self._scrolled = 0.0
+            self._scrolled, notches = modf(self._scrolled + event.precise_y)
             event.y = int(notches)
         return event
 

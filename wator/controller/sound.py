@@ -36,10 +36,13 @@ class Sound:
 
     def play(self, name: str, volume: float = 1.0) -> None:
         self.prepare()
-        if self.is_on and self._opening and self._opening.done():
-            with suppress(pygame.error):  # the device has gone
-                if (sound := self._opening.result().get(name)) and (channel := sound.play()):
-                    channel.set_volume(volume)
+        if not (self.is_on and self._opening and self._opening.done()):
+            return
+        with suppress(pygame.error):  # the device has gone
+            sound = self._opening.result().get(name)
+            channel = sound.play() if sound else None
+            if channel:
+                channel.set_volume(volume)
 
     def play_in_background(self, name: str) -> None:
         if perf_counter() >= self._quiet_until.get(name, 0):

@@ -23,7 +23,8 @@ from wator.widgets.slider import SliderValue
 
 BUTTONS = (pygame.BUTTON_LEFT, pygame.BUTTON_MIDDLE, pygame.BUTTON_RIGHT)  # not the wheel's
 SIZES = (1, 3, 5, 9, 15, 25, 45, 75, 125)
-TRIES_FOR_A_FISH, CELLS_FOR_A_FISH = 20, 8  # when scattering: a small tank gets fewer
+TRIES_FOR_A_FISH = 20  # when scattering
+CELLS_FOR_A_FISH = 8  # so that a small tank gets fewer
 CLOSE_UP = 32  # units to a cell, when the camera was too far off to show the chances
 FREE_SHARE = 0.5  # the fish may move within this much of the view before the camera follows
 STEERED_SHARE = 0.15  # a player must see what lies ahead
@@ -54,7 +55,10 @@ class Mouse:
         if event.type == pygame.MOUSEBUTTONDOWN and event.button in BUTTONS:
             self.let_go()
             self._button = event.button
-            self.dragging = next((tool for tool in self._tools if tool.press(event)), None)
+            for tool in self._tools:
+                if tool.press(event):
+                    self.dragging = tool
+                    break
         elif event.type == pygame.MOUSEBUTTONUP and event.button == self._button:
             self.let_go()
         elif event.type == pygame.MOUSEMOTION and self.dragging:
@@ -76,9 +80,11 @@ class Brush(Tool):
     """The left button paints what is chosen, and the right button erases."""
 
     def __init__(self, simulation: Simulation, camera: Camera) -> None:
-        self._simulation, self._camera = simulation, camera
+        self._simulation = simulation
+        self._camera = camera
         students = [species.__name__ for species in all_species() if not is_built_in(species)]
-        self._species_name = [*students, Tuna.__name__][0]  # a name outlives a reload of its class
+        # A name outlives a reload of its class.
+        self._species_name = students[0] if students else Tuna.__name__
         self.material: int | LayerPaint | None = None  # when it is not painting fish
         self.is_active = True  # or else a click picks a fish to follow
         self.size = SliderValue(SIZES, 1)
@@ -93,42 +99,53 @@ class Brush(Tool):
     @property
     def layer(self) -> LayerPaint | None:
         """The chosen layer, for as long as the ocean has it."""
-        chosen, layers = self.material, self._simulation.frame.layers
+        chosen = self.material
+        layers = self._simulation.frame.layers
         return chosen if isinstance(chosen, LayerPaint) and chosen.name in layers else None
 
     @property
     def paint(self) -> Paint | None:
         if not self.is_active:
             return None
-        return self.material if isinstance(self.material, int) else self.layer or self.species
+        if isinstance(self.material, int):
+            return self.material
+        return self.layer or self.species
 
     def choose(self, paint: Paint) -> None:
         self.is_active = True
         if isinstance(paint, int | LayerPaint):
             self.material = paint
         else:
-            self.material, self._species_name = None, paint.__name__
+            self.material = None
+            self._species_name = paint.__name__
 
     def turn(self) -> None:
         self.direction = self.direction.right()
 
     def preview(self, pixel: Pixel, is_held: bool) -> BrushPreview | None:
         """What a click would paint there, or what the stroke is painting."""
-        cell, paint = self._camera.cell_at(pixel), self._stroke.paint if is_held else self.paint
+        cell = self._camera.cell_at(pixel)
+        paint = self._stroke.paint if is_held else self.paint
         if cell is None or paint is None:
             return None
         return BrushPreview(cell, footprint(self.size.value), paint, self._heading_of(paint))
 
     def scatter(self, species: type[Fish], count: int) -> None:
         """Put fish here and there in sight, in open water if there is any, as one undo."""
-        area, kinds, dice = self._camera.area, self._simulation.frame.kinds, Random()
-        pixels = (
+        area = self._camera.area
+        kinds = self._simulation.frame.kinds
+        dice = Random()
+        if not area:
+            return
+        pixels = [
             (dice.randrange(area.left, area.right), dice.randrange(area.top, area.bottom))
-            for _ in range(count * TRIES_FOR_A_FISH if area else 0)
-        )
+            for _ in range(count * TRIES_FOR_A_FISH)
+        ]
         cells = list(dict.fromkeys(filter(None, map(self._camera.cell_at, pixels))))
-        water, stroke = [cell for cell in cells if kinds[cell] == WATER], Stroke(species)
-        for cell in (water or cells)[: min(count, len(cells) // CELLS_FOR_A_FISH + 1)]:
+        water = [cell for cell in cells if kinds[cell] == WATER]
+        stroke = Stroke(species)
+        count = min(count, len(cells) // CELLS_FOR_A_FISH + 1)
+        for cell in (water or cells)[:count]:
             segment = StrokeSegment(species, cell, cell, spares_rock=True)
             self._simulation.edit(segment, stroke=stroke)
 
@@ -137,7 +154,8 @@ class Brush(Tool):
         paint = {pygame.BUTTON_LEFT: self.paint, pygame.BUTTON_RIGHT: eraser}.get(event.button)
         if paint is None or self._camera.cell_at(event.pos) is None:
             return False
-        self._stroke, self._last_pixel = Stroke(paint), event.pos
+        self._stroke = Stroke(paint)
+        self._last_pixel = event.pos
         self._paint_to(event.pos)
         return True
 
@@ -152,7 +170,8 @@ class Brush(Tool):
 
     def _paint_to(self, pixel: Pixel) -> None:
         start, end = map(self._camera.unwrapped_cell_at, (self._last_pixel, pixel))
-        paint, size = self._stroke.paint, self.size.value
+        paint = self._stroke.paint
+        size = self.size.value
         is_one_cell = start == end and size == 1  # only such a click puts a fish in a rock's place
         spares_rock = not (isinstance(paint, int) or is_one_cell)
         segment = StrokeSegment(paint, start, end, size, self._heading_of(paint), spares_rock)
@@ -166,7 +185,9 @@ class Follower(Tool):
     """While the brush is not active, a click follows the fish under it."""
 
     def __init__(self, simulation: Simulation, camera: Camera, brush: Brush) -> None:
-        self._simulation, self._camera, self._brush = simulation, camera, brush
+        self._simulation = simulation
+        self._camera = camera
+        self._brush = brush
         self._seen_at: Cell | None = None
 
     @property
@@ -177,7 +198,9 @@ class Follower(Tool):
         """Stop following; or follow the fish at the pointer; or wait for a click on one."""
         if self.is_on:
             self.stop()
-        elif not (pointer and self._follow(pointer)):
+        elif pointer and self._camera.cell_at(pointer):
+            self._follow(pointer)
+        else:
             self._brush.is_active = False
 
     def stop(self) -> None:
@@ -186,24 +209,27 @@ class Follower(Tool):
             self._simulation.follow(None)
 
     def press(self, event: Event) -> bool:
-        is_mine = event.button == pygame.BUTTON_LEFT and not self._brush.is_active
-        return is_mine and self._follow(event.pos)
+        if event.button != pygame.BUTTON_LEFT or self._brush.is_active:
+            return False
+        return self._follow(event.pos)
 
     def keep_in_sight(self) -> None:
         """While the ocean stands still, the player may look elsewhere."""
-        frame, camera = self._simulation.frame, self._camera
+        frame = self._simulation.frame
+        camera = self._camera
         followed = frame.steered or frame.followed
-        cell, is_running = followed.cell if followed else None, self._simulation.running
-        has_moved, self._seen_at = self._seen_at not in (None, cell), cell
+        cell = followed.cell if followed else None
+        is_running = self._simulation.running
+        has_moved = self._seen_at not in (None, cell)
+        self._seen_at = cell
         if cell is None or camera.fitted or not (is_running or has_moved):
             return
         fish = camera.rect_of(*cell)
         if not camera.viewport.colliderect(fish):
             camera.look_at(*cell)
             return
-        wanted = fish.clamp(
-            camera.viewport.scale_by(STEERED_SHARE if frame.steered else FREE_SHARE)
-        )
+        middle = camera.viewport.scale_by(STEERED_SHARE if frame.steered else FREE_SHARE)
+        wanted = fish.clamp(middle)
         share = CATCH_UP if is_running else 1
         camera.pan(round((wanted.x - fish.x) * share), round((wanted.y - fish.y) * share))
 
@@ -225,11 +251,11 @@ class Panner(Tool):
 
     def press(self, event: Event) -> bool:
         self._last_pixel = event.pos
-        is_shifted = (
-            event.button == pygame.BUTTON_LEFT and pygame.key.get_mods() & pygame.KMOD_SHIFT
-        )
-        is_mine = event.button == pygame.BUTTON_MIDDLE or is_shifted
-        return bool(is_mine) and self._camera.viewport.collidepoint(event.pos)
+        if not self._camera.viewport.collidepoint(event.pos):
+            return False
+        if event.button == pygame.BUTTON_LEFT:
+            return bool(pygame.key.get_mods() & pygame.KMOD_SHIFT)
+        return bool(event.button == pygame.BUTTON_MIDDLE)
 
     def drag(self, pixel: Pixel) -> None:
         self._camera.pan(pixel[0] - self._last_pixel[0], pixel[1] - self._last_pixel[1])
@@ -240,15 +266,17 @@ class Scrubber(Tool):
     """The pointer may move faster than a large ocean replays, so only its last stop counts."""
 
     def __init__(self, simulation: Simulation, views: Views) -> None:
-        self._simulation, self._views = simulation, views
+        self._simulation = simulation
+        self._views = views
         self._wanted: int | None = None
 
     def press(self, event: Event) -> bool:
         is_on_chart = self._views.regions.chart.collidepoint(event.pos)
-        if is_mine := event.button == pygame.BUTTON_LEFT and is_on_chart:
-            self._views.chart.grab(event.pos)
-            self.drag(event.pos)
-        return bool(is_mine)
+        if event.button != pygame.BUTTON_LEFT or not is_on_chart:
+            return False
+        self._views.chart.grab(event.pos)
+        self.drag(event.pos)
+        return True
 
     def drag(self, pixel: Pixel) -> None:
         self._wanted = self._views.chart.step_at(pixel[0])

@@ -29,7 +29,8 @@ class Views:
         self.means = MeanChart()
         self._shown_step = simulation.frame.steps
         self._shown_settings = simulation.settings
-        self._glide_began, self._glide_seconds = 0.0, 0.0
+        self._glide_began = 0.0
+        self._glide_seconds = 0.0
         self.opens_on_fish = False  # whether the next new ocean is framed by its fish
         self.arrange(regions)
         simulation.attach(self.view)
@@ -57,16 +58,19 @@ class Views:
         self.camera.resize(regions.ocean, regions.unit)
 
     def update(self, _: object, /) -> None:
-        simulation, frame = self._simulation, self._simulation.frame
+        simulation = self._simulation
+        frame = self._simulation.frame
         if frame.steps != self._shown_step:
             self._glide_began = perf_counter()
             self._glide_seconds = self._glide_time() if frame.steps == self._shown_step + 1 else 0
         if simulation.settings is not self._shown_settings:
-            self.means, self.view.limits = MeanChart(), None
+            self.means = MeanChart()
+            self.view.limits = None
             if self.opens_on_fish:
                 self.show_fish()
         self.means.note(frame)
-        self._shown_step, self._shown_settings = frame.steps, simulation.settings
+        self._shown_step = frame.steps
+        self._shown_settings = simulation.settings
 
     def show_fish(self) -> None:
         kinds = self._simulation.frame.kinds
@@ -75,7 +79,8 @@ class Views:
 
     def point(self, pointer: Pixel | None, preview: BrushPreview | None) -> None:
         """Say where the mouse is, and ask the model for the details that this puts in sight."""
-        self.view.pointer, self.view.preview = pointer, preview
+        self.view.pointer = pointer
+        self.view.preview = preview
         self._simulation.look(self.view.focus)
 
     def switch_grid(self) -> None:
@@ -85,8 +90,11 @@ class Views:
         self.view.effects = not self.view.effects
 
     def paint(self, surface: Surface) -> None:
-        regions, simulation = self.regions, self._simulation
-        frame, history, unit = simulation.frame, simulation.history, regions.unit
+        regions = self.regions
+        simulation = self._simulation
+        frame = simulation.frame
+        history = simulation.history
+        unit = regions.unit
         elapsed = perf_counter() - self._glide_began
         self.view.progress = elapsed / self._glide_seconds if elapsed < self._glide_seconds else 1
         self.view.paint(surface)

@@ -29,11 +29,14 @@ def _fish_list(ocean_file: Path) -> JsonFile[dict[str, Path]]:
 
 class Autosave:
     def __init__(self, simulation: Simulation, folder: Path, jobs: Jobs, notices: Notices) -> None:
-        self._simulation, self._folder = simulation, folder
-        self._jobs, self._notices = jobs, notices
+        self._simulation = simulation
+        self._folder = folder
+        self._jobs = jobs
+        self._notices = notices
         self._paths: dict[int, Path] = defaultdict(self._fresh_path)  # by the number of the run
         self._named_at = datetime.min
-        self._saved_changes, self._saved_edits = simulation.changes, simulation.edits
+        self._saved_changes = simulation.changes
+        self._saved_edits = simulation.edits
         self._unsaved_since: float | None = None
         self._writing: Future[None] | None = None
         self._not_before = 0.0
@@ -57,28 +60,33 @@ class Autosave:
         )
 
     def watch(self) -> None:
-        simulation, now = self._simulation, perf_counter()
+        simulation = self._simulation
+        now = perf_counter()
         if simulation.changes == self._saved_changes:
             return
         self._unsaved_since = self._unsaved_since or now
         is_edited = simulation.edits != self._saved_edits
         is_due = now - self._unsaved_since > (EDITED_SECONDS if is_edited else RUNNING_SECONDS)
-        if is_due and now > self._not_before and (self._writing is None or self._writing.done()):
+        is_writing = self._writing is not None and not self._writing.done()
+        if is_due and now > self._not_before and not is_writing:
             self.flush()
 
     def flush(self) -> None:
         """Save now, unless nothing has changed. The ocean pauses only to be copied."""
         simulation = self._simulation
-        if (simulation.changes, simulation.edits) == (self._saved_changes, self._saved_edits):
+        if simulation.changes == self._saved_changes and simulation.edits == self._saved_edits:
             return
-        self._saved_changes, self._saved_edits = simulation.changes, simulation.edits
+        self._saved_changes = simulation.changes
+        self._saved_edits = simulation.edits
         self._unsaved_since = None
-        copies, earlier = simulation.oceans_to_keep(), self._writing
+        copies = simulation.oceans_to_keep()
+        earlier = self._writing
 
         def write() -> None:
             if earlier:
                 earlier.exception()  # wait for it, or an older ocean could land last
-            oceans, began = copies.result(), perf_counter()
+            oceans = copies.result()
+            began = perf_counter()
             for run, ocean in oceans.items():
                 # A contest can be held again, and its many runs would push out the player's own.
                 if not any(issubclass(species, Refereed) for species in ocean.species):

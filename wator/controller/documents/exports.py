@@ -36,24 +36,26 @@ class Exports:
         self.dialogs.ask_to_write("Export", KINDS, self.export)
 
     def export(self, path: Path) -> None:
-        {".csv": self._table, ".png": self._view, ".gif": self._run}[path.suffix.lower()](path)
+        exporters = {".csv": self._table, ".png": self._view, ".gif": self._run}
+        exporter = exporters[path.suffix.lower()]
+        exporter(path)
 
     def end_recording(self) -> None:
         self._enough.set()
 
     def _table(self, path: Path) -> None:
-        history, shown = self.simulation.history, self.simulation.frame.steps
+        history = self.simulation.history
+        shown = self.simulation.frame.steps
         if shown < history.first:
             words = f"The counts reach back only to step {history.first:,}. Go forward to export."
             self.notices.warn(words, path)
             return
         table = history.table(shown)
         counts = {species.__name__: run for species, run in table.counts.items() if run.any()}
-        caveat = (
-            f" It does not reach back to the start: its first row is step {history.first:,}."
-            if history.first
-            else ""
-        )
+        caveat = ""
+        if history.first:
+            first_row = f"its first row is step {history.first:,}"
+            caveat = f" It does not reach back to the start: {first_row}."
         self._write(path, lambda file: write_counts(file, table.steps, counts), caveat)
 
     def _view(self, path: Path) -> None:
@@ -67,7 +69,8 @@ class Exports:
 
         self.end_recording()
         enough = self._enough = Event()
-        copy, color_by = self.simulation.read(Ocean.copy), self.views.view.color_by
+        copy = self.simulation.read(Ocean.copy)
+        color_by = self.views.view.color_by
 
         def record(file: BinaryIO) -> None:
             ocean = copy.result()

@@ -17,7 +17,8 @@ class FileDialogs:
     def __init__(self, dialogs: Dialogs, autosaves: Path, last: Path | None) -> None:
         self._dialogs = dialogs
         shortcuts = {"Documents": user_documents_path(), "Home": Path.home()}
-        start = next(filter(os.path.isdir, filter(None, (last, *shortcuts.values()))), Path.cwd())
+        choices = [folder for folder in (last, *shortcuts.values()) if folder]
+        start = next(filter(os.path.isdir, choices), Path.cwd())
         self._folders = Folders(start, shortcuts | {"Autosaves": autosaves})
         self.stem = "ocean"  # the name that Save and Export suggest
 

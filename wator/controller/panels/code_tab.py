@@ -133,7 +133,8 @@ class ConsolePanel(Panel):
 
     def build(self, gui: Gui, space: Space, row: int) -> None:
         space.top(GAP, gap=0)
-        printout, bottom_of = self.simulation.printout, self.notices.top_within
+        printout = self.simulation.printout
+        bottom_of = self.notices.top_within
         if self.contents():
             left, right = space.columns(2)
             _Console(gui, left, "Console", "The other fish", printout.others, bottom_of)
@@ -155,7 +156,9 @@ class _Console(Control):
         bottom_of: Callable[[Rect], int],
     ) -> None:
         super().__init__(gui, rect, name)
-        self._heading, self._lines, self._bottom_of = heading, lines, bottom_of
+        self._heading = heading
+        self._lines = lines
+        self._bottom_of = bottom_of
         self._rows_back = 0
 
     def handle(self, event: Event) -> None:
@@ -169,9 +172,11 @@ class _Console(Control):
         )
         space = Space(in_sight, pen.unit).inset(GAP)
         pen.line(self._heading, space.top(LINE, gap=0).rect, style.DIM)
-        lines, rows = self._lines.read(), max(space.height // LINE, 0)
+        lines = self._lines.read()
+        rows = max(space.height // LINE, 0)
         self._rows_back = min(self._rows_back, max(len(lines) - rows, 0))
-        end, columns = len(lines) - self._rows_back, space.width // MONO_WIDTH
+        end = len(lines) - self._rows_back
+        columns = space.width // MONO_WIDTH
         for line in lines[max(end - rows, 0) : end]:
             _paint_line(pen, line, space.top(LINE, gap=0).rect, columns)
 

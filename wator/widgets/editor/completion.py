@@ -14,7 +14,8 @@ from wator.widgets.listing import CHOSEN_FILL
 from wator.widgets.pen import LINE, Pen
 from wator.widgets.space import Space
 
-FEWEST_ROWS, MOST_ROWS, MEANING_LINES = 4, 8, 3  # with room for fewer, it opens above the cursor
+FEWEST_ROWS, MOST_ROWS = 4, 8  # with room for fewer, it opens above the cursor
+MEANING_LINES = 3
 WIDTH, PADDING, COUNT_WIDTH = 340, 4, 48  # units
 
 
@@ -35,7 +36,8 @@ def word_start(text: str, position: int) -> int:
 
 class Completion:
     def __init__(self, code: CodeText, words_at: WordsAt) -> None:
-        self._code, self._words_at = code, words_at
+        self._code = code
+        self._words_at = words_at
         self.words: list[Word] = []
         self._chosen = self._first = 0
         self._places: list[Rect] = []
@@ -49,7 +51,8 @@ class Completion:
         self._chosen = self._first = 0
 
     def close(self) -> None:
-        self.words, self._places = [], []
+        self.words = []
+        self._places = []
 
     def press(self, key: str) -> bool:
         """Whether the key was for the list. After a whole word, Enter begins a line as usual."""
@@ -70,7 +73,8 @@ class Completion:
 
     def click(self, pixel: Pixel) -> bool:
         row = Rect(pixel, (1, 1)).collidelist(self._places)
-        if is_on_a_word := 0 <= row < len(self.words) - self._first:
+        is_on_a_word = 0 <= row < len(self.words) - self._first
+        if is_on_a_word:
             self._chosen = self._first + row
             self._take()
         return is_on_a_word
@@ -78,14 +82,18 @@ class Completion:
     def paint(self, pen: Pen, cursor: Rect, within: Rect) -> None:
         if not self.words:
             return
-        unit, trim = pen.unit, MEANING_LINES * LINE + 4 * PADDING
+        unit = pen.unit
+        trim = MEANING_LINES * LINE + 4 * PADDING
         below, above = within.bottom - cursor.bottom, cursor.top - within.top
         is_below = below >= min((FEWEST_ROWS * LINE + trim) * unit, above)
-        rows = min(max(((below if is_below else above) // unit - trim) // LINE, 1), MOST_ROWS)
+        room = (below if is_below else above) // unit - trim
+        rows = min(max(room // LINE, 1), MOST_ROWS)
         self._first = min(max(self._first, self._chosen - rows + 1), self._chosen)
         shown = self.words[self._first : self._first + rows]
         box = Rect(cursor.bottomleft, (WIDTH * unit, (len(shown) * LINE + trim) * unit))
-        box = (box if is_below else box.move_to(bottomleft=cursor.topleft)).clamp(within)
+        if not is_below:
+            box.bottomleft = cursor.topleft
+        box.clamp_ip(within)
         pen.card(box, style.AQUA)
         space = Space(box, unit).inset(PADDING)
         self._places = [space.top(LINE, gap=0).rect for _ in shown]
@@ -104,7 +112,8 @@ class Completion:
         pen.picture(lettering.picture_of(runs, columns, pen.unit), topleft=place.topleft)
 
     def _is_worth_taking(self) -> bool:
-        code, name = self._code, self.words[self._chosen].name
+        code = self._code
+        name = self.words[self._chosen].name
         typed = code.text[word_start(code.text, code.cursor) : code.cursor]
         return name != typed and (name.startswith(typed) or self._chosen > 0)
 

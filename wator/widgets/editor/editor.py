@@ -19,7 +19,8 @@ from wator.widgets.gui import Control, Gui
 from wator.widgets.pen import LINE, Pen
 from wator.widgets.space import Space
 
-NUMBER_COLUMNS, PADDING, BAR_WIDTH = 4, 3, 5  # the last two in units
+NUMBER_COLUMNS = 4
+PADDING, BAR_WIDTH = 3, 5  # units
 WHEEL_ROWS = 3
 BLINK_SECONDS = 0.4
 SELECTED = (28, 84, 124)
@@ -40,8 +41,10 @@ class Editor(Control):
         marked_row: Callable[[], int | None],
     ) -> None:
         super().__init__(gui, rect, "Editor")
-        self.code, self.completion = code, Completion(code, words_at)
-        self._words_at, self._marked_row = words_at, marked_row
+        self.code = code
+        self.completion = Completion(code, words_at)
+        self._words_at = words_at
+        self._marked_row = marked_row
         self._letter = Rect(0, 0, MONO_WIDTH * gui.unit, LINE * gui.unit)
         self._bar = Space(rect, gui.unit).right(BAR_WIDTH)
         self._page = rect.inflate(-2 * PADDING * gui.unit, -2 * PADDING * gui.unit)
@@ -98,7 +101,9 @@ class Editor(Control):
             pygame.key.set_text_input_rect(self._cursor())  # where an input method shows its list
 
     def paint(self, pen: Pen) -> None:
-        code, lines, marked = self.code, self.code.document.lines, self._marked_row()
+        code = self.code
+        lines = self.code.document.lines
+        marked = self._marked_row()
         pen.box(self.rect, style.ABYSS)
         pen.surface.set_clip(self.rect)
         rows = range(code.first_row, min(code.first_row + self._rows + 1, len(lines)))
@@ -128,8 +133,10 @@ class Editor(Control):
             before = code.text, code.cursor
             keys.press(code, key, is_shifted, self._rows)
             if (code.text, code.cursor) != before:
-                is_narrowing = key == "Backspace" and self.completion.words
-                (self.completion.open if is_narrowing else self.completion.close)()
+                if key == "Backspace" and self.completion.words:
+                    self.completion.open()
+                else:
+                    self.completion.close()
                 self._reveal_cursor()
 
     def _click(self, pixel: Pixel) -> None:
@@ -159,7 +166,8 @@ class Editor(Control):
 
     def _position_at(self, pixel: Pixel) -> int:
         """The gap between two letters that is nearest to a pixel."""
-        code, document = self.code, self.code.document
+        code = self.code
+        document = self.code.document
         row = code.first_row + (pixel[1] - self._page.top) // self._letter.height
         row = min(max(row, 0), document.line_count - 1)
         column = code.first_column + round((pixel[0] - self._page.left) / self._letter.width)
@@ -168,13 +176,16 @@ class Editor(Control):
     def _meaning_at(self, pixel: Pixel) -> str:
         if not self._page.collidepoint(pixel):
             return ""
-        text, position = self.code.text, self._position_at(pixel)
+        text = self.code.text
+        position = self._position_at(pixel)
         start = word_start(text, position)
         name = re.compile(r"\w*").findall(text, start, start + self._columns)[0]
         if position == start + len(name):  # beyond the word, such as right of its line
             return ""
-        words = (word for word in self._words_at(text, start) if word.name == name)
-        return next((f"{name}{word.parameters}\n{word.meaning}" for word in words), "")
+        for word in self._words_at(text, start):
+            if word.name == name:
+                return f"{name}{word.parameters}\n{word.meaning}"
+        return ""
 
     # Scrolling.
 
@@ -185,7 +196,8 @@ class Editor(Control):
         self._scroll_to(min(max(self.code.first_row, row - self._rows + 1), row))
 
     def _reveal_cursor(self) -> None:
-        code, self._touched_at = self.code, perf_counter()
+        code = self.code
+        self._touched_at = perf_counter()
         self._reveal_row(code.document.cursor_position_row)
         column = columns_of(code.document.current_line_before_cursor)
         is_near_start = column < self._columns
@@ -209,13 +221,16 @@ class Editor(Control):
         has_cursor = self.is_focused and row == document.cursor_position_row
         if is_marked or has_cursor:
             pen.box(band, MARKED_LINE if is_marked else CURSOR_LINE)
-        offset, length = document.translate_row_col_to_index(row, 0), len(document.lines[row])
+        offset = document.translate_row_col_to_index(row, 0)
+        length = len(document.lines[row])
         start, end = (each - offset for each in self.code.selection)
         if start < end and start <= length and end > 0:
             left = max(self.place_of(row, max(start, 0)).left, self._page.left)
             right = self.place_of(row, end).right if end > length else self.place_of(row, end).left
             pen.box(Rect(left, top, max(right - left, 0), band.height), SELECTED)
-        color = style.WHITE if is_marked else style.DIM if has_cursor else LINE_NUMBER
+        color = style.DIM if has_cursor else LINE_NUMBER
+        if is_marked:
+            color = style.WHITE
         number = picture_of(((str(row + 1), color),), range(NUMBER_COLUMNS + 1), pen.unit)
         pen.picture(number, topright=(self._page.left - self._letter.width, top))
 

@@ -55,6 +55,7 @@ _MOVES: dict[str, Callable[[CodeText], int]] = {
     "Ctrl+End": lambda code: len(code.text),
 }
 _ACTIONS: dict[str, Callable[[CodeText], None]] = {
+    "Tab": CodeText.indent,
     "Return": CodeText.new_line,
     "Backspace": CodeText.backspace,
     "Delete": lambda code: code.delete_to(code.cursor + 1),
@@ -76,12 +77,13 @@ def press(code: CodeText, key: str, is_shifted: bool, page: int) -> None:
     move = key.replace("Shift+", "")
     rows = {"Up": -1, "Down": 1, "Page Up": -page, "Page Down": page}
     if key in ("Left", "Right") and code.selected_text and not is_shifted:
-        code.move_to(code.selection[key == "Right"])
+        start, end = code.selection
+        code.move_to(start if key == "Left" else end)
     elif move in _MOVES:
         code.move_to(_MOVES[move](code), selecting=is_shifted)
     elif key in rows:
         code.move_rows(rows[key], selecting=is_shifted)
-    elif key == "Tab":
-        (code.unindent if is_shifted else code.indent)()
+    elif key == "Tab" and is_shifted:
+        code.unindent()
     elif key in _ACTIONS:
         _ACTIONS[key](code)

@@ -52,13 +52,14 @@ def picture_of(runs: Runs, columns: range, unit: int) -> Surface:
     width = min(sum(columns_of(words) for words, _ in runs) - columns.start, len(columns))
     picture = Surface((max(width, 0) * MONO_WIDTH * unit, LINE * unit), pygame.SRCALPHA)
     column = 0
-    for letter, color in ((letter, color) for words, color in runs for letter in words):
-        if column >= columns.stop:
-            break
-        if column >= columns.start and letter not in " \t":
-            left = (column - columns.start) * MONO_WIDTH * unit
-            picture.blit(text.mono_letter(letter, color, unit), (left, 0))
-        column += columns_of(letter)
+    for words, color in runs:
+        for letter in words:
+            if column >= columns.stop:
+                return picture
+            if column >= columns.start and letter not in " \t":
+                left = (column - columns.start) * MONO_WIDTH * unit
+                picture.blit(text.mono_letter(letter, color, unit), (left, 0))
+            column += columns_of(letter)
     return picture
 
 
@@ -76,7 +77,8 @@ def colored(lines: Sequence[str], rows: range) -> Iterator[Runs]:
 @lru_cache(maxsize=4096)
 def _colored_line(line: str, open_quotes: str) -> tuple[Runs, str]:
     """Also returns the quotes of a string that is still open at its end."""
-    runs, quotes = [], ""
+    runs = []
+    quotes = ""
     head, rest = line[:LONGEST_COLORED], line[LONGEST_COLORED:]
     for start, kind, words in _lexer().get_tokens_unprocessed(open_quotes + head):
         if is_token_subtype(kind, Token.String) and words in TRIPLE_QUOTES:

@@ -52,7 +52,10 @@ class CodeText:
 
     def move_rows(self, rows: int, selecting: bool) -> None:
         self._begin_move(selecting)
-        (self.buffer.cursor_down if rows > 0 else self.buffer.cursor_up)(abs(rows))
+        if rows > 0:
+            self.buffer.cursor_down(rows)
+        else:
+            self.buffer.cursor_up(-rows)
 
     def select(self, start: int, end: int) -> None:
         self.move_to(start)
@@ -87,14 +90,18 @@ class CodeText:
 
     def delete_to(self, position: int) -> None:
         """Delete the selection, or with none, from the cursor to there."""
-        ends = self.selection if self.selected_text else sorted((self.cursor, max(position, 0)))
-        self.replace(ends[0], ends[1], "")
+        if self.selected_text:
+            start, end = self.selection
+        else:
+            start, end = sorted((self.cursor, max(position, 0)))
+        self.replace(start, end, "")
 
     def backspace(self) -> None:
         """In the margin it takes a whole indent."""
         before = self.document.current_line_before_cursor
         is_in_margin = before and not before.strip(" ")
-        self.delete_to(self.cursor - ((len(before) - 1) % len(INDENT) + 1 if is_in_margin else 1))
+        letters = (len(before) - 1) % len(INDENT) + 1 if is_in_margin else 1
+        self.delete_to(self.cursor - letters)
 
     def new_line(self) -> None:
         before = self.text[: self.selection[0]].rpartition("\n")[2]
@@ -137,7 +144,9 @@ class CodeText:
 
     def _change_lines(self, change: Callable[[str], str]) -> None:
         """Those that the selection touches, which then stay selected."""
-        (start, end), text, cursor = self.selection, self.text, self.cursor
+        start, end = self.selection
+        text = self.text
+        cursor = self.cursor
         first = text.rfind("\n", 0, start) + 1
         last = f"{text}\n".index("\n", max(end - 1, start))
         lines = "\n".join(map(change, text[first:last].split("\n")))
