@@ -85,10 +85,10 @@ def test_walls_are_brick_and_a_torus_has_none(screen):
 @pytest.mark.parametrize(("side", "lines"), [(9, 8), (200, 19), (2000, 19), (3000, 29)])
 def test_grid_lines_show_at_every_zoom(screen, side, lines):
     shown = screen(Ocean(side, plain=True))
-    assert shown.box(water.LINE) is None
+    assert shown.box(water.GRID_LINE) is None
     across = shown.pixels(grid=True)[:, shown.camera.area.top + 1]
-    assert (across == water.LINE).all(axis=1).sum() == lines
-    assert shown.box(water.LINE, grid=True) == shown.camera.area
+    assert (across == water.GRID_LINE).all(axis=1).sum() == lines
+    assert shown.box(water.GRID_LINE, grid=True) == shown.camera.area
 
 
 def test_the_seam_shows_once_it_is_inside_the_picture(screen):

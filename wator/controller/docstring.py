@@ -35,12 +35,14 @@ def paragraphs_of(species: type[Fish], width: int) -> list[Paragraph]:
 
 
 def paragraphs_in(source: str, width: int) -> list[Paragraph]:
-    return [
-        Paragraph(tuple(part.splitlines()), True)
-        if number and _DIAGRAM.search(part)
-        else Paragraph(wrapped(" ".join(part.split()), width, 1), False)
-        for number, part in enumerate(source.split("\n\n"))
-    ]
+    paragraphs = []
+    for number, part in enumerate(source.split("\n\n")):
+        if number > 0 and _DIAGRAM.search(part):
+            paragraphs.append(Paragraph(tuple(part.splitlines()), is_diagram=True))
+        else:
+            prose = " ".join(part.split())
+            paragraphs.append(Paragraph(wrapped(prose, width, 1), is_diagram=False))
+    return paragraphs
 
 
 def paint_docstring(pen: Pen, species: type[Fish], rect: Rect) -> None:

@@ -45,9 +45,9 @@ class Form:
             if self._seen is not self._base:
                 self._start_from(self._seen)
         living = _living_settings(self._simulation.frame)
-        for path, value in living.items() - self._living.items():
+        for path, _ in living.items() - self._living.items():
             if path not in self.reasons:
-                self._typed.pop(path, value)
+                self._typed.pop(path, None)
         self._living = living
 
     def text_of(self, name: str) -> str:
@@ -76,13 +76,7 @@ class Form:
         self._checked()
         is_life = name.startswith(("species.", "layers.")) and not name.endswith(".count")
         if is_life and name in self._typed and name not in self.reasons and self._applies(name):
-            table, owner, setting = name.split(".")
-            what = layer_named(owner) if table == "layers" else find_species(owner)
-            value = self._value_in(Settings().changed({name: self._typed[name]}), name)
-            if value != self._living.get(name, self._value_in(self._base, name)):
-                self._simulation.edit(Configure(what, {setting: value}))
-            else:
-                del self._typed[name]
+            self._apply_to_ocean(name)
 
     def switch_order(self) -> None:
         self._typed["order"] = "fair" if self.is_in_reading_order else "reading"
@@ -98,9 +92,22 @@ class Form:
             self._start_from(settings)
             self._simulation.new(settings)
 
+    def _apply_to_ocean(self, path: str) -> None:
+        table, name, setting = path.split(".")
+        owner = layer_named(name) if table == "layers" else find_species(name)
+        typed = Settings().changed({path: self._typed[path]})
+        value = self._value_in(typed, path)
+        living = self._living.get(path, self._value_in(self._base, path))
+        if value == living:
+            del self._typed[path]
+        else:
+            self._simulation.edit(Configure(owner, {setting: value}))
+
     def _start_from(self, settings: Settings) -> None:
         self._base = self._draft = settings
-        self._typed, self.reasons, self.keeps_layout = {}, {}, True
+        self._typed = {}
+        self.reasons = {}
+        self.keeps_layout = True
 
     def _checked(self) -> Settings | None:
         changed = {
@@ -113,7 +120,9 @@ class Form:
         }
         try:
             base = self._base.changed({"species": self._species_settings()})
-            self._draft = (base if self.keeps_layout else base.without_layout()).changed(changes)
+            if not self.keeps_layout:
+                base = base.without_layout()
+            self._draft = base.changed(changes)
         except SettingsError as error:
             self.reasons = {path: _sentence(path, why) for path, why in error.reasons.items()}
             return None
@@ -144,9 +153,8 @@ class Form:
             case ["species", name, setting]:
                 return settings.life_of(find_species(name)).get(setting)
             case ["layers", name, setting]:
-                return settings.layers.get(name, {}).get(
-                    setting, getattr(layer_named(name), setting)
-                )
+                usual = getattr(layer_named(name), setting)
+                return settings.layers.get(name, {}).get(setting, usual)
         return getattr(settings, path, None)
 
 
@@ -161,9 +169,9 @@ def _sentence(path: str, reason: str) -> str:
 
 
 def _size_of(settings: Settings) -> str:
-    return (
-        str(settings.rows) if settings.rows == settings.cols else f"{settings.rows}x{settings.cols}"
-    )
+    if settings.rows == settings.cols:
+        return str(settings.rows)
+    return f"{settings.rows}x{settings.cols}"
 
 
 def _living_settings(frame: Frame) -> dict[str, Any]:

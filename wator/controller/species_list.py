@@ -12,7 +12,8 @@ from wator.widgets.listing import Listing
 from wator.widgets.pen import Pen
 from wator.widgets.space import Space
 
-ICON, COLUMN_WIDTH = 17, 134  # units
+ICON = 17  # units
+COLUMN_WIDTH = 134  # units
 
 
 class SpeciesList(Listing[type[Fish]]):
@@ -28,7 +29,9 @@ class SpeciesList(Listing[type[Fish]]):
     ) -> None:
         columns = max(space.width // COLUMN_WIDTH, 1)
         super().__init__(gui, space.rect, name, lambda: species, row_height, columns)
-        self._species, self._on_pick, self._chosen = species, on_pick, chosen
+        self._species = species
+        self._on_pick = on_pick
+        self._chosen = chosen
         self._revealed: object = None
 
     def pick(self, item: type[Fish]) -> None:

@@ -16,7 +16,9 @@ from wator.view.style import Color, Size
 
 Letters = NDArray[np.uint8]
 
-_CLEAR, _INK, _LIGHT = ord("."), ord("k"), ord("l")
+_CLEAR = ord(".")
+_INK = ord("k")
+_LIGHT = ord("l")
 _LEAST_FILL = 0.7  # of a cell, before a coarser drawing that fills it better is preferred
 
 
@@ -35,8 +37,10 @@ class Drawing:
         tail = letters[:, : self.tail + 1]
         tail[:] = np.roll(tail, flick, axis=0)
         if style.is_dark(color):
-            return _tinted(_outlined(letters, _LIGHT), color)
-        return _tinted(_outlined(letters, _INK) if self.outline else letters, color)
+            letters = _outlined(letters, _LIGHT)
+        elif self.outline:
+            letters = _outlined(letters, _INK)
+        return _tinted(letters, color)
 
 
 @cache
@@ -65,7 +69,8 @@ def best_drawing(name: str, cell: int) -> tuple[Drawing, int]:
 
 
 def scenery(name: str, color: Color, zoom: int = 1) -> Surface:
-    return enlarged(_tinted(_letters(_read("scenery")[name]), color), zoom)
+    letters = _letters(_read("scenery")[name])
+    return enlarged(_tinted(letters, color), zoom)
 
 
 def enlarged(picture: Surface, zoom: int) -> Surface:
@@ -74,7 +79,8 @@ def enlarged(picture: Surface, zoom: int) -> Surface:
 
 def tiled(tile: Surface, size: Size) -> Surface:
     sheet = Surface(size, pygame.SRCALPHA)
-    across, down = range(0, size[0], tile.width), range(0, size[1], tile.height)
+    across = range(0, size[0], tile.width)
+    down = range(0, size[1], tile.height)
     sheet.fblits([(tile, (x, y)) for x in across for y in down])
     return sheet
 

@@ -1,4 +1,4 @@
-"""One direction of the camera: which cell is under which pixel."""
+"""Which part of the ocean is in sight, and how large: which cell is under which pixel."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -17,10 +17,22 @@ Whole = TypeVar("Whole", int, Indexes)
 _FRINGE = 3  # cells: as far as a fish can move
 _THINNEST = 6  # pixels: an ocean of 1 × 10,000 is still there to be seen
 
+MARGIN = 8  # units around a fitted ocean: room for its walls
+SPRITE_SCALE = 6  # the smallest cell, in pixels, that can show a sprite
+MOST_SPRITES = 180 * 180  # more cells than this in sight are too slow to draw one by one
+
+# Pixels to a cell. From 1 up they are whole, so that every cell is the same size.
+_SCALES = (*(2 ** (-n / 2) for n in range(16, 0, -1)), 1, 2, 3, 4, 6, 8, 11, 16, 24, 32, 48, 68)
+_CLOSE_SCALES = (100, 136, 200, 300)
+_CLOSEST = 100  # units to a cell
+_LARGEST_FIT = 204  # units: an ocean of one cell does not fill the window
+_SPARE_CELLS = 8  # cells around those that the camera is asked to show
+_LEAST_ZOOM = 1.1  # a notch of the wheel changes the scale by at least this
+
 
 @dataclass(frozen=True)
 class Axis:
-    """A line of cells laid along a line of pixels.
+    """One direction of the camera: a line of cells laid along a line of pixels.
 
     Cell numbers here are unwrapped: on a torus they go on counting past the seam.
     """
@@ -54,7 +66,8 @@ class Axis:
     @cached_property
     def around(self) -> range:
         """The cells in sight, and those whose fish may be gliding out or have a tail in."""
-        first, stop = self.in_sight.start - _FRINGE, self.in_sight.stop + _FRINGE
+        first = self.in_sight.start - _FRINGE
+        stop = self.in_sight.stop + _FRINGE
         return range(first, stop) if self.wrap else range(max(first, 0), min(stop, self.cells))
 
     def cell_at(self, pixel: Whole) -> Whole:
@@ -100,19 +113,6 @@ class Axis:
         return replace(scaled, origin=round(self.middle - scaled.extent / 2))
 
 
-MARGIN = 8  # units around a fitted ocean: room for its walls
-SPRITE_SCALE = 6  # the smallest cell, in pixels, that can show a sprite
-MOST_SPRITES = 180 * 180  # more cells than this in sight are too slow to draw one by one
-
-# Pixels to a cell. From 1 up they are whole, so that every cell is the same size.
-_SCALES = (*(2 ** (-n / 2) for n in range(16, 0, -1)), 1, 2, 3, 4, 6, 8, 11, 16, 24, 32, 48, 68)
-_CLOSE_SCALES = (100, 136, 200, 300)
-_CLOSEST = 100  # units to a cell
-_LARGEST_FIT = 204  # units: an ocean of one cell does not fill the window
-_SPARE_CELLS = 8  # cells around those that the camera is asked to show
-_LEAST_ZOOM = 1.1  # a notch of the wheel changes the scale by at least this
-
-
 class Camera:
     """Maps cells to the pixels of a viewport. All pixels are counted from the window's corner."""
 
@@ -156,7 +156,8 @@ class Camera:
         if is_as_large and wrap == self.x.wrap:
             return
         stays_close = is_as_large and self.scale > self._fitting_scale()
-        self.x, self.y = _bounded(self.x, cols, wrap), _bounded(self.y, rows, wrap)
+        self.x = _bounded(self.x, cols, wrap)
+        self.y = _bounded(self.y, rows, wrap)
         if not stays_close:
             self.fit()
 
@@ -202,7 +203,8 @@ class Camera:
         if np.size(rows) == 0:
             self.fit()
             return
-        (row, height), (col, width) = _span(self.y, rows), _span(self.x, cols)
+        row, height = _span(self.y, rows)
+        col, width = _span(self.x, cols)
         scale = min(self.y.length / (height + _SPARE_CELLS), self.x.length / (width + _SPARE_CELLS))
         self.look_at(row, col, scale)
 
@@ -222,7 +224,8 @@ class Camera:
 
     def unwrapped_rect_of(self, row: int, col: int) -> Rect:
         left, top = self.x.pixel_of(col), self.y.pixel_of(row)
-        right, bottom = self.x.pixel_of(col + 1), self.y.pixel_of(row + 1)
+        right = self.x.pixel_of(col + 1)
+        bottom = self.y.pixel_of(row + 1)
         return Rect(left, top, max(right - left, 1), max(bottom - top, 1))
 
     def focus(self) -> Area | None:
@@ -233,9 +236,12 @@ class Camera:
         return Area(rows.start, cols.start, len(rows), len(cols))
 
     def _fitting_scale(self) -> float:
-        margins = (self.x, MARGIN), (self.y, MARGIN + self._spare)
-        scale = min(max(a.length - 2 * margin * self.unit, 1) / a.cells for a, margin in margins)
-        return min(int(scale), _LARGEST_FIT * self.unit) if scale >= SPRITE_SCALE else scale
+        width = max(self.x.length - 2 * MARGIN * self.unit, 1)
+        height = max(self.y.length - 2 * (MARGIN + self._spare) * self.unit, 1)
+        scale = min(width / self.x.cells, height / self.y.cells)
+        if scale < SPRITE_SCALE:
+            return scale
+        return min(int(scale), _LARGEST_FIT * self.unit)
 
     def _scales(self) -> list[float]:
         """The stops of the wheel, from the whole ocean to a few fish."""

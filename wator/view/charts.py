@@ -1,4 +1,4 @@
-"""What the two charts share: their frame, round axis limits, and curves."""
+"""The charts: populations over time, the mean of a value, and predators against prey."""
 
 import math
 from bisect import bisect_left
@@ -19,11 +19,37 @@ from wator.view.camera import Indexes
 from wator.view.coloring import LABEL_COLORS, Limits, label_color
 from wator.view.style import Color, Pixel
 
-PADDING, HEADING, LABELS, FOOT = 8, 22, 36, 22  # units
+# Lengths are in units.
+PADDING = 8
+HEADING = 22
+LABELS = 36
+FOOT = 22
 BACKGROUND = style.mix(style.PANEL, style.ABYSS, 0.6)
-RULE = style.PANEL_LIGHT
+_LEVEL_LINE = style.PANEL_LIGHT
 
 _ROUND_NUMBERS = (1, 1.2, 1.6, 2, 3, 4, 5, 6, 8, 10)
+
+SHORTEST_SPAN = 200  # steps across the plot
+LONGEST_SPAN = 1000
+
+# The populations
+_MOST_FILLED = 3  # more curves than this are left unshaded
+_SHADE = 0.2
+_BAR = 10
+_BAR_GAP = 6
+_EDIT_MARK = 7
+_ROOM_FOR_HINT = 160
+_FUTURE_ALPHA = 165
+
+# The mean
+_HEIGHTS = 1000  # a Scale counts in whole numbers
+_MOST_POINTS = 1000
+
+# Predators against prey
+PHASE_SPAN = 500  # steps, up to the playhead
+
+_FADES = 10
+_NOTCHES = 10  # an axis that leaves zero out starts and ends at tenths of its round top
 
 
 class Scale(NamedTuple):
@@ -42,7 +68,8 @@ class Scale(NamedTuple):
         return int(self.pixels(min(max(value, self.low), self.high)))
 
     def value(self, pixel: int) -> int:
-        share = min(max((pixel - self.start) / ((self.end - self.start) or 1), 0), 1)
+        length = (self.end - self.start) or 1
+        share = min(max((pixel - self.start) / length, 0), 1)
         return self.low + round(share * (self.high - self.low))
 
 
@@ -52,12 +79,14 @@ def round_up(count: int) -> int:
     return next(round(n * power) for n in _ROUND_NUMBERS if n * power >= count)
 
 
-def paint_frame(surface: Surface, rect: Rect, heading: str, unit: int) -> Rect:
+def paint_background(surface: Surface, rect: Rect, heading: str, unit: int) -> Rect:
     """Draw a chart's background and heading, and return the area that its curves go in."""
     surface.fill(style.PANEL, rect)
     surface.fill(style.EDGE, (rect.left, rect.top, rect.width, unit))
-    left, top = rect.left + (PADDING + LABELS) * unit, rect.top + HEADING * unit
-    width, height = rect.right - PADDING * unit - left, rect.bottom - FOOT * unit - top
+    left = rect.left + (PADDING + LABELS) * unit
+    top = rect.top + HEADING * unit
+    width = rect.right - PADDING * unit - left
+    height = rect.bottom - FOOT * unit - top
     area = Rect(left, top, max(width, 1), max(height, 1))
     text.write(surface, heading, style.DIM, unit, True, bottomleft=(left, top - 3 * unit))
     surface.fill(BACKGROUND, area)
@@ -71,10 +100,10 @@ def paint_levels(
     unit: int,
     label: Callable[[int], str] = text.compact,
 ) -> None:
-    """Rule and label the bottom, middle and top of the vertical axis."""
+    """Draw and label the bottom, middle and top of the vertical axis."""
     for value in (scale.low, (scale.low + scale.high) // 2, scale.high):
         y = scale.pixel(value)
-        surface.fill(RULE, (area.left, y, area.width, 1))
+        surface.fill(_LEVEL_LINE, (area.left, y, area.width, 1))
         y = min(max(y, area.top + 3 * unit), area.bottom - 4 * unit)
         text.write(surface, label(value), style.DIM, unit, midright=(area.left - 4 * unit, y))
 
@@ -85,17 +114,8 @@ def paint_curve(surface: Surface, x: ArrayLike, y: ArrayLike, color: Color, widt
         pygame.draw.lines(surface, color, False, [points[0], *points], width)
 
 
-SHORTEST_SPAN, LONGEST_SPAN = 200, 1000  # steps across the plot
-
-_MOST_FILLED = 3  # more curves than this are left unshaded
-_SHADE = 0.2
-_BAR, _BAR_GAP, _EDIT_MARK = 10, 6, 7  # units
-_ROOM_FOR_HINT = 160  # units
-_FUTURE_ALPHA = 165
-
-
 class PopulationChart:
-    """A plot of the steps around the playhead, over a bar that stands for the whole run."""
+    """The steps around the playhead, over a bar for the whole run. It is dragged to rewind."""
 
     def __init__(self) -> None:
         self.edited_steps: Sequence[int] = ()  # rising; each gets a mark
@@ -111,7 +131,8 @@ class PopulationChart:
 
     def step_at(self, x: int) -> int:
         """The recorded step nearest to that pixel, as last painted."""
-        return min((self._run if self._holding_bar else self._plot).value(x), self._last)
+        scale = self._run if self._holding_bar else self._plot
+        return min(scale.value(x), self._last)
 
     def x_of(self, step: int) -> int:
         return self._plot.pixel(step)
@@ -126,11 +147,13 @@ class PopulationChart:
         rewind_start: int | None,
     ) -> None:
         """`rewind_start` is the earliest step that can be reached, or None if rewind is off."""
-        area = paint_frame(surface, rect, "POPULATION", unit)
-        self._plot = Scale(*self._span(history, playhead), area.left, area.right - 1)
-        self._run = Scale(history.start, max(history.last, self._plot.high), *self._plot[2:])
+        area = paint_background(surface, rect, "POPULATION", unit)
+        first, last = self._span(history, playhead)
+        self._plot = Scale(first, last, area.left, area.right - 1)
+        self._run = Scale(history.start, max(history.last, last), area.left, area.right - 1)
         self._bar = Rect(area.left, area.bottom + _BAR_GAP * unit, area.width, _BAR * unit)
-        self._drawn, self._last = (id(history), history.last), max(history.last, history.start)
+        self._drawn = (id(history), history.last)
+        self._last = max(history.last, history.start)
         table = history.between(self._plot.low, self._plot.high, area.width // unit)
         _paint_populations(surface, area, self._plot, table, unit)
         self._paint_edits(surface, area, unit)
@@ -148,9 +171,8 @@ class PopulationChart:
         return first, max(min(first + LONGEST_SPAN, history.last), first + SHORTEST_SPAN)
 
     def _paint_edits(self, surface: Surface, area: Rect, unit: int) -> None:
-        first, stop = (
-            bisect_left(self.edited_steps, step) for step in (self._plot.low, self._plot.high + 1)
-        )
+        first = bisect_left(self.edited_steps, self._plot.low)
+        stop = bisect_left(self.edited_steps, self._plot.high + 1)
         for x in np.unique(self._plot.pixels(self.edited_steps[first:stop])).tolist():
             surface.fill(style.TEXT, (x - unit, area.top, 2 * unit, _EDIT_MARK * unit))
 
@@ -169,7 +191,7 @@ class PopulationChart:
             left, right = self._run.pixel(first), self._run.pixel(last)
             return Rect(left, self._bar.centery - height // 2, right - left + 1, height)
 
-        surface.fill(RULE, stretch(self._run.low, self._run.high, 4 * unit))
+        surface.fill(_LEVEL_LINE, stretch(self._run.low, self._run.high, 4 * unit))
         if start is None:
             return
         surface.fill(style.EDGE, stretch(start, self._last, 4 * unit))
@@ -222,12 +244,11 @@ def _paint_shade(
         surface.blit(shade, (int(x[0]), area.top))
 
 
-_HEIGHTS = 1000  # a Scale counts in whole numbers
-_MOST_POINTS = 1000
-
-
 class MeanChart:
-    """It has a point for each step that was shown since the value was chosen."""
+    """The mean of what the fish are shaded by, over time; or for labels, the share of each.
+
+    It has a point for each step that was shown since the value was chosen.
+    """
 
     def __init__(self) -> None:
         self.points: deque[tuple[int, Mapping[str, float]]] = deque(maxlen=_MOST_POINTS)
@@ -246,33 +267,34 @@ class MeanChart:
         self, surface: Surface, rect: Rect, unit: int, frame: Frame, limits: Limits | None
     ) -> None:
         assert frame.shading
-        name, labels = frame.shading.name, frame.shading.labels
+        name = frame.shading.name
+        labels = frame.shading.labels
         heading = f"SHARES OF {name.upper()}" if labels else f"MEAN {name.upper()}"
         room = rect.width - (2 * PADDING + LABELS) * unit
-        area = paint_frame(surface, rect, text.fitted(heading, room * 5 // 6, unit), unit)
+        area = paint_background(surface, rect, text.fitted(heading, room * 5 // 6, unit), unit)
         low, high = Limits(0, 1) if labels or not limits else limits
         up = Scale(0, _HEIGHTS, area.bottom - 1 - unit, area.top + unit)
-        paint_levels(
-            surface,
-            area,
-            up,
-            unit,
-            lambda level: text.decimal(low + (high - low) * level / _HEIGHTS),
-        )
+
+        def label(level: int) -> str:
+            return text.decimal(low + (high - low) * level / _HEIGHTS)
+
+        paint_levels(surface, area, up, unit, label)
         first = self.points[0][0] if self.points else frame.steps
         first = max(first, frame.steps - max(LONGEST_SPAN, self._span_of_recent_points()))
         across = Scale(first, max(frame.steps, first + SHORTEST_SPAN), area.left, area.right - 1)
         shown = [point for point in self.points if point[0] >= first]
         x = across.pixels([step for step, _ in shown])
         for place, curve in enumerate(labels[: len(LABEL_COLORS)] or [name]):
-            shares = (np.array([means.get(curve, 0) for _, means in shown]) - low) / (high - low)
+            values = np.array([means.get(curve, 0) for _, means in shown])
+            shares = (values - low) / (high - low)
             color = label_color(place) if labels else style.ACCENT
             paint_curve(surface, x, up.pixels(shares.clip(0, 1) * _HEIGHTS), color, 2 * unit)
         foot = area.bottom + 4 * unit
         text.write(
             surface, f"from step {text.compact(first)}", style.DIM, unit, topleft=(area.left, foot)
         )
-        if (mean := frame.shading.means.get(name)) is not None and not labels:
+        mean = frame.shading.means.get(name)
+        if mean is not None and not labels:
             corner = area.right - 3 * unit, area.bottom - 2 * unit
             text.write(surface, text.decimal(mean), style.TEXT, unit, True, bottomright=corner)
 
@@ -282,18 +304,14 @@ class MeanChart:
         return self.points[-1][0] - self.points[-recent][0] if recent else 0
 
 
-PHASE_SPAN = 500  # steps, up to the playhead
-
-_FADES = 10
-_NOTCHES = 10  # an axis that leaves zero out starts and ends at tenths of its round top
-
-
 def paint_phase_plot(
     surface: Surface, rect: Rect, unit: int, history: History, playhead: int
 ) -> None:
-    area = paint_frame(surface, rect, "↑ PREDATORS", unit)
+    """Predators against prey. Each loop is one rise and fall of both."""
+    area = paint_background(surface, rect, "↑ PREDATORS", unit)
     table = history.between(playhead - PHASE_SPAN, playhead, PHASE_SPAN + 1)
-    prey, predators = _total(table, predators=False), _total(table, predators=True)
+    prey = _total(table, predators=False)
+    predators = _total(table, predators=True)
     inside = area.inflate(-2 * unit, -2 * unit)
     across = Scale(*_round_limits(prey), inside.left, inside.right - 1)
     up = Scale(*_round_limits(predators), inside.bottom - 1, inside.top)
@@ -313,7 +331,8 @@ def _total(table: Populations, predators: bool) -> Indexes:
 
 def _round_limits(counts: Indexes) -> tuple[int, int]:
     """Round numbers about the counts. A large ocean's swings are too small to show from zero."""
-    least, most = (int(counts.min()), int(counts.max())) if len(counts) else (0, 0)
+    least = int(counts.min()) if len(counts) else 0
+    most = int(counts.max()) if len(counts) else 0
     if least <= most // 2:
         return 0, round_up(most)
     notch = max(round_up(most) // _NOTCHES // 2 * 2, 2)
@@ -321,7 +340,9 @@ def _round_limits(counts: Indexes) -> tuple[int, int]:
 
 
 def _paint_prey_axis(surface: Surface, area: Rect, scale: Scale, unit: int) -> None:
-    top, low, high = area.bottom + 4 * unit, text.compact(scale.low), text.compact(scale.high)
+    top = area.bottom + 4 * unit
+    low = text.compact(scale.low)
+    high = text.compact(scale.high)
     left = text.write(surface, low, style.DIM, unit, topright=(area.left + 5 * unit, top)).right
     right = text.write(surface, high, style.DIM, unit, topright=(area.right, top)).left
     text.write(surface, "PREY →", style.DIM, unit, True, midtop=((left + right) // 2, top))

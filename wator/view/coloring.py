@@ -38,8 +38,10 @@ class Limits(NamedTuple):
     @classmethod
     def around(cls, low: float, high: float) -> "Limits":
         """Round numbers, so that they seldom change."""
-        notch = 10.0 ** math.floor(math.log10((high - low) / 2 or abs(high) or 1))
-        first, last = math.floor(low / notch + 1e-4), math.ceil(high / notch - 1e-4)
+        size = (high - low) / 2 or abs(high) or 1
+        notch = 10.0 ** math.floor(math.log10(size))
+        first = math.floor(low / notch + 1e-4)
+        last = math.ceil(high / notch - 1e-4)
         return cls(first * notch, max(last, first + 1) * notch)
 
 
@@ -48,11 +50,11 @@ def widened(limits: Limits | None, shading: Shading) -> Limits | None:
     if shading.limits is None:
         return limits
     low, high = shading.limits
-    if limits and limits.low <= low and high <= limits.high:
+    if limits is None:
+        return Limits.around(low, high)
+    if limits.low <= low and high <= limits.high:
         return limits
-    return Limits.around(
-        min(low, (limits or shading.limits)[0]), max(high, (limits or shading.limits)[1])
-    )
+    return Limits.around(min(low, limits.low), max(high, limits.high))
 
 
 def shade(share: float) -> Color:
@@ -73,7 +75,8 @@ def packed(color: Color, alpha: int = 255) -> int:
 def colors_of(frame: Frame) -> Colors:
     colors = np.zeros((256, 4), np.uint8)
     kinds = {kind: style.visible(color_of(species)) for kind, species in frame.species.items()}
-    for kind, (red, green, blue) in (kinds | {ROCK: style.STONE, WATER: style.DEPTHS}).items():
+    kinds |= {ROCK: style.STONE, WATER: style.DEPTHS}
+    for kind, (red, green, blue) in kinds.items():
         colors[kind] = blue, green, red, 0 if kind == WATER else 255
     return colors
 
@@ -93,16 +96,18 @@ class Coloring:
 
     def of_cells(self, pick: Pick) -> Packed:
         """For blocks and dots. Water is all zeros, and no fish is too dark to see."""
-        frame, by_kind = self.frame, colors_of(self.frame).view(np.uint32).ravel()
+        frame = self.frame
+        by_kind = colors_of(self.frame).view(np.uint32).ravel()
         by_kind[WATER] = 0
         if frame.shading:
             by_kind[WATER + 1 : ROCK] = packed(NO_VALUE)
         usual: Packed = by_kind.take(pick(frame.kinds))
         if self.is_by_kind:
             return usual
-        own = (
-            self._shades(frame.shading, pick) if frame.shading else all_visible(self.of_fish(pick))
-        )
+        if frame.shading:
+            own = self._shades(frame.shading, pick)
+        else:
+            own = all_visible(self.of_fish(pick))
         usual *= own == 0
         usual |= own
         return usual
@@ -119,11 +124,11 @@ class Coloring:
 
     def _shades(self, shading: Shading, pick: Pick) -> Packed:
         """0 where there is no value."""
-        values, table = pick(shading.values), _SHADES
+        values = pick(shading.values)
+        table = _SHADES
         if shading.labels:
-            table = np.array(
-                [packed(label_color(n)) for n in range(len(shading.labels))], np.uint32
-            )
+            colors = [packed(label_color(place)) for place in range(len(shading.labels))]
+            table = np.array(colors, np.uint32)
         elif self.limits:
             low, high = self.limits
             values = ((values - low) * (SHADES / (high - low))).clip(0, SHADES - 1)

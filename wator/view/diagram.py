@@ -17,7 +17,8 @@ from wator.view.passes.markers import CANDIDATE
 
 TILE = 20  # units; a cell takes two letters of the docstring
 
-_LETTER, _LINE = 6, 15  # units
+_LETTER = 6  # units
+_LINE = 15  # units
 _PIECES = re.compile(r"(?<!\S)(?P<cell>[.?#^>v<TS])(?!\S)|\S+( (?![.?#^>v<] )\S+)*")
 _LIT = style.mix(style.SHALLOWS, CANDIDATE, 0.3)
 

@@ -76,19 +76,21 @@ class OceanView:
     @property
     def focus(self) -> Focus:
         """The cells whose fish it draws in detail."""
-        pointed = self.pointer and self.camera.cell_at(self.pointer)
+        pointed = self.camera.cell_at(self.pointer) if self.pointer else None
         return Focus(self.camera.focus(), pointed, self.color_by)
 
     def update(self, ocean: Ocean | Frame, /) -> None:
         """Hear of a step or an edit. Nothing is copied or drawn until `paint`."""
         if self._frame is None or ocean.kinds is not self._frame.kinds:
             self._revision += 1
-        self._frame, self._ocean = (ocean, None) if isinstance(ocean, Frame) else (None, ocean)
+        self._frame = ocean if isinstance(ocean, Frame) else None
+        self._ocean = None if isinstance(ocean, Frame) else ocean
         self.camera.set_ocean(ocean.rows, ocean.cols, ocean.wrap)
 
     def paint(self, surface: Surface) -> None:
         """Draw all of the camera's viewport. The passes keep whatever has not changed."""
-        if self.camera.viewport == self._filled != surface.get_rect():
+        fills_surface = self.camera.viewport == self._filled
+        if fills_surface and self._filled != surface.get_rect():
             self._filled = surface.get_rect()
             self.camera.resize(self._filled)
         if self._ocean is not None:
@@ -97,18 +99,23 @@ class OceanView:
         if self._frame is None:
             return
         self._follow(self._frame.shading)
-        camera, scene = self.camera, self._scene(self._frame)
+        camera = self.camera
+        scene = self._scene(self._frame)
         _paint(surface, camera.viewport, self._behind, scene)
         _paint(surface, camera.area, [self._layer_tints, *self._fish_passes(), *self._marks], scene)
         _paint(surface, camera.viewport, self._in_front, scene)
 
     def _follow(self, shading: Shading | None) -> None:
-        if shading is not self._shading:
-            is_same_value = shading and self._shading and shading.name == self._shading.name
-            self.limits = (
-                widened(self.limits if is_same_value else None, shading) if shading else None
-            )
-            self._shading, self._revision = shading, self._revision + 1
+        if shading is self._shading:
+            return
+        if shading is None:
+            self.limits = None
+        elif self._shading and shading.name == self._shading.name:
+            self.limits = widened(self.limits, shading)
+        else:
+            self.limits = widened(None, shading)
+        self._shading = shading
+        self._revision += 1
 
     def _fish_passes(self) -> list[DrawingPass]:
         if self.camera.shows_sprites:

@@ -1,24 +1,24 @@
-"""What a game asks to have shown over the ocean."""
+"""What the drawing passes are asked to draw, and what they share."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from pygame import Surface, mask
+from pygame import Surface
 
 from wator.model.fish.direction import Direction
 from wator.simulation.edits import Paint
 from wator.simulation.frame import Cell, Frame
-from wator.view import art, style
 from wator.view.camera import Camera, Indexes
 from wator.view.coloring import Coloring
 from wator.view.style import Pixel
 
 BAR_HEIGHT = 44  # units
-ANIMATION_SECONDS = 1.6  # the ages below stop here, so that an idle window is not painted
+ANIMATION_SECONDS = 1.6  # a Hud's ages stop here, so that an idle window is not painted
+
+Value = TypeVar("Value")
 
 
 class Ending(NamedTuple):
@@ -30,6 +30,8 @@ class Ending(NamedTuple):
 
 
 class Hud(NamedTuple):
+    """What a game asks to have shown over the ocean."""
+
     facts: tuple[tuple[str, str], ...] = ()  # names and numbers, along the top
     hint: str = ""
     ending: Ending | None = None
@@ -38,19 +40,6 @@ class Hud(NamedTuple):
     gain_age: float = ANIMATION_SECONDS
     finish: int | None = None  # the column of a race's finish line
     finishes: tuple[tuple[str, int], ...] = ()  # species and their steps, the winner first
-
-
-@lru_cache(maxsize=16)
-def star(is_won: bool, zoom: int) -> Surface:
-    won = art.scenery("star", style.ACCENT, zoom)
-    return (
-        won
-        if is_won
-        else mask.from_surface(won).to_surface(setcolor=style.EDGE, unsetcolor=(0, 0, 0, 0))
-    )
-
-
-Value = TypeVar("Value")
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +77,8 @@ class Scene:
 
 
 class DrawingPass(Protocol):
+    """Paints one thing in the scene, over what the passes before it have painted."""
+
     def paint(self, surface: Surface, scene: Scene) -> None: ...
 
 
@@ -104,12 +95,17 @@ class Latest(Generic[Value]):
 
 
 class Nearby:
-    """Indexed by `down` and `across`, from the block's own corner."""
+    """The block of cells that a close camera sees, and where each is on the screen.
+
+    It is indexed by `down` and `across`, from the block's own corner.
+    """
 
     def __init__(self, frame: Frame, camera: Camera) -> None:
-        rows, cols = (np.array(axis.around) for axis in (camera.y, camera.x))
+        rows = np.array(camera.y.around)
+        cols = np.array(camera.x.around)
         self.rows, self.cols = rows % frame.rows, cols % frame.cols
-        self.tops, self.lefts = camera.y.pixel_of(rows), camera.x.pixel_of(cols)
+        self.tops = camera.y.pixel_of(rows)
+        self.lefts = camera.x.pixel_of(cols)
         self.kinds = frame.kinds[np.ix_(self.rows, self.cols)]
         self.cell = int(camera.scale)
 

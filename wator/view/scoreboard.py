@@ -10,7 +10,11 @@ from wator.model.species import color_of
 from wator.simulation.frame import Frame
 from wator.view import sprites, style, text
 
-_PADDING, _HEADER, _TITLE_WIDTH, _STEP_WIDTH = 8, 42, 142, 136  # units
+# Lengths are in units.
+_PADDING = 8
+_HEADER = 42
+_TITLE_WIDTH = 142
+_STEP_WIDTH = 136
 _ALWAYS_SHOWN = 3  # with no more species than this, an extinct one keeps its place
 _LONGEST_NAME = 40
 
@@ -26,8 +30,11 @@ class _Slot(NamedTuple):
     zoom: int = 1  # of its count. An enlarged one goes under the name, not beside it.
 
 
-_HUGE, _LARGE, _MEDIUM = _Slot(260, 76, 64, 4), _Slot(130, 42, 34, 2), _Slot(160, 22, 20)
-_SMALL, _SMALLEST = _Slot(160, 12, 12), _Slot(128, 12, 12)
+_HUGE = _Slot(260, 76, 64, 4)
+_LARGE = _Slot(130, 42, 34, 2)
+_MEDIUM = _Slot(160, 22, 20)
+_SMALL = _Slot(160, 12, 12)
+_SMALLEST = _Slot(128, 12, 12)
 _SLOTS = (_HUGE, _LARGE, _MEDIUM, _Slot(160, 16, 16), _SMALL, _SMALLEST)  # the best first
 _WIDEST_SLOT = 190  # beside another, or a count would seem to belong to the next name
 
@@ -82,7 +89,8 @@ def _paint_header(surface: Surface, rect: Rect, steps: int, status: str, unit: i
         step = Rect(line.left + _TITLE_WIDTH * unit, line.top, _STEP_WIDTH * unit, line.height)
     else:
         step = line.move(0, line.height)
-    left, top = step.left + _PADDING * unit, step.centery - 10 * unit
+    left = step.left + _PADDING * unit
+    top = step.centery - 10 * unit
     label = text.write(surface, "STEP  ·", style.DIM, unit, midleft=(left, top))
     text.write(surface, status, style.ACCENT, unit, True, midleft=(label.right + 6 * unit, top))
     number = f"{steps:,}" if steps < 10**7 else text.compact(steps)
@@ -94,9 +102,8 @@ def _paint_header(surface: Surface, rect: Rect, steps: int, status: str, unit: i
 
 def _paint_ranking(surface: Surface, room: Rect, counts: list[Count], unit: int) -> None:
     """In the largest slots that hold them all. Failing that, the last tells how many are left."""
-    slot = next(
-        (s for s in _SLOTS if len(_places(room, s, counts, unit)) >= len(counts)), _SMALLEST
-    )
+    fitting = (slot for slot in _SLOTS if len(_places(room, slot, counts, unit)) >= len(counts))
+    slot = next(fitting, _SMALLEST)
     places = _places(room, slot, counts, unit)
     if len(counts) > len(places) > 0:
         more = f"and {len(counts) - len(places) + 1} more"
@@ -106,7 +113,7 @@ def _paint_ranking(surface: Surface, room: Rect, counts: list[Count], unit: int)
         left = surface.blit(icon, icon.get_rect(midleft=place.midleft)).right + 3 * unit
         words = Rect(left, place.top, place.right - left, place.height)
         if slot.zoom > 1:
-            _paint_large(surface, words, (species, count), slot.zoom, unit)
+            _paint_large(surface, words, species, count, slot.zoom, unit)
         else:
             _paint_line(surface, words, species, count, unit)
 
@@ -117,13 +124,17 @@ def _places(room: Rect, slot: _Slot, counts: list[Count], unit: int) -> list[Rec
     columns = min(room.width // (slot.width * unit), ceil(len(counts) / max(rows, 1)))
     rows = min(rows, ceil(len(counts) / max(columns, 1)))
     width = room.width // max(columns, 1)
-    width = min(width, max(_WIDEST_SLOT, slot.width) * unit) if columns > 1 else width
+    if columns > 1:
+        width = min(width, max(_WIDEST_SLOT, slot.width) * unit)
     first = Rect(room.topleft, (width, slot.height * unit)).inflate(-_PADDING * unit, 0)
     return [first.move(x * width, y * first.height) for x in range(columns) for y in range(rows)]
 
 
-def _paint_large(surface: Surface, rect: Rect, entry: Count, zoom: int, unit: int) -> None:
-    (species, count), x, half = entry, rect.left + 3 * unit, zoom * unit // 2
+def _paint_large(
+    surface: Surface, rect: Rect, species: type[Fish], count: int, zoom: int, unit: int
+) -> None:
+    x = rect.left + 3 * unit
+    half = zoom * unit // 2
     name = _name(species, rect.right - x, half)
     text.write(surface, name, style.DIM, half, midleft=(x, rect.centery - 10 * half))
     number = f"{count:,}" if count < 10**5 else text.compact(count)

@@ -9,7 +9,8 @@ from wator.view.style import Color
 
 def paint_brackets(surface: Surface, around: Rect, color: Color, unit: int) -> None:
     """Four corners, with a dark edge so that they show on any fish."""
-    arm, thick = max(min(around.size) // 4, 4 * unit), 2 * unit
+    arm = max(min(around.size) // 4, 4 * unit)
+    thick = 2 * unit
     bars = [
         Rect((0, 0), size).move_to(**{corner: getattr(around, corner)})
         for corner in ("topleft", "topright", "bottomleft", "bottomright")

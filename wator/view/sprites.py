@@ -1,4 +1,4 @@
-"""The art as it is used: fish in every pose, icons and the title."""
+"""The art as it is used: fish in every pose, icons, stars and the title."""
 
 from functools import lru_cache
 
@@ -15,9 +15,14 @@ from wator.view.style import Color
 
 FLICKS = (0, -1, 0, 1)  # the tail through one stroke
 
-_OWN_OVERLAP, _TAIL_PARTS, _LEAST_ALPHA = 1.15, 4, 80  # for a species' own sprite
+# For a species' own sprite
+_OWN_OVERLAP = 1.15
+_TAIL_PARTS = 4
+_LEAST_ALPHA = 80
+
 _CLEAR = (255, 0, 254)
-_PREY_CELL, _PREDATOR_CELL = 0.85, 0.655  # of an icon: the cell that its fish is sized for
+_PREY_CELL = 0.85  # of an icon: the cell that its fish is sized for
+_PREDATOR_CELL = 0.655
 # From a cell of this size up, prey takes this share of it, so that predators overlap ever less.
 _SHARES = ((67, 0.66), (28, 0.8), (0, 1))
 
@@ -94,15 +99,25 @@ def title(zoom: int) -> Surface:
     return picture
 
 
+@lru_cache(maxsize=16)
+def star(is_won: bool, zoom: int) -> Surface:
+    won = art.scenery("star", style.ACCENT, zoom)
+    if is_won:
+        return won
+    return pygame.mask.from_surface(won).to_surface(setcolor=style.EDGE, unsetcolor=(0, 0, 0, 0))
+
+
 def _own(sprite: Sprite, color: Color, cell: int, flick: int = 0) -> Surface:
     """Fitted to the cell. A small picture is enlarged by a whole number, to keep it sharp."""
     if isinstance(sprite, Pixels):
         picture = pygame.image.frombytes(sprite.rgba, sprite.size, "RGBA")
         side = max(sprite.size)
     else:
-        tail, side = len(sprite[0]) // _TAIL_PARTS, max(len(sprite), len(sprite[0]))
+        tail = len(sprite[0]) // _TAIL_PARTS
+        side = max(len(sprite), len(sprite[0]))
         picture = art.Drawing("\n".join(sprite), tail=tail).painted(color, flick)
-    if zoom := int(cell * _OWN_OVERLAP) // side:
+    zoom = int(cell * _OWN_OVERLAP) // side
+    if zoom:
         picture = art.enlarged(picture, zoom)
     else:
         size = [max(round(length * cell / side), 1) for length in picture.size]

@@ -55,8 +55,10 @@ def _face(name: str | None) -> pygame.freetype.Font | None:
     """One of the system's fonts if it is there, or for None pygame's own."""
     pygame.freetype.init()
     pygame.register_quit(_face.cache_clear)
-    path = name and pygame.font.match_font(name)
-    return pygame.freetype.Font(path, FONT_SIZE) if path or not name else None
+    if name is None:
+        return pygame.freetype.Font(None, FONT_SIZE)
+    path = pygame.font.match_font(name)
+    return pygame.freetype.Font(path, FONT_SIZE) if path else None
 
 
 def _borrowed_font(letter: str, zoom: int) -> pygame.Font:
@@ -65,13 +67,15 @@ def _borrowed_font(letter: str, zoom: int) -> pygame.Font:
     face = next((each for each in faces if all(each.get_metrics(letter))), None)
     if face and face is not _face(None):
         return _font(Path(face.path), FONT_SIZE * zoom)
-    return _font(None, _font(font_path(), FONT_SIZE * zoom).get_height() * 4 // 3)
+    our_height = _font(font_path(), FONT_SIZE * zoom).get_height()
+    return _font(None, our_height * 4 // 3)
 
 
 @lru_cache(maxsize=256)
 def render(text: str, color: Color, zoom: int = 1, bold: bool = False) -> Surface:
     """One line of text. Only the words with letters that we have not drawn get another font."""
-    ours, text = _font(font_path(bold), FONT_SIZE * zoom), normalize("NFC", text)
+    ours = _font(font_path(bold), FONT_SIZE * zoom)
+    text = normalize("NFC", text)
     if is_in_our_font(text):
         return ours.render(text, False, color)
     letters = [
@@ -83,11 +87,13 @@ def render(text: str, color: Color, zoom: int = 1, bold: bool = False) -> Surfac
         (font, "".join(map(itemgetter(1), run))) for font, run in groupby(letters, itemgetter(0))
     ]
     width = sum(font.size(run)[0] for font, run in runs)
-    line, left = Surface((width, ours.get_height()), pygame.SRCALPHA), 0
+    line = Surface((width, ours.get_height()), pygame.SRCALPHA)
+    left = 0
     for font, run in runs:
         if font.size(run)[0]:  # SDL refuses to draw a lone mark that has no width
             top = ours.get_ascent() - font.get_ascent()
-            left = line.blit(font.render(run, font is not ours, color), (left, top)).right
+            is_smooth = font is not ours
+            left = line.blit(font.render(run, is_smooth, color), (left, top)).right
     return line
 
 
@@ -123,8 +129,9 @@ def compact(number: int) -> str:
 def decimal(number: float) -> str:
     """Any number in a few characters: 0.25, -3.5, 12.5k."""
     if 1000 <= abs(number) < 1e15:
-        return "-" * (number < 0) + compact(round(abs(number)))
-    return f"{round(number, 12) + 0:.3g}"
+        sign = "-" if number < 0 else ""
+        return sign + compact(round(abs(number)))
+    return f"{round(number, 12) + 0:.3g}"  # adding 0 turns -0.0 into 0.0
 
 
 def shortened(text: str, most: int) -> str:

@@ -54,7 +54,8 @@ class Button(Control):
     ) -> None:
         super().__init__(gui, rect, command.name, command.tooltip)
         self.command = command
-        self._picture, self._bold = picture, bold
+        self._picture = picture
+        self._bold = bold
         self._words = command.name if named else ""
         self._button: Any = UIButton(  # its methods have no types
             rect, "", gui, object_id=ObjectID(class_id=look), command=lambda: command.run()
@@ -65,22 +66,35 @@ class Button(Control):
         super().kill()
 
     def sync(self) -> None:
-        (self._button.enable if self.command.is_possible() else self._button.disable)()
-        if not self._button.held and self._is_lit() != (self._state() == "selected"):
-            (self._button.select if self._is_lit() else self._button.unselect)()
+        if self.command.is_possible():
+            self._button.enable()
+        else:
+            self._button.disable()
+        is_selected = self._state() == "selected"
+        if self._button.held or self._is_lit() == is_selected:
+            return
+        if is_selected:
+            self._button.unselect()
+        else:
+            self._button.select()
 
     def paint(self, pen: Pen) -> None:
-        color, picture = self._text_color(), self._picture
-        picture = picture() if callable(picture) else picture
-        picture = icon(picture, color, pen.unit) if isinstance(picture, str) else picture
-        lead = picture.width + (ICON_GAP * pen.unit if self._words else 0) if picture else 0
+        color = self._text_color()
+        picture = self._picture_now(color)
+        gap = ICON_GAP * pen.unit if self._words else 0
+        lead = picture.width + gap if picture else 0
         width = lead + width_of(self._words, pen.unit, self._bold)
         face = self.rect.inflate(min(width - self.rect.width, 0), 0)
-        face.y -= 0 if self._button.held else EXTRA_EDGE * pen.unit // 2
+        if not self._button.held:
+            face.y -= EXTRA_EDGE * pen.unit // 2
         if picture:
             pen.picture(picture, midleft=face.midleft)
         words = Rect(face.left + lead, face.top, face.width - lead, face.height)
         pen.line(self._words, words, color, bold=self._bold)
+
+    def _picture_now(self, color: Color) -> Surface | None:
+        picture = self._picture() if callable(self._picture) else self._picture
+        return icon(picture, color, self.gui.unit) if isinstance(picture, str) else picture
 
     def _is_lit(self) -> bool:
         return self.command.is_on()
@@ -94,7 +108,7 @@ class Button(Control):
 
 
 class Switch(Button):
-    """A box to tick."""
+    """A box to tick. It is a flat button, so that a click on its name ticks it too."""
 
     def __init__(self, gui: Gui, rect: Rect, command: Command) -> None:
         super().__init__(gui, rect, command, look="@flat")

@@ -1,4 +1,4 @@
-"""The keyboard: which command a key names, and which keys repeat while they are held."""
+"""What pygame's events leave to us: keys' names and repeats, double clicks, the clipboard."""
 
 import logging
 import sys
@@ -17,7 +17,8 @@ COMMAND_KEY = pygame.KMOD_CTRL | pygame.KMOD_GUI  # Cmd on a Mac
 REPEATING = ("Left", "Right", "+", "-", "[", "]")
 # On many layouts a bracket needs AltGr, and SDL tells what that types only while it takes text.
 SYNONYMS = {"Ctrl+Shift+Z": "Ctrl+Y", "Page Up": "]", "Page Down": "["}
-FIRST_REPEAT_SECONDS, REPEAT_SECONDS = 0.35, 0.05
+FIRST_REPEAT_SECONDS = 0.35
+REPEAT_SECONDS = 0.05
 
 _NAMES = {
     pygame.K_EQUALS: "+",  # the plus key without Shift
@@ -32,16 +33,25 @@ _PLACES = {pygame.KSCAN_A + number: pygame.K_a + number for number in range(26)}
 }
 _SYMBOLS = ("+", "-", "[", "]")  # these go by what is typed, since layouts put them anywhere
 
+DOUBLE_CLICK_SECONDS = 0.5
+DOUBLE_CLICK_REACH = 8  # units
+
+notices = logging.getLogger("wator")
+
 
 def latin_key(event: Event) -> int:
     """On a Greek or Russian layout, the key that a US keyboard has in the same place."""
     is_foreign = _LAST_ASCII < event.key <= sys.maxunicode or event.key == pygame.K_UNKNOWN
-    return int(_PLACES.get(getattr(event, "scancode", 0), event.key) if is_foreign else event.key)
+    if not is_foreign:
+        return int(event.key)
+    scancode = getattr(event, "scancode", 0)
+    return int(_PLACES.get(scancode, event.key))
 
 
 def name_of(event: Event) -> str:
     """A key as the help writes it: "N", "Ctrl+Z". Alt+Tab is not Tab, nor Ctrl+Shift+S Ctrl+S."""
-    if (typed := getattr(event, "unicode", "")) in _SYMBOLS:
+    typed = getattr(event, "unicode", "")
+    if typed in _SYMBOLS:
         return str(typed)
     name = _NAMES.get(event.key) or pygame.key.name(event.key).title()
     if event.mod & pygame.KMOD_ALT:
@@ -52,6 +62,8 @@ def name_of(event: Event) -> str:
 
 
 class Keys:
+    """Runs the command that a key names, and again and again while some keys are held."""
+
     def __init__(self, commands: Iterable[Command]) -> None:
         self._commands = [command for command in commands if command.keys]
         self._held: tuple[int, str] | None = None
@@ -82,28 +94,27 @@ class Keys:
     def _commands_for(self, name: str) -> list[Command]:
         """Where two commands share a key, it does the first that is possible, or else the last."""
         named = [command for command in self._commands if command.keys == name]
-        return [command for command in named if command.is_possible()][:1] or named[-1:]
-
-
-DOUBLE_CLICK_SECONDS = 0.5
-DOUBLE_CLICK_REACH = 8  # units
+        for command in named:
+            if command.is_possible():
+                return [command]
+        return named[-1:]
 
 
 class DoubleClick:
+    """Tells a double click from two clicks. pygame's events do not say which it was."""
+
     def __init__(self) -> None:
-        self._time, self._pixel = -inf, (0, 0)
+        self._time = -inf
+        self._pixel = (0, 0)
 
     def is_second(self, pixel: Pixel, unit: int) -> bool:
         """Note a press, and say whether it follows another one closely."""
-        is_close = (
-            perf_counter() - self._time < DOUBLE_CLICK_SECONDS
-            and dist(pixel, self._pixel) < DOUBLE_CLICK_REACH * unit
-        )
-        self._time, self._pixel = perf_counter(), pixel
-        return is_close
-
-
-notices = logging.getLogger("wator")
+        now = perf_counter()
+        is_soon = now - self._time < DOUBLE_CLICK_SECONDS
+        is_near = dist(pixel, self._pixel) < DOUBLE_CLICK_REACH * unit
+        self._time = now
+        self._pixel = pixel
+        return is_soon and is_near
 
 
 @contextmanager

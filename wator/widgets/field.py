@@ -96,9 +96,10 @@ class Field(Control):
         if not self.text and not self.is_focused:
             pen.line(self._texts.hint_of(self.name), inside, style.DIM)
         elif not is_in_our_font(self.text):  # pygame_gui has drawn boxes, and has no second font
-            caret = self._entry.edit_position
+            place = self._entry.edit_position
+            caret = "|" if self.is_focused else ""
             pen.box(inside, style.ABYSS)
-            pen.line(self.text[:caret] + "|" * self.is_focused + self.text[caret:], inside)
+            pen.line(self.text[:place] + caret + self.text[place:], inside)
 
     def _notice_leaving(self) -> None:
         if self._was_focused and not self.is_focused:
@@ -146,7 +147,9 @@ def stop_typing(gui: Gui) -> None:
 
 def focus_next(gui: Gui, backward: bool) -> None:
     """What Tab does."""
-    fields = fields_of(gui)[:: -1 if backward else 1]
+    fields = fields_of(gui)
+    if backward:
+        fields.reverse()
     now = next((number for number, field in enumerate(fields) if field.is_focused), -1)
     stop_typing(gui)
     if fields:

@@ -16,6 +16,8 @@ from wator.view.style import Color, Pixel, Size
 from wator.widgets.pen import LINE, Pen, width_of, wrapped
 
 TIP_SECONDS = 0.45
+TIP_ABOVE = 16  # units from the pointer
+TIP_BELOW = 24
 BUBBLE_WIDTH = 246
 BUBBLE_PADDING = 6
 NOWHERE = (-1, -1)
@@ -27,7 +29,10 @@ class Control:
     takes_tab = False  # or else Tab goes to the next field
 
     def __init__(self, gui: "Gui", rect: Rect, name: str = "", tip: str = "") -> None:
-        self.gui, self.rect, self.name, self.tip = gui, rect, name, tip
+        self.gui = gui
+        self.rect = rect
+        self.name = name
+        self.tip = tip
         gui.controls.append(self)
 
     @property
@@ -123,9 +128,10 @@ class Gui(UIManager):
     def paint_tooltip(self, pen: Pen) -> None:
         if tip := self.tooltip:
             x, y = self.mouse_position
-            is_low = y > pen.surface.height * 3 // 4
-            side, away = ("midbottom", -16) if is_low else ("midtop", 24)
-            paint_bubble(pen, tip, style.AQUA, side, (x, y + away * pen.unit))
+            if y > pen.surface.height * 3 // 4:
+                paint_bubble(pen, tip, style.AQUA, "midbottom", (x, y - TIP_ABOVE * pen.unit))
+            else:
+                paint_bubble(pen, tip, style.AQUA, "midtop", (x, y + TIP_BELOW * pen.unit))
 
     def _update_mouse_position(self) -> None:
         """The events say where it is: in pixels, where SDL would answer in a Mac's points."""

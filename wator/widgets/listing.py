@@ -19,6 +19,10 @@ CHOSEN_FILL = style.mix(style.PANEL, style.ACCENT, 0.18)
 
 Item = TypeVar("Item")
 
+CHOICE_COLUMNS = 2
+PATCH = 11  # units
+INDENT = 5  # units
+
 
 class Listing(Control, Generic[Item]):
     """A subclass says how an item looks, and what picking it does."""
@@ -53,7 +57,8 @@ class Listing(Control, Generic[Item]):
     def places(self) -> list[tuple[Item, Rect]]:
         """The items in sight, and where."""
         self.first_row = max(min(self.first_row, self._hidden_rows()), 0)
-        width = (self.rect.width - (self._bar.width if self._hidden_rows() else 0)) // self._columns
+        bar_width = self._bar.width if self._hidden_rows() else 0
+        width = (self.rect.width - bar_width) // self._columns
         start = self.first_row * self._columns
         items = self._items()[start : start + self._rows_in_sight * self._columns]
         cells = (divmod(number, self._columns) for number in range(len(items)))
@@ -78,7 +83,8 @@ class Listing(Control, Generic[Item]):
             self._is_scrolling = False
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
             self._is_scrolling = bool(self._hidden_rows()) and self._bar.collidepoint(pointer)
-            if (item := self.item_at(pointer)) is not None:
+            item = self.item_at(pointer)
+            if item is not None:
                 self.pick(item)
         if self._is_scrolling:
             share = (pointer[1] - self._bar.top) / self._bar.height
@@ -109,10 +115,9 @@ class Listing(Control, Generic[Item]):
         return max(self._rows() - self._rows_in_sight, 0)
 
 
-COLUMNS, PATCH, INDENT = 2, 11, 5  # the last two in units
-
-
 class Choices(Listing[str]):
+    """Names to pick one from, each with a patch of color if it has one."""
+
     def __init__(
         self,
         gui: Gui,
@@ -124,8 +129,11 @@ class Choices(Listing[str]):
         chosen: Callable[[], object],
         tip: str,
     ) -> None:
-        super().__init__(gui, rect, name, lambda: list(choices), row_height, COLUMNS)
-        self._choices, self._on_pick, self._chosen, self.tip = choices, on_pick, chosen, tip
+        super().__init__(gui, rect, name, lambda: list(choices), row_height, CHOICE_COLUMNS)
+        self._choices = choices
+        self._on_pick = on_pick
+        self._chosen = chosen
+        self.tip = tip
 
     def pick(self, item: str) -> None:
         self._on_pick(item)

@@ -50,7 +50,8 @@ class Pen:
     def paragraph(self, words: str, rect: Rect, color: Color = style.TEXT) -> None:
         """As many lines as fit."""
         height = LINE * self.unit
-        lines, room = wrapped(words, rect.width, self.unit), rect.height // height
+        lines = wrapped(words, rect.width, self.unit)
+        room = rect.height // height
         for number, line in enumerate(lines[:room]):
             is_cut = number == room - 1 and len(lines) > room
             place = Rect(rect.left, rect.top + number * height, rect.width, height)
@@ -70,7 +71,8 @@ def shortened(words: str, width: int, zoom: int, bold: bool = False) -> str:
     words = _printable(words[:LONGEST])
     if width_of(words, zoom, bold) <= width:
         return words
-    return words[: _letters_within(words, width - width_of("…", zoom, bold), zoom, bold)] + "…"
+    room = width - width_of("…", zoom, bold)
+    return words[: _letters_within(words, room, zoom, bold)] + "…"
 
 
 @lru_cache(maxsize=128)
@@ -79,9 +81,12 @@ def wrapped(words: str, width: int, zoom: int) -> tuple[str, ...]:
     lines = []
     for paragraph in words.splitlines():
         rest = _printable(paragraph[:LONGEST])
-        while (fits := max(_letters_within(rest, width, zoom, False), 1)) < len(rest):
-            cut = rest.rfind(" ", 1, fits + 1)
-            cut = cut if cut > 0 else fits
+        while True:
+            fits = max(_letters_within(rest, width, zoom, bold=False), 1)
+            if fits >= len(rest):
+                break
+            space = rest.rfind(" ", 1, fits + 1)
+            cut = space if space > 0 else fits
             lines.append(rest[:cut])
             rest = rest[cut:].lstrip()
         lines.append(rest)

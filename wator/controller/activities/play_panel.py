@@ -10,7 +10,7 @@ from wator.controller.activities.scores import Scores
 from wator.controller.panels.sidebar import Panel
 from wator.model.ocean.player import BIRTH_POINTS, MEAL_POINTS
 from wator.view import style
-from wator.view.scene import star
+from wator.view.sprites import star
 from wator.widgets.buttons import Button, Commands
 from wator.widgets.gui import Graphic, Gui
 from wator.widgets.listing import Listing

@@ -10,26 +10,32 @@ from typing import NamedTuple
 from pygame import Rect
 
 from wator.controller import desktop
-from wator.controller.dialogs.dialog import BUTTON_HEIGHT, Dialog, Dialogs, Question
+from wator.controller.dialogs.dialog import BUTTON_HEIGHT, Dialogs, NameDialog, Question
 from wator.errors import UserError
 from wator.files import check_writable
 from wator.view import style
 from wator.widgets.buttons import Button, Command
 from wator.widgets.events import DoubleClick
-from wator.widgets.field import OnlyField
 from wator.widgets.gui import Graphic, Gui
 from wator.widgets.listing import Listing
 from wator.widgets.pen import LINE, Pen, icon, width_of
 from wator.widgets.space import Space
 
-ROW, LIST_ROW, LIST_ROWS, ICON_WIDTH, PADDING = 24, 20, 12, 22, 8
-NAME = "file name"
+ROW = 24
+LIST_ROW = 20
+LIST_ROWS = 12
+ICON_WIDTH = 22
+PADDING = 8
 
 
 class Entry(NamedTuple):
     is_file: bool  # first, so that folders sort before files
     lowercase: str
     name: str
+
+
+def _entry_of(found: os.DirEntry[str]) -> Entry:
+    return Entry(not found.is_dir(), found.name.casefold(), found.name)
 
 
 @dataclass
@@ -40,10 +46,12 @@ class Folders:
     shortcuts: Mapping[str, Path]
 
 
-class Chooser(Dialog):
+class Chooser(NameDialog):
     """Opens a file with one of some endings. A typed name may be a whole path."""
 
     size = (600, 356)
+    field = "file name"
+    hint = "Pick a file, or type its name or path"
 
     def __init__(
         self,
@@ -54,10 +62,12 @@ class Chooser(Dialog):
         then: Callable[[Path], object],
     ) -> None:
         """`kinds` says what each ending means."""
-        self.title, self._verb, self._kinds = title, verb, kinds
-        self._folders, self._then = folders, then
-        self.name = ""
-        self.reasons: dict[str, str] = {}
+        super().__init__()
+        self.title = title
+        self._verb = verb
+        self._kinds = kinds
+        self._folders = folders
+        self._then = then
         self.entries: list[Entry] = []
         self._list: _Files | None = None
         self.folder = folders.last
@@ -70,22 +80,10 @@ class Chooser(Dialog):
         is_quoted = len(words) > 1 and words[0] == words[-1] and words[0] in "\"'"
         return words[1:-1] if is_quoted else words
 
-    def text_of(self, name: str) -> str:
-        return self.name
-
-    def hint_of(self, name: str) -> str:
-        return "Pick a file, or type its name or path"
-
-    def type(self, name: str, words: str) -> None:
-        self.name, self.reasons = words, {}
-
-    def commit(self, name: str) -> None:
-        """Nothing happens until Enter."""
-
     def build(self, gui: Gui, space: Space) -> None:
         self._add_folders(gui, space.top(ROW, 6))
         self._list = _Files(gui, space.top(LIST_ROW * LIST_ROWS, 6).rect, self)
-        OnlyField(gui, space.top(ROW, 3).rect, self, NAME).focus()
+        self.add_field(gui, space.top(ROW, 3).rect)
         Graphic(gui, space.top(LINE, 3).rect, self._paint_note)
         line = space.bottom(BUTTON_HEIGHT)
         self.add_answers(gui, line, self._verb)
@@ -94,12 +92,13 @@ class Chooser(Dialog):
     def enter(self, folder: Path) -> None:
         try:
             with os.scandir(folder) as found:
-                entries = [Entry(not e.is_dir(), e.name.casefold(), e.name) for e in found]
+                entries = [_entry_of(each) for each in found]
         except OSError as error:
-            self.reasons = {NAME: f"{folder}: {error.strerror}"}
+            self.refuse(f"{folder}: {error.strerror}")
             return
         self.entries = sorted(entry for entry in entries if self._is_shown(entry))
-        self.folder, self.reasons = folder.resolve(), {}
+        self.folder = folder.resolve()
+        self.reasons = {}
         if self._list:
             self._list.first_row = 0
 
@@ -116,7 +115,7 @@ class Chooser(Dialog):
             else:
                 self._choose(path)
         except (OSError, UserError) as error:
-            self.reasons = {NAME: str(error)}
+            self.refuse(str(error))
 
     def _choose(self, path: Path) -> None:
         if not path.is_file():
@@ -138,7 +137,8 @@ class Chooser(Dialog):
         drives = Command("Drives", self.list_drives, "Other disks and USB sticks")
         Button(gui, line.right(width_of(drives.name, 1) + 2 * PADDING), drives)
         for name, folder in reversed(list(self._folders.shortcuts.items())):
-            enter, exists = partial(self.enter, folder), partial(os.path.isdir, folder)
+            enter = partial(self.enter, folder)
+            exists = partial(os.path.isdir, folder)
             command = Command(name, enter, str(folder), is_possible=exists)
             Button(gui, line.right(width_of(name, 1) + 2 * PADDING), command)
         Graphic(gui, line.rect, self._paint_folder)
@@ -150,12 +150,13 @@ class Chooser(Dialog):
         return self._kinds.get(Path(self.name).suffix.lower(), "")
 
     def _paint_note(self, pen: Pen, rect: Rect) -> None:
-        reason = self.reasons.get(NAME)
+        reason = self.reason
         pen.line(reason or self._note(), rect, style.DANGER if reason else style.DIM)
 
     def _paint_folder(self, pen: Pen, rect: Rect) -> None:
         """Where the path is too long, its end is the part that matters."""
-        parts, words = self.folder.parts, str(self.folder)
+        parts = self.folder.parts
+        words = str(self.folder)
         while len(parts) > 1 and width_of(ascii(words), pen.unit) > rect.width:
             parts = parts[1:]
             words = str(Path("…", *parts))
@@ -165,8 +166,7 @@ class Chooser(Dialog):
 class FolderChooser(Chooser):
     """Takes the folder that it shows, or the one whose path is typed."""
 
-    def hint_of(self, name: str) -> str:
-        return "Go into a folder, or type its path"
+    hint = "Go into a folder, or type its path"
 
     def accept(self) -> None:
         path = self.folder / os.path.expanduser(self.typed_path)  # noqa: PTH111
@@ -174,11 +174,13 @@ class FolderChooser(Chooser):
         if os.path.isdir(folder):  # noqa: PTH112
             self._finish(folder)
         else:
-            self.reasons = {NAME: f"There is no folder called {path.name} there."}
+            self.refuse(f"There is no folder called {path.name} there.")
 
 
 class Saver(Chooser):
     """A name without one of the endings gets the chosen one. It asks before it overwrites."""
+
+    hint = "Type a name"
 
     def __init__(
         self,
@@ -198,9 +200,6 @@ class Saver(Chooser):
     def ending(self) -> str:
         typed = Path(self.typed_path).suffix.lower()
         return typed if typed in self._kinds else self._chosen_ending
-
-    def hint_of(self, name: str) -> str:
-        return "Type a name"
 
     def _choose(self, path: Path) -> None:
         if path.suffix.lower() != self.ending:
@@ -246,7 +245,7 @@ class _Files(Listing[Entry]):
             if self.is_chosen(item):  # or else the first click has just entered a folder
                 self._chooser.accept()
         elif item.is_file:
-            self._chooser.type(NAME, item.name)
+            self._chooser.type(self._chooser.field, item.name)
         else:
             self._chooser.enter(self._chooser.folder / item.name)
 
@@ -257,6 +256,9 @@ class _Files(Listing[Entry]):
 
     def paint_item(self, pen: Pen, item: Entry, rect: Rect) -> None:
         line = Space(rect, pen.unit)
-        name, color = ("file", style.ACCENT) if item.is_file else ("folder", style.AQUA)
-        pen.picture(icon(name, color, pen.unit), center=line.left(ICON_WIDTH, 0).center)
+        if item.is_file:
+            picture = icon("file", style.ACCENT, pen.unit)
+        else:
+            picture = icon("folder", style.AQUA, pen.unit)
+        pen.picture(picture, center=line.left(ICON_WIDTH, 0).center)
         pen.line(item.name, line.rect)

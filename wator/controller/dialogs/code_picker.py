@@ -15,7 +15,10 @@ from wator.widgets.listing import Listing
 from wator.widgets.pen import LINE, Pen, icon
 from wator.widgets.space import GAP, Space
 
-WIDTH, ROW, COLUMNS, MOST_FILE_ROWS = 480, 22, 3, 8
+WIDTH = 480
+ROW = 22
+COLUMNS = 3
+MOST_FILE_ROWS = 8
 
 
 class CodePicker(Dialog):
@@ -28,8 +31,10 @@ class CodePicker(Dialog):
         show_file: Callable[[Path], object],
         show_species: Callable[[type[Fish]], object],
     ) -> None:
-        self.files, self._built_in = files, built_in
-        self._show_file, self._show_species = show_file, show_species
+        self.files = files
+        self._built_in = built_in
+        self._show_file = show_file
+        self._show_species = show_species
         self._file_rows = min(ceil(len(files) / COLUMNS), MOST_FILE_ROWS)
         own = LINE + self._file_rows * ROW + 3 * GAP if files else 0
         self.size = WIDTH, own + LINE + GAP + ceil(len(built_in) / COLUMNS) * ROW

@@ -1,4 +1,4 @@
-"""The frame that every dialog shares, and the stack of those that are open."""
+"""What every dialog shares, the two plainest kinds, and the stack of those that are open."""
 
 from collections.abc import Callable
 
@@ -10,11 +10,17 @@ from wator.view import style
 from wator.view.style import Size
 from wator.widgets.buttons import Button, Command
 from wator.widgets.events import name_of
+from wator.widgets.field import OnlyField
 from wator.widgets.gui import Graphic, Gui
 from wator.widgets.pen import LINE, Pen, wrapped
 from wator.widgets.space import Space
 
-MARGIN, TITLE_HEIGHT, BUTTON_HEIGHT, BUTTON_WIDTH = 14, 24, 28, 96  # units
+# Lengths are in units.
+MARGIN = 14
+TITLE_HEIGHT = 24
+BUTTON_HEIGHT = 28
+BUTTON_WIDTH = 96
+QUESTION_WIDTH = 420
 TRIM = 2 * MARGIN + TITLE_HEIGHT + MARGIN  # the height that the frame adds
 EDGE = 12  # pixels of the window that a dialog leaves free
 DIMMING = (70, 76, 92)  # what is behind a dialog is multiplied by this
@@ -39,6 +45,60 @@ class Dialog:
         Button(gui, line.right(BUTTON_WIDTH), Command("Cancel", self.close, "Cancel", "Esc"))
 
 
+class Question(Dialog):
+    """Asks before something that cannot be taken back."""
+
+    def __init__(self, title: str, words: str, yes: str, then: Callable[[], object]) -> None:
+        self.title = title
+        self.words = words
+        lines = wrapped(words, QUESTION_WIDTH, 1)
+        self.size = QUESTION_WIDTH, len(lines) * LINE + MARGIN + BUTTON_HEIGHT
+        self._yes = yes
+        self._then = then
+
+    def build(self, gui: Gui, space: Space) -> None:
+        self.add_answers(gui, space.bottom(BUTTON_HEIGHT, MARGIN), self._yes)
+        Graphic(gui, space.rect, lambda pen, rect: pen.paragraph(self.words, rect))
+
+    def accept(self) -> None:
+        self.close()
+        self._then()
+
+
+class NameDialog(Dialog):
+    """Has one field, for a name. Nothing is checked until Enter."""
+
+    field = ""  # what the field is called
+    hint = "Type a name"
+
+    def __init__(self, name: str = "") -> None:
+        self.name = name
+        self.reasons: dict[str, str] = {}
+
+    @property
+    def reason(self) -> str:
+        return self.reasons.get(self.field, "")
+
+    def refuse(self, reason: str) -> None:
+        self.reasons = {self.field: reason}
+
+    def add_field(self, gui: Gui, place: Rect) -> None:
+        OnlyField(gui, place, self, self.field).focus()
+
+    def text_of(self, name: str) -> str:
+        return self.name
+
+    def hint_of(self, name: str) -> str:
+        return self.hint
+
+    def type(self, name: str, words: str) -> None:
+        self.name = words
+        self.reasons = {}
+
+    def commit(self, name: str) -> None:
+        """Leaving the field does nothing."""
+
+
 class Dialogs:
     """Only the newest dialog shows. Closing it brings back the one before."""
 
@@ -57,7 +117,8 @@ class Dialogs:
 
     @property
     def gui(self) -> Gui:
-        self._gui = self._gui or Gui(self._regions.size, self._regions.unit)
+        if self._gui is None:
+            self._gui = Gui(self._regions.size, self._regions.unit)
         return self._gui
 
     def show(self, dialog: Dialog) -> None:
@@ -67,7 +128,8 @@ class Dialogs:
 
     def arrange(self, regions: Regions) -> None:
         """Only another size or scale moves a dialog, which would select what is being typed."""
-        before, self._regions = self._regions, regions
+        before = self._regions
+        self._regions = regions
         if (before.size, before.unit) != (regions.size, regions.unit):
             self._build()
 
@@ -108,21 +170,3 @@ class Dialogs:
         if dialog in self._stack:
             self._stack.remove(dialog)
             self._build()
-
-
-WIDTH = 420
-
-
-class Question(Dialog):
-    def __init__(self, title: str, words: str, yes: str, then: Callable[[], object]) -> None:
-        self.title, self.words = title, words
-        self.size = WIDTH, len(wrapped(words, WIDTH, 1)) * LINE + MARGIN + BUTTON_HEIGHT
-        self._yes, self._then = yes, then
-
-    def build(self, gui: Gui, space: Space) -> None:
-        self.add_answers(gui, space.bottom(BUTTON_HEIGHT, MARGIN), self._yes)
-        Graphic(gui, space.rect, lambda pen, rect: pen.paragraph(self.words, rect))
-
-    def accept(self) -> None:
-        self.close()
-        self._then()

@@ -18,7 +18,9 @@ from wator.widgets.gui import Gui
 from wator.widgets.pen import LINE, Pen
 from wator.widgets.space import Space
 
-COLUMNS, CARD_GAP, PADDING = 5, 8, 6
+COLUMNS = 5
+CARD_GAP = 8
+PADDING = 6
 THUMBNAIL = (188, 112)  # units, and the pixels of the pictures that assets/thumbnails.py makes
 CARD = (THUMBNAIL[0] + 2 * PADDING, 212)
 CAPTION_AREA = 4 * THUMBNAIL[0]  # lines times their width, which a narrow card keeps
@@ -73,10 +75,10 @@ class _Card(Button):
     def paint(self, pen: Pen) -> None:
         space = Space(self.rect, pen.unit).inset(PADDING)
         words = self._words_height if self._has_caption else 2 * LINE
-        place = space.top(min(THUMBNAIL[1], space.height - words - PADDING // 2), PADDING // 2).rect
-        pen.surface.blit(
-            self._thumbnail, place, place.move_to(center=self._thumbnail.get_rect().center)
-        )
+        height = min(THUMBNAIL[1], space.height - words - PADDING // 2)
+        place = space.top(height, PADDING // 2).rect
+        middle = place.move_to(center=self._thumbnail.get_rect().center)
+        pen.surface.blit(self._thumbnail, place, middle)
         if self._has_caption:
             pen.line(self.name, space.top(LINE, 2).rect, style.ACCENT, bold=True)
             pen.paragraph(self._caption, space.rect)

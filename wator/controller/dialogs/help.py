@@ -12,7 +12,12 @@ from wator.widgets.gui import Graphic, Gui
 from wator.widgets.pen import Pen, width_of
 from wator.widgets.space import Space
 
-ROW, HEADING, KEY_PADDING, COLUMN_WIDTH, COLUMN_GAP = 20, 24, 5, 298, 14  # units
+# Lengths are in units.
+ROW = 20
+HEADING = 24
+KEY_PADDING = 5
+COLUMN_WIDTH = 298
+COLUMN_GAP = 14
 
 ABOUT = "Tuna breed. Sharks eat them, or starve. Paint some of each, and watch the waves."
 MOUSE = [
@@ -39,9 +44,9 @@ class Help(Dialog):
     closing_keys = ("Escape", "Return", "F1")
 
     def __init__(self, groups: dict[str, list[Command]]) -> None:
-        self.groups: dict[str, Rows] = {"Mouse": MOUSE} | {
-            name: _rows_of(commands) for name, commands in groups.items()
-        }
+        self.groups: dict[str, Rows] = {"Mouse": MOUSE}
+        for name, commands in groups.items():
+            self.groups[name] = _rows_of(commands)
         self.groups["Code"] += EDITOR
         self._page = 0
 
@@ -61,14 +66,16 @@ class Help(Dialog):
 
     def _pages(self, room: Size) -> list[list[list[str]]]:
         """The names of the groups in each column of each page."""
+        width, height = room
         columns: list[list[str]] = []
         for name in self.groups:
-            free = (each for each in columns if sum(map(self._height_of, [*each, name])) <= room[1])
-            if column := next(free, None):
-                column.append(name)
+            for column in columns:
+                if sum(self._height_of(group) for group in [*column, name]) <= height:
+                    column.append(name)
+                    break
             else:
                 columns.append([name])
-        across = _columns_in(room[0])
+        across = _columns_in(width)
         return [columns[first : first + across] for first in range(0, len(columns), across)]
 
     def _draw(self, pages: list[list[list[str]]], pen: Pen, rect: Rect) -> None:

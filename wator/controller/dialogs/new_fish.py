@@ -7,50 +7,41 @@ from pathlib import Path
 
 from pygame import Rect
 
-from wator.controller.dialogs.dialog import BUTTON_HEIGHT, Dialog
+from wator.controller.dialogs.dialog import BUTTON_HEIGHT, NameDialog
 from wator.controller.species_list import SpeciesList
 from wator.errors import UserError
 from wator.files.starter import USUAL_PARENT, class_name, file_name
 from wator.model.fish import Fish
 from wator.model.species import all_species, summary_of
 from wator.view import style
-from wator.widgets.field import OnlyField
 from wator.widgets.gui import Graphic, Gui
 from wator.widgets.pen import LINE, Pen
 from wator.widgets.space import GAP, Space
 
-NAME = "fish name"
-WIDTH, ROW, LABEL_WIDTH, LIST_ROW, LIST_ROWS = 480, 24, 40, 22, 5
+WIDTH = 480
+ROW = 24
+LABEL_WIDTH = 40
+LIST_ROW = 22
+LIST_ROWS = 5
 
 
-class NameFish(Dialog):
+class NameFish(NameDialog):
     """`create` gets the name and the file's path. If it refuses, the dialog stays and says why."""
 
     title = "My own copy"
+    field = "fish name"
     size = WIDTH, ROW + 2 * LINE + BUTTON_HEIGHT + 3 * GAP
 
     def __init__(self, usual: str, folder: Path, create: Callable[[str, Path], object]) -> None:
-        self._folder, self._create = folder, create
+        self._folder = folder
+        self._create = create
         numbered = (f"{usual}{number}" if number > 1 else usual for number in count(1))
-        self.name = next(name for name in numbered if self._is_free(name))
-        self.reasons: dict[str, str] = {}
-
-    def text_of(self, name: str) -> str:
-        return self.name
-
-    def hint_of(self, name: str) -> str:
-        return "Type a name"
-
-    def type(self, name: str, words: str) -> None:
-        self.name, self.reasons = words, {}
-
-    def commit(self, name: str) -> None:
-        """Nothing happens until Enter."""
+        super().__init__(next(name for name in numbered if self._is_free(name)))
 
     def build(self, gui: Gui, space: Space) -> None:
         line = space.top(ROW)
         gui.label(line.left(LABEL_WIDTH), "Name", style.TEXT)
-        OnlyField(gui, line.rect, self, NAME).focus()
+        self.add_field(gui, line.rect)
         Graphic(gui, space.top(2 * LINE).rect, self._paint_note)
         self.add_answers(gui, space.bottom(BUTTON_HEIGHT), "Create")
 
@@ -61,7 +52,7 @@ class NameFish(Dialog):
                 raise UserError(f"There is already a species called {name}.")
             self._create(name, self._folder / file_name(name))
         except (OSError, UserError) as error:
-            self.reasons = {NAME: str(error)}
+            self.refuse(str(error))
         else:
             self.close()
 
@@ -69,7 +60,7 @@ class NameFish(Dialog):
         return name.lower() not in _names_in_use() and not lexists(self._folder / file_name(name))
 
     def _paint_note(self, pen: Pen, rect: Rect) -> None:
-        reason = self.reasons.get(NAME)
+        reason = self.reason
         note = f"Its file goes in {self._folder}"
         pen.paragraph(reason or note, rect, style.DANGER if reason else style.DIM)
 

@@ -10,7 +10,9 @@ from wator.widgets.gui import Graphic, Gui
 from wator.widgets.pen import LINE, Pen
 from wator.widgets.space import Space
 
-WIDTH, MOST_HEIGHT, PORTRAIT = 480, 440, 96
+WIDTH = 480
+MOST_HEIGHT = 440
+PORTRAIT = 96
 
 
 class Rule(Dialog):
@@ -19,11 +21,8 @@ class Rule(Dialog):
     def __init__(self, species: type[Fish]) -> None:
         self._species = species
         self.title = species.__name__
-        height = (
-            LINE
-            + MARGIN
-            + sum(paragraph.height + PARAGRAPH_GAP for paragraph in paragraphs_of(species, WIDTH))
-        )
+        paragraphs = paragraphs_of(species, WIDTH)
+        height = LINE + MARGIN + sum(each.height + PARAGRAPH_GAP for each in paragraphs)
         self.size = PORTRAIT + MARGIN + WIDTH, min(max(height, PORTRAIT), MOST_HEIGHT)
 
     def build(self, gui: Gui, space: Space) -> None:

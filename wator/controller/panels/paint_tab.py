@@ -1,4 +1,4 @@
-"""Every species, with its picture. A click gives it to the brush."""
+"""The Paint tab: what the brush paints, how it paints, and the settings of what is chosen."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,14 +8,14 @@ from pygame import Rect
 
 from wator.controller.docstring import paint_docstring
 from wator.controller.form import Form
-from wator.controller.panels.ocean_tab import (
+from wator.controller.panels.setting_fields import (
     MAIN_SETTINGS,
     Owner,
     add_fields,
     add_headings,
     add_name,
+    field_names,
     main_species,
-    settings_of,
 )
 from wator.controller.panels.sidebar import Panel
 from wator.controller.species_list import SpeciesList
@@ -29,17 +29,40 @@ from wator.simulation.simulation import Simulation
 from wator.view import sprites, style
 from wator.widgets.buttons import Button, Command, Commands
 from wator.widgets.gui import Graphic, Gui
-from wator.widgets.listing import COLUMNS, Choices
+from wator.widgets.listing import CHOICE_COLUMNS, Choices
 from wator.widgets.pen import LINE, Pen
 from wator.widgets.slider import Slider
 from wator.widgets.space import GAP, Space
 
 PALETTE_COLUMNS = 2
-TIGHTER, BELOW = 2, 6  # units: its rows are tighter than others, with a gap below
+TIGHTER = 2  # units: a list's rows are tighter than others
+BELOW = 6  # units of gap below a list
+
+MOST_LAYER_ROWS = 2
+LAYER_TIP = "Paint this layer, and see its settings. The right button clears it."
+
+TOOLS_EXTRA_HEIGHT = 4
+ICON = 16
+LABEL_WIDTH = 34
+SIZE_WIDTH = 22
+UNDO_WIDTH = 26
+
+RULE_WIDTH = 40
+SOURCE_WIDTH = 52
+PAGE_WIDTH = 36
+FIELD_COLUMNS = 3
+LEAST_ROWS = 2  # of fields
+LEAST_LINES = 2  # of the rule
+LAYER_RULE = (
+    "A number in each cell. After each step it spreads, fades and grows."
+    " The left button fills cells, and the right one clears them."
+)
 
 
 @dataclass
 class PalettePanel(Panel):
+    """Every species, with its picture. A click gives it to the brush."""
+
     brush: Brush
     hides: Callable[[type[Fish]], bool]
 
@@ -52,18 +75,17 @@ class PalettePanel(Panel):
         return max(rows, 1) * pitch + BELOW
 
     def build(self, gui: Gui, space: Space, row: int) -> None:
-        brush, place = self.brush, space.top(space.height - BELOW)
+        brush = self.brush
+        place = space.top(space.height - BELOW)
         SpeciesList(
             gui, place, "Palette", self.contents(), row - TIGHTER, brush.choose, lambda: brush.paint
         )
 
 
-MOST_LAYER_ROWS = 2
-LAYER_TIP = "Paint this layer, and see its settings. The right button clears it."
-
-
 @dataclass
 class LayersPanel(Panel):
+    """The ocean's layers. A click gives one to the brush, and shows its settings below."""
+
     brush: Brush
     simulation: Simulation
 
@@ -72,7 +94,7 @@ class LayersPanel(Panel):
         return {name: style.visible(shown.layer.color) for name, shown in layers.items()}
 
     def height(self, row: int, room: int) -> int:
-        rows = min(ceil(len(self.contents()) / COLUMNS), MOST_LAYER_ROWS)
+        rows = min(ceil(len(self.contents()) / CHOICE_COLUMNS), MOST_LAYER_ROWS)
         return rows * (row - TIGHTER) + BELOW if rows else 0
 
     def build(self, gui: Gui, space: Space, row: int) -> None:
@@ -86,25 +108,26 @@ class LayersPanel(Panel):
         self.brush.choose(LayerPaint(name))
 
     def _chosen(self) -> str | None:
-        return self.brush.layer.name if self.brush.layer and self.brush.is_active else None
-
-
-EXTRA_HEIGHT = 4
-ICON, LABEL_WIDTH, SIZE_WIDTH, UNDO_WIDTH = 16, 34, 22, 26
+        layer = self.brush.layer
+        return layer.name if layer and self.brush.is_active else None
 
 
 @dataclass
 class BrushPanel(Panel):
+    """The rock, the eraser, following, undo and redo, and the brush's size and heading."""
+
     commands: Commands
     brush: Brush
 
     def height(self, row: int, room: int) -> int:
-        return 2 * row + GAP + EXTRA_HEIGHT
+        return 2 * row + GAP + TOOLS_EXTRA_HEIGHT
 
     def build(self, gui: Gui, space: Space, row: int) -> None:
-        commands, brush = self.commands, self.brush
-        tools = space.top(row + EXTRA_HEIGHT)
-        redo, undo = tools.right(UNDO_WIDTH), tools.right(UNDO_WIDTH)
+        commands = self.commands
+        brush = self.brush
+        tools = space.top(row + TOOLS_EXTRA_HEIGHT)
+        redo = tools.right(UNDO_WIDTH)
+        undo = tools.right(UNDO_WIDTH)
         rock, eraser, follow = tools.columns(3)
         Button(gui, rock, commands["Rock"], sprites.icon(ROCK, ICON * gui.unit))
         Button(gui, eraser, commands["Eraser"], sprites.icon(WATER, ICON * gui.unit))
@@ -123,23 +146,16 @@ class BrushPanel(Panel):
         pen.line(str(self.brush.size.value), rect, bold=True)
 
 
-RULE_WIDTH, SOURCE_WIDTH, PAGE_WIDTH = 40, 52, 36
-FIELD_COLUMNS = 3
-LEAST_ROWS, LEAST_LINES = 2, 2  # of fields, and of the rule
-LAYER_RULE = (
-    "A number in each cell. After each step it spreads, fades and grows."
-    " The left button fills cells, and the right one clears them."
-)
-
-
 @dataclass
 class SpeciesPanel(Panel):
+    """The chosen species or layer: its rule, and the settings that the Ocean tab lacks."""
+
     commands: Commands
     form: Form
     brush: Brush
     simulation: Simulation
     page: int = 0  # of the fields, when there are more than fit
-    has_rule = True
+    has_divider = True
 
     def contents(self) -> object:
         return self._owner(), self._settings(), self.page
@@ -148,19 +164,17 @@ class SpeciesPanel(Panel):
         return max(room, row + LEAST_ROWS * _pitch(row) + LEAST_LINES * LINE + 2 * GAP)
 
     def build(self, gui: Gui, space: Space, row: int) -> None:
-        owner, title = self._owner(), space.top(row)
+        owner = self._owner()
+        title = space.top(row)
         if not isinstance(owner, Layer):
             Button(gui, title.right(SOURCE_WIDTH), self.commands["Source"])
             Button(gui, title.right(RULE_WIDTH), self.commands["Rule"])
-        settings = self._page_of_settings(
-            gui, title, FIELD_COLUMNS * max(space.height // _pitch(row), 1)
-        )
+        rows = max(space.height // _pitch(row), 1)
+        settings = self._page_of_settings(gui, title, FIELD_COLUMNS * rows)
         _add_title(gui, title.rect, owner)
-        columns = (
-            2
-            if len(settings) == FIELD_COLUMNS + 1 and space.height > 2 * _pitch(row)
-            else FIELD_COLUMNS
-        )
+        columns = FIELD_COLUMNS
+        if len(settings) == FIELD_COLUMNS + 1 and space.height > 2 * _pitch(row):
+            columns = 2  # so that the last field is not alone in its row
         for first in range(0, len(settings), columns):
             names = settings[first : first + columns]
             add_headings(gui, space.top(LINE, gap=1).columns(columns), owner, names)
@@ -175,7 +189,7 @@ class SpeciesPanel(Panel):
     def _settings(self) -> list[str]:
         owner = self._owner()
         elsewhere = MAIN_SETTINGS if owner in main_species(self.simulation.settings) else ()
-        return [setting for setting in settings_of(owner) if setting not in elsewhere]
+        return [setting for setting in field_names(owner) if setting not in elsewhere]
 
     def _page_of_settings(self, gui: Gui, title: Space, most: int) -> list[str]:
         settings = self._settings()

@@ -1,4 +1,4 @@
-"""The one shape that all panels have."""
+"""What a panel is, and how the sidebar stacks them: the top ones, then the chosen tab's."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
@@ -14,6 +14,12 @@ from wator.widgets.gui import Graphic, Gui, paint_bubble
 from wator.widgets.pen import Pen
 from wator.widgets.space import Space
 
+MARGIN = 6  # units, as are the sizes below
+ROOMY_HEIGHT = 600
+ROW = 20
+ROOMY_ROW = 24
+DIVIDER_HEIGHT = 13
+
 
 class Panel(Protocol):
     """A strip of controls. It holds no state, so it can be built again at any time.
@@ -21,7 +27,7 @@ class Panel(Protocol):
     Lengths are in units. `row` is the height of an ordinary control in this window.
     """
 
-    has_rule: bool = False  # a line above it
+    has_divider: bool = False  # a line above it
 
     def height(self, row: int, room: int) -> int:
         """How much it takes when `room` is free. With no room, the least that it needs."""
@@ -32,12 +38,6 @@ class Panel(Protocol):
     def contents(self) -> object:
         """What decides which controls it has. When this changes, it is built again."""
         return None
-
-
-MARGIN = 6  # units, as are the sizes below
-ROOMY_HEIGHT = 600
-ROW, ROOMY_ROW = 20, 24
-RULE_HEIGHT = 13
 
 
 class _Built(NamedTuple):
@@ -57,7 +57,10 @@ class Sidebar:
         form: Form,
         regions: Regions,
     ) -> None:
-        self._always, self._by_tab, self._tabs, self._form = always, by_tab, tabs, form
+        self._always = always
+        self._by_tab = by_tab
+        self._tabs = tabs
+        self._form = form
         self._built: list[_Built] = []
         self._rect = Rect()
         self.gui = Gui(regions.size, regions.unit)
@@ -73,7 +76,8 @@ class Sidebar:
         if (regions.sidebar, regions.unit) == (self._rect, self.gui.unit):
             return
         stop_typing(self.gui)
-        self._rect, self.gui = regions.sidebar, self.gui.emptied(regions.size, regions.unit)
+        self._rect = regions.sidebar
+        self.gui = self.gui.emptied(regions.size, regions.unit)
         space = Space(self._rect, regions.unit).inset(MARGIN)
         self._usual_width = regions.usual_sidebar_width - 2 * MARGIN
         self._row = ROOMY_ROW if space.height >= ROOMY_HEIGHT else ROW
@@ -106,37 +110,42 @@ class Sidebar:
 
     def _paint_reason(self, pen: Pen) -> None:
         """Below the last bad field, or the tabs: a bad field on another tab still stops New."""
-        if self._form.reasons and self.tab:
-            marked = [field.rect for field in fields_of(self.gui) if field.reason]
-            above = marked[-1] if marked else self.gui["Help"].rect
-            if marked or self._tabs.mode is Mode.USUAL:
-                words = "\n".join(dict.fromkeys(self._form.reasons.values()))
-                at = self._rect.centerx, above.bottom + 2 * pen.unit
-                paint_bubble(pen, words, style.DANGER, "midtop", at)
+        if not self._form.reasons or not self.tab:
+            return
+        marked = [field.rect for field in fields_of(self.gui) if field.reason]
+        if not marked and self._tabs.mode is not Mode.USUAL:
+            return
+        above = marked[-1] if marked else self.gui["Help"].rect
+        words = "\n".join(dict.fromkeys(self._form.reasons.values()))
+        at = self._rect.centerx, above.bottom + 2 * pen.unit
+        paint_bubble(pen, words, style.DANGER, "midtop", at)
 
     def _build_from(self, first: int, space: Space) -> None:
         del self._built[first:]
         for number, panel in enumerate(self._panels[first:], first):
             self._built.append(_Built(panel.contents(), space.rect.copy(), len(self.gui.controls)))
-            if panel.has_rule:
-                Graphic(self.gui, space.top(RULE_HEIGHT, gap=0).rect, _paint_rule)
-            below = sum(
-                RULE_HEIGHT * each.has_rule + each.height(self._row, room=0)
-                for each in self._panels[number + 1 :]
-            )
+            if panel.has_divider:
+                Graphic(self.gui, space.top(DIVIDER_HEIGHT, gap=0).rect, _paint_divider)
+            below = sum(self._least_height(each) for each in self._panels[number + 1 :])
             height = panel.height(self._row, space.height - below)
             strip = space.top(height, gap=0)
             if number < len(self._always):
                 strip = Space(strip.right(self._usual_width), strip.unit)
             panel.build(self.gui, strip, self._row)
 
+    def _least_height(self, panel: Panel) -> int:
+        divider = DIVIDER_HEIGHT if panel.has_divider else 0
+        return divider + panel.height(self._row, room=0)
+
 
 def _around(sidebar: Rect, chart: Rect) -> list[Rect]:
     """The sidebar without its top left corner, if the chart has that."""
     if not sidebar.colliderect(chart):
         return [sidebar]
-    return [sidebar.clip(sidebar.move(chart.width, 0)), sidebar.clip(sidebar.move(0, chart.height))]
+    beside = sidebar.clip(sidebar.move(chart.width, 0))
+    below = sidebar.clip(sidebar.move(0, chart.height))
+    return [beside, below]
 
 
-def _paint_rule(pen: Pen, rect: Rect) -> None:
+def _paint_divider(pen: Pen, rect: Rect) -> None:
     pen.box(Rect(rect.left, rect.centery - pen.unit, rect.width, pen.unit), style.EDGE)

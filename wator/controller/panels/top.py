@@ -1,4 +1,4 @@
-"""New, Start, Stop, the steps, and the speed."""
+"""The top of the sidebar, which is the same on every tab."""
 
 from dataclasses import dataclass
 
@@ -15,14 +15,25 @@ from wator.widgets.slider import Slider, SliderValue
 from wator.widgets.space import GAP, Space
 
 SPEEDS = (1, 2, 4, 8, 15, 30, 60, 120, 250, 500, 1000, 2000, 4000, FLAT_OUT)  # steps a second
-EXTRA_HEIGHT, EXTRA_GAP = 10, 2  # these buttons stand taller than a row, and further apart
-BACK_WIDTH, LABEL_WIDTH, RATE_WIDTH = 24, 34, 54
+
+# Lengths are in units.
+EXTRA_HEIGHT = 10  # the playback buttons stand taller than a row
+EXTRA_GAP = 2
+BACK_WIDTH = 24
+LABEL_WIDTH = 34
+RATE_WIDTH = 54
 KEEPING_UP = 0.9  # of the speed that was asked for
 RATE_TIP = "Steps a second: the rate reached while running, else the rate asked for"
+
+TAB_EXTRA_HEIGHT = 4
+BELOW_TABS = 8
+HELP_WIDTH = 26
 
 
 @dataclass
 class PlaybackPanel(Panel):
+    """New, Start, Stop, the steps, and the speed."""
+
     commands: Commands
     simulation: Simulation
     speed: SliderValue[float]
@@ -31,7 +42,8 @@ class PlaybackPanel(Panel):
         return 2 * (row + GAP) + EXTRA_HEIGHT + EXTRA_GAP
 
     def build(self, gui: Gui, space: Space, row: int) -> None:
-        commands, line = self.commands, space.top(row + EXTRA_HEIGHT, GAP + EXTRA_GAP)
+        commands = self.commands
+        line = space.top(row + EXTRA_HEIGHT, GAP + EXTRA_GAP)
         right = line.right(BACK_WIDTH).right
         new, start, stop, step = line.columns(4)
         back = step.move_to(width=BACK_WIDTH * gui.unit)
@@ -58,11 +70,10 @@ class PlaybackPanel(Panel):
         pen.line(words, rect, style.ACCENT if reached else style.TEXT, "midright", bold=True)
 
 
-TAB_EXTRA_HEIGHT, BELOW, HELP_WIDTH = 4, 8, 26  # units
-
-
 @dataclass
 class TabsPanel(Panel):
+    """The row of the tabs' names, and Help."""
+
     commands: Commands
     tabs: Tabs
 
@@ -70,11 +81,11 @@ class TabsPanel(Panel):
         return self.tabs.chosen
 
     def height(self, row: int, room: int) -> int:
-        return row + TAB_EXTRA_HEIGHT + BELOW
+        return row + TAB_EXTRA_HEIGHT + BELOW_TABS
 
     def build(self, gui: Gui, space: Space, row: int) -> None:
         line = space.top(row + TAB_EXTRA_HEIGHT, gap=0)
-        Graphic(gui, space.top(1).rect, _paint_rule)
+        Graphic(gui, space.top(1).rect, _paint_divider)
         Button(gui, line.right(HELP_WIDTH), self.commands["Help"], "help", named=False, look="@tab")
         for tab, place in zip(TABS, line.columns(len(TABS), gap=0), strict=True):
             _TabButton(gui, place, self.commands[tab.name], look="@tab", bold=True)
@@ -88,5 +99,5 @@ class _TabButton(Button):
             pen.box(underline.move(0, -pen.unit), style.AQUA)
 
 
-def _paint_rule(pen: Pen, rect: Rect) -> None:
+def _paint_divider(pen: Pen, rect: Rect) -> None:
     pen.box(rect, style.EDGE)

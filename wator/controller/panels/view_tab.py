@@ -1,4 +1,4 @@
-"""How the ocean and the window are shown."""
+"""The View tab: how the ocean and the window are shown."""
 
 from dataclasses import dataclass
 from math import ceil
@@ -9,12 +9,15 @@ from wator.view import style
 from wator.view.ocean_view import OceanView
 from wator.widgets.buttons import Button, Commands, Switch
 from wator.widgets.gui import Gui
-from wator.widgets.listing import COLUMNS, Choices
+from wator.widgets.listing import CHOICE_COLUMNS, Choices
 from wator.widgets.pen import LINE
 from wator.widgets.space import GAP, Space
 
 SWITCHES = ("Grid", "Effects", "Sound", "Larger text", "Full screen")
 EXTRA_HEIGHT = 4
+
+USUAL = "usual colors"  # no memory has a space in its name
+COLOR_BY_TIP = "Shade each fish by this, and chart the mean"
 
 
 @dataclass
@@ -32,27 +35,25 @@ class ViewPanel(Panel):
             Switch(gui, space.top(row).rect, self.commands[name])
 
 
-USUAL = "usual colors"  # no memory has a space in its name
-TIP = "Shade each fish by this, and chart the mean"
-
-
 @dataclass
 class ColorByPanel(Panel):
+    """What the fish are colored by: their species, their age, their hunger or a memory."""
+
     view: OceanView
     simulation: Simulation
-    has_rule = True
+    has_divider = True
 
     def contents(self) -> tuple[str, ...]:
         return USUAL, *self.simulation.frame.readable
 
     def height(self, row: int, room: int) -> int:
-        rows = min(ceil(len(self.contents()) / COLUMNS), (room - LINE - GAP) // row)
+        rows = min(ceil(len(self.contents()) / CHOICE_COLUMNS), (room - LINE - GAP) // row)
         return LINE + GAP + max(rows, 1) * row
 
     def build(self, gui: Gui, space: Space, row: int) -> None:
         gui.label(space.top(LINE).rect, "Color by", style.TEXT)
         names = dict.fromkeys(self.contents())
-        Choices(gui, space.rect, "Colors", names, row, self._choose, self._chosen, TIP)
+        Choices(gui, space.rect, "Colors", names, row, self._choose, self._chosen, COLOR_BY_TIP)
 
     def _choose(self, name: str) -> None:
         self.view.color_by = None if name == USUAL else name

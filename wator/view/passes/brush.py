@@ -13,7 +13,9 @@ from wator.view.camera import Axis, Camera, Indexes
 from wator.view.scene import BrushPreview, Latest, Scene
 from wator.view.style import Color, Pixel
 
-_FILL_ALPHA, _EDGE_ALPHA, _FISH_ALPHA = 36, 235, 170
+_FILL_ALPHA = 36
+_EDGE_ALPHA = 235
+_FISH_ALPHA = 170
 _SMALLEST = 6  # units: a smaller brush gets a marker around it
 _MARKER = 16
 _ARROW = 5
@@ -24,11 +26,13 @@ class BrushOutline:
         self._shape: Latest[tuple[Surface, Pixel]] = Latest()
 
     def paint(self, surface: Surface, scene: Scene) -> None:
-        preview, camera = scene.preview, scene.camera
+        preview = scene.preview
+        camera = scene.camera
         if preview is None:
             return
         key = preview.look, camera.x, camera.y
-        surface.blit(*self._shape.get(key, lambda: _shape(preview, camera)))
+        shape, corner = self._shape.get(key, lambda: _shape(preview, camera))
+        surface.blit(shape, corner)
         cell = camera.rect_of(*preview.cell)
         bounds = shapes.at_least(cell, round(max(preview.footprint.shape) * camera.scale))
         if bounds.width < _SMALLEST * camera.unit:
@@ -38,7 +42,8 @@ class BrushOutline:
             return
         if camera.shows_sprites and scene.frame.kinds[preview.cell] == WATER:
             heading = Direction.EAST if preview.direction is None else preview.direction
-            fish = sprites.poses(preview.what, cell.width)[heading * len(sprites.FLICKS)].copy()
+            poses = sprites.poses(preview.what, cell.width)
+            fish = poses[heading * len(sprites.FLICKS)].copy()
             fish.set_alpha(_FISH_ALPHA)
             surface.blit(fish, fish.get_rect(center=cell.center))
         if preview.direction is not None:
@@ -71,10 +76,11 @@ def _under(axis: Axis, middle: int, size: int) -> tuple[int, Indexes]:
     """The brush's first pixel, and its own cell at each pixel from there on (`size` for none)."""
     offsets = axis.samples(1) - (middle - size // 2)
     if axis.wrap:
-        offsets = (offsets - max(size - axis.cells, 0) // 2) % axis.cells
-        offsets += max(size - axis.cells, 0) // 2
+        overhang = max(size - axis.cells, 0) // 2
+        offsets = (offsets - overhang) % axis.cells + overhang
     touched = (offsets >= 0) & (offsets < size)
-    first, last = touched.argmax(), len(touched) - touched[::-1].argmax()
+    first = touched.argmax()
+    last = len(touched) - touched[::-1].argmax()
     stop = last if touched.any() else 1
     return axis.covered.start + int(first), np.where(touched, offsets, size)[first:stop]
 

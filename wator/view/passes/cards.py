@@ -1,4 +1,4 @@
-"""The cards that tell of the fish under the pointer, and of the one that is followed."""
+"""Cards over the ocean: the fish under the pointer, the followed one, and the legend."""
 
 from typing import NamedTuple
 
@@ -12,9 +12,20 @@ from wator.view.coloring import LABEL_COLORS, SHADES, Limits, label_color, shade
 from wator.view.scene import Scene
 from wator.view.style import Color
 
-_PADDING, _LINE, _HEADER, _ICON, _METER, _OFFSET = 8, 15, 22, 24, 36, 18  # units
+# Lengths are in units.
+_PADDING = 8
+_LINE = 15
+_HEADER = 22
+_ICON = 24
+_METER = 36
+_OFFSET = 18
 _MOST_MEMORIES = 6
 _LONGEST = 40  # characters
+
+_LEGEND_PADDING = 6
+_SWATCH = 9
+_SHADE_WIDTH = 3
+_LONGEST_LABEL = 20  # characters
 
 
 class Fact(NamedTuple):
@@ -30,7 +41,8 @@ class HoverCard:
         fish = scene.frame.pointed
         if fish is None or scene.pointer is None:
             return
-        camera, gap = scene.camera, 2 * _OFFSET * scene.camera.unit
+        camera = scene.camera
+        gap = 2 * _OFFSET * scene.camera.unit
         card = _fish_card(fish, facts(fish, scene.frame), camera.unit)
         cell = camera.unwrapped_rect_of(*camera.unwrapped_cell_at(scene.pointer))
         surface.blit(card, _beside(cell.inflate(gap, gap), card, camera.viewport))
@@ -58,7 +70,8 @@ def facts(fish: FishInfo, frame: Frame) -> list[Fact]:
 def _life_facts(fish: FishInfo, frame: Frame) -> list[Fact]:
     if frame.moves_only:
         return [Fact("Only moves: no births or deaths")]
-    life, lines = frame.life[fish.species], []
+    life = frame.life[fish.species]
+    lines = []
     if gestation := life.get("gestation"):
         wait = _steps(gestation - fish.age)
         lines.append(Fact(f"Can breed in {wait}", style.AQUA, fish.age / gestation))
@@ -79,7 +92,8 @@ def _steps(count: int) -> str:
 
 
 def _fish_card(fish: FishInfo, lines: list[Fact], unit: int) -> Surface:
-    color, padding = style.visible(color_of(fish.species)), _PADDING * unit
+    color = style.visible(color_of(fish.species))
+    padding = _PADDING * unit
     name = text.render(text.shortened(fish.species.__name__, _LONGEST), style.TEXT, unit, True)
     rows = [_row(fact, unit) for fact in lines]
     width = max((_ICON + _PADDING) * unit + name.width, *(row.width for row in rows))
@@ -119,11 +133,9 @@ def _beside(subject: Rect, card: Surface, viewport: Rect) -> Rect:
     return place.clamp(viewport)
 
 
-_LEGEND_PADDING, _SWATCH, _SHADE = 6, 9, 3  # units
-_LONGEST_LABEL = 20  # characters
-
-
 class Legend:
+    """What the colors mean while the fish are shaded by a value."""
+
     def paint(self, surface: Surface, scene: Scene) -> None:
         if shading := scene.frame.shading:
             card = _legend(shading, scene.coloring.limits, scene.camera.unit)
@@ -135,9 +147,12 @@ def _legend(shading: Shading, limits: Limits | None, unit: int) -> Surface:
     rows = [text.render(text.shortened(shading.name, _LONGEST_LABEL), style.TEXT, unit, True)]
     if limits is None or shading.limits is None:
         rows.append(text.render("No fish has any", style.DIM, unit))
+    elif shading.labels:
+        rows += _labels(shading.labels, unit)
     else:
-        rows += _labels(shading.labels, unit) if shading.labels else [_ramp(limits, unit)]
-    padding, line = _LEGEND_PADDING * unit, _LINE * unit
+        rows.append(_ramp(limits, unit))
+    padding = _LEGEND_PADDING * unit
+    line = _LINE * unit
     size = max(row.width for row in rows) + 2 * padding, len(rows) * line + padding
     card = Surface(size, pygame.SRCALPHA)
     shapes.paint_notched_box(card, card.get_rect(), unit, style.PANEL, style.EDGE)
@@ -148,7 +163,8 @@ def _legend(shading: Shading, limits: Limits | None, unit: int) -> Surface:
 
 def _ramp(limits: Limits, unit: int) -> Surface:
     low, high = (text.render(text.decimal(end), style.DIM, unit) for end in limits)
-    gap, step = _LEGEND_PADDING * unit, _SHADE * unit
+    gap = _LEGEND_PADDING * unit
+    step = _SHADE_WIDTH * unit
     row = Surface((low.width + SHADES * step + high.width + 2 * gap, low.height), pygame.SRCALPHA)
     row.fblits([(low, (0, 0)), (high, (row.width - high.width, 0))])
     first = Rect(0, 0, step, _SWATCH * unit).move_to(midleft=(low.width + gap, row.height // 2))
@@ -160,9 +176,8 @@ def _ramp(limits: Limits, unit: int) -> Surface:
 def _labels(labels: tuple[str, ...], unit: int) -> list[Surface]:
     rows = []
     for place, label in enumerate(labels[: len(LABEL_COLORS)]):
-        words = text.render(
-            text.shortened(repr(label)[1:-1] or "''", _LONGEST_LABEL), style.DIM, unit
-        )
+        printable = repr(label)[1:-1] or "''"
+        words = text.render(text.shortened(printable, _LONGEST_LABEL), style.DIM, unit)
         row = Surface(
             (words.width + (_SWATCH + _LEGEND_PADDING) * unit, words.height), pygame.SRCALPHA
         )

@@ -1,4 +1,9 @@
-"""The ocean from afar: a block of color for each cell."""
+"""Cells as plain color: the fish when they are too far off for sprites, and the layers.
+
+A cell of a pixel or more is a block, and smaller cells are blended. A blend takes only a few
+samples, which a lone fish or a thin line of rock can slip between. So in a thin ocean every pixel
+that holds anything gets a mark, and in a nearly empty one every fish gets a dot.
+"""
 
 import math
 from collections.abc import Callable
@@ -16,63 +21,81 @@ from wator.view.camera import Camera, Indexes
 from wator.view.coloring import Coloring, Colors, Pick, colors_of, packed
 from wator.view.scene import Latest, Scene
 
+_TINT_ALPHAS = np.rint(np.arange(FULL + 1) * STRONGEST_TINT).astype(np.uint32) << 24
+
+# The blend
+_COARSE = 2  # samples along each side of a pixel
+_FINE = 4
+_FINE_SCALE = 1 / 3  # from here out, coarse samples would look like static
+_MOST_FINE_PIXELS = 700_000  # more would take too long, and are too small to show their grain
+_HALVES = 0x7F7F7F7F  # what is left of four bytes that were halved together
+_BAND_SAMPLES = 2**17  # taken at a time, so that they stay in the processor's cache
+
+# The marks
+_THIN = 0.08  # the marks fade out as the ocean gets this full
+_CROWDING = 3  # and as there get to be fish for every pixel, or it would look full
+_FAINTEST = 0.1
+_MOST_COVER = 0.4  # a pixel whose samples are fuller than this keeps its blend
+_BAND_CELLS = 2**18  # read at a time, so that they stay in the processor's cache
+
+# The dots
+MOST_DOTS = 20_000
+_DOTS = ((3, 400), (2, 100))  # a dot's side, and the pixels that each fish must have
+_WORD = 8  # cells that are tested at once
+_ALL_ROCK = np.full(_WORD, ROCK, np.uint8).view(np.uint64)[0]
+
 
 class Blocks:
+    """A block of color for each cell."""
+
     def __init__(self) -> None:
         self._picture: Latest[Surface] = Latest()
 
     def paint(self, surface: Surface, scene: Scene) -> None:
         camera = scene.camera
         key = scene.revision, camera.x, camera.y
-        picture = self._picture.get(key, lambda: blocks(camera, scene.coloring.of_cells))
+        picture = self._picture.get(key, lambda: _blocks(camera, scene.coloring.of_cells))
         surface.blit(picture, camera.area)
 
 
-def surface_of(pixels: Packed) -> Surface:
+def _surface_of(pixels: Packed) -> Surface:
     height, width = pixels.shape
     return pygame.image.frombuffer(pixels.data, (width, height), "BGRA")
 
 
-def picking(rows: Indexes, cols: Indexes) -> Pick:
+def _picking(rows: Indexes, cols: Indexes) -> Pick:
     return lambda array: array.take(rows, axis=0).take(cols, axis=1)
 
 
-def blocks(camera: Camera, colors: Callable[[Pick], Packed]) -> Surface:
+def _blocks(camera: Camera, colors: Callable[[Pick], Packed]) -> Surface:
     """Each cell in sight is colored once, and then repeated."""
     rows, down = np.unique(camera.y.samples(1), return_inverse=True)
     cols, across = np.unique(camera.x.samples(1), return_inverse=True)
-    cells = colors(picking(rows, cols))
-    return surface_of(cells.take(across, axis=1).take(down, axis=0))
-
-
-_ALPHAS = np.rint(np.arange(FULL + 1) * STRONGEST_TINT).astype(np.uint32) << 24
+    cells = colors(_picking(rows, cols))
+    return _surface_of(cells.take(across, axis=1).take(down, axis=0))
 
 
 class LayerTints:
+    """Each layer, such as plankton, tints the water by how much a cell holds, at any zoom."""
+
     def __init__(self) -> None:
         self._pictures: Latest[list[Surface]] = Latest()
 
     def paint(self, surface: Surface, scene: Scene) -> None:
-        camera, layers = scene.camera, scene.frame.layers.values()
+        camera = scene.camera
+        layers = scene.frame.layers.values()
         key = scene.revision, camera.x, camera.y
         for picture in self._pictures.get(key, lambda: [_tint(each, camera) for each in layers]):
             surface.blit(picture, camera.area)
 
 
 def _tint(shown: LayerLevels, camera: Camera) -> Surface:
-    tints = _ALPHAS | packed(style.visible(shown.layer.color), alpha=0)
-    return blocks(camera, lambda pick: tints.take(pick(shown.levels)))
-
-
-_COARSE, _FINE = 2, 4  # samples along each side of a pixel
-_FINE_SCALE = 1 / 3  # from here out, coarse samples would look like static
-_MOST_FINE_PIXELS = 700_000  # more would take too long, and are too small to show their grain
-_HALVES = 0x7F7F7F7F  # what is left of four bytes that were halved together
-_BAND_SAMPLES = 2**17  # taken at a time, so that they stay in the processor's cache
+    tints = _TINT_ALPHAS | packed(style.visible(shown.layer.color), alpha=0)
+    return _blocks(camera, lambda pick: tints.take(pick(shown.levels)))
 
 
 class Blend:
-    """Takes a few fixed samples in each pixel, so that no ocean is too large for it."""
+    """Each pixel shows the mean of a few fixed samples, so that no ocean is too large for it."""
 
     def __init__(self) -> None:
         self._picture: Latest[Surface] = Latest()
@@ -80,7 +103,8 @@ class Blend:
         self._shares: Latest[Packed] = Latest()
 
     def paint(self, surface: Surface, scene: Scene) -> None:
-        frame, camera = scene.frame, scene.camera
+        frame = scene.frame
+        camera = scene.camera
         key = scene.revision, camera.x, camera.y
         if frame.layers or not scene.coloring.is_by_kind:
             picture = self._picture.get(key, lambda: _cell_by_cell(scene.coloring, camera))
@@ -91,27 +115,29 @@ class Blend:
         surface.blit(picture, camera.area, special_flags=pygame.BLEND_RGB_MAX)
 
     def _blended(self, frame: Frame, camera: Camera) -> Surface:
-        colors, shape = colors_of(frame), camera.area.size[::-1]
-        marks = mark_strength(frame, camera)
+        colors = colors_of(frame)
+        shape = camera.area.size[::-1]
+        marks = _mark_strength(frame, camera)
         side = _COARSE if marks else _samples_a_side(camera)
         shares = self._shares.get((colors.tobytes(), side), lambda: _pair_shares(colors, side))
         canvas = self._canvas.get(shape, lambda: np.empty(shape, np.uint32))
         _blend(canvas, frame.kinds, camera, shares, side)
         if marks:
-            add_marks(canvas, frame, camera, marks)
-        return surface_of(canvas)
+            _add_marks(canvas, frame, camera, marks)
+        return _surface_of(canvas)
 
 
 def _cell_by_cell(coloring: Coloring, camera: Camera) -> Surface:
     """Two samples on each pixel's diagonal. Water is clear, so that the layers show through."""
-    rows, cols = (axis.samples(2).reshape(-1, 2).T for axis in (camera.y, camera.x))
+    rows = camera.y.samples(2).reshape(-1, 2).T
+    cols = camera.x.samples(2).reshape(-1, 2).T
     canvas = np.zeros(camera.area.size[::-1], np.uint32)
     band = max(_BAND_SAMPLES // len(cols[0]), 1)
     for top in range(0, len(canvas), band):
         for down, across in zip(rows[:, top : top + band], cols, strict=True):
-            colors = coloring.of_cells(picking(down, across))
+            colors = coloring.of_cells(_picking(down, across))
             canvas[top : top + band] += colors >> 1 & _HALVES
-    return surface_of(canvas)
+    return _surface_of(canvas)
 
 
 def _samples_a_side(camera: Camera) -> int:
@@ -140,31 +166,28 @@ def _blend(
         colored.reshape(len(samples), -1, width).sum(axis=1, out=canvas[top : top + band])
 
 
-_THIN = 0.08  # the marks fade out as the ocean gets this full
-_CROWDING = 3  # and as there get to be fish for every pixel, or it would look full
-_FAINTEST = 0.1
-_MOST_COVER = 0.4  # a pixel whose samples are fuller than this keeps its blend
-_BAND_CELLS = 2**18  # read at a time, so that they stay in the processor's cache
-
-
-def mark_strength(frame: Frame, camera: Camera) -> float:
+def _mark_strength(frame: Frame, camera: Camera) -> float:
     """How much of a fish's color its mark has. At 0 there are no marks."""
     thinness = 1 - frame.population / frame.kinds.size / _THIN
     crowding = 1 + _CROWDING * frame.population / (camera.x.extent * camera.y.extent)
-    return thinness / crowding if thinness / crowding >= _FAINTEST else 0
+    strength = thinness / crowding
+    return strength if strength >= _FAINTEST else 0
 
 
-def add_marks(blend: Packed, frame: Frame, camera: Camera, strength: float) -> None:
+def _add_marks(blend: Packed, frame: Frame, camera: Camera, strength: float) -> None:
     """A pixel's mark is of the highest kind in it: rock, or else a predator, or else prey."""
-    (height, width), marks = blend.shape, _marks(frame, strength)
-    down, across = (math.ceil(axis.cells / axis.extent) for axis in (camera.y, camera.x))
+    height, width = blend.shape
+    marks = _marks(frame, strength)
+    down = math.ceil(camera.y.cells / camera.y.extent)
+    across = math.ceil(camera.x.cells / camera.x.extent)
     rows = camera.y.samples(down).reshape(height, down)
     cols = camera.x.samples(across).reshape(width, across).T.copy()
     band = max(_BAND_CELLS // (down * frame.cols), 1)
     for top in range(0, height, band):
         lines = frame.kinds.take(rows[top : top + band], axis=0).max(axis=1)
         pixels = blend[top : top + band]
-        np.maximum(pixels, marks.take(lines.take(cols, axis=1).max(axis=1)), out=pixels)
+        highest_kinds = lines.take(cols, axis=1).max(axis=1)
+        np.maximum(pixels, marks.take(highest_kinds), out=pixels)
 
 
 def _marks(frame: Frame, strength: float) -> Packed:
@@ -175,19 +198,15 @@ def _marks(frame: Frame, strength: float) -> Packed:
     return colors.view(np.uint32).ravel()
 
 
-MOST_DOTS = 20_000
-
-_DOTS = ((3, 400), (2, 100))  # a dot's side, and the pixels that each fish must have
-_WORD = 8  # cells that are tested at once
-_ALL_ROCK = np.full(_WORD, ROCK, np.uint8).view(np.uint64)[0]
-
-
 class SparseDots:
+    """A dot for each fish of a nearly empty ocean, where a cell is too small to be seen."""
+
     def __init__(self) -> None:
         self._found: Latest[Indexes] = Latest()
 
     def paint(self, surface: Surface, scene: Scene) -> None:
-        frame, camera = scene.frame, scene.camera
+        frame = scene.frame
+        camera = scene.camera
         side = _dot_side(frame.population, camera)
         if side <= camera.scale:
             return
@@ -213,9 +232,8 @@ def _fish_in(cells: NDArray[np.uint8]) -> Indexes:
     words = cells[:whole].view(np.uint64)
     occupied = np.flatnonzero(words != 0)
     occupied = occupied[words[occupied] != _ALL_ROCK]
-    unchecked = np.append(
-        occupied[:, None] * _WORD + np.arange(_WORD), np.arange(whole, len(cells))
-    )
+    in_words = occupied[:, None] * _WORD + np.arange(_WORD)
+    unchecked = np.append(in_words, np.arange(whole, len(cells)))
     kinds = cells[unchecked]
     fish: Indexes = unchecked[(kinds != WATER) & (kinds != ROCK)]
     return fish
@@ -224,7 +242,7 @@ def _fish_in(cells: NDArray[np.uint8]) -> Indexes:
 def _mapped(surface: Surface, colors: Packed) -> Indexes:
     """As that surface stores them."""
     line = Surface((len(colors), 1), 0, surface)
-    line.blit(surface_of(colors[None]))
+    line.blit(_surface_of(colors[None]))
     return pygame.surfarray.array2d(line)[:, 0].astype(np.int64)
 
 
@@ -236,6 +254,7 @@ def _paint_dots(surface: Surface, x: Indexes, y: Indexes, colors: Indexes, side:
     seen = (x >= clip.left) & (x <= clip.right) & (y >= clip.top) & (y <= clip.bottom)
     lefts = np.clip(x[seen] - side // 2, clip.left, clip.right - side)
     tops = np.clip(y[seen] - side // 2, clip.top, clip.bottom - side)
-    pixels, colors = pygame.surfarray.pixels2d(surface), colors[seen]
+    pixels = pygame.surfarray.pixels2d(surface)
+    colors = colors[seen]
     for right, down in np.ndindex(side, side):
         pixels[lefts + right, tops + down] = colors

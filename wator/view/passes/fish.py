@@ -27,7 +27,15 @@ _GROWN_AT = 0.6  # of the glide; before it a newborn is drawn small
 _NEWBORN_SIZE = 0.45
 _MOST_LOOKS = 100
 _ROUNDINGS = (4, 5, 6)  # the low bits of red, green and blue to drop
-_EACH_PART, _OPAQUE = 0x010101, 0xFF000000
+_EACH_PART = 0x010101
+_OPAQUE = 0xFF000000
+
+_MOMENTS = 8  # pictures of a bite or a birth, through one step
+_ART_CELL = 22  # a larger cell gets larger pixels, as the fish do
+_BITE_STARTS = 3  # the moment at which the jaws arrive
+_BONE = style.mix(style.DIM, style.WHITE, 0.4)
+_SPARKS = 8
+_SPARK_COLORS = (style.WHITE, style.WHITE, style.ACCENT, style.ACCENT, style.EDGE)
 
 
 @dataclass(frozen=True)
@@ -52,17 +60,20 @@ class FishSprites:
         fishes = self._fishes.get(key, lambda: _in_sight(scene))
         if not fishes.looks:
             return
-        cell, moving = int(camera.scale), scene.progress < 1
+        cell = int(camera.scale)
+        moving = scene.progress < 1
+        moment = int(scene.progress * _MOMENTS)
         if moving:
-            _paint_on_each(surface, bones(cell), fishes, fishes.details.has_eaten)
-            _paint_on_each(surface, bubble(cell, scene.progress), fishes, fishes.details.was_born)
+            _paint_on_each(surface, _bones(cell), fishes, fishes.details.has_eaten)
+            _paint_on_each(surface, _bubble(cell, moment), fishes, fishes.details.was_born)
         _paint_fish(surface, fishes, scene)
         if moving:
-            _paint_on_each(surface, burst(cell, scene.progress), fishes, fishes.details.has_eaten)
+            _paint_on_each(surface, _burst(cell, moment), fishes, fishes.details.has_eaten)
 
 
 def _in_sight(scene: Scene) -> _Fishes:
-    frame, nearby = scene.frame, Nearby(scene.frame, scene.camera)
+    frame = scene.frame
+    nearby = Nearby(scene.frame, scene.camera)
     present = np.flatnonzero(np.bincount(nearby.kinds.ravel())).tolist()
     kinds = [kind for kind in present if kind not in (WATER, ROCK)]
     kinds.sort(key=lambda kind: eats_fish(frame.species[kind]))
@@ -70,11 +81,10 @@ def _in_sight(scene: Scene) -> _Fishes:
     species = [frame.species[kind] for kind in kinds]
     details = frame.details_at(nearby.rows[down], nearby.cols[across])
     colors = scene.coloring.of_fish(lambda array: array[nearby.rows[down], nearby.cols[across]])
-    looks, which = (
-        (np.arange(len(species)) << 32, which)
-        if scene.coloring.is_by_kind
-        else _looks(which, colors)
-    )
+    if scene.coloring.is_by_kind:
+        looks = np.arange(len(species)) << 32
+    else:
+        looks, which = _looks(which, colors)
     return _Fishes(
         looks=[
             (species[look >> 32], unpacked(look) if look & _OPAQUE else None)
@@ -94,34 +104,34 @@ def _looks(species: Indexes, colors: Packed) -> tuple[Indexes, Indexes]:
     Every pair needs its own pictures, so where there are too many, the colors are rounded.
     """
     exact, which = np.unique(species << 32 | colors, return_inverse=True)
-    looks, places = exact, np.arange(len(exact))
+    looks = exact
+    places = np.arange(len(exact))
     for bits in _ROUNDINGS:
         if len(looks) > _MOST_LOOKS:
-            dropped, middle = ((1 << bits) - 1) * _EACH_PART, (1 << bits - 1) * _EACH_PART
+            dropped = ((1 << bits) - 1) * _EACH_PART
+            middle = (1 << bits - 1) * _EACH_PART
             looks, places = np.unique(exact & ~dropped | middle, return_inverse=True)
     return looks, places[which]
 
 
 def _paint_fish(surface: Surface, fishes: _Fishes, scene: Scene) -> None:
     cell = int(scene.camera.scale)
-    pictures = [
-        pose for species, color in fishes.looks for pose in sprites.poses(species, cell, color)
-    ]
-    chosen = (
-        fishes.which * _POSES + fishes.details.direction * _TAIL_POSES + _tail_poses(fishes, scene)
-    )
+    pictures = _all_poses(fishes, cell)
+    poses = fishes.details.direction * _TAIL_POSES + _tail_poses(fishes, scene)
+    chosen = fishes.which * _POSES + poses
     if scene.progress < _GROWN_AT:
         chosen += fishes.details.was_born * len(pictures)
-        small = int(cell * _NEWBORN_SIZE)
-        pictures += [
-            pose for species, color in fishes.looks for pose in sprites.poses(species, small, color)
-        ]
+        pictures += _all_poses(fishes, int(cell * _NEWBORN_SIZE))
     widths, heights = np.array([picture.size for picture in pictures]).T
     behind = scene.lag * cell
     x = fishes.x - widths[chosen] // 2 - np.rint(fishes.details.moved_cols * behind).astype(int)
     y = fishes.y - heights[chosen] // 2 - np.rint(fishes.details.moved_rows * behind).astype(int)
     corners = zip(x.tolist(), y.tolist(), strict=True)
     surface.fblits(zip(np.array(pictures, object)[chosen].tolist(), corners, strict=True))
+
+
+def _all_poses(fishes: _Fishes, cell: int) -> list[Surface]:
+    return [pose for species, color in fishes.looks for pose in sprites.poses(species, cell, color)]
 
 
 def _tail_poses(fishes: _Fishes, scene: Scene) -> Indexes | int:
@@ -132,35 +142,19 @@ def _tail_poses(fishes: _Fishes, scene: Scene) -> Indexes | int:
 
 
 def _paint_on_each(surface: Surface, picture: Surface, fishes: _Fishes, which: Which) -> None:
-    x, y = fishes.x[which] - picture.width // 2, fishes.y[which] - picture.height // 2
+    x = fishes.x[which] - picture.width // 2
+    y = fishes.y[which] - picture.height // 2
     surface.fblits((picture, corner) for corner in zip(x.tolist(), y.tolist(), strict=True))
 
 
-_MOMENTS = 8
-_ART_CELL = 22  # a larger cell gets larger pixels, as the fish do
-_BITE_STARTS = 3  # the moment at which the jaws arrive
-_BONE = style.mix(style.DIM, style.WHITE, 0.4)
-_SPARKS = 8
-_SPARK_COLORS = (style.WHITE, style.WHITE, style.ACCENT, style.ACCENT, style.EDGE)
-
-
 @lru_cache(maxsize=4)
-def bones(cell: int) -> Surface:
+def _bones(cell: int) -> Surface:
     return sprites.sized("bite", _BONE, cell)
-
-
-def bubble(cell: int, progress: float) -> Surface:
-    """A ring that widens and fades around a newborn."""
-    return _bubble(cell, int(progress * _MOMENTS))
-
-
-def burst(cell: int, progress: float) -> Surface:
-    """Sparks that fly from a bite."""
-    return _burst(cell, int(progress * _MOMENTS))
 
 
 @lru_cache(maxsize=2 * _MOMENTS)
 def _bubble(cell: int, moment: int) -> Surface:
+    """A ring that widens and fades around a newborn."""
     picture, middle, zoom = _canvas(cell)
     time = moment / _MOMENTS
     color = (*style.TEXT, round(200 * (1 - time)))
@@ -170,6 +164,7 @@ def _bubble(cell: int, moment: int) -> Surface:
 
 @lru_cache(maxsize=2 * _MOMENTS)
 def _burst(cell: int, moment: int) -> Surface:
+    """Sparks that fly from a bite."""
     picture, middle, zoom = _canvas(cell)
     if moment >= _BITE_STARTS:
         age = moment - _BITE_STARTS

@@ -1,4 +1,4 @@
-"""A game: the steered fish's marker, the score and hunger along the top, and the ending."""
+"""A game: the steered fish's marker, the score and hunger, the ending, and a race's lanes."""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -13,22 +13,34 @@ from wator.model.fish import Fish
 from wator.model.ocean.ocean import ROCK, WATER
 from wator.model.species import color_of
 from wator.simulation.frame import Frame
-from wator.view import shapes, style, text
+from wator.view import shapes, sprites, style, text
 from wator.view.passes.markers import still_to_swim
-from wator.view.scene import ANIMATION_SECONDS, BAR_HEIGHT, Ending, Scene, star
+from wator.view.scene import ANIMATION_SECONDS, BAR_HEIGHT, Ending, Scene
 from wator.view.style import Color
 
 # Lengths are in units.
-_PADDING, _METER, _CARD_WIDTH, _LETTER = 8, 112, 372, 6
-_MOST_NOTCHES, _NEARLY_STARVED = 14, 2
-_GAIN_SECONDS, _STAR_SECONDS, _CONFETTI = 0.7, 0.22, 90
+_PADDING = 8
+_METER = 112
+_CARD_WIDTH = 372
+_LETTER = 6
+_MOST_NOTCHES = 14
+_NEARLY_STARVED = 2
+_GAIN_SECONDS = 0.7
+_STAR_SECONDS = 0.22
+_CONFETTI = 90
 _FED = (115, 239, 97)
 _CONFETTI_COLORS = (style.ACCENT, style.AQUA, style.CORAL, style.WHITE, _FED)
+
+_PLACES = {1: "wins", 2: "2nd", 3: "3rd"}
+_MOST_CELLS = 256 * 256  # a larger ocean's lanes would be slow to find
+_NAME_PADDING = 5  # units
 
 
 class PlayerMarker:
     def paint(self, surface: Surface, scene: Scene) -> None:
-        player, camera, unit = scene.frame.player, scene.camera, scene.camera.unit
+        player = scene.frame.player
+        camera = scene.camera
+        unit = scene.camera.unit
         if player is None:
             return
         for cell in player.young:
@@ -46,7 +58,8 @@ class PlayerMarker:
         base = rect.center + way * (radius - unit)
         corners = [base + way.rotate(turn) * 8 * unit for turn in (-90, 0, 90)]
         pygame.draw.polygon(surface, color, corners)
-        if (age := scene.hud.gain_age) < _GAIN_SECONDS:
+        age = scene.hud.gain_age
+        if age < _GAIN_SECONDS:
             at = Vector2(rect.center) - (0, radius + (8 + 40 * age) * unit)
             for ink, shift in ((style.ABYSS, 2 * unit), (style.WHITE, 0)):
                 words = f"+{scene.hud.gain}"
@@ -55,7 +68,9 @@ class PlayerMarker:
 
 class GameHud:
     def paint(self, surface: Surface, scene: Scene) -> None:
-        hud, room, unit = scene.hud, scene.camera.viewport, scene.camera.unit
+        hud = scene.hud
+        room = scene.camera.viewport
+        unit = scene.camera.unit
         if _is_starving(scene):
             for ring in range(4):
                 edge = room.inflate(-8 * ring * unit, -8 * ring * unit)
@@ -78,28 +93,38 @@ class GameHud:
 
 def _food(scene: Scene) -> tuple[int, int] | None:
     """The steps that the steered fish can still go without eating, and the most that it could."""
-    frame, fish = scene.frame, scene.frame.steered
-    most = fish and not frame.moves_only and frame.life[fish.species].get("starvation")
-    return (most - fish.hunger, most) if fish and most else None
+    frame = scene.frame
+    fish = scene.frame.steered
+    if fish is None or frame.moves_only:
+        return None
+    most = frame.life[fish.species].get("starvation")
+    return (most - fish.hunger, most) if most else None
 
 
 def _is_starving(scene: Scene) -> bool:
     food = _food(scene)
-    return food is not None and food[0] <= min(_NEARLY_STARVED, food[1] - 1)
+    if food is None:
+        return False
+    left, most = food
+    return left <= min(_NEARLY_STARVED, most - 1)
 
 
 def _paint_bar(surface: Surface, scene: Scene) -> None:
-    room, unit, food = scene.camera.viewport, scene.camera.unit, _food(scene)
+    room = scene.camera.viewport
+    unit = scene.camera.unit
+    food = _food(scene)
     columns = [
         (text.render(name.upper(), style.DIM, unit), text.render(value, style.TEXT, 2 * unit, True))
         for name, value in scene.hud.facts
     ]
     widths = [max(name.width, value.width) + 3 * _PADDING * unit for name, value in columns]
-    meter = (_METER + 3 * _PADDING) * unit * bool(food)
+    meter = (_METER + 3 * _PADDING) * unit if food else 0
     bar = Rect(0, room.top + unit, sum(widths) + meter, BAR_HEIGHT * unit)
     bar.centerx = room.centerx
     shapes.paint_notched_box(surface, bar, unit, style.PANEL, style.EDGE)
-    left, upper, lower = bar.left, bar.top + 10 * unit, bar.top + 29 * unit
+    left = bar.left
+    upper = bar.top + 10 * unit
+    lower = bar.top + 29 * unit
     for (name, value), width in zip(columns, widths, strict=True):
         surface.blit(name, name.get_rect(center=(left + width // 2, upper)))
         surface.blit(value, value.get_rect(center=(left + width // 2, lower)))
@@ -120,13 +145,17 @@ def _paint_meter(surface: Surface, at: Rect, left: int, most: int, color: Color,
 
 
 def _paint_ending(surface: Surface, scene: Scene, ending: Ending) -> None:
-    room, unit, player = scene.camera.viewport, scene.camera.unit, scene.frame.player
-    color, padding = style.ACCENT if ending.stars else style.DANGER, _PADDING * unit
+    room = scene.camera.viewport
+    unit = scene.camera.unit
+    player = scene.frame.player
+    color = style.ACCENT if ending.stars else style.DANGER
+    padding = _PADDING * unit
     width = min(_CARD_WIDTH * unit, room.width - 2 * padding)
     letters = max((width - 2 * padding) // (_LETTER * unit), 1)
 
     def lines(words: str, ink: Color, bold: bool = False) -> list[Surface]:
-        return [text.render(line, ink, unit, bold) for line in wrap(words, letters - 8 * bold or 1)]
+        most = letters - 8 if bold else letters
+        return [text.render(line, ink, unit, bold) for line in wrap(words, max(most, 1))]
 
     parts = [
         [text.render(ending.title, color, 3 * unit, True)],
@@ -140,7 +169,8 @@ def _paint_ending(surface: Surface, scene: Scene, ending: Ending) -> None:
     if player and not player.is_alive:  # leave in sight what happened
         fish = scene.camera.rect_of(*player.cell).inflate(8 * padding, 8 * padding)
         side = {"top": fish.bottom} if fish.centery < room.centery else {"bottom": fish.top}
-        card = card.move_to(**side).clamp(room) if card.colliderect(fish) else card
+        if card.colliderect(fish):
+            card = card.move_to(**side).clamp(room)
     shapes.paint_notched_box(surface, card, 2 * unit, style.PANEL, color)
     top = card.top + 3 * padding // 2
     for part in filter(None, parts):
@@ -152,7 +182,7 @@ def _paint_ending(surface: Surface, scene: Scene, ending: Ending) -> None:
 
 def _stars(won: int, age: float, unit: int) -> Surface:
     """They light up one after another."""
-    stars = [star(number < min(won, age // _STAR_SECONDS), 4 * unit) for number in range(3)]
+    stars = [sprites.star(number < min(won, age // _STAR_SECONDS), 4 * unit) for number in range(3)]
     pitch = stars[0].width + _PADDING * unit
     row = Surface((2 * pitch + stars[0].width, stars[0].height), pygame.SRCALPHA)
     row.fblits([(each, (number * pitch, 0)) for number, each in enumerate(stars)])
@@ -167,14 +197,13 @@ def _paint_confetti(surface: Surface, room: Rect, time: float, unit: int) -> Non
         pygame.draw.rect(surface, dice.choice(_CONFETTI_COLORS), (at, (6 * unit, 6 * unit)))
 
 
-_PLACES = {1: "wins", 2: "2nd", 3: "3rd"}
-_MOST_CELLS = 256 * 256  # a larger ocean's lanes would be slow to find
-_NAME_PADDING = 5  # units
-
-
 class RaceMarks:
+    """The finish line, the name of each lane, and the places."""
+
     def paint(self, surface: Surface, scene: Scene) -> None:
-        frame, camera, finish = scene.frame, scene.camera, scene.hud.finish
+        frame = scene.frame
+        camera = scene.camera
+        finish = scene.hud.finish
         if finish is None or finish >= frame.cols or frame.kinds.size > _MOST_CELLS:
             return
         for rows, species in lanes(frame, finish):
@@ -202,17 +231,23 @@ def _paint_checks(surface: Surface, line: Rect) -> None:
 
 
 def _paint_name(surface: Surface, scene: Scene, line: Rect, species: type[Fish]) -> None:
-    times, unit, words = dict(scene.hud.finishes), scene.camera.unit, species.__name__
-    color, place = style.visible(color_of(species)), 0
-    if (time := times.get(words)) is not None:
+    times = dict(scene.hud.finishes)
+    unit = scene.camera.unit
+    words = species.__name__
+    color = style.visible(color_of(species))
+    place = 0
+    time = times.get(words)
+    if time is not None:
         place = 1 + sum(other < time for other in times.values())
-        words += f" {_PLACES.get(place, f'{place}th')}, step {time:,}"
+        result = _PLACES.get(place, f"{place}th")
+        words += f" {result}, step {time:,}"
     zoom = unit * (2 if place == 1 and line.height > 40 * unit else 1)
-    name, padding = text.render(words, color, zoom, True), _NAME_PADDING * unit
+    name = text.render(words, color, zoom, True)
+    padding = _NAME_PADDING * unit
     at = name.get_rect(midright=(line.left - 3 * padding, line.centery))
-    badge = star(True, zoom).get_rect(midright=(at.left - padding, at.centery))
+    badge = sprites.star(True, zoom).get_rect(midright=(at.left - padding, at.centery))
     box = (at.union(badge) if place == 1 else at).inflate(2 * padding, padding)
     shapes.paint_notched_box(surface, box, unit, style.PANEL, style.ACCENT if place == 1 else color)
     surface.blit(name, at)
     if place == 1:
-        surface.blit(star(True, zoom), badge)
+        surface.blit(sprites.star(True, zoom), badge)

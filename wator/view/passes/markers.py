@@ -1,4 +1,4 @@
-"""The followed fish: its trail and next cells below the fish, a marker and chances on top."""
+"""Marks on single fish: the one that is followed, and the one whose turn failed."""
 
 from itertools import pairwise
 
@@ -15,13 +15,20 @@ CANDIDATE = (120, 255, 170)
 LEAST_FOR_CHANCES = 22  # units: a smaller cell has no room for a number
 
 _SMALLEST_MARKER = 20  # units
-_IMPOSSIBLE_ALPHA, _CERTAIN_ALPHA = 40, 150
+_IMPOSSIBLE_ALPHA = 40
+_CERTAIN_ALPHA = 150
 _TRAIL_WIDTH = 1 / 8  # of a cell
+
+_SMALLEST_FAILURE = 24  # units
+_SMALLEST_CROSS = 10  # units
 
 
 class TrailAndChoices:
+    """Below the fish: where the followed one has been, and the cells that it may go to next."""
+
     def paint(self, surface: Surface, scene: Scene) -> None:
-        followed, camera = scene.frame.followed, scene.camera
+        followed = scene.frame.followed
+        camera = scene.camera
         if followed is None:
             return
         for cell, chance in scene.frame.outcomes.items():
@@ -36,8 +43,11 @@ class TrailAndChoices:
 
 
 class FollowedMarker:
+    """Above the fish: brackets around the followed one, and the chance of each next cell."""
+
     def paint(self, surface: Surface, scene: Scene) -> None:
-        followed, unit = scene.frame.followed, scene.camera.unit
+        followed = scene.frame.followed
+        unit = scene.camera.unit
         if followed is None:
             return
         rect = scene.camera.rect_of(*followed.cell).move(still_to_swim(followed.cell, scene))
@@ -76,7 +86,8 @@ def _paint_move(
     """Drawn from both ends, so that a move across the seam goes out one side and in the other."""
     move = Vector2(_shortest(camera.x, end[1] - start[1]), _shortest(camera.y, end[0] - start[0]))
     move *= camera.scale
-    first, last = Vector2(camera.rect_of(*start).center), Vector2(camera.rect_of(*end).center)
+    first = Vector2(camera.rect_of(*start).center)
+    last = Vector2(camera.rect_of(*end).center)
     width = max(2 * camera.unit, int(camera.scale * _TRAIL_WIDTH))
     pygame.draw.line(surface, color, first, first + move, width)
     pygame.draw.line(surface, color, last - move, last, width)
@@ -87,12 +98,13 @@ def _shortest(axis: Axis, cells: int) -> int:
     return (cells + half) % axis.cells - half if axis.wrap else cells
 
 
-_SMALLEST_FAILURE, _SMALLEST_CROSS = 24, 10  # units
-
-
 class FailureMarker:
+    """The fish whose turn failed, and the cell that it wanted."""
+
     def paint(self, surface: Surface, scene: Scene) -> None:
-        failure, camera, unit = scene.frame.failure, scene.camera, scene.camera.unit
+        failure = scene.frame.failure
+        camera = scene.camera
+        unit = scene.camera.unit
         if failure is None:
             return
         fish = camera.rect_of(*failure.cell).inflate(4 * unit, 4 * unit)

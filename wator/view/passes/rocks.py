@@ -1,6 +1,7 @@
 """Rocks from close up. Neighbors join into one shape, lit from above, with coral at its edges."""
 
 from functools import lru_cache
+from math import ceil
 
 import numpy as np
 import pygame
@@ -37,7 +38,10 @@ def _tiles(nearby: Nearby) -> list[tuple[Surface, Pixel]]:
     if not rock.any():
         return []
     water = np.pad(~rock, 1)  # a rock joins a wall
-    north, south, west, east = water[:-2, 1:-1], water[2:, 1:-1], water[1:-1, :-2], water[1:-1, 2:]
+    north = water[:-2, 1:-1]
+    south = water[2:, 1:-1]
+    west = water[1:-1, :-2]
+    east = water[1:-1, 2:]
     open_sides = north * _NORTH + east * _EAST + south * _SOUTH + west * _WEST
     down, across = np.nonzero(rock)
     variants = nearby.variations(down, across) % _VARIANTS
@@ -48,8 +52,8 @@ def _tiles(nearby: Nearby) -> list[tuple[Surface, Pixel]]:
 
 @lru_cache(maxsize=16 * _VARIANTS)
 def _tile(cell: int, open_sides: int, variant: int) -> Surface:
-    zoom = -(-cell // _FINEST)
-    size = -(-cell // zoom)
+    zoom = ceil(cell / _FINEST)
+    size = ceil(cell / zoom)
     tile = _textured(size, variant)
     if variant < len(_CORALS) and open_sides and size >= _CORAL_FROM:
         coral = art.scenery("coral", _CORALS[variant])
@@ -71,8 +75,10 @@ def _textured(size: int, variant: int) -> Surface:
 def _outline(size: int, open_sides: int) -> NDArray[np.bool_]:
     """Which pixels are rock, by [x, y], in the cell and a cell's width around it."""
     north, east, south, west = (bool(open_sides & side) for side in (_NORTH, _EAST, _SOUTH, _WEST))
-    left, top = size * west, size * north
-    right, bottom = size * (3 - east), size * (3 - south)
+    left = size if west else 0
+    top = size if north else 0
+    right = 2 * size if east else 3 * size
+    bottom = 2 * size if south else 3 * size
     shape = Surface((3 * size, 3 * size), depth=32)
     box = left, top, right - left, bottom - top
     pygame.draw.rect(shape, style.WHITE, box, border_radius=size * 2 // 5)

@@ -1,4 +1,4 @@
-"""The water, and the dark sea floor around it."""
+"""What lies behind the fish: the water and sea floor, walls or rim, grid lines and seam."""
 
 import numpy as np
 import pygame
@@ -19,14 +19,27 @@ _SHAFT_LIGHT = 0.2
 _KELP_SPACING = 26
 _BANKS = ((0.17, (10, 28, 50)), (0.09, (11, 40, 58)), (0.04, style.ABYSS))  # height, color
 
+_RIM = (style.mix(style.EDGE, style.AQUA, 0.35), style.PANEL_LIGHT, style.PANEL)  # from inside out
+_CELL_TO_BRICK = 24  # close up, the wall grows with the fish
+
+GRID_LINE = (27, 64, 106)
+SEAM = style.mix(style.EDGE, style.AQUA, 0.35)
+
+_CLOSEST_LINES = 4  # pixels; further out there is a line every 10, 100 or 1,000 cells
+_CLOSEST_COARSE_LINES = 12
+_DASH = 6
+
 
 class Backdrop:
+    """The water, and the dark sea floor around it."""
+
     def __init__(self) -> None:
         self._water: Latest[Surface] = Latest()
         self._floor: Latest[Surface] = Latest()
 
     def paint(self, surface: Surface, scene: Scene) -> None:
-        viewport, area = scene.camera.viewport, scene.camera.area
+        viewport = scene.camera.viewport
+        area = scene.camera.area
         key = viewport.size, scene.camera.unit * _GRAIN
         if area != viewport:
             surface.blit(self._floor.get(key, lambda: _sea_floor(*key)), viewport)
@@ -73,15 +86,14 @@ def _paint_bank(picture: Surface, height: float, color: Color, random: np.random
         picture.fill(color, (left, top, 1, picture.height))
     kelp = art.scenery("kelp", color)
     for left in random.choice(x, picture.width // _KELP_SPACING).tolist():
-        stalk = art.tiled(kelp, (kelp.width, int(random.uniform(0.05, 0.45) * picture.height)))
+        length = int(random.uniform(0.05, 0.45) * picture.height)
+        stalk = art.tiled(kelp, (kelp.width, length))
         picture.blit(stalk, stalk.get_rect(midbottom=(left, tops[left] + 2)))
 
 
-_RIM = (style.mix(style.EDGE, style.AQUA, 0.35), style.PANEL_LIGHT, style.PANEL)  # from inside out
-_CELL_TO_BRICK = 24  # close up, the wall grows with the fish
-
-
 class Boundary:
+    """Brick walls, or the glowing rim of a torus."""
+
     def __init__(self) -> None:
         self._bricks: Latest[Surface] = Latest()
 
@@ -92,10 +104,11 @@ class Boundary:
             self._paint_walls(surface, scene.camera)
 
     def _paint_walls(self, surface: Surface, camera: Camera) -> None:
-        zoom = (
-            camera.unit if camera.fitted else max(camera.unit, int(camera.scale) // _CELL_TO_BRICK)
-        )
-        thickness, viewport = MARGIN * zoom, camera.viewport
+        zoom = camera.unit
+        if not camera.fitted:
+            zoom = max(zoom, int(camera.scale) // _CELL_TO_BRICK)
+        thickness = MARGIN * zoom
+        viewport = camera.viewport
         size = viewport.width + thickness, viewport.height + thickness
         bricks = self._bricks.get(
             (size, zoom), lambda: art.tiled(art.scenery("wall", style.BRICK, zoom), size)
@@ -124,28 +137,24 @@ def _sides(inside: Rect, thickness: int) -> list[Rect]:
     ]
 
 
-LINE = (27, 64, 106)
-SEAM = style.mix(style.EDGE, style.AQUA, 0.35)
-
-_CLOSEST_LINES = 4  # pixels; further out there is a line every 10, 100 or 1,000 cells
-_CLOSEST_COARSE_LINES = 12
-_DASH = 6
-
-
 class GridLines:
     def paint(self, surface: Surface, scene: Scene) -> None:
-        camera, area = scene.camera, scene.camera.area
+        camera = scene.camera
+        area = scene.camera.area
         if scene.grid:
             every = _cells_between_lines(camera.scale)
             for x in _lines(camera.x, every):
-                surface.fill(LINE, (x, area.top, 1, area.height))
+                surface.fill(GRID_LINE, (x, area.top, 1, area.height))
             for y in _lines(camera.y, every):
-                surface.fill(LINE, (area.left, y, area.width, 1))
+                surface.fill(GRID_LINE, (area.left, y, area.width, 1))
 
 
 class Seam:
+    """Where the edges of a torus meet, once that has been rolled into sight."""
+
     def paint(self, surface: Surface, scene: Scene) -> None:
-        camera, dash = scene.camera, _DASH * scene.camera.unit
+        camera = scene.camera
+        dash = _DASH * scene.camera.unit
         for x in _lines(camera.x, camera.x.cells):
             for y in camera.y.covered[:: 2 * dash]:
                 surface.fill(SEAM, (x, y, camera.unit, dash))
