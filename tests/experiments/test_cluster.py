@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import pytest
 
 from wator import Settings, sweep
-from wator.experiments.trial import run_pickled
+from wator.experiments.run import run_pickled
 
 distributed = pytest.importorskip("distributed")
 
@@ -81,7 +81,7 @@ def test_every_thread_that_joins_late_gets_a_run(cluster, caplog, monkeypatch):
         all_begun.wait()
         return run_pickled(data, number)
 
-    monkeypatch.setattr("wator.experiments.trial.run_pickled", run_together)
+    monkeypatch.setattr("wator.experiments.run.run_pickled", run_together)
 
     def join_late():
         while not cluster.scheduler.tasks:

@@ -12,7 +12,11 @@ from wator.errors import UserError
 from wator.signals import ENDINGS, Signaled, raising_on
 
 # Exit statuses. As in a shell, a signal's is 128 and its number.
-DONE, FAILED, BAD_INPUT, SIGNALED, PIPE_CLOSED = 0, 1, 2, 128, 141
+DONE = 0
+FAILED = 1
+BAD_INPUT = 2
+SIGNALED = 128
+PIPE_CLOSED = 141
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -3,9 +3,8 @@
 from argparse import Namespace
 
 from wator.activities.contest import Arena, Results, arena_in, hold_contest
-from wator.cli.graphics import require_pygame_ce
-from wator.cli.keyboard import refuse_typed_input
 from wator.cli.output import printable_row, table_output
+from wator.cli.window import refuse_typed_input, require_pygame_ce
 from wator.files.scenario import Settings
 
 

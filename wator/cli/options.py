@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
@@ -166,7 +167,7 @@ def _add_species_options(add: Callable[..., object]) -> None:
     """These all gather in `assignments`, in the form of --set, so that the last one given wins."""
     gathered = {"dest": "assignments", "action": "append", "default": []}
     for option, (setting, summary) in SHORTCUTS.items():
-        add(option, **gathered, type=f"{setting}={{}}".format, metavar="N", help=summary)
+        add(option, **gathered, type=partial(_as_assignment, setting), metavar="N", help=summary)
     add("--add", **gathered, type=_as_count, metavar="SPECIES=N", help="such as DarterFish=50")
     add(
         "--set",
@@ -175,6 +176,10 @@ def _add_species_options(add: Callable[..., object]) -> None:
         help="such as DarterFish.gestation=5, or =never",
     )
     _add_fish(add)
+
+
+def _as_assignment(setting: str, value: str) -> str:
+    return f"{setting}={value}"
 
 
 def _as_count(text: str) -> str:

@@ -9,7 +9,8 @@ from functools import partial
 
 from wator.files.table import csv_line
 
-STDOUT, STDERR = 1, 2
+STDOUT = 1
+STDERR = 2
 READER_IS_GONE = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
 
 

@@ -1,5 +1,6 @@
 """`wator run`: steps an ocean with no window, and writes its populations as CSV."""
 
+import math
 import sys
 import time
 from argparse import Namespace
@@ -10,9 +11,9 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
-from wator.cli.graphics import require_pygame_ce
 from wator.cli.output import table_output
 from wator.cli.start import start_from
+from wator.cli.window import require_pygame_ce
 from wator.files import SAVABLE, atomic_write, check_writable, count_lines, header_line, save
 from wator.model.ocean.ocean import Ocean
 from wator.model.species import all_species, is_built_in, with_offspring
@@ -25,7 +26,8 @@ MAX_GIF_FRAMES = 300  # a longer run is filmed at every second step, or every th
 
 def execute(options: Namespace) -> None:
     steps = checked("--steps", Steps, options.steps)
-    for path, endings in (options.save, SAVABLE), (options.png, [".png"]), (options.gif, [".gif"]):
+    outputs = [(options.save, SAVABLE), (options.png, [".png"]), (options.gif, [".gif"])]
+    for path, endings in outputs:
         if path:
             check_writable(path, *endings)
     if options.png or options.gif:
@@ -36,7 +38,7 @@ def execute(options: Namespace) -> None:
         _point_out_absent(options.fish, ocean)
         print(f"seed {ocean.seed}", file=sys.stderr)
         with _filming(options.gif, ocean) as film:
-            stride = -(-steps // MAX_GIF_FRAMES) if options.gif else steps
+            stride = math.ceil(steps / MAX_GIF_FRAMES) if options.gif else steps
             _write_table(write, ocean, steps, stride, film)
             if options.save:
                 save(ocean, options.save)
@@ -75,7 +77,8 @@ def _write_table(
 
 def _chunks(steps: int, stride: int) -> Iterator[int]:
     """Numbers of steps, sized by how long the last took, that never cross a multiple of stride."""
-    done, size = 0, 1
+    done = 0
+    size = 1
     with tqdm(total=steps, unit="step", leave=False, disable=None) as bar:
         while done < steps:
             chunk = min(size, steps - done, stride - done % stride)

@@ -2,7 +2,6 @@
 
 import sys
 from argparse import Namespace
-from collections import deque
 from collections.abc import Iterator
 from decimal import Decimal
 
@@ -13,19 +12,21 @@ from wator.cli.start import split_assignment, start_from
 from wator.errors import UserError
 from wator.experiments.design import Sweep
 from wator.experiments.means import Mean
-from wator.experiments.running import chart_for, running
+from wator.experiments.sweeps import chart_for, running
 from wator.files.table import csv_line
 
 
 def execute(options: Namespace) -> None:
     with table_output(outlive_reader=bool(options.plot)) as write:
         design = _design(options)
-        chart, first_seed = chart_for(design, options.plot, options.plot_column), design.first_seed
+        chart = chart_for(design, options.plot, options.plot_column)
+        first_seed = design.first_seed
         with running(design, options.workers, options.scheduler, options.out, chart) as rows:
             if design.first_seed == first_seed:  # or else it goes on with the file's seeds
                 print(f"seed {design.seed}", file=sys.stderr)
             if options.out:
-                deque(rows, maxlen=0)
+                for _ in rows:  # each goes to the file as it passes
+                    pass
                 return
             write(csv_line(design.columns))
             for row in rows:
@@ -49,18 +50,22 @@ def _design(options: Namespace) -> Sweep:
 def _values(text: str) -> Iterator[str]:
     """Those of "3,5,8", "3..10" or "0..0.5..0.1"; lazily, since a range may be absurd."""
     for part in text.split(","):
-        yield from _span(part) if ".." in part else [part.strip()]
+        if ".." in part:
+            yield from _span(part)
+        else:
+            yield part.strip()
 
 
 def _span(text: str) -> Iterator[str]:
     ends = text.split("..")
+    has_stride = len(ends) > 2
     try:
-        first, last, stride = map(Decimal, ends if ends[2:] else [*ends, "1"])
+        first, last, stride = map(Decimal, ends if has_stride else [*ends, "1"])
         count = int((last - first) // stride) + 1 if first <= last and stride > 0 else 0
     except (ValueError, ArithmeticError):
         count = 0
     if not count or "..." in text:
         raise UserError(f"a range is LOW..HIGH or LOW..HIGH..STEP, not {text!r}")
-    if count == 1 and first < last and not ends[2:]:
+    if count == 1 and first < last and not has_stride:
         raise UserError(f"{text} goes up by 1, so it is one value: give a step, as in {text}..0.1")
     return (str(first + stride * index) for index in range(count))

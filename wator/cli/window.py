@@ -1,5 +1,6 @@
-"""`wator`: the game."""
+"""`wator`: the game, and what must be true before anything is drawn."""
 
+import io
 import logging
 import os
 import stat
@@ -8,9 +9,8 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NoReturn
 
-from wator.cli.graphics import require_pygame_ce
-from wator.cli.keyboard import refuse_typed_input
 from wator.cli.start import fish_files_named_in, missing_fish_files, start_from
 from wator.errors import UserError
 from wator.files.formats import read_handout
@@ -31,7 +31,8 @@ def execute(options: Namespace) -> None:
 def _start(options: Namespace) -> None:
     scenarios_files = [path.resolve() for path in fish_files_named_in(options.file)]
     opens = options.file if options.file and _is_for_the_window(options) else None
-    options.file = None if opens else options.file
+    if opens:
+        options.file = None
     with _logged_notices() as notices:
         start = start_from(options)
         ocean = start.build() if options.file else None  # a bad file is refused before the window
@@ -55,9 +56,8 @@ def _is_for_the_window(options: Namespace) -> bool:
     """A contest's folder, a lesson or a scenario with code, which the window must ask about."""
     path: Path = options.file
     handout = read_handout(path) if path.is_file() else Handout()
-    return path.is_dir() or bool(
-        missing_fish_files(options) or handout.instructions or handout.hide or handout.goal
-    )
+    is_activity = handout.instructions or handout.hide or handout.goal
+    return path.is_dir() or bool(missing_fish_files(options) or is_activity)
 
 
 def _has_no_terminal() -> bool:
@@ -92,3 +92,31 @@ def _logged_notices() -> Iterator[list[str]]:
         yield logged
     finally:
         logging.getLogger("wator").removeFilter(note)
+
+
+def require_pygame_ce() -> None:
+    """pygame and pygame-ce install into one folder, so the wrong one can hide the right one."""
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    try:
+        import pygame
+    except ImportError as error:
+        fault = f"pygame-ce cannot be imported ({error})"
+    else:
+        if getattr(pygame, "IS_CE", False):
+            return
+        fault = "pygame is installed in place of pygame-ce"
+    raise OSError(f"{fault}. Run: pip uninstall pygame pygame-ce, and then: pip install pygame-ce")
+
+
+class _NoKeyboard(io.TextIOBase):
+    """While the window is open, nobody is typing at the terminal."""
+
+    def read(self, size: int | None = -1, /) -> NoReturn:
+        raise EOFError("in the window, a fish cannot wait for typing. Put the value in your code.")
+
+    readline = read  # which is what input() calls
+
+
+def refuse_typed_input() -> None:
+    """For good: a fish's file may still be running in the background when the window closes."""
+    sys.stdin = _NoKeyboard()

@@ -14,10 +14,9 @@ from itertools import islice
 from typing import Any
 
 import wator
-from wator.errors import UserError, notices
+from wator.errors import UserError, notices, require_extra
 from wator.experiments import cluster_task
-from wator.experiments.extra import require_extra
-from wator.experiments.trial import Outcomes, Trials
+from wator.experiments.run import Outcomes, Trials
 
 CONNECT_SECONDS = 10
 TASKS_PER_THREAD = 4  # kept waiting, so that no thread idles

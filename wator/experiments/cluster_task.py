@@ -28,6 +28,6 @@ def run(python: str, version: str, data: bytes, number: int) -> object:
     """A run's results, or else the mismatch: a worker may join at any time."""
     if found := mismatch(python, version):
         return found
-    from wator.experiments.trial import run_pickled
+    from wator.experiments.run import run_pickled
 
     return run_pickled(data, number)

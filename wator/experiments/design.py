@@ -12,8 +12,15 @@ from wator.errors import UserError
 from wator.experiments.axes import Axes
 from wator.experiments.effects import Effects
 from wator.experiments.means import Mean
-from wator.experiments.run import EXTINCT, Measure, Plan, Results
-from wator.experiments.trial import Trials, names_meaning, packed_snapshot
+from wator.experiments.run import (
+    EXTINCT,
+    Measure,
+    Plan,
+    Results,
+    Trials,
+    names_meaning,
+    packed_snapshot,
+)
 from wator.files import Opened
 from wator.files.handout import Handout
 from wator.model.fish import Fish
@@ -26,7 +33,7 @@ MAX_CELL_STEPS = 10**15  # about a month of one core
 MAX_FIRST_SEED = 10**10  # a spreadsheet rounds a number of twelve digits
 SAME_ROWS_WITH_ANY = ("threads", "plain", *Handout.model_fields)
 
-Runs = Annotated[Count, Field(ge=1)]
+RunCount = Annotated[Count, Field(ge=1)]
 Stride = Annotated[Steps, Field(ge=1)]
 Row = dict[str, Any]
 
@@ -46,9 +53,10 @@ class Sweep:
         every: int | None = None,
         until: str | Measure | None = None,
     ) -> None:
-        self._start, self.axes = start, Axes(vary)
+        self._start = start
+        self.axes = Axes(vary)
         self.first_step = start.ocean.steps if start.ocean else 0
-        self.runs: int = checked("runs", Runs, runs)
+        self.runs: int = checked("runs", RunCount, runs)
         if len(self) > MAX_RUNS:
             raise UserError(f"a sweep has at most {MAX_RUNS:,} runs; this one has {len(self):,}")
         given = start.settings.seed
@@ -103,14 +111,16 @@ class Sweep:
             return Opened(self._combinations[0], self._start.ocean).build()
 
     def trials(self) -> Trials:
-        settings, snapshot = self._start.settings, packed_snapshot(self._start.ocean)
+        settings = self._start.settings
+        snapshot = packed_snapshot(self._start.ocean)
         return Trials(
             settings, snapshot, self.axes, self.runs, self.first_seed, self.plan, self._species
         )
 
     def parts(self) -> dict[str, object]:
         """All that decides what a run with some seed gives, under the names that a user knows."""
-        plan, ocean = self.plan, self._start.ocean
+        plan = self.plan
+        ocean = self._start.ocean
         settings = dict(self._combinations[0])
         for name in ("seed", *SAME_ROWS_WITH_ANY):
             del settings[name]
@@ -139,10 +149,13 @@ class Sweep:
         if burn_in > steps:
             raise UserError(f"the burn-in is part of the steps, so it is at most {steps:,}")
         cells = sum(settings.rows * settings.cols for settings in self._combinations)
-        if (work := cells * self.runs * steps) > MAX_CELL_STEPS:
+        work = cells * self.runs * steps
+        if work > MAX_CELL_STEPS:
             limit = f"{MAX_CELL_STEPS:.0e} cells x steps x runs"
             raise UserError(f"a sweep is at most {limit}; this one is {work:.0e}")
-        if every and (rows := len(self) * (len(range(burn_in, steps, every)) + 1)) > MAX_ROWS:
+        rows_of_a_run = len(range(burn_in, steps, every)) + 1 if every else 1
+        rows = len(self) * rows_of_a_run
+        if rows > MAX_ROWS:
             raise UserError(f"a sweep has at most {MAX_ROWS:,} rows; this one has {rows:,}")
 
     def _check_named(self, first: Ocean) -> None:
@@ -169,9 +182,9 @@ def _checked_until(until: Any) -> Any:
 
 
 def _checked_measures(measures: object) -> dict[str, Measure]:
-    if not isinstance(measures, Mapping) or not all(
-        isinstance(name, str) and callable(function) for name, function in measures.items()
-    ):
-        example = '{"tuna": lambda ocean: ocean.count(Tuna)}'
-        raise UserError(f"measure has a function for each column's name, as in {example}")
-    return dict(measures)
+    if isinstance(measures, Mapping):
+        are_named = all(isinstance(name, str) for name in measures)
+        if are_named and all(map(callable, measures.values())):
+            return dict(measures)
+    example = '{"tuna": lambda ocean: ocean.count(Tuna)}'
+    raise UserError(f"measure has a function for each column's name, as in {example}")

@@ -27,8 +27,10 @@ class Effects:
     def __init__(
         self, start: Ocean | None, first: Ocean, combinations: Sequence[Settings], plan: Plan
     ) -> None:
-        self._start, self._first = start, first
-        self._combinations, self._plan = combinations, plan
+        self._start = start
+        self._first = first
+        self._combinations = combinations
+        self._plan = plan
         self._words = Digest((plan.species, plan.measures, plan.until)).words
 
     def check(self, axes: Axes) -> None:
@@ -45,7 +47,8 @@ class Effects:
                 raise UserError(f"varying {setting} would not have its effect: {obstacle}")
 
     def _obstacle_in_species(self, species: type[Fish], name: str) -> str | None:
-        owner, setting = species.__name__, settings_of(species).get(name)
+        owner = species.__name__
+        setting = settings_of(species).get(name)
         if species not in self._plan.species:
             return f"there is no {owner} here"
         if name in ("count", "density"):
@@ -87,7 +90,8 @@ class Effects:
         return [vars(ocean[cell])["memory"] for cell in zip(rows, cols, strict=True)]
 
     def _obstacle_in_layer(self, owner: str, name: str) -> str | None:
-        layer, start = layer_named(owner), self._start
+        layer = layer_named(owner)
+        start = self._start
         growth = [each.layers[owner].get("grow", layer.grow) for each in self._combinations]
         if owner not in self._words:
             return f"no species or measure here uses {owner}"

@@ -37,7 +37,8 @@ class Mean:
                 raise UserError(f"there is no layer {written!r:.40}: a mean is {way}") from None
         species = find_species(owner)
         known = [*OF_EVERY_FISH, *memories_of(traits_of(species))]
-        name = written if written in known else {n.lower(): n for n in known}.get(written.lower())
+        by_lower_case = {name.lower(): name for name in known}
+        name = written if written in known else by_lower_case.get(written.lower())
         if name is None:
             has = f"each has {', '.join(known)}"
             raise UserError(f"the fish of {species.__name__} have no {written!r:.40}; {has}")
@@ -49,7 +50,8 @@ class Mean:
 
     def check_among(self, present: Collection[str]) -> None:
         """`present` has the names of a sweep's species and layers."""
-        if (owner := self.species.__name__ if self.species else self.name) not in present:
+        owner = self.species.__name__ if self.species else self.name
+        if owner not in present:
             raise UserError(f"{self.column} would be empty: there is no {owner} here")
 
     def __call__(self, ocean: Ocean) -> float | None:

@@ -1,13 +1,20 @@
-"""One run of a sweep: it steps an ocean, keeps the totals, and says what it finds at each row."""
+"""A sweep's runs: what each one does, and all of them in a form that can travel to any worker."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from io import BytesIO
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wator.errors import UserError
+from wator.experiments import species_pickling
+from wator.experiments.axes import Axes
+from wator.files import Opened, snapshot
+from wator.files.scenario import Settings
 from wator.model.fish import Fish
+from wator.model.fish.registry import holding_back, register
 from wator.model.ocean.ocean import Ocean
 from wator.model.species import SpeciesError
 from wator.model.species.mistakes import cause_of
@@ -21,6 +28,7 @@ SPECIES_COLUMNS = ("", "_mean", "_extinct")
 Measure = Callable[[Ocean], Any]
 Counts = NDArray[np.int64]  # a row for each species, and a column for each step
 Results = list[Any]  # the cells of a row, from `steps` on
+Outcomes = Iterator[list[Results]]  # of each run, in order
 
 
 class Plan(NamedTuple):
@@ -40,7 +48,8 @@ class Plan(NamedTuple):
 
     def row_steps(self) -> Iterator[int]:
         """The steps that get a row, in a run that goes to its end."""
-        yield from range(self.burn_in, self.steps, self.every) if self.every else ()
+        if self.every:
+            yield from range(self.burn_in, self.steps, self.every)
         yield self.steps
 
 
@@ -48,9 +57,11 @@ class Run:
     """Each row is what the run would give if it ended there."""
 
     def __init__(self, ocean: Ocean, plan: Plan) -> None:
-        self._ocean, self._plan, self._start = ocean, plan, ocean.steps
+        self._ocean = ocean
+        self._plan = plan
+        self._start = ocean.steps
         self._counts = np.array([ocean.count(kind) for kind in plan.species])
-        self._totals = self._counts * (plan.burn_in == 0)
+        self._totals = self._counts if plan.burn_in == 0 else np.zeros_like(self._counts)
         self._last_seen = np.where(self._counts, ocean.steps, ocean.steps - 1)
         self._look_ahead = FIRST_LOOK_AHEAD
 
@@ -86,7 +97,8 @@ class Run:
         return self._is_asked_to_stop()
 
     def _record(self, steps: int) -> Counts:
-        recorded, none = self._ocean.record(steps), np.zeros(steps, np.int64)
+        recorded = self._ocean.record(steps)
+        none = np.zeros(steps, np.int64)
         by_name = {kind.__name__: counts for kind, counts in recorded.items()}
         return np.array([by_name.get(kind.__name__, none) for kind in self._plan.species])
 
@@ -98,9 +110,11 @@ class Run:
         try:
             counts = self._record(steps)
         except SpeciesError:  # perhaps in a step that this run never comes to
-            self._ocean, self._look_ahead = before, 1
+            self._ocean = before
+            self._look_ahead = 1
             return self._record(1)
-        if (ends := self._extinctions(counts)).size and ends[0] + 1 < steps:
+        ends = self._extinctions(counts)
+        if ends.size and ends[0] + 1 < steps:
             self._ocean = before
             return self._record(int(ends[0]) + 1)
         self._look_ahead = min(2 * self._look_ahead, max(self._done // 4, FIRST_LOOK_AHEAD))
@@ -114,11 +128,13 @@ class Run:
     def _add(self, counts: Counts) -> None:
         steps = np.arange(1 - counts.shape[1], 1) + self._ocean.steps
         self._counts = counts[:, -1]
-        self._totals = self._totals + counts @ (steps >= self._start + self._plan.burn_in)
+        is_counted = steps >= self._start + self._plan.burn_in
+        self._totals = self._totals + counts @ is_counted
         self._last_seen = np.maximum(self._last_seen, np.where(counts, steps, -1).max(axis=1))
 
     def _results(self) -> Results:
-        counted, results = self._done - self._plan.burn_in + 1, list[Any]([self._done])
+        counted = self._done - self._plan.burn_in + 1
+        results: Results = [self._done]
         tallies = (each.tolist() for each in (self._counts, self._totals, self._last_seen))
         for count, total, last_seen in zip(*tallies, strict=True):
             mean = round(total / counted, MEAN_DIGITS) if counted > 0 else None
@@ -139,3 +155,54 @@ class Run:
         if isinstance(value, np.ndarray | np.generic):  # a layer would go on changing
             return value.copy() if value.ndim else value.item()
         return value
+
+
+class Trials(NamedTuple):
+    """All the runs of a sweep. Each is known by its number."""
+
+    settings: Settings
+    snapshot: bytes | None
+    axes: Axes
+    runs: int
+    first_seed: int
+    plan: Plan
+    species: list[type[Fish]]  # the plan's, and all that the settings list
+
+    def pickled(self) -> bytes:
+        functions = [*self.plan.measures.values(), self.plan.until]
+        return species_pickling.pickled(self.species, self, functions)
+
+    def start(self, number: int) -> Run:
+        threads = self.settings.threads or 1  # the cores are already busy
+        own = {"seed": self.first_seed + number, "threads": threads}
+        with names_meaning(self.species):
+            settings = self.settings.changed(self.axes.combination(number // self.runs) | own)
+            saved = None if self.snapshot is None else snapshot.read(BytesIO(self.snapshot))
+            return Run(Opened(settings, saved).build(), self.plan)
+
+    def run(self, number: int) -> list[Results]:
+        return self.start(number).rows()
+
+
+@contextmanager
+def names_meaning(species: Iterable[type[Fish]]) -> Iterator[None]:
+    """Settings and snapshots go by name, and a class may have been defined again since."""
+    with holding_back():
+        register(species)
+        yield
+
+
+def run_pickled(data: bytes, number: int) -> list[Results]:
+    """`Trials.run`, in a process other than the one that planned the sweep."""
+    with species_pickling.unpickled(data) as trials:
+        run: Run = trials.start(number)
+    return run.rows()
+
+
+def packed_snapshot(ocean: Ocean | None) -> bytes | None:
+    """A starting ocean as a trial carries it."""
+    if ocean is None:
+        return None
+    packed = BytesIO()
+    snapshot.write(packed, ocean)
+    return packed.getvalue()

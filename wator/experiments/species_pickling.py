@@ -93,7 +93,8 @@ def pickled(species: Sequence[type[Fish]], work: object, functions: Iterable[Any
     """The species, with their variables as loaded, and some work that calls `functions`."""
     files = [vars(c)["_defined_at"][0] for c in _own_species(species)]
     files += [each.__code__.co_filename for each in functions if hasattr(each, "__code__")]
-    data, modules = io.BytesIO(), _modules_beside(files)
+    data = io.BytesIO()
+    modules = _modules_beside(files)
     pickler = _Pickler(data, modules)
     with ExitStack() as undo, SharedData().readable(_own_species(species)):
         for module in modules:

@@ -7,20 +7,31 @@ are run again. With no digest to go by, all its runs are.
 
 import csv
 import io
+import json
 import math
 import os
+import sys
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO, NoReturn
 
+import wator
 from wator.errors import UserError, notices
 from wator.experiments.design import Row, Sweep
-from wator.experiments.digest_file import DigestFile
+from wator.experiments.digest import Digest
 from wator.experiments.run import EXTINCT
-from wator.files.disk import FilePath, check_writable, failing_to_write, maybe_open_elsewhere
+from wator.files.disk import (
+    FilePath,
+    atomic_write,
+    check_writable,
+    failing_to_write,
+    maybe_open_elsewhere,
+    read_text,
+)
 from wator.files.table import cell_text, csv_line, marked_if_text, value_in_cell
 
+DIGEST_ENDING = ".digest"
 SAME_NUMBER = 1e-14  # a spreadsheet saves 15 digits
 OTHER_SEPARATORS = {";": "semicolons", "\t": "tabs"}
 FITS_A_CELL = (type(None), bool, int, float, str)
@@ -32,7 +43,8 @@ class TableFile:
     def __init__(self, path: FilePath, design: Sweep) -> None:
         """If the sweep was given no seed, it takes the file's."""
         check_writable(path, ".csv")
-        self._path, self._design = Path(path), design
+        self._path = Path(path)
+        self._design = design
         self._file: BinaryIO | None = None
         self._whole_bytes = 0
         self._digest = DigestFile(self._path, design)
@@ -43,9 +55,10 @@ class TableFile:
         self._runs = self._by_run(lines)
         self.runs_begun = len(self._runs)
         self._has_digest = bool(lines) and changes is not None
-        self.runs_to_repeat = (
-            sorted({0, self.runs_begun - 1}) if self._has_digest else list(range(self.runs_begun))
-        )
+        if self._has_digest:
+            self.runs_to_repeat = sorted({0, self.runs_begun - 1})
+        else:
+            self.runs_to_repeat = list(range(self.runs_begun))
 
     def continued(self, runs: Iterator[list[Row]]) -> Iterator[list[Row]]:
         """Every run of the sweep, given those to repeat and then the new ones."""
@@ -53,13 +66,16 @@ class TableFile:
         if self._runs and not self._has_digest:
             notices.warning("No digest vouches for %s, so its runs are repeated.", self._path)
         for number in self.runs_to_repeat:
-            old, rows = self._runs[number], next(runs)
-            missing, self._runs[number] = rows[len(old) :], rows
+            old = self._runs[number]
+            rows = next(runs)
+            missing = rows[len(old) :]
+            self._runs[number] = rows
             is_cut_short = missing and number < self.runs_begun - 1
             if len(old) > len(rows) or is_cut_short or not all(map(_is_same_row, old, rows)):
                 self._refuse(f"the run with seed {rows[0]['seed']} comes out differently")
         if self._runs:
-            done, total = self.runs_begun, len(self._design)
+            done = self.runs_begun
+            total = len(self._design)
             notices.warning("%s has %s of the %s runs.", self._path, f"{done:,}", f"{total:,}")
             self._write_digest()
         self._append(missing)
@@ -87,7 +103,8 @@ class TableFile:
                 self._file = self._path.open("ab")
                 self._write_digest()
                 self._file.truncate(self._whole_bytes)
-                self._file.write(b"" if self._whole_bytes else csv_line(self._design.columns))
+                if not self._whole_bytes:
+                    self._file.write(csv_line(self._design.columns))
             self._file.writelines(lines)
             self._file.flush()
 
@@ -129,7 +146,8 @@ class TableFile:
                 raise UserError(f"{self._path} has {name} between its cells. {way_out}.")
 
     def _by_run(self, lines: list[list[str]]) -> list[list[Row]]:
-        design, runs = self._design, list[list[Row]]()
+        design = self._design
+        runs: list[list[Row]] = []
         for place, cells in enumerate(lines, start=1):
             if len(cells) != len(design.columns):
                 self._refuse(f"row {place} has {len(cells)} cells")
@@ -153,7 +171,8 @@ class TableFile:
         return runs
 
     def _has_planned_steps(self, rows: list[Row]) -> bool:
-        plan, steps = self._design.plan, [row["steps"] for row in rows]
+        plan = self._design.plan
+        steps = [row["steps"] for row in rows]
         planned = list(islice(plan.row_steps(), len(rows)))
         if steps[:-1] != planned[:-1] or len(rows) > len(planned) or type(steps[-1]) is not int:
             return False
@@ -179,3 +198,37 @@ def _is_same(read: Any, new: Any) -> bool:
     if isinstance(read, int | float) and isinstance(new, float):
         return math.isclose(read, new, rel_tol=SAME_NUMBER) or str(read) == str(new)  # or NaN
     return bool(read == new)
+
+
+class DigestFile:
+    """The small file beside a table, which tells what code and settings made its rows.
+
+    It is JSON, with an entry for each part of the sweep, so that a refusal can name the part.
+    """
+
+    def __init__(self, table: Path, design: Sweep) -> None:
+        self._path = table.with_name(table.name + DIGEST_ENDING)
+        python = f"{sys.version_info.major}.{sys.version_info.minor}"
+        self._entries = {"Wator's version": wator.__version__, "Python's version": python}
+        with design.first_ocean().own_variables():  # and not as some earlier run left them
+            digests = {part: Digest(value) for part, value in design.parts().items()}
+        self._entries |= {part: digest.text for part, digest in digests.items()}
+        self._unreadable = [
+            f"the {kind} in {part}" for part, each in digests.items() for kind in each.unreadable
+        ]
+
+    def write(self) -> None:
+        if self._unreadable:
+            result = "so after an interruption this sweep would have to repeat its runs"
+            notices.warning("Wator cannot compare %s, %s.", self._unreadable[0], result)
+        with atomic_write(self._path) as file:
+            file.write(json.dumps(self._entries, indent=2).encode() + b"\n")
+
+    def changes(self) -> list[str] | None:
+        """The parts of the sweep that differ from those that made the table. None if unknown."""
+        try:
+            saved = json.loads(read_text(self._path))
+            changed = [part for part, text in self._entries.items() if saved[part] != text]
+        except (OSError, ValueError, TypeError, KeyError):
+            return None
+        return None if self._unreadable and not changed else changed

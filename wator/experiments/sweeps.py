@@ -11,13 +11,11 @@ from tqdm import tqdm
 
 from wator.engine.engine import usable_cores
 from wator.errors import UserError
-from wator.experiments.chart import Chart, CoexistenceChart
+from wator.experiments.charts import Chart, CoexistenceChart, ColumnChart
 from wator.experiments.cluster import on_cluster
-from wator.experiments.column_chart import ColumnChart
 from wator.experiments.design import Row, Sweep
-from wator.experiments.run import Measure
+from wator.experiments.run import Measure, Outcomes, names_meaning, run_pickled
 from wator.experiments.table_file import TableFile
-from wator.experiments.trial import Outcomes, names_meaning, run_pickled
 from wator.files import Opened, open_file
 from wator.files.disk import FilePath
 from wator.files.scenario import Settings
@@ -74,7 +72,9 @@ def sweep(
 def _opened(start: FilePath | Settings | Ocean | None) -> Opened:
     if isinstance(start, Ocean):
         return Opened(Settings.describing(start), start)
-    return Opened(start or Settings()) if isinstance(start, Settings | None) else open_file(start)
+    if isinstance(start, Settings | None):
+        return Opened(start or Settings())
+    return open_file(start)
 
 
 def chart_for(design: Sweep, path: FilePath | None, column: str | None) -> Chart | None:
@@ -96,12 +96,14 @@ def running(
     """The rows, each as soon as its run and all before it are done. Leaving stops the workers."""
     with ExitStack() as stack:
         file = None if out is None else stack.enter_context(closing(TableFile(out, design)))
-        again, done = (file.runs_to_repeat, file.runs_begun) if file else ([], 0)
+        again = file.runs_to_repeat if file else []
+        done = file.runs_begun if file else 0
         new = range(done, len(design))
         where = _workers(design, chain(again, new), len(again) + len(new), workers, scheduler)
         results = zip(chain(again, new), stack.enter_context(where), strict=True)
         runs: Iterator[list[Row]] = (design.rows(*each) for each in results)
-        runs = file.continued(runs) if file else runs
+        if file:
+            runs = file.continued(runs)
         yield stack.enter_context(closing(_rows(runs, len(design), chart)))
 
 
