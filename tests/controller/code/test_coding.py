@@ -201,11 +201,20 @@ def test_a_change_on_disk_is_neither_taken_nor_replaced_unasked(coder, path, the
 def test_taking_the_disks_text_can_be_undone(coder, path):
     coder.type("# mine ")
     path.write_text("# theirs\n")
-    coder.settle()
+    coder.until(lambda: coder.game.coding.shown.has_conflict)
     coder.click("Use the disk's")
     assert text_of(coder) == "# theirs\n"
     coder.key(pygame.K_z, CTRL)
     assert text_of(coder).startswith("# mine")
+
+
+def test_undoing_what_was_typed_ends_a_conflict_with_the_disk(coder, path):
+    coder.type("x")
+    path.write_text("# theirs\n")
+    coder.until(lambda: coder.game.coding.shown.has_conflict)
+    coder.key(pygame.K_z, CTRL)
+    assert text_of(coder) == "# theirs\n"
+    assert not coder.game.coding.shown.has_conflict
 
 
 @pytest.mark.parametrize("meanwhile", ["nothing", "changed", "deleted"])
