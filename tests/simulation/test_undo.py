@@ -2,9 +2,9 @@ import random
 
 import pytest
 
-from wator import Direction, Shark, Tuna
+from wator import Direction, Layer, Ocean, Shark, Tuna
 from wator.model.ocean.ocean import ROCK
-from wator.simulation.edits import Configure, StrokeSegment, Toggle
+from wator.simulation.edits import Configure, LayerPaint, RemoveSpecies, StrokeSegment, Toggle
 from wator.simulation.simulation import FLAT_OUT
 
 from .waiting import SMALL, settled, until
@@ -149,6 +149,97 @@ def test_with_rewind_off_undo_puts_the_cells_back_and_redo_paints_them_again(sim
     assert everything(simulation)[:3] == painted
     simulation.redo()
     assert settled(simulation) == LASTING.build()
+
+
+@pytest.fixture
+def remembering():
+    """An ocean whose fish have memories of each kind, which differ, and have marked a layer."""
+    scent = Layer("scent")
+
+    class Mindful(Tuna):
+        is_tired = False
+
+        def __init__(self):
+            self.energy = 0.0
+            self.mood = "new"
+
+        def act(self):
+            self.energy += self.random() + self.lifetime
+            self.is_tired = self.chance(0.5)
+            self.mood = self.choose(["calm", "wild"])
+            scent[self.location] += 1
+
+    ocean = Ocean(8, 9, seed=1, plain=True)
+    ocean.configure(Mindful, gestation=None)
+    ocean.populate(Mindful, 20)
+    ocean.step(3)
+    return ocean
+
+
+def fish_of(ocean):
+    return {name: column.tolist() for name, column in ocean.table().items()}
+
+
+ALL_ROCK = StrokeSegment(ROCK, (4, 4), (4, 4), 15)
+
+
+@pytest.mark.parametrize("edit", [ALL_ROCK, RemoveSpecies("Mindful")])
+def test_with_rewind_off_undo_brings_back_memory_and_layers(simulate, remembering, edit):
+    before = remembering.copy()
+    simulation = simulate(SMALL, remembering, budget=0)
+    simulation.edit(edit)
+    after = settled(simulation)
+    assert not any(after.counts().values())
+    simulation.undo()
+    assert simulation.rewind_start is None
+    assert settled(simulation) == before
+    simulation.redo()
+    assert settled(simulation) == after
+
+
+@pytest.mark.parametrize("steps", [1, 2])
+def test_with_rewind_off_fish_come_back_no_older_and_miss_no_turn(simulate, remembering, steps):
+    before = fish_of(remembering)
+    simulation = simulate(SMALL, remembering, budget=0)
+    simulation.edit(StrokeSegment(Shark, (4, 4), (4, 4), 15))
+    for _ in range(steps):
+        simulation.step()
+    assert settled(simulation).steps == 3 + steps
+    simulation.undo()
+    ocean = settled(simulation)
+    assert fish_of(ocean) == before
+    assert sum(ocean.counts().values()) == 20
+    ocean.step()
+    assert (ocean.table()["energy"] > before["energy"]).all()
+
+
+def test_with_rewind_off_undo_gives_memory_to_a_reloaded_class(simulate, remembering):
+    before = fish_of(remembering)
+    simulation = simulate(SMALL, remembering, budget=0)
+    simulation.edit(ALL_ROCK)
+
+    class Mindful(Shark):
+        def __init__(self):
+            self.appetite = 7
+            self.energy = 0.0
+
+    simulation.reload([Mindful])
+    simulation.undo()
+    ocean = settled(simulation)
+    assert ocean.counts() == {Mindful: 20}
+    assert fish_of(ocean)["energy"] == before["energy"]
+    assert fish_of(ocean)["appetite"] == [7] * 20
+
+
+def test_with_rewind_off_undoing_a_layers_new_start_brings_back_its_paint(simulate):
+    scent, ocean = Layer("scent"), Ocean(4, plain=True)
+    ocean.layer(scent)
+    simulation = simulate(SMALL, ocean, budget=0)
+    simulation.edit(StrokeSegment(LayerPaint("scent"), (0, 0), (0, 2)))
+    painted = settled(simulation)
+    simulation.edit(Configure(scent, {"start": 0.5}))
+    simulation.undo()
+    assert settled(simulation) == painted
 
 
 def test_the_last_ocean_can_be_brought_back_however_large_it_is(simulate, monkeypatch):

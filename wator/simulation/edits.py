@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from wator.model.fish import Fish
 from wator.model.fish.direction import Direction
 from wator.model.fish.layer import Layer, full_amount, layer_named
-from wator.model.ocean.ocean import ROCK, WATER, Details, Ocean
+from wator.model.ocean.ocean import ROCK, WATER, Ocean
+from wator.model.ocean.state import CellCopies
 from wator.simulation.frame import Cell
 
 
@@ -103,7 +104,7 @@ class StrokeSegment:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class LayerPatch:
-    """What the layers held in some cells."""
+    """What the layers held in some cells. The fish that swim there now are left alone."""
 
     cells: Cells
     amounts: Mapping[str, NDArray[np.float64]]
@@ -126,42 +127,23 @@ class LayerPatch:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Patch:
-    """Some cells as they were, but for the memory of their fish."""
+    """Some cells exactly as they were."""
 
-    cells: Cells
-    kinds: NDArray[np.uint8]
-    details: Details
-    names: Mapping[int, str]  # by name, since a species may have been reloaded meanwhile
-    layers: LayerPatch  # a rock empties them
+    copies: CellCopies
 
     @classmethod
     def of(cls, ocean: Ocean, cells: Cells) -> "Patch":
-        names = {ocean.kind_of(species): species.__name__ for species in ocean.species}
-        return cls(
-            cells, ocean.kinds[cells], ocean.details(cells), names, LayerPatch.of(ocean, cells)
-        )
+        return cls(ocean.copy_cells(*cells))
 
     def inverse(self, ocean: Ocean) -> "Patch":
-        return Patch.of(ocean, self.cells)
+        return Patch.of(ocean, self.copies.cells)
 
     @property
     def nbytes(self) -> int:
-        return sum(array.nbytes for array in (self.kinds, *self.details)) + self.layers.nbytes
+        return self.copies.nbytes
 
     def apply(self, ocean: Ocean) -> None:
-        species = {each.__name__: each for each in ocean.species}
-        direction, age, hunger, *_ = self.details
-        for kind in np.unique(self.kinds).tolist():
-            these = self.kinds == kind
-            rows, cols = self.cells[0][these], self.cells[1][these]
-            if kind in (WATER, ROCK):
-                ocean.paint(kind, rows, cols)
-            else:
-                what = species[self.names[kind]]
-                ocean.paint(
-                    what, rows, cols, direction[these], age=age[these], hunger=hunger[these]
-                )
-        self.layers.apply(ocean)
+        ocean.put_back(self.copies)
 
 
 @dataclass(frozen=True, slots=True)
@@ -170,12 +152,23 @@ class Configure:
 
     what: type[Fish] | Layer
     life: Mapping[str, Any]
+    painted: LayerPatch | None = None  # to bring back, after a new `start` has filled the layer
 
     def apply(self, ocean: Ocean) -> None:
         ocean.configure(self.what, **self.life)
+        if self.painted:
+            self.painted.apply(ocean)
 
     def inverse(self, ocean: Ocean) -> "Configure":
-        return Configure(self.what, ocean.life(self.what))
+        life = ocean.life(self.what)
+        if not isinstance(self.what, Layer) or ocean.steps:
+            return Configure(self.what, life)
+        rows, cols = np.nonzero(ocean.layer(self.what) != life["start"])
+        return Configure(self.what, life, LayerPatch.of(ocean, (rows, cols)))
+
+    @property
+    def nbytes(self) -> int:
+        return self.painted.nbytes if self.painted else 0
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from itertools import count
 
 from wator.files.scenario import Settings
 from wator.model.ocean.ocean import Ocean
-from wator.simulation.edits import LayerPatch, Patch, UndoableEdit
+from wator.simulation.edits import UndoableEdit
 from wator.simulation.history import Recorded
 from wator.simulation.timeline import Bookmark, Timeline
 
@@ -76,7 +76,7 @@ def _nbytes(checkpoints: Sequence[Checkpoint]) -> int:
     inverses = (edit for each in checkpoints for edit in each.inverses)
     return (
         sum(ocean.nbytes for ocean in oceans.values())
-        + sum(edit.nbytes for edit in inverses if isinstance(edit, Patch | LayerPatch))
+        + sum(getattr(edit, "nbytes", 0) for edit in inverses)
         + sum(len(each.bookmark.edits) for each in checkpoints) * LOGGED_EDIT_BYTES
         + len(histories) * HISTORY_BYTES
     )

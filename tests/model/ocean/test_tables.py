@@ -17,7 +17,7 @@ NAN = np.nan
 
 class Mood(Enum):
     CALM = 1
-    WILD = 2
+    ANGRY = 2
 
 
 @pytest.fixture
@@ -39,7 +39,7 @@ def varied():
             self.weight += self.random()
             self.energy -= 1
             self.sick = self.chance(0.5)
-            self.mood = self.choose([Mood.CALM, Mood.WILD])
+            self.mood = self.choose([Mood.CALM, Mood.ANGRY])
             self.way = self.random_direction()
             self.note = self.choose(["a", 3, 2.0, None])
             self.target = self.lifetime if self.sick else None
@@ -207,7 +207,7 @@ def test_each_kind_of_memory_reads_as_numbers_or_labels():
 
         def act(self):
             if self.col == 1:
-                self.mood, self.energy, self.tired = Mood.WILD, None, self.lifetime >= 0
+                self.mood, self.energy, self.tired = Mood.ANGRY, None, self.lifetime >= 0
                 self.gestation, self.color = None, "orchid"
 
     ocean = Ocean.from_text("M> M> T>", legend={"M": Moody, "T": Tuna}, plain=True)
@@ -217,8 +217,8 @@ def test_each_kind_of_memory_reads_as_numbers_or_labels():
     assert values_of(ocean, "energy") == [10, NAN, NAN]
     assert values_of(ocean, "gestation") == [10, NAN, NAN]
     assert values_of(ocean, "lifetime") == [2, 2, NAN]
-    assert readings.of("mood").labels == ("CALM", "WILD")
-    assert values_of(ocean, "mood") == [0, 1, NAN]
+    assert readings.of("mood").labels == ("ANGRY", "CALM")
+    assert values_of(ocean, "mood") == [1, 0, NAN]
     assert readings.of("tired").labels == ("False", "True")
     assert values_of(ocean, "tired") == [0, 1, NAN]
     assert readings.colors()[0, 1:].tolist() == [0xFFDA70D6, 0]

@@ -21,7 +21,7 @@ from wator.model.ocean.odds import QUICK, THOROUGH, Odds, odds_of_turn
 from wator.model.ocean.placement import Cell
 from wator.model.ocean.player import Player, cell_after_step, steered_step
 from wator.model.ocean.saving import Arrays
-from wator.model.ocean.state import OceanState
+from wator.model.ocean.state import CellCopies, OceanState
 from wator.model.ocean.stepping import Stepping
 from wator.model.ocean.tables import Readings
 from wator.model.ocean.wiring import Setup
@@ -348,10 +348,24 @@ class Ocean:
                 stored = placement.stored_form(traits, memory or {})
                 given = {name: selection.each(values) for name, values in stored.items()}
                 state.add_fish(traits, selection.cells, states, given)
-        if self._followed and selection.covers(*self._followed):
-            self._followed = None
-        self._player = self._player and self._player.without(selection.covers)
+        self._lose_track_of(selection)
         self._notify()
+
+    def copy_cells(self, rows: Any, cols: Any) -> CellCopies:
+        """All that is in many cells, for `put_back`: fish with their memory, rock, and layers."""
+        return self._state.copy_cells(placement.Selection(self._state.grid, rows, cols).cells)
+
+    def put_back(self, copies: CellCopies) -> None:
+        """Makes cells of this ocean as they were, however many steps ago that was."""
+        self._state.put_back(copies)
+        self._lose_track_of(placement.Selection(self._state.grid, *copies.cells))
+        self._notify()
+
+    def _lose_track_of(self, replaced: placement.Selection) -> None:
+        if self._followed and replaced.covers(*self._followed):
+            self._followed = None
+        if self._player:
+            self._player = self._player.without(replaced.covers)
 
     def _admit(self, species: type[Fish], memory: object) -> Traits:
         names = memory if isinstance(memory, Mapping) else ()

@@ -59,6 +59,9 @@ class SpeciesTable:
         """Those that a user wrote."""
         return [species for species in self.species() if not is_built_in(species)]
 
+    def by_kind(self) -> dict[int, Traits]:
+        return {self.kinds[name]: traits for name, traits in self.traits.items()}
+
     def traits_of(self, kind: int) -> Traits:
         return next(self.traits[name] for name, own in self.kinds.items() if own == kind)
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from wator.engine.grid import ROCK, Grid
+from wator.engine.grid import PARITY_SHIFT, ROCK, WATER, Grid
 from wator.errors import UserError
 from wator.model.fish import Fish
 from wator.model.fish.body import UNSET
@@ -47,6 +47,19 @@ class Memories(NamedTuple):
         return cls(
             stored, codec.kind, [text_of(codec.symbols[code]) for code in codes if code != UNSET]
         )
+
+
+class CellCopies(NamedTuple):
+    """All that some cells held at one step, with what it takes to read that later."""
+
+    cells: Cells
+    contents: list[Any]  # as the grid holds them
+    traits: dict[int, Traits]  # by kind
+    step: int
+
+    @property
+    def nbytes(self) -> int:
+        return sum(array.nbytes for array in (*self.cells, *self.contents))
 
 
 class OceanState:
@@ -204,6 +217,41 @@ class OceanState:
             self.shared = shared
         self.version += 1
         return old.keys() - recalled.keys()
+
+    def copy_cells(self, cells: Cells) -> CellCopies:
+        return CellCopies(
+            cells, self.grid.contents_of(cells), self.table.by_kind(), self.grid.steps
+        )
+
+    def put_back(self, copies: CellCopies) -> None:
+        """Steps may have been taken since, and species reloaded."""
+        rows, cols = cells = copies.cells
+        with self.all_or_nothing():
+            self._note_overwritten(cells)
+            placement.set_kinds(self.grid, cells, WATER)  # which takes its fish out of the counts
+            self.grid.put_contents(cells, copies.contents)
+            kinds = self.grid.kinds[cells]
+            self.grid.kinds[cells] = WATER  # so that `set_kinds` counts each fish in again
+            for kind in np.unique(kinds).tolist():
+                alike = rows[kinds == kind], cols[kinds == kind]
+                if kind in copies.traits:
+                    self._revive(alike, copies.traits[kind], self.grid.steps - copies.step)
+                else:
+                    placement.set_kinds(self.grid, alike, kind)
+        self.version += 1
+
+    def _revive(self, cells: Cells, old: Traits, steps_missed: int) -> None:
+        """Fish that have been put back are due in the next step, and no older than they were."""
+        grid = self.grid
+        name = old.species.__name__
+        placement.set_kinds(grid, cells, self.table.kinds[name])
+        grid.states[cells] ^= np.uint32(steps_missed % 2 << PARITY_SHIFT)
+        if BIRTH in old.memory:
+            births = placement.read_stored(grid, cells, old, old.memory[BIRTH])
+            births[births != UNSET] += steps_missed
+            placement.write_memory(grid, cells, old, {BIRTH: births})
+        if old != self.table.traits[name]:
+            self.hand_over(cells, self.table.traits[name], self.memories(cells, old))
 
     @contextmanager
     def all_or_nothing(self) -> Iterator[None]:
