@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
+from typing import BinaryIO, NamedTuple
 
 from wator.errors import UserError
 from wator.files import dat, scenario_file, snapshot
@@ -14,12 +15,49 @@ from wator.files.scenario import Opened, Settings
 from wator.model.ocean.ocean import Ocean
 from wator.validation import checked
 
-_WRITERS: dict[str, Callable[..., object]] = {
-    ".wator": snapshot.write,
-    ".toml": scenario_file.write,
+
+class Format(NamedTuple):
+    about: str  # as a file dialog says it
+    read: Callable[[Path], Opened] | None
+    write: Callable[[BinaryIO, Ocean], None] | None
+
+
+def _read_snapshot(path: Path) -> Opened:
+    with path.open("rb") as file:
+        ocean = snapshot.read(file)
+    return Opened(Settings.describing(ocean), ocean)
+
+
+def _read_scenario(path: Path) -> Opened:
+    return Opened(scenario_file.parse(read_text(path)))
+
+
+def _read_dat(path: Path) -> Opened:
+    return dat.parse(read_text(path))
+
+
+def _write_png(file: BinaryIO, ocean: Ocean) -> None:
+    file.write(ocean.to_png())
+
+
+FORMATS = {
+    ".wator": Format(
+        "A snapshot: this exact moment, to go on from", _read_snapshot, snapshot.write
+    ),
+    ".toml": Format(
+        "A scenario: the layout and settings as text, to edit or hand out",
+        _read_scenario,
+        scenario_file.write,
+    ),
+    ".dat": Format("An ocean of the Marine Biology case study", _read_dat, None),
+    ".png": Format("A block of color for each cell", None, _write_png),
 }
-SAVABLE = tuple(_WRITERS)  # those that open again
-_WRITERS[".png"] = lambda file, ocean: file.write(ocean.to_png())
+
+# What each is, by its ending. What is savable opens again.
+OPENABLE = {ending: each.about for ending, each in FORMATS.items() if each.read}
+SAVABLE = {ending: about for ending, about in OPENABLE.items() if FORMATS[ending].write}
+_WRITERS = {ending: each.write for ending, each in FORMATS.items() if each.write}
+_READERS = {ending: each.read for ending, each in FORMATS.items() if each.read}
 
 
 def load(path: FilePath) -> Ocean:
@@ -75,15 +113,10 @@ def _opened(path: Path) -> Opened:
         raise OSError(errno.EISDIR, "this is a folder, not a file")
     if not path.is_file():
         raise OSError(errno.ENOENT, "there is no such file")
-    match path.suffix.lower():
-        case ".toml":
-            return Opened(scenario_file.parse(read_text(path)))
-        case ".dat":
-            return dat.parse(read_text(path))
-        case ".wator":
-            with path.open("rb") as file:
-                ocean = snapshot.read(file)
-            return Opened(Settings.describing(ocean), ocean)
-        case ".py":
-            raise UserError("this is code, not an ocean: load it with --fish, or Load fish")
-    raise UserError("Wator opens files that end in .toml, .wator or .dat")
+    ending = path.suffix.lower()
+    if ending == ".py":
+        raise UserError("this is code, not an ocean: load it with --fish, or Load fish")
+    if ending not in _READERS:
+        *others, last = _READERS
+        raise UserError(f"Wator opens files that end in {', '.join(others)} or {last}")
+    return _READERS[ending](path)

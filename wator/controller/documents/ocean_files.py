@@ -13,17 +13,12 @@ from wator.controller.notices import OCEAN_ERROR, UNTIL_CLICKED, Notices
 from wator.controller.tools import Brush
 from wator.controller.views import Views
 from wator.errors import UserError
-from wator.files import Opened, open_file, save
+from wator.files import OPENABLE, SAVABLE, Opened, open_file, save
 from wator.files.formats import read_handout
 from wator.model.ocean.ocean import Ocean
 from wator.simulation.simulation import Simulation
 from wator.widgets.buttons import Command
 
-SAVED_KINDS = {
-    ".wator": "A snapshot: this exact moment, to go on from",
-    ".toml": "A scenario: the layout and settings as text, to edit or hand out",
-}
-OPENED_KINDS = SAVED_KINDS | {".dat": "An ocean of the Marine Biology case study"}
 TOPIC, OFFER_TOPIC = "ocean file", "last ocean"
 OFFER_SECONDS = 30.0
 
@@ -42,10 +37,10 @@ class OceanFiles:
     other_openers: list[Callable[[Path], bool]] = field(default_factory=list)
 
     def ask_to_open(self) -> None:
-        self.dialogs.ask_to_read("Open", "Open", OPENED_KINDS, self.open)
+        self.dialogs.ask_to_read("Open", "Open", OPENABLE, self.open)
 
     def ask_to_save(self) -> None:
-        self.dialogs.ask_to_write("Save", SAVED_KINDS, self.save)
+        self.dialogs.ask_to_write("Save", SAVABLE, self.save)
 
     def offer_last_ocean(self) -> None:
         """Once tried, the offer stays up: the player may have to mend a species, and try again."""
