@@ -3,8 +3,8 @@ import re
 import pytest
 
 from wator import load_species
+from wator.activities.activity import built_in_lessons
 from wator.activities.checking import check_file
-from wator.activities.lessons import built_in_lessons
 from wator.files import read_settings
 from wator.files.starter import copy_of
 from wator.model.species import find_species

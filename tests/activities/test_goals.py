@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from wator import Direction, Shark, Tuna
-from wator.activities.challenges import built_in_challenges
+from wator.activities.activity import built_in_challenges
 from wator.activities.goals import outcome_of, paint_named, rules_for
 from wator.errors import UserError
 from wator.files import scenario_file
@@ -40,9 +40,9 @@ def session_of(settings, ocean=None):
 def attempt(challenge, files):
     for file in files:
         load_species(file)
-    settings, ocean = challenge.build()
+    opened, ocean = challenge.build()
     ocean.prepare()
-    return session_of(settings, ocean)
+    return session_of(opened.settings, ocean)
 
 
 def outcome_in(session):
@@ -87,7 +87,7 @@ def test_the_stored_solution_wins_three_stars(challenge, tmp_path):
 
 def test_hiding_places_help_whatever_the_seed():
     [challenge] = (each for each in built_in_challenges() if "hiding" in each.path.stem)
-    settings, _ = challenge.build()
+    settings = challenge.build()[0].settings
 
     def lasts(seed, rocks):
         ocean = settings.changed({"seed": seed}).build()

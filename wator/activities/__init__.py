@@ -1,1 +1,1 @@
-"""Lessons, checking students' files against an answer, and contests between them."""
+"""Lessons, challenges and contests: what they are, and how each is judged. See activity.py."""

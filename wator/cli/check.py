@@ -3,8 +3,8 @@
 import sys
 from argparse import Namespace
 
+from wator.activities.activity import find_answer
 from wator.activities.checking import check_files
-from wator.activities.lessons import find_answer
 from wator.activities.submissions import files_in
 from wator.cli.output import printable, printable_row, table_output
 

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from wator.activities.lessons import find_lesson
+from wator.activities.activity import find_lesson
 from wator.errors import UserError
 from wator.files.disk import check_writable, write_new
 from wator.files.starter import USUAL_NAME, class_name, starter

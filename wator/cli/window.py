@@ -11,10 +11,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NoReturn
 
+from wator.activities.activity import Activity
 from wator.cli.start import fish_files_named_in, missing_fish_files, start_from
 from wator.errors import UserError
-from wator.files.formats import read_handout
-from wator.files.handout import Handout
 from wator.files.scenario import Settings
 
 
@@ -55,9 +54,10 @@ def _start(options: Namespace) -> None:
 def _is_for_the_window(options: Namespace) -> bool:
     """A contest's folder, a lesson or a scenario with code, which the window must ask about."""
     path: Path = options.file
-    handout = read_handout(path) if path.is_file() else Handout()
-    is_activity = handout.instructions or handout.hide or handout.goal
-    return path.is_dir() or bool(missing_fish_files(options) or is_activity)
+    if not path.is_file():
+        return path.is_dir()
+    activity = Activity.read(path)
+    return activity.is_lesson or bool(activity.goal or missing_fish_files(options))
 
 
 def _has_no_terminal() -> bool:

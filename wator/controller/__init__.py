@@ -32,7 +32,7 @@ def open_window(
         for notice in notices:
             game.notices.tell(notice, seconds=ERROR_SECONDS)
         if isinstance(opens, Path):
-            game.oceans.open(opens)
+            game.loader.open_path(opens)
         elif opens:
             game.contests.present(opens)
         while game.is_open:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from wator.controller.activities.loader import Loader
 from wator.controller.arrangement import Arrangement
 from wator.controller.code.coding import Coding
 from wator.controller.code.fish_files import FishFiles
@@ -127,10 +128,10 @@ def code(coding: Coding, fish: FishFiles, brush: Brush) -> list[Command]:
     ]
 
 
-def gallery(dialogs: Dialogs, oceans: OceanFiles, speed: SliderValue[float]) -> list[Command]:
+def gallery(dialogs: Dialogs, loader: Loader, speed: SliderValue[float]) -> list[Command]:
     def open_scenario(path: Path) -> None:
         speed.set(speed_for(path))
-        oceans.open(path, starts=True)
+        loader.open_path(path, starts=True)
 
     tip = "Pick a ready-made ocean"
     return [Command("Gallery", lambda: dialogs.show(Gallery(open_scenario)), tip, "Ctrl+G")]

@@ -8,13 +8,19 @@ from typing import TextIO, cast
 
 import pygame
 
+from wator.activities.goals import rules_for
 from wator.controller import commands
+from wator.controller.activities.announcer import Announcer
+from wator.controller.activities.challenges import Challenges
+from wator.controller.activities.class_tab import ClassPanel, LessonPanel
+from wator.controller.activities.commands import arrows, playing
 from wator.controller.activities.contests import Contests
-from wator.controller.activities.games import Games
 from wator.controller.activities.leaderboard import LeaderboardPanel
-from wator.controller.activities.lesson_panel import ClassPanel, LessonPanel
 from wator.controller.activities.lessons import Lessons
+from wator.controller.activities.loader import Loader
+from wator.controller.activities.play_tab import PlayPanel
 from wator.controller.activities.progress import Progress
+from wator.controller.activities.steering import Steering
 from wator.controller.arrangement import (
     CLASS,
     CODE,
@@ -49,6 +55,7 @@ from wator.controller.preferences import Preferences, PreferencesFile, usual_fol
 from wator.controller.regions import Mode, Regions
 from wator.controller.router import Router
 from wator.controller.screen import Screen
+from wator.controller.sound import Sound
 from wator.controller.tools import Brush, Follower, Mouse, Panner, Scrubber
 from wator.controller.views import Views
 from wator.simulation.simulation import DEFAULT_SPEED, Simulation
@@ -90,11 +97,16 @@ class Game:
         for path in self.fish_files.paths:
             if path.resolve() not in scenarios_files:
                 self.fish_files.mark_as_own(path)
-        self._make_classroom()
-        self.games = Games(
-            self.coding, self.views, self.speed, self.jobs, data_folder, remembered.sound
+        self._make_activities(data_folder, remembered.sound)
+        self.oceans = OceanFiles(
+            simulation,
+            self.loader.open_path,
+            self.autosave,
+            self.fish_files,
+            self._file_dialogs,
+            self.jobs,
+            self.notices,
         )
-        self.oceans.other_openers.insert(0, self.games.challenges.open_scenario)
         self._make_controls(regions)
         self._painter = Painter(
             self.screen, simulation, self.views, self.sidebar, self.dialogs, self.notices
@@ -119,10 +131,6 @@ class Game:
         self.autosave = Autosave(simulation, autosaves, jobs, notices)
         self.exports = Exports(simulation, views, dialogs, jobs, notices)
         fish = self.fish_files = FishFiles(simulation, brush, dialogs, jobs, notices, fish_files)
-        self.oceans = OceanFiles(
-            simulation, views, brush, self.autosave, fish, dialogs, jobs, notices
-        )
-        self.progress = Progress(data / "lessons.json", notices)
         drafts = Drafts(data / "unsaved-code")
         self.coding = Coding(
             simulation,
@@ -133,23 +141,53 @@ class Game:
             self.dialogs,
             dialogs,
             notices,
-            self.progress.hides,
+            lambda species: self.loader.hides(species),  # the loader is made next
         )
 
-    def _make_classroom(self) -> None:
-        sim, jobs, notices, tabs = self.simulation, self.jobs, self.notices, self.arrangement.tabs
+    def _make_activities(self, data: Path, has_sound: bool) -> None:
+        simulation = self.simulation
+        camera = self.views.camera
+        tabs = self.arrangement.tabs
+        simulation.use_rules(rules_for)
+        self.sound = Sound(has_sound)
+        self.progress = Progress(data, self.notices)
+        self.steering = Steering(simulation, camera)
+        self.contests = Contests(simulation, self.views, self.speed, tabs, self.jobs, self.notices)
+        self.loader: Loader = Loader(
+            simulation,
+            self.views,
+            self.speed,
+            self.brush,
+            self.steering,
+            tabs,
+            self.coding,
+            self.fish_files,
+            self.autosave,
+            self.contests,
+            self.progress,
+            self._file_dialogs,
+            self.jobs,
+            self.notices,
+        )
         self.lessons = Lessons(
-            sim, self.progress, self.coding, self.oceans, self.dialogs, jobs, notices
+            simulation,
+            camera,
+            self.loader,
+            self.progress,
+            self.coding,
+            self.dialogs,
+            self.jobs,
+            self.notices,
         )
-        self.contests = Contests(
-            sim, self.views, self.speed, tabs, self._file_dialogs, jobs, notices
+        self.challenges = Challenges(simulation, self.loader, self.steering)
+        self._announcer = Announcer(
+            simulation, self.views, self.steering, self.challenges, self.progress, self.sound
         )
-        self.oceans.other_openers += [self.contests.open, self.lessons.open_scenario]
 
     def _make_controls(self, regions: Regions) -> None:
         self._groups = self._command_groups()
         named = {command.name: command for group in self._groups.values() for command in group}
-        in_games = *self.games.arrows, *self._groups["Playing"]  # these take over some keys
+        in_games = *arrows(self.steering), *self._groups["Playing"]  # these take over some keys
         self.keys, tabs = Keys([*in_games, *named.values()]), self.arrangement.tabs
         always = [PlaybackPanel(named, self.simulation, self.speed), TabsPanel(named, tabs)]
         self.sidebar = Sidebar(always, self._panels_by_tab(named), tabs, self.form, regions)
@@ -173,10 +211,12 @@ class Game:
             "Looking": commands.looking(self.views, self.follower, lambda: self.router.pointer)
             + commands.reading(self.dialogs, self.brush, self.show_help),
             "Ocean": commands.ocean(self.simulation, self.form),
-            "Files": commands.gallery(self.dialogs, self.oceans, self.speed)
+            "Files": commands.gallery(self.dialogs, self.loader, self.speed)
             + commands.files(self.oceans, self.exports, self.quit),
             "Window": commands.window(self.arrangement, self.screen, self.notices),
-            "Playing": self.games.commands(lambda: self.router.pointer),
+            "Playing": playing(
+                self.steering, self.challenges, self.sound, lambda: self.router.pointer
+            ),
         }
 
     def _panels_by_tab(self, named: Commands) -> dict[Tab, list[Panel]]:
@@ -186,11 +226,11 @@ class Game:
                 LessonPanel(self.lessons, self.arrangement),
                 ClassPanel(self.lessons, self.contests),
             ],
-            PLAY: [self.games.panel(named)],
+            PLAY: [PlayPanel(named, self.challenges, self.progress)],
             CONTEST: [LeaderboardPanel(self.contests)],
             OCEAN: [OceanPanel(named, form, simulation), FilesPanel(named)],
             PAINT: [
-                PalettePanel(brush, self.progress.hides),
+                PalettePanel(brush, self.loader.hides),
                 LayersPanel(brush, simulation),
                 BrushPanel(named, brush),
                 SpeciesPanel(named, form, brush, simulation),
@@ -210,7 +250,7 @@ class Game:
             own_fish_files=self.fish_files.own_paths,
             grid=self.views.view.grid,
             effects=self.views.view.effects,
-            sound=self.games.sound.is_on,
+            sound=self.sound.is_on,
             larger_text=self.arrangement.has_larger_text,
         )
 
@@ -270,7 +310,7 @@ class Game:
         self.jobs.deliver()
         self.fish_files.watch()
         self.coding.watch()
-        self.lessons.watch()
+        self.loader.watch()
         self.contests.watch()
         self.autosave.watch()
         self.preferences.watch()
@@ -279,11 +319,12 @@ class Game:
 
     def _advance(self, seconds: float) -> None:
         self._point()
-        self.simulation.speed = self.games.steering.pace or self.speed.value
+        self.simulation.speed = self.steering.pace or self.speed.value
         self.simulation.has_input = self._painter.has_input
         self.simulation.tick(seconds)
         self._point()  # again, since the ocean may now be another
-        self.games.watch()
+        self.steering.watch()
+        self._announcer.watch()
         self.notices.update(self.simulation)
 
     def _point(self) -> None:

@@ -188,6 +188,6 @@ def test_the_second_half_of_a_double_click_on_a_gallery_card_paints_nothing(play
 
 
 def test_a_fault_of_our_own_while_opening_is_raised_and_is_no_notice(player, monkeypatch):
-    monkeypatch.setattr("wator.controller.documents.ocean_files.open_file", lambda _: int("ours"))
+    monkeypatch.setattr("wator.activities.activity.open_file", lambda _: int("ours"))
     with pytest.raises(ValueError, match="ours"):
         player.drop("reef.wator")

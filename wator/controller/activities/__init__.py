@@ -1,1 +1,1 @@
-"""Lessons and contests in the window: what the player can do with them, and their panels."""
+"""Lessons, challenges, contests and steering in the window. `loader.py` opens them all."""

@@ -5,7 +5,7 @@ from time import perf_counter
 
 from wator.activities.goals import DEATHS, score_of
 from wator.controller.activities.challenges import Challenges
-from wator.controller.activities.scores import Best, Scores
+from wator.controller.activities.progress import Best, Progress
 from wator.controller.activities.steering import Steering
 from wator.controller.sound import Sound
 from wator.controller.views import Views
@@ -22,7 +22,7 @@ class Announcer:
     views: Views
     steering: Steering
     challenges: Challenges
-    scores: Scores
+    progress: Progress
     sound: Sound
     _seen: tuple[Settings, Frame, int] | None = None  # and how many have finished the race
     _ending: Ending | None = None
@@ -39,7 +39,8 @@ class Announcer:
                 self.sound.play("win")
         if simulation.running or self.steering.is_on:
             self.sound.prepare()
-        if (ending := self._ending_now()) != self._ending:
+        ending = self._ending_now()
+        if ending != self._ending:
             self._ending, self._ended_at = ending, now
             if ending:
                 self.sound.play("win" if ending.stars else "loss")
@@ -61,7 +62,8 @@ class Announcer:
         if any(count and not frame.counts.get(each, 1) for each, count in before.counts.items()):
             self.sound.play("extinction")
         if frame.player and before.player:
-            if (gain := frame.player.score - before.player.score) > 0:
+            gain = frame.player.score - before.player.score
+            if gain > 0:
                 self._gain, self._gained_at = gain, perf_counter()
             if frame.player.meals > before.player.meals:
                 self.sound.play("bite")
@@ -76,9 +78,9 @@ class Announcer:
     def _keep_score(self) -> None:
         outcome, player = self.challenges.outcome, self.steering.player
         if outcome and outcome.stars:
-            self.scores.note(self.simulation.settings, Best(outcome.stars, outcome.score))
+            self.progress.note_result(self.simulation.settings, Best(outcome.stars, outcome.score))
         elif player and not self.challenges.goal:
-            self.scores.note(Handout(), Best(score=player.score))
+            self.progress.note_result(Handout(), Best(score=player.score))
 
     def _ending_now(self) -> Ending | None:
         goal, outcome, player = self.challenges.goal, self.challenges.outcome, self.steering.player
@@ -97,7 +99,7 @@ class Announcer:
 
     def _facts(self) -> tuple[tuple[str, str], ...]:
         frame, goal, player = self.simulation.frame, self.challenges.goal, self.steering.player
-        best = self.scores.best(self.simulation.settings).score
+        best = self.progress.best(self.simulation.settings).score
         if goal:
             left = [(name, f"{count:,}") for name, count in self.simulation.budget_left.items()]
             score = goal.count or "score", f"{score_of(goal, frame.counts, frame.player):,}"

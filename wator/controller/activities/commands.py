@@ -35,7 +35,16 @@ def playing(
         return steering.can_go_on() and not challenges.outcome
 
     def retry() -> None:
-        (challenges.retry if challenges.goal else steering.retry)()
+        if challenges.goal:
+            challenges.retry()
+        else:
+            steering.retry()
+
+    def leave() -> None:
+        if challenges.goal:
+            challenges.leave()
+        else:
+            steering.let_go()
 
     def go_on() -> None:
         if can_go_on_as_young():
@@ -63,7 +72,7 @@ def playing(
         ),
         Command(
             "Leave",
-            lambda: (challenges.leave if challenges.goal else steering.let_go)(),
+            leave,
             "Let go, or leave the challenge",
             "Escape",
             is_possible=is_playing,

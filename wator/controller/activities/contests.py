@@ -3,7 +3,6 @@
 So the scores are those of `wator contest`, whatever the player does to the ocean meanwhile.
 """
 
-import os
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -12,7 +11,6 @@ from threading import Event
 from wator.activities.contest import Arena, Results, Standing, arena_in, hold_contest
 from wator.activities.submissions import refereed
 from wator.controller.arrangement import CONTEST, Tabs
-from wator.controller.documents.file_dialogs import FileDialogs
 from wator.controller.jobs import Jobs, in_background
 from wator.controller.notices import UNTIL_CLICKED, Notices
 from wator.controller.views import Views
@@ -32,7 +30,6 @@ class Contests:
     views: Views
     speed: SliderValue[float]
     tabs: Tabs
-    dialogs: FileDialogs
     jobs: Jobs
     notices: Notices
     results: Results | None = None
@@ -47,17 +44,6 @@ class Contests:
 
     def standings(self) -> list[Standing]:
         return self.results.standings(self.run, self.step) if self.results else []
-
-    def ask_for_folder(self) -> None:
-        self.dialogs.ask_for_folder("Contest", "Use this folder", self.open)
-
-    def open(self, folder: Path) -> bool:
-        """Is it a folder?"""
-        if not os.path.isdir(folder):  # noqa: PTH112
-            return False
-        why = f"A contest runs every .py file in {folder}, and in the folders inside it."
-        self.dialogs.ask_to_run(why, partial(self._judge, folder))
-        return True
 
     def close(self) -> None:
         """Stops any judging."""
@@ -102,18 +88,24 @@ class Contests:
         self.simulation.new(Settings.describing(ocean), ocean)
         self.simulation.start()
 
-    def _judge(self, folder: Path) -> None:
+    def judge(self, folder: Path) -> None:
         self.close()
         cancel = self._cancel = Event()
+
+        def hold() -> Results:
+            arena = Arena.of(arena_in(folder))
+            return hold_contest(folder, arena, cancel.is_set)
+
+        def present(results: Results) -> None:
+            if not cancel.is_set():
+                self.present(results)
+
+        def fail(reason: str) -> None:
+            if not cancel.is_set():
+                self._fail(reason)
+
         self.notices.tell(f"Trying out the fish in {folder.name}…", TOPIC, UNTIL_CLICKED)
-        judging = in_background(
-            lambda: hold_contest(folder, Arena.of(arena_in(folder)), cancel.is_set)
-        )
-        self.jobs.when_done(
-            judging,
-            lambda results: None if cancel.is_set() else self.present(results),
-            lambda reason: None if cancel.is_set() else self._fail(reason),
-        )
+        self.jobs.when_done(in_background(hold), present, fail)
 
     def _fail(self, reason: str) -> None:
         self.notices.warn(reason, TOPIC)

@@ -1,54 +1,92 @@
-"""Which lesson is open, and which have been started and passed."""
+"""The player's stars, best scores and files, kept from one start to the next."""
 
 from pathlib import Path
+from typing import NamedTuple
+from zlib import crc32
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
-from wator.activities.lessons import Lesson
+from wator.activities.activity import Activity
 from wator.controller.notices import Notices
-from wator.files import atomic_write
-from wator.model.fish import Fish
+from wator.files.handout import Handout
+from wator.files.json_file import JsonFile
+
+Played = Activity | Handout  # a game needs only its handout, which the ocean carries
+
+
+class Best(NamedTuple):
+    stars: int = 0
+    score: int = 0
+
+
+PASSED = Best(stars=1)  # a lesson
 
 
 class _Saved(BaseModel):
-    files: dict[str, Path] = {}  # the student's file for each lesson
-    passed: list[str] = []
+    files: dict[str, Path] = {}  # the player's own copy of each starter
+    best: dict[str, Best] = {}
 
 
 class Progress:
-    def __init__(self, path: Path, notices: Notices) -> None:
-        self._path, self._notices = path, notices
-        self.lesson: Lesson | None = None
-        self._saved = self._read()
+    def __init__(self, folder: Path, notices: Notices) -> None:
+        self._file = JsonFile(folder / "progress.json", _Saved)
+        self._notices = notices
+        self._saved = self._file.read() or _from_older_files(folder)
 
-    def hides(self, species: type[Fish]) -> bool:
-        return self.lesson is not None and self.lesson.handout.hides(species)
+    def file_for(self, activity: Activity) -> Path | None:
+        return self._saved.files.get(_key(activity))
 
-    def file_for(self, lesson: Lesson) -> Path | None:
-        return self._saved.files.get(_key(lesson))
+    def best(self, played: Played) -> Best:
+        return self._saved.best.get(_key(played), Best())
 
-    def has_passed(self, lesson: Lesson) -> bool:
-        return _key(lesson) in self._saved.passed
+    def has_passed(self, activity: Activity) -> bool:
+        return self.best(activity).stars > 0
 
-    def note(self, lesson: Lesson, file: Path, has_passed: bool = False) -> None:
-        """It reads the file again first, since another window may have added to it."""
-        saved = self._saved = self._read()
-        saved.files[_key(lesson)] = file
-        if has_passed and not self.has_passed(lesson):
-            saved.passed.append(_key(lesson))
+    def note_file(self, activity: Activity, file: Path) -> None:
+        self._catch_up()
+        self._saved.files[_key(activity)] = file
+        self._write()
+
+    def note_result(self, played: Played, result: Best) -> None:
+        if result > self.best(played):
+            self._saved.best[_key(played)] = result
+            self._catch_up()
+            self._write()
+
+    def _catch_up(self) -> None:
+        """Another window may have added to the file."""
+        on_disk = self._file.read() or _Saved()
+        self._saved.files |= on_disk.files
+        for key, theirs in on_disk.best.items():
+            ours = self._saved.best.get(key, Best())
+            self._saved.best[key] = max(ours, theirs)
+
+    def _write(self) -> None:
         try:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            with atomic_write(self._path) as target:
-                target.write(saved.model_dump_json(indent=2).encode())
-        except (OSError, ValueError) as error:
+            self._file.write(self._saved)
+        except OSError as error:
             self._notices.warn(f"Your progress cannot be kept for next time: {error}")
 
-    def _read(self) -> _Saved:
-        try:
-            return _Saved.model_validate_json(self._path.read_bytes())
-        except (OSError, ValidationError):
-            return _Saved()
+
+def _key(played: Played) -> str:
+    """A challenge whose goal has been changed is another game."""
+    if isinstance(played, Activity):
+        if played.goal:
+            return _key(played.handout)
+        return played.name if played.is_built_in else str(played.path)
+    if played.goal is None:
+        return "Take control"
+    rules = played.goal.model_dump_json(exclude_defaults=True, exclude={"moral"})
+    return f"{played.title} {crc32(rules.encode()):08x}"
 
 
-def _key(lesson: Lesson) -> str:
-    return lesson.name if lesson.is_built_in else str(lesson.path)
+class _OlderLessons(BaseModel):
+    files: dict[str, Path] = {}
+    passed: list[str] = []
+
+
+def _from_older_files(folder: Path) -> _Saved:
+    """Wator 2.0 kept lessons and scores apart. Its files are read, and left as they are."""
+    lessons = JsonFile(folder / "lessons.json", _OlderLessons).read() or _OlderLessons()
+    scores = JsonFile(folder / "scores.json", dict[str, Best]).read() or {}
+    return _Saved(files=lessons.files, best=scores | dict.fromkeys(lessons.passed, PASSED))

@@ -37,7 +37,9 @@ class Steering:
     @property
     def pace(self) -> float | None:
         player = self.player
-        return player and min(FIRST_PACE + player.steps / STEPS_TO_GAIN_ONE, LAST_PACE)
+        if player is None:
+            return None
+        return min(FIRST_PACE + player.steps / STEPS_TO_GAIN_ONE, LAST_PACE)
 
     @property
     def is_over(self) -> bool:
@@ -48,7 +50,8 @@ class Steering:
             return
         self.begin(runs=self.simulation.running)
         self.is_ready = False
-        self.simulation.take_control(pointer and self.camera.cell_at(pointer), self._game)
+        pointed = self.camera.cell_at(pointer) if pointer else None
+        self.simulation.take_control(pointed, self._game)
         self._start = self.simulation.read(lambda ocean: ocean.copy())
 
     def begin(self, runs: bool) -> None:

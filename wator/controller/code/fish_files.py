@@ -94,17 +94,9 @@ class FishFiles:
         self._dialogs.ask_to_read("Load fish", "Load", KINDS, self.load_own)
 
     def load_own(self, path: Path) -> None:
+        """Load a file that the player has picked, and give its species to the brush."""
         self.mark_as_own(path)
-        self.load(path)
-
-    def load(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
-        """Load a file that the player has picked or approved, and give its species to the brush."""
-
-        def choose(classes: Classes) -> None:
-            self._brush.choose(classes[-1])
-            then()
-
-        self.run(path, "Loaded", choose)
+        self.run(path, "Loaded", lambda classes: self._brush.choose(classes[-1]))
 
     def swim(self, path: Path, verb: str) -> None:
         """Load a file and start. An ocean with none of its species gets a few of the last."""

@@ -1,12 +1,9 @@
-"""Lessons and contests, as a player meets them."""
-
-import pygame
-import pytest
+"""Lessons, as a player meets them."""
 
 from wator import DarterFish, TurningDarter
-from wator.activities.lessons import built_in_lessons
+from wator.activities.activity import built_in_lessons
 
-from .test_looks import assert_tidy
+from ..test_looks import assert_tidy
 
 DARTER = """from wator import BasicFish
 class MyDarterFish(BasicFish):
@@ -65,7 +62,7 @@ def test_the_answer_is_hidden_only_while_its_lesson_is_open(player):
 def test_the_lessons_fit_the_smallest_window(open_game):
     player = open_game(window=(680, 640))
     for lesson in built_in_lessons():
-        player.game.lessons.open_built_in(lesson)
+        player.game.loader.open(lesson)
         player.settle()
         for tab in ("Code", "Class"):
             player.click(tab)
@@ -97,26 +94,3 @@ def test_a_scenario_with_fish_files_asks_and_then_opens(player, tmp_path):
     player.drop(tmp_path / "own.toml")
     player.click("Load it")
     assert living(player) == ["MyDarterFish"] and player.game.lessons.lesson is None
-
-
-def test_a_contest_replays_the_runs_that_were_scored(player, tmp_path):
-    (folder := tmp_path / "entries").mkdir()
-    (folder / "arena.toml").write_text("format = 1\nsize = 12")
-    for name, parent in (("blind", "Tuna"), ("looking", "DewdneyTuna"), ("far", "FastFish")):
-        (folder / f"{name}.py").write_text(f"from wator import *\nclass MyFish({parent}): pass")
-    player.click("Contest")
-    player.answer_with(folder)
-    player.key(pygame.K_RETURN)
-    contests = player.game.contests
-    assert [each.name for each in contests.results.disqualified] == ["far"]
-    ocean = contests.results.arena.ocean(list(contests.species.values()), 0)
-    counts = ocean.record(contests.results.arena.steps)
-    blind, looking = (counts[contests.species[name]] for name in ("blind", "looking"))
-    shares = [0.5, *(b / (b + k) for b, k in zip(blind, looking, strict=True) if b + k)]
-    assert contests.results.scores[0, -1, 0] == pytest.approx(sum(shares) / len(shares))
-    player.game.speed.set(4000)
-    player.until(lambda: contests.run != 0)
-    player.game.speed.set(1)  # or the last run could end before the click
-    player.click("Show the winner")
-    assert contests.standings() == contests.results.standings()
-    assert not player.simulation.running

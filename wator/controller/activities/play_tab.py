@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from pygame import Rect
 
-from wator.activities.challenges import Challenge, built_in_challenges
+from wator.activities.activity import Activity, built_in_challenges
 from wator.controller.activities.challenges import Challenges
-from wator.controller.activities.scores import Scores
+from wator.controller.activities.progress import Progress
 from wator.controller.panels.sidebar import Panel
 from wator.model.ocean.player import BIRTH_POINTS, MEAL_POINTS
 from wator.view import style
@@ -18,7 +18,8 @@ from wator.widgets.pen import LINE, Pen
 from wator.widgets.space import GAP, Space
 
 EXTRA_HEIGHT, STAR_WIDTH, SCORE_WIDTH, SMALL_BUTTON = 4, 13, 44, 62  # units
-POINTS = f"A meal scores {MEAL_POINTS}, and a birth {BIRTH_POINTS}."
+MOST_STARS = 3
+POINTS = f"A meal progress {MEAL_POINTS}, and a birth {BIRTH_POINTS}."
 ABOUT = (
     "Point at any fish and press P to be that fish. The arrow keys steer."
     f" A shark must eat, and a tuna must not be eaten. {POINTS}"
@@ -29,7 +30,7 @@ ABOUT = (
 class PlayPanel(Panel):
     commands: Commands
     challenges: Challenges
-    scores: Scores
+    progress: Progress
 
     def height(self, row: int, room: int) -> int:
         return room
@@ -45,8 +46,8 @@ class PlayPanel(Panel):
 
     def _paint_heading(self, pen: Pen, rect: Rect) -> None:
         listed = built_in_challenges()
-        won = sum(self.scores.best(each.handout).stars for each in listed)
-        most = sum(len(each.goal.stars) for each in listed)
+        won = sum(self.progress.best(each).stars for each in listed)
+        most = MOST_STARS * len(listed)
         pen.line("Challenges", rect, bold=True)
         pen.line(f"{won} of {most} stars", rect, style.DIM, "midright")
 
@@ -57,7 +58,7 @@ class PlayPanel(Panel):
             return
         heading = space.top(LINE).rect
         pen.line(settings.title or "Challenge", heading, style.ACCENT, bold=True)
-        if best := self.scores.best(settings).score:
+        if best := self.progress.best(settings).score:
             pen.line(f"best {best:,}", heading, style.DIM, "midright")
         for stars, place in enumerate(space.top(LINE).columns(len(goal.stars)), 1):
             column = Space(place, pen.unit)
@@ -67,20 +68,20 @@ class PlayPanel(Panel):
         pen.paragraph(f"{settings.caption} {'' if goal.count else POINTS}", space.rect)
 
 
-class _ChallengeList(Listing[Challenge]):
+class _ChallengeList(Listing[Activity]):
     def __init__(self, gui: Gui, rect: Rect, panel: PlayPanel, row: int) -> None:
         super().__init__(gui, rect, "Challenges", built_in_challenges, row)
-        self._challenges, self._scores = panel.challenges, panel.scores
+        self._challenges, self._progress = panel.challenges, panel.progress
 
-    def pick(self, item: Challenge) -> None:
-        self._challenges.open(item)
+    def pick(self, item: Activity) -> None:
+        self._challenges.loader.open(item)
 
-    def is_chosen(self, item: Challenge) -> bool:
+    def is_chosen(self, item: Activity) -> bool:
         return item == self._challenges.challenge
 
-    def paint_item(self, pen: Pen, item: Challenge, rect: Rect) -> None:
-        line, best = Space(rect, pen.unit).inset(GAP), self._scores.best(item.handout)
-        for number in reversed(range(len(item.goal.stars))):
+    def paint_item(self, pen: Pen, item: Activity, rect: Rect) -> None:
+        line, best = Space(rect, pen.unit).inset(GAP), self._progress.best(item)
+        for number in reversed(range(MOST_STARS)):
             place = line.right(STAR_WIDTH, 0)
             pen.picture(star(number < best.stars, pen.unit), center=place.center)
         line.right(GAP)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from wator import processes
-from wator.activities.lessons import built_in_lessons
+from wator.activities.activity import built_in_lessons
 
 PAGE = (Path(__file__).resolve().parents[2] / "docs" / "teaching.md").read_text("utf-8")
 FISH = "from wator import *\nclass Mine(BasicFish):\n    def act(self):\n        {}\n"

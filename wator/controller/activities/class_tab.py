@@ -1,11 +1,11 @@
-"""The open lesson: its title, its buttons and its instructions."""
+"""The Class tab: the open lesson, which the Code tab shows too, and the list of lessons."""
 
 from dataclasses import dataclass
 
 import pygame
 from pygame import Event, Rect
 
-from wator.activities.lessons import Lesson, built_in_lessons
+from wator.activities.activity import Activity, built_in_lessons
 from wator.controller.activities.contests import Contests
 from wator.controller.activities.lessons import Lessons
 from wator.controller.arrangement import Arrangement
@@ -22,6 +22,7 @@ from wator.widgets.space import GAP, Space
 
 EXTRA_HEIGHT, BELOW, PADDING, BUTTON_WIDTH = 4, 8, 6, 56  # units
 DIAGRAMS_WIDTH, LEAST_PROSE_WIDTH, LEAST_HEIGHT = 280, 230, 60
+MARK_WIDTH, STATE_WIDTH = 24, 64
 MOST_SHARE = 0.4  # of the free room, so that the editor keeps the rest
 
 
@@ -32,7 +33,9 @@ class LessonPanel(Panel):
 
     def contents(self) -> object:
         lesson = self.lessons.lesson
-        return lesson, lesson and self.lessons.progress.has_passed(lesson)
+        if lesson is None:
+            return None
+        return lesson, self.lessons.progress.has_passed(lesson)
 
     def height(self, row: int, room: int) -> int:
         if not self.lessons.lesson:
@@ -43,7 +46,8 @@ class LessonPanel(Panel):
         return buttons + min(wanted, max(int(room * MOST_SHARE), LEAST_HEIGHT))
 
     def build(self, gui: Gui, space: Space, row: int) -> None:
-        if not (lesson := self.lessons.lesson):
+        lesson = self.lessons.lesson
+        if lesson is None:
             return
         lessons, line = self.lessons, space.top(row + EXTRA_HEIGHT)
         space.bottom(BELOW, gap=0)
@@ -54,8 +58,9 @@ class LessonPanel(Panel):
         _CheckButton(gui, line.right(BUTTON_WIDTH), check, look="@primary", bold=True)
         tank = Command("Tank", lessons.show_tank, "Start the lesson's tank again")
         Button(gui, line.right(BUTTON_WIDTH), tank)
-        has_passed = lessons.progress.has_passed(lesson)
-        title = (lesson.handout.title or lesson.name) + " (passed)" * has_passed
+        title = lesson.handout.title or lesson.name
+        if lessons.progress.has_passed(lesson):
+            title += " (passed)"
         Graphic(gui, line.rect, lambda pen, rect: pen.line(title, rect, style.ACCENT, bold=True))
         _Instructions(gui, space.rect, lesson, lessons)
 
@@ -68,7 +73,7 @@ class _CheckButton(Button):
 class _Instructions(Control):
     """The wheel scrolls them."""
 
-    def __init__(self, gui: Gui, rect: Rect, lesson: Lesson, lessons: Lessons) -> None:
+    def __init__(self, gui: Gui, rect: Rect, lesson: Activity, lessons: Lessons) -> None:
         super().__init__(gui, rect, "Instructions")
         self._lessons, self._scrolled = lessons, 0
         self._inside = Space(rect, gui.unit).inset(PADDING)
@@ -104,7 +109,7 @@ class _Instructions(Control):
                     pen.line(words, place.top(LINE, gap=0).rect)
 
 
-def _columns_of(lesson: Lesson, width: int) -> list[list[Paragraph]]:
+def _columns_of(lesson: Activity, width: int) -> list[list[Paragraph]]:
     """Where there is room, the diagrams stand beside the words."""
     text, prose_width = lesson.handout.instructions.strip(), width - DIAGRAMS_WIDTH - PADDING
     paragraphs = paragraphs_in(text, width - PADDING)
@@ -116,9 +121,6 @@ def _columns_of(lesson: Lesson, width: int) -> list[list[Paragraph]]:
 
 def _height_of(paragraphs: list[Paragraph]) -> int:
     return sum(each.height + PARAGRAPH_GAP for each in paragraphs) - PARAGRAPH_GAP
-
-
-MARK_WIDTH, STATE_WIDTH, EXTRA_HEIGHT = 24, 64, 4  # units
 
 
 @dataclass
@@ -134,7 +136,7 @@ class ClassPanel(Panel):
         contests = self.contests
         left, right = space.top(row + EXTRA_HEIGHT, 2 * GAP).columns(2)
         tip = "Pick a folder of fish, and see which is best"
-        Button(gui, left, Command("Contest", contests.ask_for_folder, tip), "folder")
+        Button(gui, left, Command("Contest", self.lessons.loader.ask_for_contest, tip), "folder")
         tip = "Back to the contest"
         board = Command("Leaderboard", contests.show, tip, is_possible=contests.has_results)
         Button(gui, right, board)
@@ -148,22 +150,22 @@ class ClassPanel(Panel):
         pen.line(f"{passed} of {len(lessons)} passed", rect, style.DIM, "midright")
 
 
-class _LessonList(Listing[Lesson]):
+class _LessonList(Listing[Activity]):
     def __init__(self, gui: Gui, rect: Rect, lessons: Lessons, row: int) -> None:
         super().__init__(gui, rect, "Lessons", built_in_lessons, row)
         self._lessons = lessons
 
-    def pick(self, item: Lesson) -> None:
-        self._lessons.open_built_in(item)
+    def pick(self, item: Activity) -> None:
+        self._lessons.loader.open(item)
 
-    def is_chosen(self, item: Lesson) -> bool:
+    def is_chosen(self, item: Activity) -> bool:
         return item == self._lessons.lesson
 
     def sync(self) -> None:
         lesson = self.item_at(self.gui.mouse_position)
         self.tip = f"{lesson.name}: {lesson.handout.caption}" if lesson else ""
 
-    def paint_item(self, pen: Pen, item: Lesson, rect: Rect) -> None:
+    def paint_item(self, pen: Pen, item: Activity, rect: Rect) -> None:
         line, progress = Space(rect, pen.unit), self._lessons.progress
         pen.line(
             str(built_in_lessons().index(item) + 1), line.left(MARK_WIDTH), style.DIM, "center"

@@ -1,22 +1,13 @@
+"""Taking control of a fish, and what is heard of it."""
+
 import pygame
 import pytest
 
 from wator import Ocean, Shark, Tuna
-from wator.activities.challenges import built_in_challenges
 from wator.controller import sound
-from wator.controller.activities.scores import Best
 from wator.view import sounds
 
-TEACHERS = """
-format = 1
-title = "Pen"
-picture = "T . . ."
-[goal]
-steps = 2
-count = "Tuna"
-stars = [1, 1, 5]
-budget = { rocks = 1 }
-"""
+from .test_challenges import ending
 
 
 @pytest.fixture
@@ -26,19 +17,9 @@ def lane(open_game):
     ocean.configure(Shark, gestation=6)
     player = open_game(ocean=ocean)
     player.heard = []
-    player.game.games.sound.play = lambda name, volume=1: player.heard.append(name)
+    player.game.sound.play = lambda name, volume=1: player.heard.append(name)
     player.key(pygame.K_p)
     return player
-
-
-def ending(player):
-    return player.game.views.view.hud.ending
-
-
-def pick(player, title):
-    places = {each.handout.title: rect for each, rect in player.find("Challenges").places()}
-    player.drag(places[title].center)
-    player.settle()
 
 
 def test_arrows_pressed_within_one_frame_are_each_a_step(lane):
@@ -58,7 +39,7 @@ def test_p_takes_the_fish_under_the_pointer(open_game):
 def test_p_in_an_empty_ocean_says_so_and_leaves_the_arrows_alone(tank):
     tank.key(pygame.K_p)
     assert "no fish here to steer" in tank.notices
-    assert not tank.game.games.steering.is_on
+    assert not tank.game.steering.is_on
 
 
 def test_a_game_is_heard_ends_goes_on_as_the_young_and_retries(lane):
@@ -98,47 +79,13 @@ def test_the_pace_rises(lane):
     assert lane.simulation.speed > first
 
 
-def test_a_teachers_challenge_is_won_and_remembered_and_new_leaves_it(open_game, tmp_path):
-    (tmp_path / "pen.toml").write_text(TEACHERS)
-    player = open_game()
-    player.drop(tmp_path / "pen.toml")
-    player.click_cell(0, 1)
-    player.click_cell(0, 2)
-    assert "none left" in player.notices
-    player.key(pygame.K_RIGHT, times=4)
-    assert (player.frame.steps, ending(player).stars) == (2, 2)
-    settings = player.simulation.settings
-    player.key(pygame.K_n)
-    assert player.simulation.settings.goal is None
-    assert open_game().game.games.scores.best(settings) == Best(stars=2, score=1)
-
-
-def test_every_challenge_opens_from_the_play_tab_and_esc_leaves_it(open_game):
-    player = open_game(window=(680, 640))
-    for challenge in built_in_challenges()[:-1]:
-        pick(player, challenge.handout.title)
-        assert player.simulation.settings.goal == challenge.goal
-        assert player.game.games.steering.is_ready == bool(challenge.goal.steer)
-    player.key(pygame.K_ESCAPE)
-    assert player.simulation.settings.goal is None
-
-
-def test_a_written_shark_that_feeds_itself_loses(player):
-    pick(player, "Beat Dewdney")
-    file = player.game.fish_files.paths[-1]
-    assert file != built_in_challenges()[-1].fish_files[-1]
-    file.write_text(file.read_text() + "\n    def act(self):\n        self.hunger = 0\n")
-    player.until(lambda: ending(player))
-    assert "may not set hunger" in ending(player).result
-
-
 def test_sound_that_is_switched_off_stays_off_and_opens_no_device(open_game, monkeypatch):
     open_game().key(pygame.K_s)
     monkeypatch.setattr(sound, "in_background", lambda _: pytest.fail("it opened the device"))
     player = open_game()
     player.key(pygame.K_p)
     player.key(pygame.K_RIGHT)
-    assert not player.game.games.sound.is_on
+    assert not player.game.sound.is_on
 
 
 @pytest.mark.parametrize(("driver", "names"), [("dummy", list(sounds.TUNES)), ("no such", [])])

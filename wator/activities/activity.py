@@ -1,0 +1,139 @@
+"""An activity is a scenario, the code that comes with it, and a way to judge the player's work.
+
+What it is follows from what it holds, and no activity has code of its own in Wator:
+
+    a lesson      has instructions, a starter, and an answer to check against   checking.py
+    a challenge   has a [goal], and a starter if the goal says `write`          goals.py
+    a contest     is a folder of fish files, with perhaps an arena.toml         contest.py
+
+Any other ocean's file is an activity with nothing to judge, and so opens in the same way.
+"""
+
+import os
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from wator.activities.checking import Answer
+from wator.assets import ASSETS
+from wator.errors import UserError
+from wator.files import Opened
+from wator.files.disk import read_text
+from wator.files.formats import open_file, read_handout
+from wator.files.handout import Goal, Handout
+from wator.files.starter import file_name
+from wator.model.ocean.ocean import Ocean
+from wator.model.species import find_species
+from wator.model.species.catalog import BUILT_IN
+from wator.simulation.playing import fish_to_steer
+
+SOLUTION = "solution.py"
+
+
+class Activity(NamedTuple):
+    path: Path  # of its scenario, or of a contest's folder
+    handout: Handout
+
+    @classmethod
+    def read(cls, path: Path) -> "Activity":
+        """It runs no code."""
+        return cls(path.absolute(), read_handout(path))
+
+    @property
+    def is_lesson(self) -> bool:
+        return bool(self.handout.instructions or self.handout.hide) and not self.goal
+
+    @property
+    def is_contest(self) -> bool:
+        return os.path.isdir(self.path)  # noqa: PTH112 (Path's raises for a name that is too long)
+
+    @property
+    def goal(self) -> Goal | None:
+        return self.handout.goal
+
+    @property
+    def is_built_in(self) -> bool:
+        return self in built_in_lessons() or self in built_in_challenges()
+
+    @property
+    def name(self) -> str:
+        """One of our lessons is named by its folder, as in 02-DarterFish."""
+        if self in built_in_lessons():
+            return self.path.parent.name.partition("-")[2]
+        return self.path.stem
+
+    @property
+    def following(self) -> "Activity | None":
+        """The next in its list, if it is one of ours."""
+        for listed in (built_in_lessons(), built_in_challenges()):
+            if self in listed[:-1]:
+                return listed[listed.index(self) + 1]
+        return None
+
+    @property
+    def fish_files(self) -> list[Path]:
+        return [self.path.parent / name for name in self.handout.fish_files]
+
+    @property
+    def has_starter(self) -> bool:
+        """Whether the last of its fish files is for the player to write."""
+        is_written = self.goal.write if self.goal else self.is_lesson
+        return is_written and bool(self.fish_files)
+
+    def starter(self) -> str:
+        if not (self.fish_files and self.fish_files[-1].is_file()):
+            raise UserError(f"{self.path.name} has no starter: name one in its fish_files")
+        return read_text(self.fish_files[-1])
+
+    @property
+    def name_for_copy(self) -> str:
+        """Of the player's copy of the starter. In every lesson that is called starter.py."""
+        return file_name(f"My{self.name}") if self.is_lesson else self.fish_files[-1].name
+
+    @property
+    def answer(self) -> Answer | None:
+        """The solution beside the scenario, or else the first species that it hides."""
+        solution = self.path.with_name(SOLUTION)
+        return solution if solution.is_file() else next(iter(self.handout.hide), None)
+
+    def build(self, plain: bool = False, threads: int | None = None) -> tuple[Opened, Ocean]:
+        """A new ocean for it, once its fish files are loaded."""
+        opened = open_file(self.path).changed({"plain": plain, "threads": threads})
+        ocean = opened.build()
+        if self.goal and self.goal.steer:
+            cell = fish_to_steer(ocean, find_species(self.goal.steer))
+            ocean.take_control(*cell)
+        return opened, ocean
+
+
+@cache
+def built_in_lessons() -> list[Activity]:
+    return [Activity.read(path) for path in sorted(ASSETS.glob("lessons/*/lesson.toml"))]
+
+
+@cache
+def built_in_challenges() -> list[Activity]:
+    return [Activity.read(path) for path in sorted(ASSETS.glob("challenges/*.toml"))]
+
+
+def find_lesson(name: str) -> Activity:
+    """One of ours by its name, or a teacher's by its scenario."""
+    if name.lower().endswith(".toml"):
+        return Activity.read(Path(name))
+    for lesson in built_in_lessons():
+        if lesson.name.lower() == name.lower():
+            return lesson
+    names = ", ".join(lesson.name for lesson in built_in_lessons())
+    raise UserError(f"there is no lesson {name!r:.60}. There are {names}")
+
+
+def find_answer(name: str) -> Answer:
+    """From a solution's file, a built-in species or a lesson."""
+    if name.lower().endswith(".py"):
+        return Path(name).absolute()
+    for species in BUILT_IN:
+        if species.__name__.lower() == name.lower():
+            return str(species.__name__)
+    if answer := find_lesson(name).answer:
+        return answer
+    raise UserError(f"{name} has no answer: put a {SOLUTION} beside it")

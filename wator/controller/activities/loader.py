@@ -1,0 +1,309 @@
+"""Opens any ocean or activity: finds its code, asks before it runs a stranger's, and starts it.
+
+    open    which files does it need, and may they run?
+    _begin  show the player's file, and run the files one by one
+    start   build its ocean in the background, and show it
+
+Whose code may run unasked is the rule of `documents/fish_files.py`.
+"""
+
+from dataclasses import dataclass, field
+from functools import partial
+from os.path import lexists
+from pathlib import Path
+from typing import Protocol
+
+from wator.activities.activity import Activity
+from wator.activities.fouls import refuse_fouls
+from wator.activities.goals import paint_named
+from wator.controller.activities.contests import Contests
+from wator.controller.activities.progress import Progress
+from wator.controller.activities.steering import Steering
+from wator.controller.arrangement import CLASS, PLAY, Tabs
+from wator.controller.code.fish_files import Classes, FishFiles
+from wator.controller.documents.autosave import Autosave
+from wator.controller.documents.file_dialogs import FileDialogs
+from wator.controller.documents.ocean_files import OFFER_TOPIC, TOPIC
+from wator.controller.jobs import Jobs, in_background
+from wator.controller.notices import OCEAN_ERROR, UNTIL_CLICKED, Notices
+from wator.controller.tools import Brush
+from wator.controller.views import Views
+from wator.errors import UserError
+from wator.files import Opened
+from wator.files.disk import read_text, write_new
+from wator.files.handout import Goal, Handout
+from wator.files.scenario import Settings
+from wator.model.fish import Fish, Tuna
+from wator.model.ocean.ocean import Ocean
+from wator.model.species import all_species
+from wator.simulation.simulation import DEFAULT_SPEED, Simulation
+from wator.widgets.slider import SliderValue
+
+EMPTY_TANK = {"size": 12, "wrap": False, "moves_only": True, "species": {}}
+CHALLENGE_TOPIC = "challenge"
+SLOW_STEPS = 100  # a challenge that is longer runs at the next speed
+BRISK_SPEED = 15  # steps a second
+
+
+class Editor(Protocol):
+    """All that an activity needs of the Code tab."""
+
+    def show_file(self, path: Path) -> None: ...
+    def save_file(self, path: Path) -> bool: ...
+    def close_built_in(self) -> None: ...
+
+
+@dataclass(eq=False)
+class Attempt:
+    """An activity that the player has opened."""
+
+    activity: Activity
+    files: list[Path]  # as the activity's, but with the player's copy for one of our starters
+    starts: bool = False  # whether its ocean runs at once
+    to_run: list[Path] = field(default_factory=list)  # it waits for the first of these
+    replaced: Classes = field(default_factory=list)  # that file's species, from before it ran
+    swimming: Classes = field(default_factory=list)  # the player's, when the ocean was built
+    foul: str = ""  # why the player's file does not count
+
+    @property
+    def players_file(self) -> Path | None:
+        return self.files[-1] if self.activity.has_starter else None
+
+    @property
+    def players_species(self) -> Classes:
+        return _species_from(self.players_file) if self.players_file else []
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether the player has saved their file since the ocean was built."""
+        return self.swimming != self.players_species
+
+
+@dataclass
+class Loader:
+    simulation: Simulation
+    views: Views
+    speed: SliderValue[float]
+    brush: Brush
+    steering: Steering
+    tabs: Tabs
+    editor: Editor
+    fish_files: FishFiles
+    autosave: Autosave
+    contests: Contests
+    progress: Progress
+    dialogs: FileDialogs
+    jobs: Jobs
+    notices: Notices
+    lesson: Attempt | None = None  # its instructions stay until it is closed, whatever the ocean
+    challenge: Attempt | None = None  # the last one opened
+
+    @property
+    def challenge_in_play(self) -> Attempt | None:
+        """New, Open and undo can put another ocean in its place."""
+        if self.challenge and self.challenge.activity.goal == self.simulation.settings.goal:
+            return self.challenge
+        return None
+
+    def hides(self, species: type[Fish]) -> bool:
+        return self.lesson is not None and self.lesson.activity.handout.hides(species)
+
+    # Which files it needs, and whether they may run.
+
+    def ask_for_contest(self) -> None:
+        self.dialogs.ask_for_folder("Contest", "Use this folder", self.open_path)
+
+    def open_path(self, path: Path, starts: bool = False) -> None:
+        """The present ocean stays until the new one is whole, and Ctrl+Z brings it back."""
+        try:
+            activity = Activity.read(path)
+        except (OSError, UserError):
+            activity = Activity(path, Handout())  # building its ocean says all that is wrong
+        self.open(activity, starts)
+
+    def open(self, activity: Activity, starts: bool = False) -> None:
+        if activity.is_contest:
+            folder = activity.path
+            why = f"A contest runs every .py file in {folder}, and in the folders inside it."
+            self.dialogs.ask_to_run(why, partial(self.contests.judge, folder))
+            return
+        files = activity.fish_files or self.autosave.fish_files_needed_by(activity.path)
+        trusted = self.fish_files.paths
+        if activity.is_built_in:
+            trusted = trusted + files
+        if activity.is_built_in and activity.has_starter:  # a teacher's is worked on where it is
+            try:
+                copy, is_own = self._copy_of_starter(activity)
+            except (OSError, UserError) as error:
+                self._fail(str(error))
+                return
+            files = [*files[:-1], copy]
+            if is_own:
+                self.fish_files.mark_as_own(copy)
+                self.progress.note_file(activity, copy)
+                trusted = [*trusted, copy]
+        begin = partial(self._begin, Attempt(activity, files, starts or activity.is_lesson))
+        untrusted = [file for file in files if file not in trusted]
+        if untrusted:
+            self.dialogs.ask_to_run(_why_it_needs(activity, untrusted), begin)
+        else:
+            begin()
+
+    def _copy_of_starter(self, activity: Activity) -> tuple[Path, bool]:
+        """And whether it is the player's own. A file that merely has its name may be anyone's."""
+        begun = self.progress.file_for(activity)
+        if begun and begun.is_file():
+            return begun, True
+        path = (self.dialogs.folder / activity.name_for_copy).absolute()
+        if lexists(path):
+            return path, path in self.fish_files.own_paths
+        write_new(path, activity.starter())
+        return path, True
+
+    # Running its files.
+
+    def _begin(self, attempt: Attempt) -> None:
+        activity = attempt.activity
+        # A challenge is scored, so what swims must be what its files say now.
+        attempt.to_run = [f for f in attempt.files if activity.goal or not self._is_loaded(f)]
+        if activity.goal:
+            self.challenge = attempt
+        if activity.is_lesson:
+            self.lesson = attempt
+            self._hide_answer()
+        self._run_next(attempt)
+        if attempt.players_file:
+            self.editor.show_file(attempt.players_file)
+        elif activity.goal:
+            self.tabs.show(PLAY)
+        elif activity.is_lesson:
+            self.tabs.show(CLASS)
+
+    def _is_loaded(self, file: Path) -> bool:
+        return file in self.fish_files.paths and bool(_species_from(file))
+
+    def _hide_answer(self) -> None:
+        if self.hides(self.brush.species):
+            self.brush.choose(Tuna)
+        self.editor.close_built_in()
+
+    def _run_next(self, attempt: Attempt) -> None:
+        if attempt.to_run:
+            file = attempt.to_run[0]
+            attempt.replaced = _species_from(file)
+            self.fish_files.run(file, "Loaded", lambda classes: self._go_on(attempt, classes))
+        self.start(attempt)
+
+    def _go_on(self, attempt: Attempt, classes: Classes) -> None:
+        file = attempt.to_run.pop(0)
+        activity = attempt.activity
+        if activity.goal or activity.is_lesson:
+            self.notices.withdraw(file)  # the ocean shows that it has loaded
+        else:
+            self.brush.choose(classes[-1])
+        if activity.goal and file != attempt.players_file:
+            self.fish_files.forget(file)  # it is not for the player to edit
+        if not self._was_left(attempt):
+            self._run_next(attempt)
+
+    def _was_left(self, attempt: Attempt) -> bool:
+        stays_open = attempt.activity.goal or attempt.activity.is_lesson
+        return bool(stays_open) and attempt not in (self.lesson, self.challenge)
+
+    def watch(self) -> None:
+        """Mending a file that would not load goes on from there. In a challenge, a save retries."""
+        for attempt in (self.lesson, self.challenge):
+            if attempt and attempt.to_run:
+                classes = _species_from(attempt.to_run[0])
+                if classes and classes != attempt.replaced:
+                    self._go_on(attempt, classes)
+        challenge = self.challenge_in_play
+        if challenge and challenge.is_outdated:
+            self.start(challenge)
+
+    # Its ocean.
+
+    def start(self, attempt: Attempt) -> None:
+        """With a new ocean, if its files have run."""
+        activity = attempt.activity
+        launched = self.simulation.settings
+        if attempt.to_run:
+            if activity.is_lesson:  # so that nothing else swims in place of the student's fish
+                self.simulation.new(Settings.of(EMPTY_TANK))
+            return
+        attempt.swimming = attempt.players_species
+        if activity.goal:
+            attempt.foul = _foul_in(attempt.players_file)
+            self.simulation.stop()
+        else:
+            self.notices.tell(f"Opening {activity.path.name}…", TOPIC, UNTIL_CLICKED)
+        building = in_background(partial(activity.build, launched.plain, launched.threads))
+        self.jobs.when_done(building, lambda built: self._show(attempt, *built), self._fail)
+
+    def _show(self, attempt: Attempt, opened: Opened, ocean: Ocean) -> None:
+        activity = attempt.activity
+        self.notices.withdraw(TOPIC)
+        if self._was_left(attempt):
+            return
+        # This is asked before the worker has the ocean.
+        living = [species for species, count in ocean.counts().items() if count]
+        self.views.camera.fit()
+        self.views.opens_on_fish = opened.centered
+        self.simulation.new(opened.settings, ocean)
+        self.simulation.warm_up()
+        self.notices.withdraw(OFFER_TOPIC)
+        self.notices.withdraw(OCEAN_ERROR)
+        if activity.goal:
+            self._set_up_goal(activity.goal, attempt.foul)
+            return
+        if living and self.brush.species not in living:
+            self.brush.choose(living[0])
+        if not activity.is_lesson:  # whose instructions a notice would cover
+            self.notices.tell(_caption_of(opened.settings, activity.path), TOPIC)
+        if living and attempt.starts:
+            self.simulation.start()
+
+    def _set_up_goal(self, goal: Goal, foul: str) -> None:
+        self.notices.withdraw(CHALLENGE_TOPIC)
+        self.speed.set(DEFAULT_SPEED if goal.steps <= SLOW_STEPS else BRISK_SPEED)
+        if goal.budget:
+            first = next(iter(goal.budget))
+            self.brush.choose(paint_named(first))
+            self.brush.size.set(1)
+        if goal.steer:
+            self.steering.begin(runs=True)
+        elif goal.write and not foul:
+            self.simulation.start()
+
+    def _fail(self, reason: str) -> None:
+        self.notices.warn(reason, TOPIC)
+
+
+def _species_from(file: Path) -> Classes:
+    return [each for each in all_species() if vars(each)["_defined_at"][0] == str(file)]
+
+
+def _why_it_needs(activity: Activity, files: list[Path]) -> str:
+    listed = " and ".join(map(str, files))
+    if activity.is_built_in:
+        return f"This goes on with {listed}, which is there already and may be somebody else's."
+    if activity.goal:
+        return f"This challenge comes with {listed}."
+    if activity.is_lesson:
+        return f"This lesson comes with {listed}."
+    return f"This ocean needs the fish in {listed}."
+
+
+def _foul_in(file: Path | None) -> str:
+    try:
+        if file:
+            refuse_fouls(read_text(file), file.name)
+    except (OSError, UserError) as error:
+        return str(error)
+    return ""
+
+
+def _caption_of(settings: Settings, path: Path) -> str:
+    if settings.caption:
+        return f"{settings.title}\n{settings.caption}".strip()
+    return f"Opened {path.name}."
