@@ -1,34 +1,14 @@
 import numpy as np
-import pygame
 import pytest
 from pygame import Rect
 
-from wator import BasicFish, Ocean, Shark, Tuna
+from wator import BasicFish, Shark, Tuna
 from wator.model.species import color_of
-from wator.simulation.frame import Frame
 from wator.simulation.history import History
-from wator.view import charts, scoreboard, style, text
+from wator.view import charts, style
 from wator.view.charts import LONGEST_SPAN, PopulationChart, paint_phase_plot
 
-RECT = Rect(30, 20, 500, 130)
-
-
-def history_of(steps, start=0, tuna=900, sharks=100):
-    history = History(start)
-    history.record(start, {Tuna: np.full(steps + 1, tuna), Shark: np.full(steps + 1, sharks)})
-    return history
-
-
-def painted(paint, *arguments, rect=RECT):
-    surface = pygame.Surface((rect.right + 20, rect.bottom + 20), depth=32)
-    paint(surface, rect, *arguments)
-    pixels = pygame.surfarray.array3d(surface)
-    assert pixels.any(axis=2).sum() == rect.width * rect.height, "it fills its rectangle, no more"
-    return pixels
-
-
-def where(pixels, color):
-    return np.nonzero((pixels == color).all(axis=2))
+from .painting import RECT, history_of, painted, where
 
 
 def test_a_larger_population_is_drawn_higher():
@@ -108,28 +88,3 @@ def test_charts_keep_to_their_rectangles(history, unit):
 def test_the_top_of_an_axis_is_never_below_the_count_nor_far_above():
     for count in [*range(10, 2000), 10**8 - 1, 10**8]:
         assert count <= charts.round_up(count) <= 1.5 * count
-
-
-@pytest.mark.parametrize("unit", [1, 3])
-@pytest.mark.parametrize("how_many", [1, 2, 5, 15, 30])
-@pytest.mark.parametrize("width", [200, 400, 860])
-def test_the_scoreboard_names_every_living_species_in_order(monkeypatch, width, how_many, unit):
-    ocean, written, write = Ocean(64, plain=True), [], text.write
-    kinds = [type(f"Kind{number}", (Tuna,), {}) for number in range(how_many)]
-    for count, species in enumerate(kinds, 1):
-        ocean.populate(species, count)
-    monkeypatch.setattr(text, "write", lambda *a, **k: written.append(a[1]) or write(*a, **k))
-    height = scoreboard.column_height if width == 200 else scoreboard.strip_height
-    rect = Rect(3, 4, width * unit, height(width, how_many) * unit)
-    pixels = painted(scoreboard.paint_scoreboard, Frame.of(ocean), unit, "30/s", rect=rect)
-    assert [words for words in written if "Kind" in words] == [k.__name__ for k in kinds[::-1]]
-    assert all(len(where(pixels, color_of(species))[0]) for species in kinds)
-
-
-def test_a_window_forced_too_small_shows_what_fits():
-    small, large = (pygame.Surface(size, depth=32) for size in ((200, 30), (600, 200)))
-    for surface in small, large:
-        PopulationChart().paint(surface, RECT, 1, history_of(50), 20, 0)
-        scoreboard.paint_scoreboard(surface, Rect(0, 0, 600, 42), Frame.of(Ocean(3)), 1)
-    corner = large.subsurface(small.get_rect())
-    assert pygame.image.tobytes(small, "RGB") == pygame.image.tobytes(corner, "RGB")

@@ -10,7 +10,7 @@ from wator.simulation.frame import Focus, Frame
 from wator.view import style
 from wator.view.passes import far
 
-from .oceans import crowded, ocean_with
+from ..oceans import crowded, ocean_with
 
 TUNA, SHARK = color_of(Tuna), color_of(Shark)
 

@@ -1,5 +1,3 @@
-import string
-
 import numpy as np
 import pygame
 import pytest
@@ -19,15 +17,24 @@ from wator import (
 )
 from wator.assets import ASSETS
 from wator.model.ocean.ocean import ROCK, WATER
-from wator.view import art, sprites, style, text
+from wator.model.species import SpeciesError, check_species, read_species
+from wator.view import art, sprites
+
+from .painting import ink
+
+RED, BLUE = (255, 0, 0), (0, 0, 255)
 
 
 def facing_east(species, cell, flick=0):
     return sprites.poses(species, cell)[Direction.EAST * len(sprites.FLICKS) + flick]
 
 
-def ink(picture):
-    return pygame.mask.from_surface(picture)
+def middle_of(picture, color):
+    return pygame.mask.from_threshold(picture, color, (9, 9, 9)).centroid()
+
+
+def pose(species, heading, cell=32):
+    return sprites.poses(species, cell)[heading * len(sprites.FLICKS)]
 
 
 @pytest.mark.parametrize("cell", [*range(6, 50), 68, 96, 192])
@@ -73,57 +80,6 @@ def test_the_app_icon_is_large_and_square():
         assert icon.width == icon.height >= 256
 
 
-def test_the_font_has_all_of_ascii():
-    assert text.glyphs().keys() >= {*string.ascii_letters, *string.digits, *string.punctuation}
-
-
-@pytest.mark.parametrize("zoom", [1, 2, 3])
-def test_the_font_file_draws_exactly_what_the_glyph_sheet_shows(zoom):
-    for character, rows in text.glyphs().items():
-        drawn = pygame.surfarray.array_colorkey(text.render(character, style.TEXT, zoom)).T > 0
-        wanted = np.kron([[dot == "#" for dot in row] for row in rows], np.ones((zoom, zoom)))
-        assert np.array_equal(np.argwhere(drawn), np.argwhere(wanted)), character
-
-
-@pytest.mark.parametrize("other", ["Рыба", "魚", "\u0301", "x\u200b", "🐟"])
-def test_a_foreign_word_leaves_the_rest_of_its_line_in_our_font(other):
-    ours, line = (text.render(words, style.TEXT) for words in ("Saved ", f"Saved {other}"))
-    start = pygame.surfarray.array_alpha(line)[: ours.width]
-    assert np.array_equal(start, pygame.surfarray.array_colorkey(ours))
-
-
-def test_a_separate_accent_as_in_a_macs_file_names_joins_its_letter():
-    joined, apart = (text.render(word, style.TEXT) for word in ("r\xe9cif", "re\u0301cif"))
-    assert pygame.image.tobytes(joined, "RGBA") == pygame.image.tobytes(apart, "RGBA")
-
-
-def test_letters_that_we_have_not_drawn_are_still_told_apart():
-    fish, hand = (text.render(word, style.TEXT) for word in ("Рыба", "Дичь"))
-    assert pygame.image.tobytes(fish, "RGBA") != pygame.image.tobytes(hand, "RGBA")
-
-
-def test_text_can_be_drawn_again_after_pygame_has_quit():
-    width = text.render("on", style.TEXT).width
-    pygame.quit()
-    assert text.render("no", style.TEXT).width == width
-
-
-@pytest.mark.parametrize(
-    ("count", "words"),
-    [(0, "0"), (9_999, "9,999"), (12_460, "12.5k"), (999_999, "1M"), (10**8, "100M")],
-)
-def test_a_compact_count_has_five_characters_at_most(count, words):
-    assert text.compact(count) == words
-
-
-def test_every_letter_of_the_monospaced_font_is_whole_and_equally_wide():
-    for character in string.ascii_letters + string.digits + string.punctuation:
-        rows = (text.glyphs() | text.glyphs("mono.txt"))[character]
-        letter = text.mono_letter(character, style.TEXT, 2)
-        assert letter.width == 2 * text.MONO_WIDTH
-        assert ink(letter).count() == 4 * "".join(rows).count("#"), character
-
-
 @pytest.mark.parametrize("cell", [6, 11, 16, 32])
 def test_each_family_has_its_own_silhouette_which_its_subclasses_share(cell):
     def silhouette(species):
@@ -143,9 +99,51 @@ def test_a_dark_fish_gets_a_light_outline():
     assert all(min(dark.get_at(pixel)[:3]) > 100 for pixel in ink(dark).outline())
 
 
-@pytest.mark.parametrize("letters", ["金鱼", "さか"])
-def test_chinese_and_japanese_are_letters_and_not_boxes(letters):
-    if not pygame.font.match_font(text.SYSTEM_FONTS):
-        pytest.skip("this system has no font for them")
-    one, other = (text.render(letter, (255, 255, 255)) for letter in letters)
-    assert pygame.image.tobytes(one, "RGBA") != pygame.image.tobytes(other, "RGBA")
+def test_a_text_sprite_has_the_species_color_and_turns():
+    class Dart(Tuna):
+        color = RED
+        sprite = """
+            #  ##
+            #####w
+            #  ##
+        """
+
+    for heading, axis, sign in zip(Direction, (1, 0, 1, 0), (-1, 1, 1, -1), strict=True):
+        eye, body = (middle_of(pose(Dart, heading), color) for color in ((255,) * 3, RED))
+        assert sign * (eye[axis] - body[axis]) > 5
+
+
+def test_a_png_beside_the_file_keeps_its_colors_and_fits_any_cell(tmp_path):
+    picture = Image.new("RGB", (200, 100), RED)
+    picture.paste(BLUE, (150, 0, 200, 100))
+    picture.save(tmp_path / "eel.png")
+    (tmp_path / "eel.py").write_text(
+        'from wator import Tuna\nclass Eel(Tuna):\n    sprite = "eel.png"\nclass Elver(Eel): pass'
+    )
+    _, elver = read_species(tmp_path / "eel.py")
+    west = pose(elver, Direction.WEST)
+    assert middle_of(west, BLUE)[0] < middle_of(west, RED)[0]
+    assert [pose(elver, Direction.EAST, cell).width for cell in (6, 32)] == [6, 32]
+    assert sprites.icon(elver, 24).size == (24, 24)
+
+
+@pytest.mark.parametrize(
+    ("sprite", "words"),
+    [
+        ("nowhere.png", "there is no nowhere.png"),
+        ("fish.jpg", "must be a PNG"),
+        (". .\n...", "empty"),
+        ("#" * 65, "at most 64"),
+        (7, "sprite must be a picture"),
+    ],
+)
+def test_a_sprite_that_cannot_be_drawn_is_refused_in_plain_words(sprite, words):
+    with pytest.raises(SpeciesError, match=words):
+        check_species(type("Odd", (Tuna,), {"sprite": sprite}))
+
+
+@pytest.mark.parametrize("side", [1025, 14_000])  # Pillow itself refuses the second
+def test_a_png_that_is_too_large_is_called_so(tmp_path, side):
+    Image.new("1", (side, side)).save(tmp_path / "eel.png")
+    with pytest.raises(SpeciesError, match="too large"):
+        check_species(type("Odd", (Tuna,), {"sprite": tmp_path / "eel.png"}))
