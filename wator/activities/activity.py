@@ -134,6 +134,7 @@ def find_answer(name: str) -> Answer:
     for species in BUILT_IN:
         if species.__name__.lower() == name.lower():
             return str(species.__name__)
-    if answer := find_lesson(name).answer:
+    answer = find_lesson(name).answer
+    if answer:
         return answer
     raise UserError(f"{name} has no answer: put a {SOLUTION} beside it")

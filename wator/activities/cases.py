@@ -11,11 +11,15 @@ from wator.model.ocean.text import ARROWS, ROCK_MARK, WATER_MARK
 Picture = tuple[str, ...]
 Cell = tuple[int, int]
 
-TUNA_MARK, SHARK_MARK, OTHER_MARK = "T", "S", "?"
+TUNA_MARK = "T"
+SHARK_MARK = "S"
+OTHER_MARK = "?"
 THINGS = ROCK_MARK + TUNA_MARK + SHARK_MARK
 ROWS, COLS = 7, 8  # not a square, so that mixing up rows and columns shows
 MIDDLE = 3, 3
-STEPS, MANY_STEPS, CROWDS = 5, 30, 60
+STEPS = 5
+MANY_STEPS = 30
+CROWDS = 60
 
 
 class Case(NamedTuple):
@@ -45,7 +49,8 @@ def plan() -> Iterator[Case]:
             yield Case("surrounded", _drawn(MIDDLE, arrow, dict.fromkeys(around, mark)), steps=2)
     for cell, mark in product(product(range(row - 2, row + 3), range(col - 2, col + 3)), THINGS):
         yield Case("near one obstacle", _drawn(MIDDLE, ">", {cell: mark}), steps=1)
-    dice, cells = Random(0), list(product(range(ROWS), range(COLS)))
+    dice = Random(0)
+    cells = list(product(range(ROWS), range(COLS)))
     for number in range(CROWDS):
         share = dice.uniform(0.1, 0.6)
         crowd = {cell: dice.choice(THINGS) for cell in cells if dice.random() < share}
@@ -80,7 +85,8 @@ def simpler(case: Case) -> Iterator[Case]:
     if case.wrap:
         yield case._replace(wrap=False)
     else:  # a smaller torus would bring cells together that no lesson speaks of
-        left, right = tuple(row[1:] for row in picture), tuple(row[:-1] for row in picture)
+        left = tuple(row[1:] for row in picture)
+        right = tuple(row[:-1] for row in picture)
         for cropped in (picture[1:], picture[:-1], left, right):
             if fish_in(cropped):
                 yield case._replace(picture=cropped)

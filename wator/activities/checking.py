@@ -24,14 +24,22 @@ from wator.model.species.user_code import functions_of, own_classes
 from wator.processes import Stopped, each_isolated
 
 Answer = str | Path  # a built-in species' name, or a file with the solution
+Result = Literal["pass", "fail", "error"]
 
 ANY_TURN_CHANCE = ("TurningSlowFish",)  # the exercises that leave that chance to the student
 LONGEST_DETAIL = 400
 
+USUAL = Effort(ways=60, samples=36)
+THOROUGH = Effort(ways=12_000, samples=3000)
+ROUNDING = 0.004  # so that 0.33 passes for a third
+STANDARD_ERRORS = 6  # a check makes thousands of comparisons, and none may fail by bad luck
+PATIENCE_SECONDS = 2.0  # for one turn
+MOST_SHRINKING_TURNS = 30_000
+
 
 class Verdict(NamedTuple):
     species: str
-    result: Literal["pass", "fail", "error"]
+    result: Result
     detail: str = ""
     difference: Difference | None = None
 
@@ -53,7 +61,8 @@ def check_file(path: Path, answer: Answer) -> Verdict:
         return Verdict("", "error", str(error))
     name = species.__name__
     is_answer = is_defined_in(right, path)
-    if not is_answer and (complaint := _use_of(right, species)):
+    complaint = None if is_answer else _use_of(right, species)
+    if complaint:
         return Verdict(name, "fail", complaint)
     is_free = getattr(right, "any_turn_chance", right.__name__ in ANY_TURN_CHANCE)
     comparison = Comparison(species, right, is_free)
@@ -61,10 +70,11 @@ def check_file(path: Path, answer: Answer) -> Verdict:
     if not is_answer and _has_run(right, comparison.usage.code):
         return Verdict(name, "fail", f"{name} runs the code of {right.__name__}: write your own.")
     if difference:
-        return Verdict(
-            name, "error" if difference.error else "fail", difference.summary, difference
-        )
-    if unused := _unused(getattr(right, "must_use", ()), species, comparison.usage.code):
+        result: Result = "error" if difference.error else "fail"
+        return Verdict(name, result, difference.summary, difference)
+    must_use = getattr(right, "must_use", ())
+    unused = _unused(must_use, species, comparison.usage.code)
+    if unused:
         return Verdict(name, "fail", f"It swims right, but it must have and use its own {unused}.")
     return Verdict(name, "pass")
 
@@ -76,7 +86,8 @@ def _is_answer(thing: object, right: type[Fish]) -> bool:
 
 
 def _use_of(right: type[Fish], species: type[Fish]) -> str | None:
-    name, way_out = right.__name__, "That is the answer: write the rule yourself."
+    name = right.__name__
+    way_out = "That is the answer: write the rule yourself."
     if _is_answer(species, right):
         return f"{place(*vars(species)['_defined_at'])}: it extends {name}. {way_out}"
     for use in facts_of(species).uses:
@@ -98,26 +109,28 @@ def _unused(names: Sequence[str], species: type[Fish], code: set[CodeType]) -> s
     return " and ".join(name for name in names if name not in used)
 
 
-USUAL, THOROUGH = Effort(ways=60, samples=36), Effort(ways=12_000, samples=3000)
-ROUNDING = 0.004  # so that 0.33 passes for a third
-STANDARD_ERRORS = 6  # a check makes thousands of comparisons, and none may fail by bad luck
-PATIENCE_SECONDS = 2.0  # for one turn
-MOST_SHRINKING_TURNS = 30_000
-
-
 class Comparison:
-    """With `any_turn_chance`, it must turn as the answer may, but how often is up to it."""
+    """Swims a species and the answer through the same cases, to find the smallest that differs.
+
+    With `any_turn_chance`, it must turn as the answer may, but how often is up to it.
+    """
 
     def __init__(self, species: type[Fish], answer: type[Fish], any_turn_chance: bool) -> None:
-        self._species, self._answer, self._any_turn_chance = species, answer, any_turn_chance
-        self.usage, self._answers_usage = Usage(), Usage()
+        self._species = species
+        self._answer = answer
+        self._any_turn_chance = any_turn_chance
+        self.usage = Usage()
+        self._answers_usage = Usage()
         self._tanks: dict[tuple[int, int, bool], tuple[Tank, Tank]] = {}
         self._is_stuck = False
 
     def smallest_difference(self) -> Difference | None:
         with watchdog(lambda: self.usage.turns + self._answers_usage.turns, PATIENCE_SECONDS):
-            found = next(filter(None, map(self._difference_in, plan())), None)
-            return found and self._shrunk(found)
+            for case in plan():
+                found = self._difference_in(case)
+                if found:
+                    return self._shrunk(found)
+        return None
 
     def _shrunk(self, found: Difference) -> Difference:
         most_turns = self.usage.turns + MOST_SHRINKING_TURNS
@@ -137,8 +150,10 @@ class Comparison:
     def _difference_in(self, case: Case) -> Difference | None:
         """Follows one path that both can take, and compares all their choices at each step."""
         theirs, ours = self._tanks_for(case)
-        before, path = case.picture, Random("".join(case.picture))
-        their_now, our_now = theirs.start(before), ours.start(before)
+        before = case.picture
+        path = Random("".join(case.picture))
+        their_now = theirs.start(before)
+        our_now = ours.start(before)
         for step in range(case.steps):
             effort = THOROUGH if case.is_thorough and not step else USUAL
             try:
@@ -152,10 +167,12 @@ class Comparison:
                 return Difference(case, step, before, _outcomes(expected), Odds(), str(error))
             if not self._agree(before, expected, got):
                 return Difference(case, step, before, _outcomes(expected), _outcomes(got))
-            if not (both := sorted(filter(fish_in, expected.keys() & got.keys()))):
+            both = sorted(filter(fish_in, expected.keys() & got.keys()))
+            if not both:
                 break
             before = path.choice(both)
-            their_now, our_now = theirs.given(got[before]), ours.given(expected[before])
+            their_now = theirs.given(got[before])
+            our_now = ours.given(expected[before])
         return None
 
     def _tanks_for(self, case: Case) -> tuple[Tank, Tank]:
@@ -168,13 +185,15 @@ class Comparison:
     def _agree(
         self, before: Picture, expected: dict[Picture, Chances], got: dict[Picture, Chances]
     ) -> bool:
-        ours, theirs = _outcomes(expected), _outcomes(got)
+        ours = _outcomes(expected)
+        theirs = _outcomes(got)
         if not ours.is_sampled and theirs.keys() - ours.keys():
             return False
         if self._any_turn_chance:
             if theirs.runs >= THOROUGH.samples and ours.keys() - theirs.keys() - {before}:
                 return False
-            ours, theirs = _without_headings(ours), _without_headings(theirs)
+            ours = _without_headings(ours)
+            theirs = _without_headings(theirs)
         noise = 1 / ours.runs + 1 / theirs.runs
         return all(_are_close(ours.get(p, 0), theirs.get(p, 0), noise) for p in ours | theirs)
 

@@ -1,4 +1,7 @@
-"""The ocean that entrants share. They take the place of its tuna, or of its sharks."""
+"""A contest: its arena, its scores, and holding it.
+
+Each entrant is tried alone, and then all that are left play together.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -21,17 +24,26 @@ from wator.model.species import SpeciesError, settings_of
 from wator.processes import Stopped, each_isolated, isolated
 from wator.validation import MAX_SPECIES, WHOLE, Seed, checked
 
-USUAL_RUNS, USUAL_STEPS = 10, 300
-Runs = Annotated[int, Field(ge=1, le=1_000), WHOLE]
+USUAL_RUNS = 10
+USUAL_STEPS = 300
+TRIAL_SIZE = 16
+TRIAL_STEPS = 30
+MOMENTS = 100  # in each run, at which the score so far is kept
+LONGEST_NOTE = 400
+
+ContestRuns = Annotated[int, Field(ge=1, le=1_000), WHOLE]
 ContestSteps = Annotated[int, Field(ge=1, le=100_000), WHOLE]
 
 
 def arena_in(folder: Path) -> Path | None:
     """The one that is used when no other is named."""
-    return path if (path := folder / "arena.toml").is_file() else None
+    path = folder / "arena.toml"
+    return path if path.is_file() else None
 
 
 class Arena(NamedTuple):
+    """The ocean that entrants share. They take the place of its tuna, or of its sharks."""
+
     settings: Settings
     runs: int = USUAL_RUNS
     steps: int = USUAL_STEPS
@@ -44,14 +56,15 @@ class Arena(NamedTuple):
         settings = read_settings(path) if path else Settings()
         return cls(
             settings,
-            checked("runs", Runs, USUAL_RUNS if runs is None else runs),
+            checked("runs", ContestRuns, USUAL_RUNS if runs is None else runs),
             checked("steps", ContestSteps, USUAL_STEPS if steps is None else steps),
             checked("seed", Seed, (settings.seed or 0) if seed is None else seed),
         )
 
     def ocean(self, entrants: Sequence[type[Fish]], run: int) -> Ocean:
         """Each entrant has as many fish as the next, and the same life."""
-        settings, replaced = self.settings, Shark if entrants[0].is_predator else Tuna
+        settings = self.settings
+        replaced = Shark if entrants[0].is_predator else Tuna
         seed = Random(f"{self.seed} {run}").randrange(RANDOM_SEEDS)
         others = {name: s for name, s in settings.species.items() if name != replaced.__name__}
         ocean = settings.changed({"seed": seed, "threads": 1, "species": others}).build()
@@ -65,9 +78,6 @@ class Arena(NamedTuple):
             ocean.configure(species, **{name: given.get(name, 0) for name in life})
             ocean.populate(species, total // len(entrants))
         return ocean
-
-
-MOMENTS = 100  # in each run, at which the score so far is kept
 
 
 class Standing(NamedTuple):
@@ -94,15 +104,12 @@ class Results(NamedTuple):
             scores = scores + part * self.scores[run, round(part * MOMENTS)]
         scores = scores / scores.sum()
         errors = whole.std(axis=0, ddof=1) / sqrt(len(whole)) if len(whole) > 1 else None
-        standings = [
-            Standing(
-                entrant,
-                1 + int((scores > score).sum()),
-                float(score),
-                None if errors is None else float(errors[index]),
-            )
-            for index, (entrant, score) in enumerate(zip(self.entrants, scores, strict=True))
-        ]
+        standings = []
+        for index, entrant in enumerate(self.entrants):
+            score = float(scores[index])
+            rank = 1 + int((scores > score).sum())
+            error = None if errors is None else float(errors[index])
+            standings.append(Standing(entrant, rank, score, error))
         return sorted(standings, key=lambda standing: standing.rank)
 
 
@@ -110,12 +117,9 @@ def running_scores(counts: NDArray[np.int64]) -> NDArray[np.float64]:
     """From a row of counts for each step, the start too. Steps with no fish at all are left out."""
     totals = counts.sum(axis=1, keepdims=True)
     shares = np.cumsum(counts / np.maximum(totals, 1), axis=0) / np.cumsum(totals > 0, axis=0)
-    moments: NDArray[np.float64] = shares[np.linspace(0, len(counts) - 1, MOMENTS + 1).astype(int)]
+    steps = np.linspace(0, len(counts) - 1, MOMENTS + 1).astype(int)
+    moments: NDArray[np.float64] = shares[steps]
     return moments
-
-
-TRIAL_SIZE, TRIAL_STEPS = 16, 30
-LONGEST_NOTE = 400
 
 
 def hold_contest(
@@ -123,7 +127,8 @@ def hold_contest(
 ) -> Results:
     """No entrant's code runs in this process."""
     entrants = entrants_in(folder)
-    if len(entrants) > (most := MAX_SPECIES - len(arena.settings.species)):
+    most = MAX_SPECIES - len(arena.settings.species)
+    if len(entrants) > most:
         raise UserError(f"{folder} has {len(entrants):,} .py files, and the arena takes {most}")
     results = each_isolated(try_alone, entrants, is_canceled)
     tried = [
@@ -147,15 +152,19 @@ def _play_safely(entrants: list[Entrant], arena: Arena, is_canceled: Callable[[]
     def culprit_among(some: list[Entrant], crash: Stopped) -> Entrant:
         if len(some) == 1:
             return _out(some[0], crash)
-        for half in (some[: len(some) // 2], some[len(some) // 2 :]):
-            if half and isinstance(result := outcome(half), Stopped):
+        middle = len(some) // 2
+        for half in (some[:middle], some[middle:]):
+            result = outcome(half) if half else None
+            if isinstance(result, Stopped):
                 return culprit_among(half, result)
         names = ", ".join(each.name for each in some)
         raise UserError(f"the contest stopped, but only with these together: {names} ({crash})")
 
-    while isinstance(results := outcome(entrants), Stopped):
+    results = outcome(entrants)
+    while isinstance(results, Stopped):
         culprit = culprit_among([each for each in entrants if not each.note], results)
         entrants = [culprit if each.path == culprit.path else each for each in entrants]
+        results = outcome(entrants)
     return results
 
 
@@ -192,21 +201,24 @@ def _of_one_kind(entrants: list[Entrant]) -> list[Entrant]:
 
 def play(entrants: list[Entrant], arena: Arena) -> Results:
     """After a foul it all starts again without that entrant, so that no score owes it anything."""
-    out, playing = [each for each in entrants if each.note], [e for e in entrants if not e.note]
-    classes, scores = refereed(playing), list[np.ndarray]()
+    out = [each for each in entrants if each.note]
+    playing = [each for each in entrants if not each.note]
+    classes = refereed(playing)
+    scores: list[np.ndarray] = []
     while classes and len(scores) < arena.runs:
         ocean = arena.ocean(classes, len(scores))
         start = [ocean.count(species) for species in classes]
         try:
             counts = ocean.record(arena.steps)
         except SpeciesError as error:
-            culprit = type(error.cell and ocean[error.cell])
+            culprit = type(ocean[error.cell]).__name__ if error.cell else None
             labels = [each.label for each in playing]
-            if culprit.__name__ not in labels:
+            if culprit not in labels:
                 raise
-            index = labels.index(culprit.__name__)
+            index = labels.index(culprit)
             out.append(_out(playing.pop(index), error))
-            del classes[index], scores[:]
+            del classes[index]
+            scores.clear()
         else:
             table = np.column_stack([counts[species] for species in classes])
             scores.append(running_scores(np.vstack([start, table])))

@@ -36,7 +36,8 @@ class Difference(NamedTuple):
         worst = self._differing()[0]
         deed = self._deed(worst)
         if worst in self.expected:
-            got, wanted = _percent(self.got, worst), _percent(self.expected, worst)
+            got = _percent(self.got, worst)
+            wanted = _percent(self.expected, worst)
             return f"{when} fish {deed} {got} of the time, not {wanted}."
         missed = max(self.expected, key=lambda p: self.expected[p] - self.got.get(p, 0))
         if len(self.expected) == 1 and self._deed(missed) != deed:
@@ -86,7 +87,8 @@ class Difference(NamedTuple):
         return Strip(heading + more, list(zip(shown, captions, strict=True)))
 
     def _deed(self, after: Picture) -> str:
-        start, end = fish_in(self.before), fish_in(after)
+        start = fish_in(self.before)
+        end = fish_in(after)
         if not (start and end):
             return "disappears"
         moves = []
@@ -95,12 +97,18 @@ class Difference(NamedTuple):
             (1, len(after[0]), ("west", "east")),
         ):
             far = end[:2][axis] - start[:2][axis]
-            far = (far + size // 2) % size - size // 2 if self.case.wrap else far
-            moves += [f"{abs(far)} {names[far > 0]}"] if far else []
+            if self.case.wrap:
+                far = (far + size // 2) % size - size // 2
+            if far:
+                moves.append(f"{abs(far)} {names[far > 0]}")
         facing = Direction(ARROWS.index(end[2])).name.lower()
-        return f"{'goes ' + ', '.join(moves) if moves else 'stays'} and faces {facing}"
+        way = f"goes {', '.join(moves)}" if moves else "stays"
+        return f"{way} and faces {facing}"
 
 
 def _percent(outcomes: Outcomes, picture: Picture) -> str:
     chance = 100 * outcomes.get(picture, 0)
-    return f"about {float(f'{chance:.2g}'):g}%" if outcomes.is_sampled else f"{chance:.3g}%"
+    if outcomes.is_sampled:
+        rounded = float(f"{chance:.2g}")  # through a float, or 100 would show as 1e+02
+        return f"about {rounded:g}%"
+    return f"{chance:.3g}%"

@@ -1,4 +1,4 @@
-"""Finding students' files, and the species that each one hands in."""
+"""Students' files: finding them, the species that each hands in, and its name in a contest."""
 
 import os
 import re
@@ -75,7 +75,8 @@ def entrants_in(folder: Path) -> list[Entrant]:
     if folder.is_file():
         raise UserError(f"{folder} is a file: a contest needs a folder of them")
     files = files_in([folder])
-    stems, entrants = Counter(path.stem for path in files), []
+    stems = Counter(path.stem for path in files)
+    entrants = []
     taken = {name.lower() for name in ("Fish", *(each.__name__ for each in BUILT_IN))}
     for path in files:
         below = path.relative_to(folder).with_suffix("").as_posix()
@@ -100,7 +101,8 @@ def refereed(entrants: Sequence[Entrant]) -> list[type[Fish]]:
     for entrant in entrants:
         written = written_species(entrant)
         written.__name__ = entrant.label  # `holds` goes by name, and many are called MyFish
-        is_taken = vars(written).get("color") and color_of(written) in map(color_of, classes)
+        has_own_color = bool(vars(written).get("color"))
+        is_taken = has_own_color and color_of(written) in map(color_of, classes)
         species = with_referee(written, keeps_color=not is_taken)
         check_species(species)
         classes.append(species)

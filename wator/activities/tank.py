@@ -51,7 +51,9 @@ class Tank:
         inside = self._inside = OceanState(rows, cols, Setup(wrap, False, False, 0, 1, True))
         life = {name: each for name, each in settings_of(species).items() if each.is_life}
         inside.configure(species, {n: None if each.may_be_never else 0 for n, each in life.items()})
-        self._traits, self._grid, self._usage = inside.admit(species), inside.grid, usage
+        self._traits = inside.admit(species)
+        self._grid = inside.grid
+        self._usage = usage
         self._kinds = {WATER_MARK: WATER, ROCK_MARK: ROCK}
         for mark, other in ((TUNA_MARK, StillTuna), (SHARK_MARK, StillShark)):
             inside.admit(other)

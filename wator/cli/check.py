@@ -12,7 +12,8 @@ NOT_ALL_PASSED = 3
 
 
 def execute(options: Namespace) -> int | None:
-    answer, files = find_answer(options.against), files_in(options.paths)
+    answer = find_answer(options.against)
+    files = files_in(options.paths)
     results: list[str] = []
     with table_output() as write:
         for path, verdict in zip(files, check_files(files, answer), strict=True):

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from time import perf_counter
+from typing import NamedTuple
 
 from wator.activities.goals import DEATHS, score_of
 from wator.controller.activities.challenges import Challenges
@@ -16,6 +17,12 @@ from wator.simulation.simulation import Simulation
 from wator.view.scene import ANIMATION_SECONDS, BAR_HEIGHT, Ending, Hud
 
 
+class _Seen(NamedTuple):
+    settings: Settings
+    frame: Frame
+    finishers: int  # in a race
+
+
 @dataclass
 class Announcer:
     simulation: Simulation
@@ -24,24 +31,28 @@ class Announcer:
     challenges: Challenges
     progress: Progress
     sound: Sound
-    _seen: tuple[Settings, Frame, int] | None = None  # and how many have finished the race
+    _seen: _Seen | None = None
     _ending: Ending | None = None
     _ended_at: float = 0.0
     _gain: int = 0  # the points last scored
     _gained_at: float = 0.0
 
     def watch(self) -> None:
-        simulation, frame, now = self.simulation, self.simulation.frame, perf_counter()
-        before, self._seen = self._seen, (simulation.settings, frame, len(simulation.finishes))
-        if before and before[0] is simulation.settings and before[1].steps < frame.steps:
-            self._tell_of_steps(before[1], frame)
-            if simulation.finishes and not before[2]:
+        simulation = self.simulation
+        frame = self.simulation.frame
+        now = perf_counter()
+        before = self._seen
+        self._seen = _Seen(simulation.settings, frame, len(simulation.finishes))
+        if before and before.settings is simulation.settings and before.frame.steps < frame.steps:
+            self._tell_of_steps(before.frame, frame)
+            if simulation.finishes and not before.finishers:
                 self.sound.play("win")
         if simulation.running or self.steering.is_on:
             self.sound.prepare()
         ending = self._ending_now()
         if ending != self._ending:
-            self._ending, self._ended_at = ending, now
+            self._ending = ending
+            self._ended_at = now
             if ending:
                 self.sound.play("win" if ending.stars else "loss")
                 self._keep_score()
@@ -64,7 +75,8 @@ class Announcer:
         if frame.player and before.player:
             gain = frame.player.score - before.player.score
             if gain > 0:
-                self._gain, self._gained_at = gain, perf_counter()
+                self._gain = gain
+                self._gained_at = perf_counter()
             if frame.player.meals > before.player.meals:
                 self.sound.play("bite")
             if frame.player.births > before.player.births:
@@ -76,14 +88,17 @@ class Announcer:
                     self.sound.play_in_background(name)
 
     def _keep_score(self) -> None:
-        outcome, player = self.challenges.outcome, self.steering.player
+        outcome = self.challenges.outcome
+        player = self.steering.player
         if outcome and outcome.stars:
             self.progress.note_result(self.simulation.settings, Best(outcome.stars, outcome.score))
         elif player and not self.challenges.goal:
             self.progress.note_result(Handout(), Best(score=player.score))
 
     def _ending_now(self) -> Ending | None:
-        goal, outcome, player = self.challenges.goal, self.challenges.outcome, self.steering.player
+        goal = self.challenges.goal
+        outcome = self.challenges.outcome
+        player = self.steering.player
         if goal and outcome:
             keys = "Ctrl+S: again" if goal.write else "R: again"  # the editor has the letters
             keys = f"Enter: next challenge    {keys}" if self.challenges.following else keys
@@ -98,7 +113,9 @@ class Announcer:
         return Ending(f"{DEATHS[player.fate]}!", words, more, keys)
 
     def _facts(self) -> tuple[tuple[str, str], ...]:
-        frame, goal, player = self.simulation.frame, self.challenges.goal, self.steering.player
+        frame = self.simulation.frame
+        goal = self.challenges.goal
+        player = self.steering.player
         best = self.progress.best(self.simulation.settings).score
         if goal:
             left = [(name, f"{count:,}") for name, count in self.simulation.budget_left.items()]
@@ -109,7 +126,8 @@ class Announcer:
         return ()
 
     def _hint(self) -> str:
-        simulation, goal = self.simulation, self.challenges.goal
+        simulation = self.simulation
+        goal = self.challenges.goal
         if self._ending or simulation.running:
             return ""
         if self.steering.is_ready:

@@ -51,7 +51,8 @@ class Challenges:
             self.loader.open(self.following)
 
     def retry(self) -> None:
-        if attempt := self.loader.challenge_in_play:
+        attempt = self.loader.challenge_in_play
+        if attempt:
             self.loader.start(attempt)
         else:  # an earlier one, which undo has brought back
             self.simulation.go_to(0)

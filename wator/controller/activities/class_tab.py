@@ -20,9 +20,15 @@ from wator.widgets.listing import Listing
 from wator.widgets.pen import LINE, Pen, icon
 from wator.widgets.space import GAP, Space
 
-EXTRA_HEIGHT, BELOW, PADDING, BUTTON_WIDTH = 4, 8, 6, 56  # units
-DIAGRAMS_WIDTH, LEAST_PROSE_WIDTH, LEAST_HEIGHT = 280, 230, 60
-MARK_WIDTH, STATE_WIDTH = 24, 64
+EXTRA_HEIGHT = 4  # units
+BELOW = 8
+PADDING = 6
+BUTTON_WIDTH = 56
+DIAGRAMS_WIDTH = 280
+LEAST_PROSE_WIDTH = 230
+LEAST_HEIGHT = 60
+MARK_WIDTH = 24
+STATE_WIDTH = 64
 MOST_SHARE = 0.4  # of the free room, so that the editor keeps the rest
 
 
@@ -40,7 +46,8 @@ class LessonPanel(Panel):
     def height(self, row: int, room: int) -> int:
         if not self.lessons.lesson:
             return 0
-        regions, buttons = self.arrangement.regions, row + EXTRA_HEIGHT + GAP + BELOW
+        regions = self.arrangement.regions
+        buttons = row + EXTRA_HEIGHT + GAP + BELOW
         width = regions.sidebar.width // regions.unit - 2 * (MARGIN + PADDING)
         wanted = max(map(_height_of, _columns_of(self.lessons.lesson, width))) + 2 * PADDING
         return buttons + min(wanted, max(int(room * MOST_SHARE), LEAST_HEIGHT))
@@ -49,7 +56,8 @@ class LessonPanel(Panel):
         lesson = self.lessons.lesson
         if lesson is None:
             return
-        lessons, line = self.lessons, space.top(row + EXTRA_HEIGHT)
+        lessons = self.lessons
+        line = space.top(row + EXTRA_HEIGHT)
         space.bottom(BELOW, gap=0)
         close = Command("Close lesson", lessons.close, "Close the lesson. Your file stays.")
         Button(gui, line.right(row), close, "close", named=False, look="@flat")
@@ -75,7 +83,8 @@ class _Instructions(Control):
 
     def __init__(self, gui: Gui, rect: Rect, lesson: Activity, lessons: Lessons) -> None:
         super().__init__(gui, rect, "Instructions")
-        self._lessons, self._scrolled = lessons, 0
+        self._lessons = lessons
+        self._scrolled = 0
         self._inside = Space(rect, gui.unit).inset(PADDING)
         self.columns = _columns_of(lesson, self._inside.width)
         self._hidden = max(max(map(_height_of, self.columns)) - self._inside.height, 0)
@@ -89,7 +98,8 @@ class _Instructions(Control):
 
     def paint(self, pen: Pen) -> None:
         pen.box(self.rect, style.ABYSS, style.EDGE)
-        outer, place = pen.surface.get_clip(), self._inside.rect
+        outer = pen.surface.get_clip()
+        place = self._inside.rect
         pen.surface.set_clip(place)
         for column in self.columns:
             self._paint_column(pen, place.move(0, -self._scrolled * pen.unit), column)
@@ -99,7 +109,8 @@ class _Instructions(Control):
             pen.picture(icon("south", style.AQUA, pen.unit), bottomright=place.bottomright)
 
     def _paint_column(self, pen: Pen, rect: Rect, paragraphs: list[Paragraph]) -> None:
-        space, species = Space(rect, pen.unit), self._lessons.species or BasicFish
+        space = Space(rect, pen.unit)
+        species = self._lessons.species or BasicFish
         for paragraph in paragraphs:
             place = space.top(paragraph.height, PARAGRAPH_GAP)
             if paragraph.is_diagram:
@@ -111,7 +122,8 @@ class _Instructions(Control):
 
 def _columns_of(lesson: Activity, width: int) -> list[list[Paragraph]]:
     """Where there is room, the diagrams stand beside the words."""
-    text, prose_width = lesson.handout.instructions.strip(), width - DIAGRAMS_WIDTH - PADDING
+    text = lesson.handout.instructions.strip()
+    prose_width = width - DIAGRAMS_WIDTH - PADDING
     paragraphs = paragraphs_in(text, width - PADDING)
     diagrams = [each for each in paragraphs if each.is_diagram]
     if not diagrams or prose_width < LEAST_PROSE_WIDTH:
@@ -166,7 +178,8 @@ class _LessonList(Listing[Activity]):
         self.tip = f"{lesson.name}: {lesson.handout.caption}" if lesson else ""
 
     def paint_item(self, pen: Pen, item: Activity, rect: Rect) -> None:
-        line, progress = Space(rect, pen.unit), self._lessons.progress
+        line = Space(rect, pen.unit)
+        progress = self._lessons.progress
         pen.line(
             str(built_in_lessons().index(item) + 1), line.left(MARK_WIDTH), style.DIM, "center"
         )

@@ -52,7 +52,8 @@ class Contests:
     def present(self, results: Results) -> None:
         def ready(classes: list[type[Fish]]) -> None:
             register_species(classes)
-            self.results, self.species = results, {each.__name__: each for each in classes}
+            self.results = results
+            self.species = {each.__name__: each for each in classes}
             self.notices.withdraw(TOPIC)
             self.speed.set(SPEED)
             self.replay()
@@ -83,7 +84,9 @@ class Contests:
             self.finish()
             return
         ocean = self.results.arena.ocean(list(self.species.values()), run)
-        self.run, self.step, self._seed = run, 0, ocean.seed
+        self.run = run
+        self.step = 0
+        self._seed = ocean.seed
         self.views.camera.fit()
         self.simulation.new(Settings.describing(ocean), ocean)
         self.simulation.start()

@@ -19,9 +19,14 @@ from wator.widgets.gui import Control, Gui
 from wator.widgets.pen import LINE, Pen, icon, width_of
 from wator.widgets.space import GAP, Space
 
-BANNER_HEIGHT, BUTTON_WIDTH, PADDING = 76, 110, 8  # units
-LOWEST_ROW, HIGHEST_ROW, LARGE_TEXT_ROW = 16, 64, 28
-LARGE_RANKS, LARGE_ROW = 3, 44
+BANNER_HEIGHT = 76  # units
+BUTTON_WIDTH = 110
+PADDING = 8
+LOWEST_ROW = 16
+HIGHEST_ROW = 64
+LARGE_TEXT_ROW = 28
+LARGE_RANKS = 3
+LARGE_ROW = 44
 MOST_OUT_SHOWN = 3  # at once; the wheel shows the rest
 
 _Line = tuple[int, Sequence[Standing | Entrant | None]]  # its height, and its columns
@@ -35,7 +40,8 @@ class LeaderboardPanel(Panel):
         return room
 
     def build(self, gui: Gui, space: Space, row: int) -> None:
-        contests, line = self.contests, space.top(row)
+        contests = self.contests
+        line = space.top(row)
         skip = Command(
             "Show the winner",
             contests.finish,
@@ -50,7 +56,8 @@ class LeaderboardPanel(Panel):
 class _Board(Control):
     def __init__(self, gui: Gui, rect: Rect, contests: Contests) -> None:
         super().__init__(gui, rect, "Standings")
-        self._contests, self._first = contests, 0
+        self._contests = contests
+        self._first = 0
         self._notes: list[tuple[Rect, str]] = []
 
     def appearance(self) -> object:
@@ -65,13 +72,16 @@ class _Board(Control):
         self.tip = next(under, "")
 
     def paint(self, pen: Pen) -> None:
-        if not (results := self._contests.results):
+        results = self._contests.results
+        if results is None:
             return
-        space, standings = Space(self.rect, pen.unit), self._contests.standings()
+        space = Space(self.rect, pen.unit)
+        standings = self._contests.standings()
         self._paint_banner(pen, space.top(BANNER_HEIGHT, PADDING), standings)
         lines = _lines_of(standings, results.disqualified, space.height)
         hidden = sum(height for height, _ in lines) - space.height
-        self._first, self._notes = min(self._first, max(ceil(hidden / LOWEST_ROW), 0)), []
+        self._first = min(self._first, max(ceil(hidden / LOWEST_ROW), 0))
+        self._notes = []
         for height, items in lines[self._first :]:
             if space.height < height:
                 pen.picture(icon("south", style.AQUA, pen.unit), bottomright=self.rect.bottomright)
@@ -89,13 +99,15 @@ class _Board(Control):
     def _paint_banner(self, pen: Pen, space: Space, standings: list[Standing]) -> None:
         contests = self._contests
         assert contests.results
-        arena, is_over = contests.results.arena, contests.run is None
+        arena = contests.results.arena
+        is_over = contests.run is None
         color = style.ACCENT if is_over else style.AQUA
         pen.box(space.rect, style.mix(style.PANEL, color, 0.14), color)
         if contests.run is None:
             title, words = _outcome(standings, arena.runs)
         else:
-            title, words = f"Run {contests.run + 1} of {arena.runs}", "Mean share of all their fish"
+            title = f"Run {contests.run + 1} of {arena.runs}"
+            words = "Mean share of all their fish"
             done = (contests.run + min(contests.step / arena.steps, 1)) / arena.runs
             bar = Space(space.rect, pen.unit).bottom(GAP).rect
             pen.box(bar.move_to(width=int(bar.width * done)), color)
@@ -106,7 +118,8 @@ class _Board(Control):
 
     def _paint_row(self, pen: Pen, line: Space, standing: Standing, best: float) -> None:
         species = self._contests.species[standing.entrant.label]
-        color, zoom = style.visible(color_of(species)), 1 + (line.height >= LARGE_TEXT_ROW)
+        color = style.visible(color_of(species))
+        zoom = 2 if line.height >= LARGE_TEXT_ROW else 1
         is_winner = self._contests.run is None and standing.rank == 1
         bar = line.rect.move_to(width=int(line.rect.width * standing.score / best))
         pen.box(line.rect, style.ABYSS)
@@ -128,9 +141,11 @@ def _lines_of(standings: list[Standing], out: list[Entrant], room: int) -> list[
     """In a large class the first few stay large, and the others stand in two columns."""
     room -= min(len(out), MOST_OUT_SHOWN) * LOWEST_ROW
     last: list[_Line] = [(LOWEST_ROW, [entrant]) for entrant in out]
-    if (height := min(room // max(len(standings), 1), HIGHEST_ROW)) >= LARGE_TEXT_ROW + 2:
+    height = min(room // max(len(standings), 1), HIGHEST_ROW)
+    if height >= LARGE_TEXT_ROW + 2:
         return [*((height, [each]) for each in standings), *last]
-    rest, half = standings[LARGE_RANKS:], ceil((len(standings) - LARGE_RANKS) / 2)
+    rest = standings[LARGE_RANKS:]
+    half = ceil((len(standings) - LARGE_RANKS) / 2)
     height = (room - LARGE_RANKS * LARGE_ROW) // max(half, 1)
     height = min(max(height, LOWEST_ROW), LARGE_TEXT_ROW)
     pairs = ((height, pair) for pair in zip_longest(rest[:half], rest[half:]))

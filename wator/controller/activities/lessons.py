@@ -132,7 +132,9 @@ class VerdictDialog(Dialog):
     def __init__(
         self, difference: Difference, species: type[Fish], load_case: Callable[[], object]
     ) -> None:
-        self.difference, self._species, self._load_case = difference, species, load_case
+        self.difference = difference
+        self._species = species
+        self._load_case = load_case
         self._words_height = min(len(wrapped(difference.summary, WIDTH, 1)), 4) * LINE
         strip = min(len(difference.before) * LARGEST_CELL, MOST_STRIP_HEIGHT) + LINE + 2 * GAP
         strips = len(difference.strips()) * strip
@@ -149,7 +151,8 @@ class VerdictDialog(Dialog):
         self._load_case()
 
     def _paint(self, pen: Pen, rect: Rect) -> None:
-        space, strips = Space(rect, pen.unit), self.difference.strips()
+        space = Space(rect, pen.unit)
+        strips = self.difference.strips()
         pen.paragraph(self.difference.summary, space.top(self._words_height, MARGIN).rect)
         height = space.height // len(strips)
         rows, cols = len(self.difference.before), len(self.difference.before[0])

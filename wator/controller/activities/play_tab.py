@@ -17,7 +17,10 @@ from wator.widgets.listing import Listing
 from wator.widgets.pen import LINE, Pen
 from wator.widgets.space import GAP, Space
 
-EXTRA_HEIGHT, STAR_WIDTH, SCORE_WIDTH, SMALL_BUTTON = 4, 13, 44, 62  # units
+EXTRA_HEIGHT = 4  # units
+STAR_WIDTH = 13
+SCORE_WIDTH = 44
+SMALL_BUTTON = 62
 MOST_STARS = 3
 POINTS = f"A meal progress {MEAL_POINTS}, and a birth {BIRTH_POINTS}."
 ABOUT = (
@@ -52,13 +55,16 @@ class PlayPanel(Panel):
         pen.line(f"{won} of {most} stars", rect, style.DIM, "midright")
 
     def _paint_goal(self, pen: Pen, rect: Rect) -> None:
-        settings, space = self.challenges.simulation.settings, Space(rect, pen.unit)
-        if (goal := settings.goal) is None:
+        settings = self.challenges.simulation.settings
+        space = Space(rect, pen.unit)
+        goal = settings.goal
+        if goal is None:
             pen.paragraph(ABOUT, rect, style.DIM)
             return
         heading = space.top(LINE).rect
         pen.line(settings.title or "Challenge", heading, style.ACCENT, bold=True)
-        if best := self.progress.best(settings).score:
+        best = self.progress.best(settings).score
+        if best:
             pen.line(f"best {best:,}", heading, style.DIM, "midright")
         for stars, place in enumerate(space.top(LINE).columns(len(goal.stars)), 1):
             column = Space(place, pen.unit)
@@ -71,7 +77,8 @@ class PlayPanel(Panel):
 class _ChallengeList(Listing[Activity]):
     def __init__(self, gui: Gui, rect: Rect, panel: PlayPanel, row: int) -> None:
         super().__init__(gui, rect, "Challenges", built_in_challenges, row)
-        self._challenges, self._progress = panel.challenges, panel.progress
+        self._challenges = panel.challenges
+        self._progress = panel.progress
 
     def pick(self, item: Activity) -> None:
         self._challenges.loader.open(item)
@@ -80,7 +87,8 @@ class _ChallengeList(Listing[Activity]):
         return item == self._challenges.challenge
 
     def paint_item(self, pen: Pen, item: Activity, rect: Rect) -> None:
-        line, best = Space(rect, pen.unit).inset(GAP), self._progress.best(item)
+        line = Space(rect, pen.unit).inset(GAP)
+        best = self._progress.best(item)
         for number in reversed(range(MOST_STARS)):
             place = line.right(STAR_WIDTH, 0)
             pen.picture(star(number < best.stars, pen.unit), center=place.center)

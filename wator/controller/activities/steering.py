@@ -13,7 +13,8 @@ from wator.simulation.simulation import Simulation
 from wator.view.camera import Camera
 from wator.view.style import Pixel
 
-FIRST_PACE, LAST_PACE = 2.0, 7.0  # steps a second
+FIRST_PACE = 2.0  # steps a second
+LAST_PACE = 7.0
 STEPS_TO_GAIN_ONE = 60
 
 
@@ -58,7 +59,8 @@ class Steering:
         """For an ocean that has a player's fish, or is about to."""
         self.is_on = self._needs_close_up = True
         self.is_ready = self._runs = runs
-        self._game, self._start = object(), None
+        self._game = object()
+        self._start = None
 
     def steer(self, heading: Direction) -> Callable[[], None]:
         def steer() -> None:
@@ -72,13 +74,15 @@ class Steering:
 
     def go_on_as_young(self) -> None:
         self.simulation.edit(GoOnAsYoung(), stroke=self._game)
-        self.is_ready, self._needs_close_up = self._runs, True
+        self.is_ready = self._runs
+        self._needs_close_up = True
 
     def can_retry(self) -> bool:
         return self.is_on and self._start is not None and self._start.done()
 
     def retry(self) -> None:
-        if start := self._start:
+        start = self._start
+        if start:
             self.simulation.new(self.simulation.settings, start.result().copy())
             self.begin(self._runs)
             self._start = start
@@ -90,7 +94,8 @@ class Steering:
         self.camera.fit()
 
     def watch(self) -> None:
-        simulation, player = self.simulation, self.simulation.frame.player
+        simulation = self.simulation
+        player = self.simulation.frame.player
         if not simulation.is_listening:
             return
         if simulation.settings.goal and player and not self.is_on:  # undo has brought it back
@@ -103,4 +108,5 @@ class Steering:
             self._needs_close_up = False
             self.camera.look_at(*player.cell, max(CLOSE_UP * self.camera.unit, self.camera.scale))
         if self.is_on and simulation.running:
-            self.is_ready, self._runs = False, True
+            self.is_ready = False
+            self._runs = True
