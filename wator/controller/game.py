@@ -82,21 +82,26 @@ class Game:
         scenarios_files: Container[Path] = (),
     ) -> None:
         sys.setswitchinterval(THREAD_SWITCH_SECONDS)
-        self.is_open, self.simulation, self.clock = True, simulation, FrameClock()
-        self.notices, self.jobs, data_folder = Notices(), Jobs(), data_folder or usual_folder()
+        self.is_open = True
+        self.simulation = simulation
+        self.clock = FrameClock()
+        self.notices = Notices()
+        self.jobs = Jobs()
+        data_folder = data_folder or usual_folder()
         self.preferences = PreferencesFile(data_folder, self._preferences_now, self.jobs)
         remembered = self.preferences.saved
         self.screen = Screen(size, remembered.size)
         self.arrangement = Arrangement(self.screen, simulation, remembered.larger_text)
         regions = self.arrangement.regions
-        self.views, self.dialogs = Views(simulation, regions), Dialogs(regions)
-        self.views.view.grid, self.views.view.effects = remembered.grid, remembered.effects
-        self.form, self.speed = Form(simulation), SliderValue(SPEEDS, DEFAULT_SPEED)
+        self.views = Views(simulation, regions)
+        self.dialogs = Dialogs(regions)
+        self.views.view.grid = remembered.grid
+        self.views.view.effects = remembered.effects
+        self.form = Form(simulation)
+        self.speed = SliderValue(SPEEDS, DEFAULT_SPEED)
         self._make_tools()
-        self._make_documents(fish_files, data_folder, remembered.folder)
-        for path in self.fish_files.paths:
-            if path.resolve() not in scenarios_files:
-                self.fish_files.mark_as_own(path)
+        self._make_documents(data_folder, remembered.folder)
+        self._make_code(data_folder, fish_files, scenarios_files)
         self._make_activities(data_folder, remembered.sound)
         self.oceans = OceanFiles(
             simulation,
@@ -124,23 +129,29 @@ class Game:
         self.scrubber = Scrubber(self.simulation, self.views)
         self.mouse = Mouse([self.notices, Panner(camera), self.follower, self.brush, self.scrubber])
 
-    def _make_documents(self, fish_files: Iterable[Path], data: Path, last: Path | None) -> None:
-        simulation, views, brush = self.simulation, self.views, self.brush
-        autosaves, jobs, notices = data / "last-oceans", self.jobs, self.notices
-        dialogs = self._file_dialogs = FileDialogs(self.dialogs, autosaves, last)
-        self.autosave = Autosave(simulation, autosaves, jobs, notices)
-        self.exports = Exports(simulation, views, dialogs, jobs, notices)
-        fish = self.fish_files = FishFiles(simulation, brush, dialogs, jobs, notices, fish_files)
-        drafts = Drafts(data / "unsaved-code")
+    def _make_documents(self, data: Path, last_folder: Path | None) -> None:
+        autosaves = data / "last-oceans"
+        self._file_dialogs = FileDialogs(self.dialogs, autosaves, last_folder)
+        self.autosave = Autosave(self.simulation, autosaves, self.jobs, self.notices)
+        self.exports = Exports(
+            self.simulation, self.views, self._file_dialogs, self.jobs, self.notices
+        )
+
+    def _make_code(self, data: Path, loaded: Iterable[Path], not_own: Container[Path]) -> None:
+        self.fish_files = FishFiles(
+            self.simulation, self.brush, self._file_dialogs, self.jobs, self.notices, loaded
+        )
+        for path in self.fish_files.paths:
+            if path.resolve() not in not_own:
+                self.fish_files.mark_as_own(path)
         self.coding = Coding(
-            simulation,
-            drafts,
-            fish,
-            brush,
+            Drafts(data / "unsaved-code"),
+            self.fish_files,
+            self.simulation.printout,
             self.arrangement.tabs,
             self.dialogs,
-            dialogs,
-            notices,
+            self._file_dialogs,
+            self.notices,
             lambda species: self.loader.hides(species),  # the loader is made next
         )
 
@@ -188,7 +199,8 @@ class Game:
         self._groups = self._command_groups()
         named = {command.name: command for group in self._groups.values() for command in group}
         in_games = *arrows(self.steering), *self._groups["Playing"]  # these take over some keys
-        self.keys, tabs = Keys([*in_games, *named.values()]), self.arrangement.tabs
+        self.keys = Keys([*in_games, *named.values()])
+        tabs = self.arrangement.tabs
         always = [PlaybackPanel(named, self.simulation, self.speed), TabsPanel(named, tabs)]
         self.sidebar = Sidebar(always, self._panels_by_tab(named), tabs, self.form, regions)
         self.router = Router(
@@ -220,7 +232,9 @@ class Game:
         }
 
     def _panels_by_tab(self, named: Commands) -> dict[Tab, list[Panel]]:
-        simulation, form, brush = self.simulation, self.form, self.brush
+        simulation = self.simulation
+        form = self.form
+        brush = self.brush
         return {
             CLASS: [
                 LessonPanel(self.lessons, self.arrangement),
@@ -298,15 +312,19 @@ class Game:
 
     def _arrange(self) -> None:
         """A stroke may add a species to the scoreboard, but the ocean stays put until it ends."""
-        regions, before = self.arrangement.regions, self.views.regions
-        if regions != before and not (self.mouse.dragging and regions.sidebar == before.sidebar):
+        regions = self.arrangement.regions
+        before = self.views.regions
+        must_wait = self.mouse.dragging is not None and regions.sidebar == before.sidebar
+        if regions != before and not must_wait:
             for part in (self.views, self.sidebar, self.dialogs):
                 part.arrange(regions)
         self.sidebar.follow_contents()
 
     def _update_parts(self) -> None:
-        if self.simulation.is_settled and self.keys.repeat():
-            self._painter.note_input()
+        if self.simulation.is_settled:
+            has_repeated = self.keys.repeat()
+            if has_repeated:
+                self._painter.note_input()
         self.jobs.deliver()
         self.fish_files.watch()
         self.coding.watch()
@@ -329,7 +347,9 @@ class Game:
 
     def _point(self) -> None:
         """A drag that is not the brush's shows no preview, and no drag shows the card."""
-        pointer, tool = self.router.pointer, self.mouse.dragging
-        has_preview = tool in (None, self.brush)
-        preview = self.brush.preview(pointer, tool is not None) if pointer and has_preview else None
+        pointer = self.router.pointer
+        tool = self.mouse.dragging
+        preview = None
+        if pointer and tool in (None, self.brush):
+            preview = self.brush.preview(pointer, is_held=tool is not None)
         self.views.point(None if tool else pointer, preview)

@@ -20,7 +20,6 @@ from wator.controller.dialogs.dialog import Dialogs, Question
 from wator.controller.dialogs.new_fish import NameFish, NewFish
 from wator.controller.documents.file_dialogs import FileDialogs
 from wator.controller.notices import Notices
-from wator.controller.tools import Brush
 from wator.errors import UserError
 from wator.files.disk import atomic_write, read_text, write_new
 from wator.files.gallery import is_ours
@@ -29,7 +28,7 @@ from wator.files.starter import USUAL_NAME, copy_of, name_for_copy, starter
 from wator.model.fish import Fish
 from wator.model.species import all_species, is_built_in, source_of
 from wator.model.species.catalog import BUILT_IN
-from wator.simulation.simulation import Simulation
+from wator.simulation.printout import Printout
 from wator.widgets.editor.text import CodeText
 
 LARGEST_BYTES = 2**20
@@ -153,10 +152,9 @@ class Drafts:
 class Coding:
     """What the player can do on the Code tab. `hides` says which species a lesson keeps secret."""
 
-    simulation: Simulation
     drafts: Drafts
     fish_files: FishFiles
-    brush: Brush
+    printout: Printout
     tabs: Tabs
     dialogs: Dialogs
     file_dialogs: FileDialogs
@@ -236,7 +234,7 @@ class Coding:
         except (OSError, UserError) as error:
             self.notices.warn(f"{file.path.name}: {error}", file.path)
         else:
-            self.simulation.printout.clear()
+            self.printout.clear()
             self.fish_files.swim(file.path, "Reloaded")
 
     # Starting a fish.
