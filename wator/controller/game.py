@@ -106,8 +106,8 @@ class Game:
         self.oceans = OceanFiles(
             simulation,
             self.loader.open_path,
+            self.fish_files.load_own,
             self.autosave,
-            self.fish_files,
             self._file_dialogs,
             self.jobs,
             self.notices,

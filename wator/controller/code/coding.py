@@ -82,15 +82,6 @@ class CodeFile:
                 self._take(on_disk)
             self.has_conflict = on_disk != self.saved
 
-    def save_file(self, path: Path) -> bool:
-        """Shows it, and saves any changes. If that is False, it has asked or said why not."""
-        self.show_file(path)
-        file = self.files.get(path)
-        if file is None or not file.is_unsaved:
-            return True
-        self.swim()
-        return not file.is_unsaved
-
     def revert(self) -> None:
         """Take the disk's text. Undo brings back what was typed."""
         self._take(_read_code(self.path))

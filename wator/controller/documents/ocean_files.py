@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from wator.controller.code.fish_files import FishFiles
 from wator.controller.documents.autosave import Autosave
 from wator.controller.documents.file_dialogs import FileDialogs
 from wator.controller.jobs import Jobs
@@ -22,8 +21,8 @@ OFFER_SECONDS = 30.0
 class OceanFiles:
     simulation: Simulation
     open: Callable[[Path], None]  # the loader's, since a file may come with code
+    load_fish: Callable[[Path], None]
     autosave: Autosave
-    fish_files: FishFiles
     dialogs: FileDialogs
     jobs: Jobs
     notices: Notices
@@ -51,7 +50,7 @@ class OceanFiles:
     def drop(self, path: Path) -> None:
         if path.suffix.lower() == ".py":
             why = f"You dropped {path.name}. It will load again when it changes, and at each start."
-            self.dialogs.ask_to_run(why, partial(self.fish_files.load_own, path))
+            self.dialogs.ask_to_run(why, partial(self.load_fish, path))
         else:
             self.open(path)
 
