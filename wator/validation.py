@@ -29,7 +29,9 @@ def _as_decimal(value: object) -> object:
     """Reads 1/7 as typed."""
     if isinstance(value, bool):
         raise UserError(f"must be a number, not {value}")
-    parts = isinstance(value, str) and re.fullmatch(r"(\d{1,9}) */ *([1-9]\d{0,8})", value.strip())
+    if not isinstance(value, str):
+        return value
+    parts = re.fullmatch(r"(\d{1,9}) */ *([1-9]\d{0,8})", value.strip())
     return int(parts[1]) / int(parts[2]) if parts else value
 
 
@@ -37,7 +39,8 @@ def _never_as_none(value: object) -> object:
     return None if isinstance(value, str) and value.strip().lower() == "never" else value
 
 
-WHOLE, DECIMAL = BeforeValidator(_as_whole_number), BeforeValidator(_as_decimal)
+WHOLE = BeforeValidator(_as_whole_number)
+DECIMAL = BeforeValidator(_as_decimal)
 NEVER_AS_NONE = BeforeValidator(_never_as_none)
 
 Side = Annotated[int, Field(ge=1, le=MAX_SIDE), WHOLE]

@@ -37,7 +37,8 @@ class _Words:
         self.last = -1  # the place of the word that an error is about
 
     def take(self, what: str) -> str:
-        if (word := next(self.rest, None)) is None:
+        word = next(self.rest, None)
+        if word is None:
             raise _ends_at(what)
         self.last += 1
         return word
@@ -92,9 +93,11 @@ def _read_fish(words: _Words, rows: int, cols: int, wrap: bool) -> PlacedFish:
         partial(_coordinate, "the column", cols, wrap),
         _direction,
     ]
-    first, numbers = words.last + 1, array("i")
+    first = words.last + 1
+    numbers = array("i")
+    remembering = [lru_cache(REMEMBERED_WORDS)(reader) for reader in readers]
     try:
-        numbers.extend(map(call, cycle(map(lru_cache(REMEMBERED_WORDS), readers)), words.rest))
+        numbers.extend(map(call, cycle(remembering), words.rest))  # each word to the next reader
     except UserError:
         words.last += len(numbers) + 1
         raise
@@ -112,7 +115,8 @@ def _check_cells(numbers: Any, words: _Words, first: int, rows: int, cols: int) 
     down = numbers[1 :: len(FISH_WORDS)][: len(across)]
     outside = np.flatnonzero((down == OUTSIDE) | (across == OUTSIDE))[:1].tolist()
     inside = slice(outside[0] if outside else None)
-    if (taken := first_repeat(down[inside] * cols + across[inside])) is not None:
+    taken = first_repeat(down[inside] * cols + across[inside])
+    if taken is not None:
         words.last = first + taken * len(FISH_WORDS) + 2
         raise UserError(f"cell ({down[taken]}, {across[taken]}) is already taken")
     if outside:

@@ -117,6 +117,5 @@ def _opened(path: Path) -> Opened:
     if ending == ".py":
         raise UserError("this is code, not an ocean: load it with --fish, or Load fish")
     if ending not in _READERS:
-        *others, last = _READERS
-        raise UserError(f"Wator opens files that end in {', '.join(others)} or {last}")
+        raise UserError("Wator opens files that end in .toml, .wator or .dat")
     return _READERS[ending](path)

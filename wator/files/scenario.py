@@ -176,7 +176,9 @@ class Settings(Layout, Handout):
 
     def configure(self, ocean: Ocean) -> None:
         """Gives an ocean the settings that can change while it lives."""
-        ocean.wrap, ocean.moves_only, ocean.threads = self.wrap, self.moves_only, self.threads
+        ocean.wrap = self.wrap
+        ocean.moves_only = self.moves_only
+        ocean.threads = self.threads
         for kind in self.kinds:
             ocean.configure(kind, **self.species[kind.__name__].life())
         for name, settings in self.layers.items():
@@ -240,7 +242,8 @@ class Settings(Layout, Handout):
         except ValueError as error:
             raise SettingsError({"rows": str(error)}) from None
         counts = {name: self.count_of(find_species(name)) for name in self.species}
-        if (total := sum(counts.values())) > room:
+        total = sum(counts.values())
+        if total > room:
             listed = ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
             reason = f"{total:,} fish ({listed}) do not fit in {room:,} empty cells"
             raise SettingsError(
@@ -281,8 +284,9 @@ def _check_changeable(snapshot: Ocean, path: str) -> None:
     match path.split("."):
         case ["size" | "rows" | "cols"]:
             raise UserError(f"a snapshot's size is fixed, at {snapshot.rows}x{snapshot.cols}")
-        case ["species", name, "count" | "density"] if count := snapshot.count(find_species(name)):
-            raise UserError(f"the snapshot's count of {name} is fixed, at {count:,}")
+        case ["species", name, "count" | "density"]:
+            if count := snapshot.count(find_species(name)):
+                raise UserError(f"the snapshot's count of {name} is fixed, at {count:,}")
 
 
 def path_of(setting: str) -> str:
@@ -303,7 +307,9 @@ _SIZE_OF = {"rows": "size", "cols": "size"}
 
 def _with_size_spelled_out(fields: Mapping[str, Any]) -> dict[str, Any]:
     spelled = dict(fields)
-    if isinstance(picture := fields.get("picture"), str) and not {"size", *_SIZE_OF} & {*fields}:
+    picture = fields.get("picture")
+    has_size = any(key in fields for key in ("size", *_SIZE_OF))
+    if isinstance(picture, str) and not has_size:
         spelled["rows"], spelled["cols"] = picture_size(picture)
     if "size" not in spelled:
         return spelled
@@ -319,7 +325,8 @@ def _with_size_spelled_out(fields: Mapping[str, Any]) -> dict[str, Any]:
 
 def _each_checked(path: str, given: Mapping[str, Any], check: Callable[..., Any]) -> dict[str, Any]:
     """So that a panel can mark every bad field at once."""
-    proper, reasons = dict[str, Any](), {}
+    proper = dict[str, Any]()
+    reasons = {}
     for key, value in islice(given.items(), MAX_REASONS * MAX_REASONS):
         try:
             proper |= check({key: value})
@@ -354,20 +361,18 @@ def _reasons_for(error: ValidationError, renamed: Mapping[str, str]) -> dict[str
 
 
 def _suggestion(place: tuple[int | str, ...]) -> str:
+    is_in_table = len(place) > 1
     table = Goal if place[0] == "goal" else SingleFish
-    known = list(table.model_fields) if place[1:] else list(_KEYS)
+    known = list(table.model_fields) if is_in_table else list(_KEYS)
     key = str(place[-1]).lower()
-    if place[1:] and key in _KEYS and key not in known:
+    if is_in_table and key in _KEYS and key not in known:
         return " here; move it above the first [table]"
-    if not place[1:] and key in (
-        "count",
-        "density",
-        *(name for each in BUILT_IN for name in settings_of(each)),
-    ):
-        return f" here; {key} belongs to a species, such as Shark"
-    if not place[1:] and (
-        names := [c.__name__ for c in all_species() if c.__name__.lower() == key]
-    ):
-        return f"; did you mean species.{names[0]}?"
+    if not is_in_table:
+        life = {name for each in BUILT_IN for name in settings_of(each)}
+        if key in {"count", "density", *life}:
+            return f" here; {key} belongs to a species, such as Shark"
+        names = [each.__name__ for each in all_species() if each.__name__.lower() == key]
+        if names:
+            return f"; did you mean species.{names[0]}?"
     close = get_close_matches(key, known, n=1, cutoff=0.5)
     return f"; did you mean {close[0]}?" if close else f"; there are {', '.join(known)}"

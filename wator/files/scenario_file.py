@@ -47,9 +47,11 @@ def fields_in(text: str) -> dict[str, Any]:
         raise UserError(TOO_DEEP) from None
     if "format" not in fields:
         raise UserError(f"a scenario must begin with the line: format = {FORMAT}")
-    if (version := checked("format", Count, fields.pop("format"))) != FORMAT:
+    version = checked("format", Count, fields.pop("format"))
+    if version != FORMAT:
         raise UserError(f"the scenario has format {version}; this Wator reads {FORMAT}")
-    if isinstance(listed := fields.get("species"), dict):
+    listed = fields.get("species")
+    if isinstance(listed, dict):
         load_gallery_species(listed)
     return fields
 
@@ -76,12 +78,9 @@ def write(file: BinaryIO, ocean: Ocean) -> None:
         "moves_only": ocean.moves_only,
         **_layout(ocean),
         "species": {kind.__name__: _species_table(ocean, kind) for kind in ocean.species},
-        **(
-            {"layers": {each.name: ocean.life(each) for each in ocean.layers}}
-            if ocean.layers
-            else {}
-        ),
     }
+    if ocean.layers:
+        fields["layers"] = {each.name: ocean.life(each) for each in ocean.layers}
     text = tomli_w.dumps(fields, multiline_strings=True).encode()
     _check_size(len(text))
     file.write(text)

@@ -37,7 +37,8 @@ COLUMNS = np.dtype(
 def _direction_by_name(value: object) -> Direction | None:
     if value is None or isinstance(value, Direction):
         return value
-    if (name := str(value).strip().upper()) not in Direction.__members__:
+    name = str(value).strip().upper()
+    if name not in Direction.__members__:
         raise UserError(f"must be north, east, south or west, not {value!r:.40}")
     return Direction[name]
 
@@ -98,14 +99,11 @@ def _as_table(value: object, as_singles: ValidatorFunctionWrapHandler) -> Placed
     if isinstance(value, PlacedFish):
         return value
     names: dict[str, int] = {}
-    rows = [
-        (
-            names.setdefault(fish.species, len(names)),
-            *(fish.row, fish.col, ANY_DIRECTION if fish.direction is None else fish.direction),
-            *(fish.age, fish.hunger),
-        )
-        for fish in as_singles(value)
-    ]
+    rows = []
+    for fish in as_singles(value):
+        species = names.setdefault(fish.species, len(names))
+        direction = ANY_DIRECTION if fish.direction is None else fish.direction
+        rows.append((species, fish.row, fish.col, direction, fish.age, fish.hunger))
     return PlacedFish(tuple(names), np.array(rows, COLUMNS).tobytes())
 
 
@@ -131,11 +129,14 @@ class Layout(BaseModel):
     def free_cells(self, rows: int, cols: int) -> int:
         """The cells left empty in an ocean of this size; a ValueError if the layout cannot fit."""
         singles = self._single_cells()
-        for row, col in singles[(singles[:, 0] >= rows) | (singles[:, 1] >= cols)]:
+        outside = singles[(singles[:, 0] >= rows) | (singles[:, 1] >= cols)]
+        if len(outside):
+            row, col = outside[0]
             raise UserError(f"cell ({row}, {col}) is outside the {rows}x{cols} ocean")
         if self.picture is None:
             return rows * cols - len(singles)
-        if (drawn := picture_size(self.picture)) != (rows, cols):
+        drawn = picture_size(self.picture)
+        if drawn != (rows, cols):
             raise UserError(f"the size is {rows}x{cols}, but the picture is {drawn[0]}x{drawn[1]}")
         return self.picture.count(WATER_MARK) - len(singles)
 
@@ -147,7 +148,10 @@ class Layout(BaseModel):
         singles = self._single_cells()
         drawn = np.flatnonzero(ocean.kinds[tuple(singles.T)] != WATER)
         repeat = first_repeat(singles[:, 0] * ocean.cols + singles[:, 1])
-        if faults := [*drawn[:1], *([] if repeat is None else [repeat])]:
+        faults = drawn[:1].tolist()
+        if repeat is not None:
+            faults.append(repeat)
+        if faults:
             raise UserError(f"cell {tuple(singles[min(faults)].tolist())} is filled twice")
         if self.rocks:
             ocean.paint(ROCK, *np.transpose(self.rocks))

@@ -97,7 +97,8 @@ def _read_bytes(stream: gzip.GzipFile, size: int) -> NDArray[np.uint8]:
     """A block at a time, so that memory follows what the file holds, and not what it claims."""
     data = bytearray()
     while len(data) < size:
-        if not (block := stream.read(min(BLOCK_BYTES, size - len(data)))):
+        block = stream.read(min(BLOCK_BYTES, size - len(data)))
+        if not block:
             raise EOFError
         data += block
     return np.frombuffer(data, np.uint8)

@@ -47,7 +47,8 @@ def _value_of(text: str) -> Any:
 
 
 def csv_line(values: Iterable[object]) -> bytes:
-    csv.writer(line := io.StringIO(), lineterminator="\n").writerow(map(cell_text, values))
+    line = io.StringIO()
+    csv.writer(line, lineterminator="\n").writerow(map(cell_text, values))
     return line.getvalue().encode(errors="backslashreplace")
 
 

@@ -73,7 +73,8 @@ class StrokeSegment:
         return rows[painted], cols[painted]
 
     def apply(self, ocean: Ocean) -> None:
-        what, cells = self.what, self.painted_cells(ocean.kinds, ocean.wrap)
+        what = self.what
+        cells = self.painted_cells(ocean.kinds, ocean.wrap)
         if isinstance(what, LayerPaint):
             full = full_amount(ocean.life(layer_named(what.name)))
             ocean.layer(what.name)[cells] = full * what.fills

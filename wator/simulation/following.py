@@ -17,7 +17,8 @@ class Tracker:
         """Follow the fish at or next to a cell. With none there, follow nobody."""
         self._trail.clear()
         ocean.unfollow()
-        if cell and (found := nearest_fish(ocean, cell)):
+        found = nearest_fish(ocean, cell) if cell else None
+        if found:
             ocean.follow(*found)
             self.note(ocean)
 

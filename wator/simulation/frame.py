@@ -125,7 +125,10 @@ class Frame:
     @classmethod
     def of(cls, ocean: Ocean, focus: Focus | None = None, trail: tuple[Cell, ...] = ()) -> "Frame":
         """The ocean as it is now."""
-        followed, readings, focus = ocean.followed, ocean.readings(), focus or Focus()
+        followed = ocean.followed
+        player = ocean.player
+        readings = ocean.readings()
+        focus = focus or Focus()
         return cls(
             kinds=ocean.kinds.copy(),
             steps=ocean.steps,
@@ -142,7 +145,7 @@ class Frame:
             followed=_fish_info(ocean, followed),
             outcomes=ocean.outcomes(*followed, quick=True) if followed else Odds(),
             trail=trail,
-            player=(player := ocean.player),
+            player=player,
             steered=_fish_info(ocean, player.cell if player and player.is_alive else None),
             **_in_focus(ocean, focus),
         )
@@ -204,7 +207,8 @@ class LatestFrame:
     """The frame of the present moment. It is made only when it is asked for, and then kept."""
 
     def __init__(self, tracker: Tracker) -> None:
-        self._tracker, self._focus = tracker, Focus()
+        self._tracker = tracker
+        self._focus = Focus()
         self._frame: Frame | None = None
         self._failure: Failure | None = None
 
@@ -217,7 +221,8 @@ class LatestFrame:
 
     def mark(self, failure: Failure | None) -> None:
         """In the next frame only."""
-        self._frame, self._failure = None, failure
+        self._frame = None
+        self._failure = failure
 
     def look(self, ocean: Ocean, focus: Focus) -> None:
         self._focus = focus
@@ -227,5 +232,6 @@ class LatestFrame:
     def of(self, ocean: Ocean) -> Frame:
         if self._frame is None:
             frame = Frame.of(ocean, self._focus, self._tracker.trail(ocean))
-            self._frame, self._failure = replace(frame, failure=self._failure), None
+            self._frame = replace(frame, failure=self._failure)
+            self._failure = None
         return self._frame

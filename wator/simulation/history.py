@@ -79,7 +79,8 @@ class History:
 
     def between(self, first: int, last: int, points: int) -> Populations:
         """About `points` steps of that span at most. They stay the same ones as it slides."""
-        first, last = max(first, self.start), min(last, self.last)
+        first = max(first, self.start)
+        last = min(last, self.last)
         stride = 1 << ((max(last - first, 0) // max(points, 1)).bit_length())
         old = self._multiples(max(stride, self._stride), first, min(last, self.first - 1))
         new = self._multiples(stride, max(first, self.first), last)
@@ -147,5 +148,6 @@ class Recorder:
         self.latest = record._replace(history=history)
 
     def take_changes(self) -> list[Callable[[], None]]:
-        changes, self._changes = self._changes, []
+        changes = self._changes
+        self._changes = []
         return changes

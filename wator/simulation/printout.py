@@ -34,8 +34,10 @@ class Lines:
             self._begun = begun[:LONGEST_LINE]
             for line in ended[-MOST_LINES:]:
                 words = line[:LONGEST_LINE]
-                is_repeat = self._whole and self._whole[-1].text == words
-                self._whole.append(Line(words, self._whole.pop().times + 1 if is_repeat else 1))
+                times = 1
+                if self._whole and self._whole[-1].text == words:
+                    times += self._whole.pop().times
+                self._whole.append(Line(words, times))
 
     def read(self) -> list[Line]:
         with self._lock:
@@ -59,7 +61,8 @@ class Printout(io.TextIOBase):
     """
 
     def __init__(self) -> None:
-        self.others, self.followed = Lines(), Lines()
+        self.others = Lines()
+        self.followed = Lines()
         self._usual = sys.stdout or io.StringIO()  # an app with no terminal has none
         self._is_terminal = self._usual.isatty()
         self._thread = _ThreadState()
@@ -90,7 +93,8 @@ class Printout(io.TextIOBase):
     @contextmanager
     def listening(self, followed: Cell | None) -> Iterator[None]:
         """Around new steps, on a muted thread. `followed` is where that fish begins its turn."""
-        self._thread.is_muted, self._thread.followed = False, followed
+        self._thread.is_muted = False
+        self._thread.followed = followed
         try:
             yield
         finally:

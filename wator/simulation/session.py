@@ -74,15 +74,21 @@ class Session:
         self.state = State.STOPPED
         self._steps_due = 0.0  # while RUNNING or STEPPING
         self._goal = 0  # while REPLAYING
-        self._settings, self._budget = settings, budget
+        self._settings = settings
+        self._budget = budget
         self._timeline = Timeline(ocean, budget)
-        self._undo, self._redo = CheckpointStack(), CheckpointStack(keeps_longest_run=True)
-        self._recorder, self._tracker, self._runs = Recorder(ocean), Tracker(), RunNumbers()
-        self._warmup, self._race = Warmup(wake), playing.Race()
+        self._undo = CheckpointStack()
+        self._redo = CheckpointStack(keeps_longest_run=True)
+        self._recorder = Recorder(ocean)
+        self._tracker = Tracker()
+        self._runs = RunNumbers()
+        self._warmup = Warmup(wake)
+        self._race = playing.Race()
         self._newest_classes: dict[str, type[Fish]] = {}
         self._rules_for: playing.RulesFor = lambda settings: playing.Rules()
         self._messages: list[Message] = []
-        self._frame, self.printout = LatestFrame(self._tracker), Printout()
+        self._frame = LatestFrame(self._tracker)
+        self.printout = Printout()
 
     @property
     def ocean(self) -> Ocean:
@@ -91,10 +97,12 @@ class Session:
     # Time.
 
     def start(self) -> None:
-        self.state, self._steps_due = State.RUNNING, 1.0
+        self.state = State.RUNNING
+        self._steps_due = 1.0
 
     def stop(self) -> None:
-        self.state, self._steps_due = State.STOPPED, 0.0
+        self.state = State.STOPPED
+        self._steps_due = 0.0
 
     def pass_time(self, seconds: float, speed: float, has_input: bool) -> None:
         if self.state is State.RUNNING:
@@ -109,7 +117,8 @@ class Session:
             self.go_to(self._position + 1)
             return
         waiting = self._steps_due if self.state is State.STEPPING else 0
-        self.state, self._steps_due = State.STEPPING, waiting + 1
+        self.state = State.STEPPING
+        self._steps_due = waiting + 1
         if self.has_work():
             self.work()
 
@@ -125,7 +134,8 @@ class Session:
         self._goal = min(max(step, self._timeline.start), self._timeline.end)
         if self._is_far_back(self._goal) and not self._is_far_back(self.ocean.steps):
             self._runs.note_end(self.ocean.copy())
-        self.state, deadline = State.REPLAYING, perf_counter() + QUIET_REPLAY_SECONDS
+        self.state = State.REPLAYING
+        deadline = perf_counter() + QUIET_REPLAY_SECONDS
         self._replay()
         while self.state is State.REPLAYING and perf_counter() < deadline:
             self._replay()
@@ -137,7 +147,8 @@ class Session:
         self.stop()
         timeline = Timeline(settings.build() if ocean is None else ocean, self._budget)
         self._begin_undo(self._checkpoint(kept_until=None))
-        self._settings, self._timeline = settings, timeline
+        self._settings = settings
+        self._timeline = timeline
         self._frame.outdate()
         self._recorder.begin(self.ocean)
         self._tracker.follow(self.ocean, None)
@@ -259,7 +270,8 @@ class Session:
 
     def report(self) -> Report:
         ocean = self.ocean
-        messages, self._messages = self._messages, []
+        messages = self._messages
+        self._messages = []
         return Report(
             state=self.state,
             is_compiling=self._steps_due >= 1 and not self._warmup.is_ready(ocean),
@@ -291,7 +303,9 @@ class Session:
 
     def _take_steps(self) -> None:
         ocean = self.ocean
-        first, before, followed = ocean.steps, ocean.counts(), ocean.followed
+        first = ocean.steps
+        before = ocean.counts()
+        followed = ocean.followed
         settings = self._settings
         is_watched = followed or ocean.player or settings.goal or settings.finish is not None
         most = 1 if is_watched else min(int(self._steps_due), self._timeline.batch)
@@ -305,7 +319,8 @@ class Session:
             self._messages.append(Message(words, step=ocean.steps))
         self._steps_due -= ocean.steps - first
         self._race.note_step(settings, ocean)
-        has_ended = (ocean.player and not ocean.player.is_alive) or self._rules.is_over(ocean)
+        has_died = ocean.player is not None and not ocean.player.is_alive
+        has_ended = has_died or self._rules.is_over(ocean)
         if has_ended or (self.state is State.STEPPING and self._steps_due < 1):
             self.stop()
 
@@ -314,7 +329,8 @@ class Session:
         if self.state is State.REPLAYING:
             self.stop()
         self._frame.outdate()
-        if was_rewound := self.ocean.steps < self._timeline.end:
+        was_rewound = self.ocean.steps < self._timeline.end
+        if was_rewound:
             self._begin_undo(self._checkpoint(self.ocean.steps))
             self._timeline.forget_future()
             self._recorder.note(self.ocean)
@@ -343,7 +359,8 @@ class Session:
             self._messages.append(Message(f"There is nothing to {verb}."))
             return
         kept_until = self._timeline.last_step_shared_with(stack[-1].bookmark)
-        present, wanted = self._checkpoint(kept_until), stack.pop()
+        present = self._checkpoint(kept_until)
+        wanted = stack.pop()
         self.stop()
         self._settings = wanted.settings
         self._frame.outdate()
@@ -391,7 +408,8 @@ def take_steps(timeline: Timeline, steps: int, printout: Printout) -> Counts:
         if wanted >= steps:
             return counts
     except SpeciesError:
-        if not (wanted := timeline.ocean.steps - first):
+        wanted = timeline.ocean.steps - first
+        if not wanted:
             raise
     timeline.go_to(first)
     timeline.ocean.unfollow()

@@ -111,7 +111,8 @@ class Simulation:
         """The steps a second that are being reached."""
         if not self.running or len(self._arrivals) < 2:
             return 0.0
-        (began, first), (ended, last) = self._arrivals[0], self._arrivals[-1]
+        (began, first) = self._arrivals[0]
+        (ended, last) = self._arrivals[-1]
         return (last - first) / (ended - began)
 
     def attach(self, observer: Observer[Frame]) -> None:
@@ -211,7 +212,8 @@ class Simulation:
             self._accept(report)
         self._show(self._report.frame, [segment for _, segment in self._pending_segments])
         if self.running and seconds:
-            speed, has_input = self.speed, self.has_input
+            speed = self.speed
+            has_input = self.has_input
             if speed != self._timed_speed:
                 self._timed_speed = speed
                 self._arrivals.clear()
@@ -219,7 +221,8 @@ class Simulation:
 
     def take_messages(self) -> list[Message]:
         """What has happened since the last call: a species died out, a student's class failed."""
-        messages, self._messages = self._messages, []
+        messages = self._messages
+        self._messages = []
         return messages
 
     def close(self) -> None:
@@ -253,11 +256,13 @@ class Simulation:
         self._last_state_change = self._request(request)
 
     def _accept(self, report: Report) -> None:
-        before, self._report = self._report, report
+        before = self._report
+        self._report = report
         for change in report.history_changes:
             change()
         self._messages += report.messages
-        self.changes += bool(report.history_changes) or report.frame.steps != before.frame.steps
+        if report.history_changes or report.frame.steps != before.frame.steps:
+            self.changes += 1
         for waiting in (self._awaited, self._pending_segments):
             while waiting and waiting[0][0] <= self._worker.done:
                 waiting.popleft()
@@ -267,7 +272,8 @@ class Simulation:
 
     def _show(self, frame: Frame, segments: list[StrokeSegment]) -> None:
         if (frame, segments) != self._shown:
-            self._shown, self.frame = (frame, segments), with_segments(frame, segments)
+            self._shown = (frame, segments)
+            self.frame = with_segments(frame, segments)
             self._notify(self._observers)
 
     def _notify(self, observers: list[Observer[Frame]]) -> None:
@@ -293,11 +299,14 @@ def with_segments(frame: Frame, segments: list[StrokeSegment]) -> Frame:
     kinds = frame.kinds.view()
     kind_of = {species: kind for kind, species in frame.species.items()}
     for segment in segments:
-        what, cells = segment.what, segment.painted_cells(kinds, frame.wrap)
+        what = segment.what
+        cells = segment.painted_cells(kinds, frame.wrap)
         if isinstance(what, LayerPaint):
             if what.name in frame.layers:
                 frame.layers[what.name].levels[cells] = FULL * what.fills
-        elif (kind := what if isinstance(what, int) else kind_of.get(what)) is not None:
+            continue
+        kind = what if isinstance(what, int) else kind_of.get(what)
+        if kind is not None:
             kinds[cells] = kind
             if frame.colors is not None:
                 frame.colors[cells] = 0

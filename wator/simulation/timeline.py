@@ -70,7 +70,8 @@ BY_MOMENT = attrgetter("moment")
 
 def in_order(keyframes: list[Keyframe]) -> list[Keyframe]:
     """One for each moment: the first that is given."""
-    return sorted({each.moment: each for each in reversed(keyframes)}.values(), key=BY_MOMENT)
+    by_moment = {each.moment: each for each in reversed(keyframes)}
+    return sorted(by_moment.values(), key=BY_MOMENT)
 
 
 class Timeline:
@@ -177,7 +178,8 @@ class Timeline:
         return self._prefetch is not None
 
     def forget_future(self) -> None:
-        self.end, self._prefetch = self.ocean.steps, None
+        self.end = self.ocean.steps
+        self._prefetch = None
         self._drop_edits(slice(self._edits_done - self._forgotten, None))
         del self._keyframes[bisect_right(self._keyframes, self.now, key=BY_MOMENT) :]
 
@@ -188,20 +190,20 @@ class Timeline:
             present = self._keyframe_before(self.now)
             if present.moment != self.now:
                 present = self._new_keyframe()
-            keyframes = in_order(
-                [*keyframes, present, max(present, self._keyframes[-1], key=BY_MOMENT)]
-            )
+            latest = max(present, self._keyframes[-1], key=BY_MOMENT)
+            keyframes = in_order([*keyframes, present, latest])
         edits = tuple(self._log), tuple(self.edited_steps), self._forgotten
         live_ocean = None if keyframes else self.ocean
         return Bookmark(step, self._first_step, self.end, *edits, tuple(keyframes), live_ocean)
 
     def last_step_shared_with(self, bookmark: Bookmark) -> int | None:
         fork = self._fork_with(bookmark)
-        return fork and fork.step
+        return fork.step if fork else None
 
     def resume(self, bookmark: Bookmark) -> None:
         """Become the bookmark's timeline. `approach` can then reach the bookmark's step."""
-        fork, self._prefetch = self._fork_with(bookmark), None
+        fork = self._fork_with(bookmark)
+        self._prefetch = None
         if fork and bookmark.live_ocean is not None:
             return  # with rewind off, an ocean has only its present
 
@@ -210,15 +212,19 @@ class Timeline:
 
         shared = [each for each in self._keyframes if is_shared(each.moment)]
         self._keyframes = in_order([*shared, *bookmark.keyframes])
-        self._log, self.edited_steps = list(bookmark.edits), list(bookmark.edited_steps)
-        self._forgotten, self.end = bookmark.forgotten, bookmark.end
+        self._log = list(bookmark.edits)
+        self.edited_steps = list(bookmark.edited_steps)
+        self._forgotten = bookmark.forgotten
+        self.end = bookmark.end
         self._first_step = bookmark.first_step
         last_edit = self._forgotten + len(self._log)
         if fork is None:
-            self._copy_seconds, self._step_seconds = math.inf, SLICE_SECONDS
+            self._copy_seconds = math.inf
+            self._step_seconds = SLICE_SECONDS
         if bookmark.live_ocean is not None:
             self.ocean = self._present = bookmark.live_ocean
-            self.end, self._edits_done = self.ocean.steps, last_edit
+            self.end = self.ocean.steps
+            self._edits_done = last_edit
         elif not is_shared(self.now):
             nearest = self._keyframe_before(Moment(bookmark.step, last_edit))
             if fork is None:  # a bookmark may hold the ocean that we had, so it must not change
@@ -253,9 +259,12 @@ class Timeline:
         return (self.edited_steps[index], self._log[index]) if index < len(self._log) else None
 
     def _replay_edits(self) -> None:
-        while (entry := self._next_edit()) and entry[0] == self.ocean.steps:
+        while upcoming := self._next_edit():
+            step, edit = upcoming
+            if step != self.ocean.steps:
+                return
             with self._counted_work():
-                entry[1].apply(self.ocean)
+                edit.apply(self.ocean)
                 self._edits_done += 1
 
     def _stepped(self, steps: int) -> Counts:

@@ -92,16 +92,19 @@ class RunNumbers:
 
     def note_end(self, ocean: Ocean) -> None:
         """Keep how the present run ends, since the session is about to go elsewhere."""
-        self._waiting = dict([*self._waiting.items(), (self.present, ocean)][-MOST_WAITING:])
+        waiting = [*self._waiting.items(), (self.present, ocean)]
+        self._waiting = dict(waiting[-MOST_WAITING:])
 
     def leave(self) -> int:
         """Begin another run, and return the number of the old one."""
-        number, self.present = self.present, next(self._numbers)
+        number = self.present
+        self.present = next(self._numbers)
         return number
 
     def take_copies(self, shown: Ocean | None, is_rewound: bool) -> dict[int, Ocean]:
         """By number: the ends that were noted since the last call, and last the ocean shown."""
-        oceans, self._waiting = self._waiting, {}
+        oceans = self._waiting
+        self._waiting = {}
         if shown is not None:
             number = REWOUND if is_rewound else self.present
             oceans.pop(number, None)

@@ -99,8 +99,6 @@ class Worker:
 
 
 def _failure_in(error: UserError) -> Failure | None:
-    return (
-        Failure(error.cell, error.wanted)
-        if isinstance(error, SpeciesError) and error.cell
-        else None
-    )
+    if isinstance(error, SpeciesError) and error.cell:
+        return Failure(error.cell, error.wanted)
+    return None

@@ -235,21 +235,20 @@ class Ocean:
         """A copy of the fish in a cell, or None for water and for rock."""
         if not (isinstance(cell, tuple) and len(cell) == 2):
             raise UserError(f"a cell is a row and a column, as in ocean[3, 4], not {cell!r:.40}")
-        (row, col), state = self._cell(*cell), self._state
-        if (kind := state.grid.kinds.item(row, col)) in (WATER, ROCK):
+        (row, col) = self._cell(*cell)
+        state = self._state
+        kind = state.grid.kinds.item(row, col)
+        if kind in (WATER, ROCK):
             return None
         traits = state.table.traits_of(kind)
-        return placement.copy_of_fish(
-            state.grid, row, col, traits, state.table.life(traits.species)
-        )
+        life = state.table.life(traits.species)
+        return placement.copy_of_fish(state.grid, row, col, traits, life)
 
     def __iter__(self) -> Iterator[Fish]:
         """Every fish, in reading order."""
-        grid, table = self._state.grid, self._state.table
-        about = {
-            table.kinds[name]: (each, table.life(each.species))
-            for name, each in table.traits.items()
-        }
+        grid = self._state.grid
+        table = self._state.table
+        about = {kind: (each, table.life(each.species)) for kind, each in table.by_kind().items()}
         for row, kinds in enumerate(grid.kinds):
             for col in np.flatnonzero((kinds != WATER) & (kinds != ROCK)).tolist():
                 if kinds.item(col) in about:  # unless the caller has changed the cell
@@ -289,7 +288,8 @@ class Ocean:
             raise UserError("populate takes either a count or a density")
         if density is not None:
             count = round(checked("density", Share, density) * self.rows * self.cols)
-        count, state = checked("count", Count, count), self._state
+        count = checked("count", Count, count)
+        state = self._state
         keys = self.seed, self.steps, key_of(species), int(state.grid.counts.sum())
         dice = placement.randomness(*keys)
         batches = placement.random_empty_cells(state.grid, count, dice)
@@ -298,9 +298,8 @@ class Ocean:
             ages = self.life(traits.species)["gestation"] or 1
             stored = placement.stored_form(traits, memory or {})
             for cells, given in placement.dealt(batches, stored, count, keys):
-                direction, age = (
-                    dice.randint(n, size=len(cells[0]), dtype=np.uint32) for n in (4, ages)
-                )
+                direction = dice.randint(len(Direction), size=len(cells[0]), dtype=np.uint32)
+                age = dice.randint(ages, size=len(cells[0]), dtype=np.uint32)
                 state.add_fish(traits, cells, packed(direction, self.steps, 0, 0, 0, age), given)
         self._notify()
 
@@ -334,7 +333,8 @@ class Ocean:
         memory: dict[str, Any] | None = None,
     ) -> None:
         """Fills many cells with a species, ROCK or WATER. Each number may be an array."""
-        state, species = self._state, cast(Any, what)
+        state = self._state
+        species = cast(Any, what)
         selection = placement.Selection(state.grid, rows, cols)
         if isinstance(what, int) and what in (WATER, ROCK):
             placement.set_kinds(state.grid, selection.cells, what)
@@ -405,14 +405,15 @@ class Ocean:
 
     def record(self, steps: int) -> tables.CountsBySpecies:
         """Steps, and returns each species' count after every one of those steps."""
-        steps, done = checked("steps", RecordedSteps, steps), 0
+        steps = checked("steps", RecordedSteps, steps)
+        done = 0
         table = tables.CountsBySpecies({each: np.zeros(steps, np.int64) for each in self.species})
         try:
             while done < steps:
-                taken = self._advance(stepping := self._ready(), steps - done)
-                for traits, counts in zip(
-                    stepping.members, stepping.counts_after(taken), strict=True
-                ):
+                stepping = self._ready()
+                taken = self._advance(stepping, steps - done)
+                runs = stepping.counts_after(taken)
+                for traits, counts in zip(stepping.members, runs, strict=True):
                     table[traits.species][done : done + taken] = counts
                 done += taken
         finally:
@@ -421,12 +422,14 @@ class Ocean:
 
     def _advance(self, stepping: Stepping, steps: int) -> int:
         if self._player and self._player.is_alive:
-            step, taken = partial(stepping.advance, 1, self.waits_for_compiler), 1
+            step = partial(stepping.advance, 1, self.waits_for_compiler)
+            taken = 1
             self._player = steered_step(self._state, stepping.wiring, self._player, step)
         else:
             taken = stepping.advance(1 if self._followed else steps, self.waits_for_compiler)
             self._player = None
-        self._followed = self._followed and cell_after_step(self._state.grid, self._followed)
+        if self._followed:
+            self._followed = cell_after_step(self._state.grid, self._followed)
         return taken
 
     def outcomes(self, row: int, col: int, *, quick: bool = False) -> Odds[Cell]:
@@ -462,17 +465,22 @@ class Ocean:
 
     def take_control(self, row: int, col: int) -> None:
         """From now on the fish in this cell swims straight ahead, unless it is steered."""
-        if (fish := self[row, col]) is None:
+        fish = self[row, col]
+        if fish is None:
             raise UserError(f"there is no fish at ({row}, {col}) to steer")
         self._player = Player(self._cell(row, col), fish.direction)
 
     def steer(self, heading: Direction) -> None:
-        self._player = self._player and self._player._replace(heading=Direction(heading))
+        if self._player:
+            self._player = self._player._replace(heading=Direction(heading))
 
     def go_on_as_young(self) -> None:
         """The newest of the steered fish's young takes its place, and keeps its score."""
-        if (player := self._player) and player.young and (fish := self[player.young[-1]]):
-            *young, cell = player.young
+        player = self._player
+        if not (player and player.young):
+            return
+        *young, cell = player.young
+        if fish := self[cell]:
             self._player = player._replace(
                 cell=cell, heading=fish.direction, fate="alive", young=tuple(young)
             )
@@ -560,7 +568,8 @@ class Ocean:
         words[ROCK] = text.ROCK_MARK
         for word, species in text.legend_for(self.species, legend).items():
             words[self.kind_of(species)] = [word + arrow for arrow in text.ARROWS]
-        return text.picture_of(words[self.kinds, self._state.grid.states & DIRECTION_MASK].tolist())
+        directions = self._state.grid.states & DIRECTION_MASK
+        return text.picture_of(words[self.kinds, directions].tolist())
 
     # Copies.
 
@@ -599,24 +608,23 @@ class Ocean:
         plain: bool = False,
         *known: Any,
     ) -> "Ocean":
-        return object.__new__(cls)._begin(
-            saving.rebuild(header, arrays, checked_threads(threads), plain, *known)
-        )
+        state = saving.rebuild(header, arrays, checked_threads(threads), plain, *known)
+        return object.__new__(cls)._begin(state)
 
     def restore(self, other: "Ocean") -> None:
         """Becomes a copy of another ocean, and keeps its own observers."""
         codes = self._state.table.codes
-        self._state, self._stepping, self._followed = other._state.copy(), None, other._followed
+        self._state = other._state.copy()
+        self._stepping = None
+        self._followed = other._followed
         self._player = other._player
         self._state.table.codes = codes or self._state.table.codes
         self._notify()
 
     def __eq__(self, other: object) -> bool:
-        return (
-            saving.are_same(self._state, other._state)
-            if isinstance(other, Ocean)
-            else NotImplemented
-        )
+        if not isinstance(other, Ocean):
+            return NotImplemented
+        return saving.are_same(self._state, other._state)
 
 
 def checked_threads(threads: int | None) -> int:

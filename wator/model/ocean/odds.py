@@ -101,7 +101,8 @@ def odds_after(
     try:
         found, left = _try_each(all_ways, attempt, effort.ways, look, luck)
     except Different:
-        found, left = defaultdict(float), all_ways
+        found = defaultdict(float)
+        left = all_ways
     if not left:
         return Odds(found, starts.runs)
     chances = [way.chance for _, way in left]
@@ -122,7 +123,8 @@ def _try_each(
 ) -> tuple[dict[Result, float], list[tuple[Start, Way]]]:
     """Returns the results of the ways that it could follow to their end, and the other ways."""
     found: dict[Result, float] = defaultdict(float)
-    waiting, left = deque(ways), []
+    waiting = deque(ways)
+    left = []
     for _ in range(most):
         if not 0 < len(waiting) <= most:
             break
@@ -152,8 +154,10 @@ def _try_each(
 
 def odds_of_turn(state: OceanState, wiring: Wiring, cell: Cell, effort: Effort) -> Odds[Cell]:
     """Where a fish would end a turn taken now. It is empty if that turn can fail."""
-    grid, near = state.grid, state.grid.cells_in_reach(*cell)
-    turns, contents = PlainTurns(wiring, state.shared), grid.contents_of(near)
+    grid = state.grid
+    near = state.grid.cells_in_reach(*cell)
+    turns = PlainTurns(wiring, state.shared)
+    contents = grid.contents_of(near)
 
     def try_turn(start: Cell, dice: Dice) -> Cell:
         turns.put_shared(shared)
@@ -194,7 +198,8 @@ class Moments:
     """Good once the ocean has admitted all its species."""
 
     def __init__(self, state: OceanState) -> None:
-        self._state, self._arrays = state, state.grid.arrays
+        self._state = state
+        self._arrays = state.grid.arrays
         others = [name for name in self._arrays if name not in ("kinds", "states", "counts")]
         self._bytes: list[Any] = [
             self._arrays[name].reshape(-1).view(np.uint8).data
@@ -235,7 +240,8 @@ class Moments:
 
     def put_fish(self, traits: Traits, cells: Cells, directions: Any) -> None:
         """As they are before the first step, and before their `__init__`."""
-        grid, table = self._state.grid, self._state.table
+        grid = self._state.grid
+        table = self._state.table
         grid.kinds[cells] = table.kinds[traits.species.__name__]
         grid.states[cells] = packed(directions, 0, 0, 0, 0, 0)
         placement.write_memory(grid, cells, traits, table.starting_memory(traits) | {BIRTH: 0})
@@ -252,7 +258,9 @@ class PictureOdds:
     """
 
     def __init__(self, state: OceanState, groups: list[Group], moves_only: bool) -> None:
-        self._state, self._grid, self._groups = state, state.grid, groups
+        self._state = state
+        self._grid = state.grid
+        self._groups = groups
         self._moments = Moments(state)
         table = state.table
         species = [traits.species for traits in table.traits.values()]
@@ -341,7 +349,8 @@ class PictureOdds:
         self._turns.take_turn(cell, step, dice)
 
     def _waiting(self, step: int) -> list[Cell]:
-        kinds, states = self._grid.kinds, self._grid.states
+        kinds = self._grid.kinds
+        states = self._grid.states
         is_due = (states >> PARITY_SHIFT & 1) == (step & 1)
         rows, cols = np.nonzero(is_due & (kinds != WATER) & (kinds != ROCK))
         return list(zip(rows.tolist(), cols.tolist(), strict=True))

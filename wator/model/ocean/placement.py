@@ -52,7 +52,8 @@ class Selection:
     def __init__(self, grid: Grid, rows: Any, cols: Any) -> None:
         rows = whole_numbers("row", rows, grid.rows - 1)
         named = rows * grid.cols + whole_numbers("col", cols, grid.cols - 1)
-        self._shape, self._grid = named.shape, grid
+        self._shape = named.shape
+        self._grid = grid
         self._flat, self._first = np.unique(named, return_index=True)
         self.cells: Cells = np.divmod(self._flat, grid.cols)
 
@@ -64,23 +65,22 @@ class Selection:
         return np.broadcast_to(values, self._shape).ravel()[self._first]
 
     def random_directions(self, *keys: int) -> Any:
-        return randomness(*keys, int(self._flat.sum())).randint(
-            4, size=self._shape, dtype=np.uint32
-        )
+        dice = randomness(*keys, int(self._flat.sum()))
+        return dice.randint(len(Direction), size=self._shape, dtype=np.uint32)
 
     def states(self, direction: Any, age: Any, hunger: Any) -> Any:
         if isinstance(direction, str):
             raise UserError(f"direction must be like Direction.NORTH, not {direction!r:.40}")
         direction = self.each(whole_numbers("direction", direction, DIRECTION_MASK))
-        age, hunger = (
-            self.each(whole_numbers(*each, MAX_WAIT)) for each in (("age", age), ("hunger", hunger))
-        )
+        age = self.each(whole_numbers("age", age, MAX_WAIT))
+        hunger = self.each(whole_numbers("hunger", hunger, MAX_WAIT))
         return packed(direction, self._grid.steps, 0, 0, hunger, age)
 
 
 def stored_form(traits: Traits, given: Mapping[str, Any]) -> dict[str, Any]:
     """Memories, each one value or an array of them, as the grid holds them."""
-    stored, owner = {}, traits.species.__name__
+    stored = {}
+    owner = traits.species.__name__
     if not isinstance(given, Mapping):
         raise UserError(f'memory goes by name, as in memory={{"energy": 5}}, not {given!r:.40}')
     for name, values in given.items():
@@ -89,11 +89,11 @@ def stored_form(traits: Traits, given: Mapping[str, Any]) -> dict[str, Any]:
         encode = traits.memory[name].encode
         try:
             is_one = np.ndim(values) == 0 or (name == "color" and isinstance(values, tuple))
-            stored[name] = (
-                encode(values)
-                if is_one
-                else np.frompyfunc(encode, 1, 1)(np.asarray(values, object)).astype(float)
-            )
+            if is_one:
+                stored[name] = encode(values)
+            else:
+                encode_each = np.frompyfunc(encode, 1, 1)
+                stored[name] = encode_each(np.asarray(values, object)).astype(float)
         except ValueError as error:
             raise UserError(f"{owner}.{error}") from None
     return stored
@@ -101,7 +101,8 @@ def stored_form(traits: Traits, given: Mapping[str, Any]) -> dict[str, Any]:
 
 def set_kinds(grid: Grid, cells: Cells, kind: int) -> None:
     """Changes cells, of which no two are the same, and keeps the counts right."""
-    old, counts = np.ravel(grid.kinds[cells]), grid.counts
+    old = np.ravel(grid.kinds[cells])
+    counts = grid.counts
     counts -= np.bincount(old, minlength=KINDS)
     counts[kind] += len(old)
     counts[WATER] = counts[ROCK] = 0
@@ -115,9 +116,8 @@ def write_memory(grid: Grid, cells: Cells, traits: Traits, stored: Mapping[str, 
     """Those of its memories that are given."""
     for bit, codec in enumerate(traits.flags, start=FLAGS_SHIFT):
         if codec.name in stored:
-            grid.states[cells] = (
-                grid.states[cells] & ~np.uint32(1 << bit) | np.uint32(stored[codec.name]) << bit
-            )
+            others = grid.states[cells] & ~np.uint32(1 << bit)
+            grid.states[cells] = others | np.uint32(stored[codec.name]) << bit
     for slot, codec in enumerate(traits.slots):
         if codec.name in stored:
             grid.memory[(*cells, slot)] = stored[codec.name]
@@ -130,7 +130,8 @@ def read_memory(grid: Grid, cells: Cells, traits: Traits) -> dict[str, Any]:
 
 def read_stored(grid: Grid, cells: Any, traits: Traits, codec: Codec) -> Any:
     if codec in traits.flags:
-        return (grid.states[cells] >> FLAGS_SHIFT + traits.flags.index(codec) & 1) * 1.0
+        bit = FLAGS_SHIFT + traits.flags.index(codec)
+        return (grid.states[cells] >> bit & 1) * 1.0
     return grid.memory[..., traits.slots.index(codec)][cells]
 
 
@@ -165,18 +166,21 @@ def dealt(
             raise UserError(f"{name} needs one value, or one for each of the {count:,} fish")
     order = randomness(*keys, count).permutation(count if lists else 0)
     for cells in batches:
-        own, order = order[: len(cells[0])], order[len(cells[0]) :]
+        own = order[: len(cells[0])]
+        order = order[len(cells[0]) :]
         yield cells, {**stored, **{name: values[own] for name, values in lists.items()}}
 
 
 def copy_of_fish(grid: Grid, row: int, col: int, traits: Traits, life: dict[str, Any]) -> Fish:
     """A real instance. It refuses changes, which would not reach the ocean."""
-    state, codecs = grid.states.item(row, col), traits.memory
+    state = grid.states.item(row, col)
+    codecs = traits.memory
     stored = read_memory(grid, (row, col), traits) if codecs else {}
     memory = {
         name: codecs[name].decode(float(value)) for name, value in stored.items() if value != UNSET
     }
-    age, hunger = state >> AGE_SHIFT, state >> HUNGER_SHIFT & HUNGER_MASK
+    age = state >> AGE_SHIFT
+    hunger = state >> HUNGER_SHIFT & HUNGER_MASK
     fish = object.__new__(traits.species)
     own = vars(fish)
     own.update(life, **memory)
@@ -187,8 +191,6 @@ def copy_of_fish(grid: Grid, row: int, col: int, traits: Traits, life: dict[str,
         _location=START,
         _step=grid.steps,
         _moves_only=False,
-    )
-    own.update(
         _direction=Direction(state & DIRECTION_MASK),
         _age=age,
         _hunger=hunger,
@@ -196,6 +198,7 @@ def copy_of_fish(grid: Grid, row: int, col: int, traits: Traits, life: dict[str,
         hunger=hunger,
     )
     if BIRTH in memory:
-        own["_birth_slot"], memory["lifetime"] = 0, grid.steps - memory.pop(BIRTH)
+        own["_birth_slot"] = 0
+        memory["lifetime"] = grid.steps - memory.pop(BIRTH)
     own.setdefault("memory", memory)
     return fish

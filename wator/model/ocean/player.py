@@ -33,9 +33,10 @@ def cell_after_step(grid: Grid, before: Cell) -> Cell | None:
     fish = unpacked(grid.states[rows, cols])
     came_from_there = (fish.moved_rows == _ROWS) & (fish.moved_cols == _COLS)
     is_fish = ~np.isin(grid.kinds[rows, cols], (WATER, ROCK))
-    for index in np.flatnonzero(is_fish & came_from_there & ~fish.was_born):
-        return int(rows[index]), int(cols[index])
-    return None
+    found = np.flatnonzero(is_fish & came_from_there & ~fish.was_born)
+    if not len(found):
+        return None
+    return int(rows[found[0]]), int(cols[found[0]])
 
 
 class Player(NamedTuple):
@@ -74,7 +75,9 @@ def steered_step(
         _steer(fish, player.heading)
         end, born = _take_turn(state, turns, player.cell)
         step()
-    meals = max(len(born) - int(turns.tally[WATER + 1 :].sum()) - (not fish._alive), 0)
+    gain = int(turns.tally[WATER + 1 :].sum())  # in the number of all fish, from its turn
+    own_death = 0 if fish._alive else 1
+    meals = max(len(born) - own_death - gain, 0)
     young = [cell_after_step(grid, cell) for cell in player.young]
     young += [cell for cell in born if _holds_newborn(grid, cell)]
     cell = cell_after_step(grid, player.cell) if fish._alive else None
@@ -90,7 +93,8 @@ def steered_step(
 
 def _steer(fish: Any, heading: Direction) -> None:
     """Only the choice of a cell is taken over. It moves once, whatever its `act` had in mind."""
-    species, has_moved = type(fish), False
+    species = type(fish)
+    has_moved = False
 
     def next_location() -> Location:
         there = fish.neighbor(heading)
@@ -101,7 +105,8 @@ def _steer(fish: Any, heading: Direction) -> None:
         if not has_moved:
             if not fish.is_predator and fish.ok_to_eat(fish.neighbor(heading)):
                 fish.eat(fish.neighbor(heading))  # only a shark's `move` does the eating itself
-            there, has_moved = next_location(), True
+            there = next_location()
+            has_moved = True
             species.move(fish, there)
 
     def act() -> None:
@@ -115,7 +120,9 @@ def _steer(fish: Any, heading: Direction) -> None:
 
 def _take_turn(state: OceanState, turns: PlainTurns, start: Cell) -> tuple[Cell, list[Cell]]:
     """Returns the cell in which it ended, and those of its newborns."""
-    grid, fish, born = state.grid, turns.fish_in(start), list[Cell]()
+    grid = state.grid
+    fish = turns.fish_in(start)
+    born = list[Cell]()
 
     def give_birth(view: Any, there: Location, cell: int) -> Any:
         if not state.setup.moves_only:

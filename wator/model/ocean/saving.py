@@ -88,9 +88,8 @@ def checked_header(header: object) -> Header:
     parsed: Header = checked("", Header, header)
     if sum(species.count for species in parsed.species) > parsed.rows * parsed.cols:
         raise UserError("there are more fish than cells")
-    if len(
-        {species.name.lower() if not species.own else species.name for species in parsed.species}
-    ) < len(parsed.species):
+    names = {each.name if each.own else each.name.lower() for each in parsed.species}
+    if len(names) < len(parsed.species):
         raise UserError("a species is listed twice")
     return parsed
 
@@ -98,11 +97,9 @@ def checked_header(header: object) -> Header:
 def expected_arrays(header: object) -> dict[str, tuple[tuple[int, ...], np.dtype[Any]]]:
     """The shape and type of each array that goes with a header, before any is read."""
     parsed = checked_header(header)
-    fish, shape, floats = (
-        sum(each.count for each in parsed.species),
-        (parsed.rows, parsed.cols),
-        np.dtype(np.float64),
-    )
+    fish = sum(each.count for each in parsed.species)
+    shape = (parsed.rows, parsed.cols)
+    floats = np.dtype(np.float64)
     return {
         "cells": (shape, np.dtype(np.uint8)),
         **{name: ((fish,), np.dtype(kind)) for name, (kind, _, _) in DETAILS.items()},
@@ -140,7 +137,8 @@ def _fish_in(kinds: NDArray[np.uint8]) -> NDArray[np.intp]:
 
 
 def describe(state: OceanState, is_for_comparing: bool = False) -> tuple[dict[str, Any], Arrays]:
-    setup, grid = state.setup, state.grid
+    setup = state.setup
+    grid = state.grid
     header: dict[str, Any] = {
         "rows": grid.rows,
         "cols": grid.cols,
@@ -160,7 +158,8 @@ def describe(state: OceanState, is_for_comparing: bool = False) -> tuple[dict[st
 
 def _living_first(state: OceanState) -> list[type[Fish]]:
     """The user's species. One that has died out need not be loaded when a snapshot is opened."""
-    counts, kinds = state.grid.counts, state.table.kinds
+    counts = state.grid.counts
+    kinds = state.table.kinds
     return sorted(state.table.own_species(), key=lambda each: not counts[kinds[each.__name__]])
 
 
@@ -210,7 +209,8 @@ def _save_states(state: OceanState, header: dict[str, Any]) -> Arrays:
 def _save_memory(state: OceanState, header: dict[str, Any]) -> Arrays:
     arrays: Arrays = {}
     for saved in header["species"]:
-        name, traits = saved["name"], state.table.traits[saved["name"]]
+        name = saved["name"]
+        traits = state.table.traits[name]
         memories = state.memories(state.cells_of(name), traits) if traits.memory else {}
         saved["memory"] = sorted(memories)
         saved["kinds"] = {key: each.kind for key, each in memories.items()}
@@ -220,7 +220,8 @@ def _save_memory(state: OceanState, header: dict[str, Any]) -> Arrays:
 
 
 def _save_layers(state: OceanState, header: dict[str, Any]) -> Arrays:
-    table, names = state.table, sorted(state.table.layers)
+    table = state.table
+    names = sorted(state.table.layers)
     header["layers"] = [
         {"name": n, "color": table.layers[n].color, "settings": table.layer_settings(n)}
         for n in names
@@ -229,12 +230,13 @@ def _save_layers(state: OceanState, header: dict[str, Any]) -> Arrays:
 
 
 def are_same(one: OceanState, other: OceanState) -> bool:
-    (header, arrays), (other_header, other_arrays) = describe(one, True), describe(other, True)
+    header, arrays = describe(one, True)
+    (other_header, other_arrays) = describe(other, True)
     for saved in (*header["species"], *other_header["species"]):
         del saved["code"]  # it tells only of what has been looked at
-    return header == other_header and all(
-        np.array_equal(arrays[n], other_arrays[n]) for n in arrays
-    )
+    if header != other_header:
+        return False
+    return all(np.array_equal(arrays[name], other_arrays[name]) for name in arrays)
 
 
 # Opening.
@@ -263,11 +265,9 @@ def rebuild(
     kinds = [state.table.kinds[species.__name__] if species else WATER for species in found]
     _fill_cells(state, [saved.count for saved in parsed.species], kinds, arrays)
     for each in parsed.layers:
+        known = state.table.layers.get(each.name) or layers.get(each.name)
         state.admit_layer(
-            state.table.layers.get(each.name)
-            or layers.get(each.name)
-            or known_layers.get(each.name)
-            or Layer(each.name, color=each.color)
+            known or known_layers.get(each.name) or Layer(each.name, color=each.color)
         )
         state.configure_layer(each.name, checked_layer_settings(each.name, each.settings))
         state.layer(each.name)[:] = arrays[f"layers/{each.name}"]
@@ -296,7 +296,8 @@ def _species_for(saved: SpeciesHeader) -> type[Fish] | None:
 
 
 def _admit(state: OceanState, saved: SpeciesHeader, species: type[Fish]) -> None:
-    traits, name = state.admit_with_memories(species, saved.given), species.__name__
+    traits = state.admit_with_memories(species, saved.given)
+    name = species.__name__
     for key, value in saved.life.items():
         try:
             given = symbol_for(value["symbol"], traits) if isinstance(value, dict) else value
@@ -316,7 +317,8 @@ def _admit(state: OceanState, saved: SpeciesHeader, species: type[Fish]) -> None
 
 
 def _fill_cells(state: OceanState, counts: list[int], kinds: list[int], arrays: Arrays) -> None:
-    grid, cells = state.grid, arrays["cells"]
+    grid = state.grid
+    cells = arrays["cells"]
     found = sum(np.bincount(cells[band].ravel(), minlength=KINDS) for band in grid.bands())
     if np.asarray(found)[1:ROCK].tolist() != counts + [0] * (ROCK - 1 - len(counts)):
         raise UserError("the cells do not match the counts of the species")
@@ -328,7 +330,8 @@ def _fill_cells(state: OceanState, counts: list[int], kinds: list[int], arrays: 
         direction, age, hunger, down, across = (
             arrays[name][done : done + len(fish)].astype(np.uint32) for name in DETAILS
         )
-        states, move = np.zeros(cells[band].size, np.uint32), cast(Any, (down, across))
+        states = np.zeros(cells[band].size, np.uint32)
+        move = cast(Any, (down, across))
         states[fish] = packed(direction, grid.steps, 0, move_for(*move), hunger, age)
         grid.states[band] = states.reshape(-1, grid.cols)
         done += len(fish)
@@ -337,7 +340,8 @@ def _fill_cells(state: OceanState, counts: list[int], kinds: list[int], arrays: 
 def _fill_memory(
     state: OceanState, saved: SpeciesHeader, species: type[Fish], arrays: Arrays
 ) -> None:
-    name, traits = species.__name__, state.table.traits[species.__name__]
+    name = species.__name__
+    traits = state.table.traits[species.__name__]
     old = {
         key: Memories(
             arrays[f"memory/{saved.name}/{key}"], saved.kinds.get(key), saved.symbols.get(key, [])

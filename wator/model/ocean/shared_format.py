@@ -62,7 +62,8 @@ class Labels:
             label = f"{species}: {title}"
             while label in self.owners:
                 label += "'"
-            self.owners[label], titles[key] = owner, label
+            self.owners[label] = owner
+            titles[key] = label
             if key in reach.code:
                 self.things[label] = owner
         for variable, saved in reach.values.items():
@@ -84,12 +85,14 @@ class _CannotSave(Exception):
 
 class Writer:
     def __init__(self, labels: Labels, is_for_comparing: bool) -> None:
-        self._labels, self._is_for_comparing = labels, is_for_comparing
+        self._labels = labels
+        self._is_for_comparing = is_for_comparing
         self._places: dict[int, int] = {}
         self.objects: list[Any] = []  # those that can change, since they may have several names
 
     def part(self, value: Any) -> Any:
-        kind, label = type(value), self._labels.of_thing.get(id(value))
+        kind = type(value)
+        label = self._labels.of_thing.get(id(value))
         if kind in (NoneType, bool, int, float, str):
             return value
         if sort_of(kind) is Sort.OPEN or (kind is np.ndarray and not value.dtype.hasobject):
@@ -149,7 +152,8 @@ def as_json(shared: SharedData, species: Species, is_for_comparing: bool = False
     """Empty if no fish has changed anything."""
     if not shared.has_changes:
         return b""
-    labels, variables = Labels(species), []
+    labels = Labels(species)
+    variables = []
     writer = Writer(labels, is_for_comparing)
     with shared.copy().changeable(species) as in_place:
         changed = [each for each in in_place.changes() if id(each.owner) in labels.of_owner]
@@ -169,7 +173,8 @@ class Reader:
     """An object that was there as loaded is refilled, so that its other names stay true."""
 
     def __init__(self, labels: Labels, objects: list[Any]) -> None:
-        self._labels, self._entries = labels, objects
+        self._labels = labels
+        self._entries = objects
         self._made: dict[int, Any] = {}
 
     def value(self, part: Any) -> Any:
@@ -243,7 +248,8 @@ def take_json(shared: SharedData, species: Species, text: bytes) -> list[str]:
         objects = list(whole["objects"])
     except (ValueError, KeyError, TypeError, RecursionError):
         raise UserError("the data that the fish share is damaged") from None
-    labels, lost = Labels(species), []
+    labels = Labels(species)
+    lost = []
     reader = Reader(labels, objects)
     with running_code_of(species, shared) as in_place:
         for label, name, part in variables:

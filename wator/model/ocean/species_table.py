@@ -68,7 +68,8 @@ class SpeciesTable:
     def life(self, species: type[Fish]) -> dict[str, Any]:
         """Its settings, and the starting memories that it was given."""
         name = species.__name__
-        defaults, traits = default_life(self.find(name) or species), self.traits.get(name)
+        defaults = default_life(self.find(name) or species)
+        traits = self.traits.get(name)
         known = {*defaults, *(traits.memory if traits else ())}
         return defaults | {
             key: value for key, value in self.configured.get(name, {}).items() if key in known
@@ -80,7 +81,8 @@ class SpeciesTable:
 
     def usual_memory(self, traits: Traits) -> dict[str, float]:
         """What a fish reads until it is given a value of its own."""
-        species, life = traits.species, self.life(traits.species)
+        species = traits.species
+        life = self.life(traits.species)
         life.setdefault("color", vars(species).get("color") or color_of(species))
         starts = {name: life.get(name, start_of(species, name)) for name in traits.memory}
         try:
@@ -117,7 +119,8 @@ class SpeciesTable:
 
     def enroll(self, traits: Traits) -> None:
         """Adds a species, or puts it in the place of the one with its name."""
-        species, name = traits.species, traits.species.__name__
+        species = traits.species
+        name = traits.species.__name__
         if name not in self.traits and len(self.traits) >= MAX_SPECIES:
             raise UserError(f"one ocean holds at most {MAX_SPECIES} species")
         self.traits[name] = traits

@@ -44,9 +44,8 @@ class Memories(NamedTuple):
     @classmethod
     def of(cls, codec: Codec, stored: Stored) -> "Memories":
         codes = np.unique(stored[codec.is_symbol_code(stored)]).tolist()
-        return cls(
-            stored, codec.kind, [text_of(codec.symbols[code]) for code in codes if code != UNSET]
-        )
+        symbols = [text_of(codec.symbols[code]) for code in codes if code != UNSET]
+        return cls(stored, codec.kind, symbols)
 
 
 class CellCopies(NamedTuple):
@@ -66,19 +65,25 @@ class OceanState:
     """All of an ocean's state: the grid, the table that explains it, and what the fish share."""
 
     def __init__(self, rows: int, cols: int, setup: Setup) -> None:
-        self.grid, self.table, self.shared = Grid(rows, cols), SpeciesTable(), SharedData()
+        self.grid = Grid(rows, cols)
+        self.table = SpeciesTable()
+        self.shared = SharedData()
         self.setup = setup
         self.version = 0  # grows with each change that stepping must be wired anew for
         self._overwritten: list[tuple[Cells, Any]] | None = None  # during `all_or_nothing`
 
     def copy(self) -> Self:
         twin = copy(self)
-        twin.grid, twin.table, twin.shared = self.grid.copy(), self.table.copy(), self.shared.copy()
+        twin.grid = self.grid.copy()
+        twin.table = self.table.copy()
+        twin.shared = self.shared.copy()
         return twin
 
     def set_up(self, **changes: Any) -> None:
-        self.version += self.setup._replace(**changes) != self.setup
-        self.setup = self.setup._replace(**changes)
+        setup = self.setup._replace(**changes)
+        if setup != self.setup:
+            self.version += 1
+        self.setup = setup
 
     def wiring(self) -> Wiring:
         return Wiring(self.grid, self.table, self.setup)
@@ -95,7 +100,8 @@ class OceanState:
 
     def configure_layer(self, name: str, settings: dict[str, float]) -> None:
         """Before the first step, a new `start` fills the layer again."""
-        before, configured = self.table.layer_settings(name), self.table.layers_configured
+        before = self.table.layer_settings(name)
+        configured = self.table.layers_configured
         configured[name] = configured.get(name, {}) | settings
         self.version += 1
         if not self.grid.steps and settings.get("start", before["start"]) != before["start"]:
@@ -106,7 +112,9 @@ class OceanState:
 
     def current_class_of(self, species: type[Fish]) -> type[Fish]:
         """The class itself, unless it is a built-in that a student's class has replaced here."""
-        return (is_built_in(species) and self.table.find(species.__name__)) or species
+        if is_built_in(species):
+            return self.table.find(species.__name__) or species
+        return species
 
     def admit(self, species: type[Fish], even_if_built_in: bool = False) -> Traits:
         """Makes room for a species as its class is now, and for all that it needs."""
@@ -123,7 +131,8 @@ class OceanState:
 
     def admit_with_memories(self, species: type[Fish], names: Iterable[str]) -> Traits:
         """For fish that are placed with memories, which their class may only read."""
-        traits, name = self.admit(species), species.__name__
+        traits = self.admit(species)
+        name = species.__name__
         new = {each for each in names if each not in traits.memory or each in traits.given}
         new = {each for each in new if can_be_given(traits.species, each)}
         if new:
@@ -132,13 +141,14 @@ class OceanState:
         return self.table.traits[name]
 
     def _enroll(self, traits: Traits) -> None:
-        species, name = traits.species, traits.species.__name__
-        old, old_kind = self.table.traits.get(name), self.table.kinds.get(name)
+        species = traits.species
+        name = traits.species.__name__
+        old = self.table.traits.get(name)
+        old_kind = self.table.kinds.get(name)
         self.table.enroll(traits)
         self.version += 1
-        self.table.configured[name] = dict(
-            _still_fitting(species, self.table.configured.get(name, {}))
-        )
+        settings = self.table.configured.get(name, {})
+        self.table.configured[name] = dict(_still_fitting(species, settings))
         self.grid.widen_memory(len(traits.slots))
         for layer in layers_of(species):
             self.admit_layer(layer)
@@ -153,7 +163,8 @@ class OceanState:
                 self.admit(other)
 
     def _give_memories(self) -> None:
-        before, self.table.given = self.table.given, self.table.memories_to_give()
+        before = self.table.given
+        self.table.given = self.table.memories_to_give()
         for name, traits in list(self.table.traits.items()):
             given = self.table.given.get(name, frozenset())
             if given != before.get(name, frozenset()):
@@ -178,14 +189,15 @@ class OceanState:
 
     def add_fish(self, traits: Traits, cells: Cells, states: Any, given: Mapping[str, Any]) -> None:
         """`given` has memories as they are stored. They take the place of what __init__ assigns."""
-        kind, grid = self.table.kinds[traits.species.__name__], self.grid
-        self.version += not grid.counts[kind]  # stepping knows only the species that had fish
+        kind = self.table.kinds[traits.species.__name__]
+        grid = self.grid
+        if not grid.counts[kind]:
+            self.version += 1  # stepping knows only the species that had fish
         if _has_init(traits.species):
             self._note_overwritten(cells)
         grid.states[cells] = states
-        placement.write_memory(
-            grid, cells, traits, self.table.starting_memory(traits) | {BIRTH: grid.steps}
-        )
+        starting = self.table.starting_memory(traits) | {BIRTH: grid.steps}
+        placement.write_memory(grid, cells, traits, starting)
         placement.set_kinds(grid, cells, kind)
         if _has_init(traits.species) and len(cells[0]):
             run_init(self.wiring(), self.shared, traits, cells)
@@ -198,7 +210,8 @@ class OceanState:
     def hand_over(self, cells: Cells, traits: Traits, old: dict[str, Memories]) -> set[str]:
         """Makes the fish in some cells this class's. Returns the names that could not be kept."""
         self._note_overwritten(cells)
-        grid, recalled = self.grid, recoded(old, traits)
+        grid = self.grid
+        recalled = recoded(old, traits)
         kept = dict.fromkeys(traits.given, UNSET) | recalled
         states = grid.states[cells] & ~placement.FLAG_BITS
         if kept.keys() == traits.memory.keys():
@@ -209,9 +222,8 @@ class OceanState:
             amounts = [layer[cells] for layer in grid.layers]
             shared = self.shared.copy()
             self.add_fish(traits, cells, states, kept)
-            grid.states[cells] = (
-                grid.states[cells] & placement.FLAG_BITS | states
-            )  # only the new memory counts
+            new_flags = grid.states[cells] & placement.FLAG_BITS
+            grid.states[cells] = states | new_flags  # of all that __init__ did, only memory counts
             for layer, before in zip(grid.layers, amounts, strict=True):
                 layer[cells] = before
             self.shared = shared
@@ -259,12 +271,14 @@ class OceanState:
         if self._overwritten is not None:  # it is a part of a larger change
             yield
             return
-        table, shared = self.table.copy(), self.shared.copy()
+        table = self.table.copy()
+        shared = self.shared.copy()
         self._overwritten = []
         try:
             yield
         except BaseException:
-            self.table, self.shared = table, shared
+            self.table = table
+            self.shared = shared
             self.version += 1
             for cells, contents in reversed(self._overwritten):
                 self.grid.put_contents(cells, contents)
@@ -333,10 +347,8 @@ def _recoded(old: Memories, new: Codec, traits: Traits) -> Stored:
     values, places = np.unique(old.stored, return_inverse=True)
     if UNSET in values:
         raise ValueError
-    recoded: Stored = np.array([new.encode(reader.decode(each)) for each in values.tolist()])[
-        places
-    ]
-    return recoded
+    new_values = np.array([new.encode(reader.decode(each)) for each in values.tolist()])
+    return new_values.take(places)
 
 
 def symbol_for(text: str, traits: Traits) -> Any:

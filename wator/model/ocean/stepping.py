@@ -53,7 +53,8 @@ class Stepping:
         self._layers = [table.layer_settings(name) for name in table.layers]
         self._programs: list[Any] = []
         self._backup: Grid | None = None
-        self._retries, self._most_steps = 0, 1
+        self._retries = 0
+        self._most_steps = 1
 
     def is_current(self) -> bool:
         return self._defaults.hold()
@@ -113,18 +114,23 @@ class Stepping:
     def _update_engine(self, waits: bool) -> None:
         if self._programs and all(each and each.assumptions.hold() for each in self._programs):
             return
-        for species in () if self._programs else self._species:
-            refuse_unreachable_ages(species, self._table.life(species)["gestation"])
+        if not self._programs:
+            for species in self._species:
+                refuse_unreachable_ages(species, self._table.life(species)["gestation"])
         if waits:
             programs.compile_all(self.uncompiled())
-        found = [None if self._setup.plain else programs.program_of(cls) for cls in self._runners]
-        codes: dict[type, Any] = {
-            cls: programs.program_of(cls) for cls in (Stepper, TurnOrder) if not self._setup.plain
-        }
-        found = found if all(codes.values()) else [None] * len(found)
+        codes = self._engine_codes()
+        found = [programs.program_of(cls) if codes else None for cls in self._runners]
         if found != self._programs:
             self._programs = found
-            self._new_engine(found, codes if all(codes.values()) else {})
+            self._new_engine(found, codes)
+
+    def _engine_codes(self) -> dict[type, Any]:
+        """The engine's own machine code. Without it, everything runs plain."""
+        if self._setup.plain:
+            return {}
+        codes: dict[type, Any] = {cls: programs.program_of(cls) for cls in (Stepper, TurnOrder)}
+        return codes if all(codes.values()) else {}
 
     def _new_engine(self, found: list[Program | None], codes: dict[type, Any]) -> None:
         members = []
@@ -134,7 +140,8 @@ class Stepping:
             is_sure = is_built_in(traits.species) and not (program and program.can_hand_over)
             is_predator = eats_fish(traits.species)
             members.append(Member(values["_kind"], is_predator, cls, values, code, is_sure))
-        setup, prints = self._setup, any(program and program.prints for program in found)
+        setup = self._setup
+        prints = any(program and program.prints for program in found)
         threads = 1 if prints else setup.threads  # so that the lines come in one order
         self._engine = Engine(
             self._grid,
@@ -161,7 +168,8 @@ class Stepping:
 
     def _run_carefully(self, hand_overs: HandOvers) -> None:
         """Plain Python raises any real error. With none, the turn was beyond machine code."""
-        engine, values_met = self._engine, self._values_met()
+        engine = self._engine
+        values_met = self._values_met()
         with running_code_of(self._own_species, self._shared), printing_limited():
             with errors_told(engine.plain_calls):
                 hand_overs = engine.run_carefully() | hand_overs
@@ -193,7 +201,8 @@ class Stepping:
     def _refuse_stray_attributes(self) -> None:
         """Most are refused where they are assigned. This finds those that `setattr` has made."""
         for member, fish in zip(self._engine.members, self._engine.plain_objects, strict=True):
-            own, runner = vars(fish), member.cls
+            own = vars(fish)
+            runner = member.cls
             strays = [name for name in own.keys() - fields_of(runner) if not is_private(name)]
             settings = [name for name in fields_of(runner) if name[0] != "_"]
             strays += [name for name in settings if own[name] != member.values[name]]
@@ -223,7 +232,8 @@ class _MachineCode:
     """A program that gives up what it has printed after each batch, in step with plain fish."""
 
     def __init__(self, program: Program) -> None:
-        self.address, self._program = program.address, program
+        self.address = program.address
+        self._program = program
 
     def __call__(self, fields: int, *numbers: int) -> int:
         result = self._program(fields, *numbers)
@@ -247,7 +257,8 @@ class _Defaults:
                 (traits.species, name)
                 for name in (*settings_of(traits.species), *traits.memory, "eats")
             ]
-        self._owners, self._names = [owner for owner, _ in places], [name for _, name in places]
+        self._owners = [owner for owner, _ in places]
+        self._names = [name for _, name in places]
         self._values = list(self._as_loaded())
 
     def _as_loaded(self) -> Iterator[object]:
@@ -267,7 +278,9 @@ def _living_and_their_offspring(grid: Grid, table: SpeciesTable) -> list[Traits]
 
 def update_layer(grid: Grid, place: int, settings: dict[str, float], wrap: bool) -> None:
     """What happens to a layer after each step: it spreads, it fades, and it grows."""
-    whole, amounts, kinds = grid.whole_layers[place], grid.layers[place], grid.kinds
+    whole = grid.whole_layers[place]
+    amounts = grid.layers[place]
+    kinds = grid.kinds
     before = whole.copy() if settings["spread"] else whole
     for band in grid.bands():
         cells = amounts[band]
@@ -286,8 +299,10 @@ def _inflow(
     """For each cell, how much more its neighbors hold than it does. Rock takes no part."""
     rows = real_places(np.arange(band.start - 1, band.stop + 1), grid.rows, wrap)
     cols = real_places(np.arange(-1, grid.cols + 1), grid.cols, wrap)
-    around, kinds = (each.take(rows, 0).take(cols, 1) for each in (amounts, grid.arrays["kinds"]))
-    is_open, total = kinds != ROCK, np.zeros((len(rows) - 2, grid.cols))
+    around = amounts.take(rows, 0).take(cols, 1)
+    kinds = grid.arrays["kinds"].take(rows, 0).take(cols, 1)
+    is_open = kinds != ROCK
+    total = np.zeros((len(rows) - 2, grid.cols))
     for side in (np.s_[:-2, 1:-1], np.s_[2:, 1:-1], np.s_[1:-1, :-2], np.s_[1:-1, 2:]):
         total += (around[side] - around[1:-1, 1:-1]) * is_open[side]
     return total

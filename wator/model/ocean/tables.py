@@ -50,11 +50,13 @@ class Remembered:
         if codec.name in traits.given:
             usual = state.table.usual_memory(traits)[codec.name]
             stored = np.where(stored == UNSET, usual, stored)
-        self._codec, self._stored = codec, grid.steps - stored if codec.name == BIRTH else stored
+        self._codec = codec
+        self._stored = grid.steps - stored if codec.name == BIRTH else stored
 
     def numbers(self) -> NDArray[np.float64]:
         """NaN for what is no number, and infinity for never."""
-        codec, stored = self._codec, self._stored
+        codec = self._codec
+        stored = self._stored
         is_as_stored = codec.kind != "any" and not codec.is_symbol_code(stored).any()
         numbers = stored if is_as_stored else codec.numbers(stored)
         return np.where(numbers == NEVER, np.inf, numbers) if codec.kind == "wait" else numbers
@@ -78,7 +80,8 @@ class Remembered:
 
     def _objects(self) -> NDArray[Any]:
         """Each different value is decoded once."""
-        codec, stored = self._codec, self._stored
+        codec = self._codec
+        stored = self._stored
         codes = np.union1d(list(codec.symbols), stored[~codec.is_symbol_code(stored)])
         values = np.fromiter([*map(codec.decode, codes.tolist()), None], object)
         places = np.searchsorted(codes, stored)  # with no value yet, it is past them all
@@ -109,12 +112,14 @@ class CountsBySpecies(dict[type[Fish], NDArray[np.int64]]):
 
 def table_of(state: OceanState, names: Iterable[str]) -> dict[str, Column]:
     """A row for each fish of the species with these names, in reading order."""
-    grid, table = state.grid, state.table
+    grid = state.grid
+    table = state.table
     chosen = {table.kinds[name]: table.traits[name] for name in names if name in table.kinds}
     labels = np.empty(KINDS, object)
     labels[list(chosen)] = [traits.species.__name__ for traits in chosen.values()]
     cells = _cells_of(grid, list(chosen))
-    kinds, states = (grid.arrays[name].ravel().take(cells) for name in ("kinds", "states"))
+    kinds = grid.arrays["kinds"].ravel().take(cells)
+    states = grid.arrays["states"].ravel().take(cells)
     rows = cells // grid.stride
     columns = {
         "species": labels.take(kinds),
@@ -168,9 +173,9 @@ class Readings:
     """Reads the ocean as it is now. Every array that it gives is a new one."""
 
     def __init__(self, state: OceanState) -> None:
-        self._state, self._grid = state, state.grid
-        table = state.table
-        self._traits = {table.kinds[name]: traits for name, traits in table.traits.items()}
+        self._state = state
+        self._grid = state.grid
+        self._traits = state.table.by_kind()
 
     def names(self) -> tuple[str, ...]:
         """What `of` can read here."""
@@ -182,16 +187,16 @@ class Readings:
         kinds = [kind for kind, traits in self._living() if "color" in traits.memory]
         if not kinds:
             return None
-        colors: NDArray[np.uint32] = (
-            self._grid.memory[..., 0][cells].view(np.uint64).astype(np.uint32)
-        )
+        stored = self._grid.memory[..., 0][cells]  # a color has the first slot
+        colors: NDArray[np.uint32] = stored.view(np.uint64).astype(np.uint32)
         colors |= HAS_COLOR
         colors *= self._holding(kinds, cells)
         return colors
 
     def of(self, name: str) -> Reading:
         """Age, hunger, lifetime or a memory. One that holds any number is read as numbers."""
-        states, living = self._grid.states, self._living()
+        states = self._grid.states
+        living = self._living()
         if name == "age":
             return Reading(self._only([kind for kind, _ in living], states >> AGE_SHIFT))
         if name == "hunger":
@@ -202,7 +207,8 @@ class Readings:
         labels = tuple(sorted({_label(each) for each in symbols}))
         values = np.full(states.shape, np.nan, np.float32)
         for kind, traits in owners:
-            cells, codec = self._grid.kinds == kind, _memories(traits)[name]
+            cells = self._grid.kinds == kind
+            codec = _memories(traits)[name]
             remembered = Remembered(self._state, cells, traits, codec)
             read = remembered.places(_places(codec, labels)) if labels else remembered.numbers()
             values[cells] = np.where(np.isinf(read), np.nan, read)

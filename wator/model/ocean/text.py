@@ -42,7 +42,8 @@ class Group(NamedTuple):
 
 def legend_for(species: Iterable[type[Fish]], given: Legend | None = None) -> dict[str, type[Fish]]:
     """The word for each species: from `given`, or a built-in's letters, or else its name."""
-    species, given = list(species), given or {}
+    species = list(species)
+    given = given or {}
     taken = {*given, *known_classes(), *(c.__name__ for c in species)}
     words = {name: word for word, name in LETTERS.items() if word not in taken}
     words |= {name: name.swapcase() for name in given} | {

@@ -38,7 +38,8 @@ class Wiring:
             self._common[layer_field(self._contents.layers, name)] = amounts
 
     def runner(self, traits: Traits, may_act: bool = True) -> Any:
-        settings, values = settings_of(traits.species), self._settings(traits)
+        settings = settings_of(traits.species)
+        values = self._settings(traits)
         chances = [
             name for name, kind in traits.settings if kind is float and settings[name].is_life
         ]
@@ -52,7 +53,8 @@ class Wiring:
         return self.table.kinds[traits.species.__name__]
 
     def _settings(self, traits: Traits) -> dict[str, Any]:
-        life, settings = self.table.life(traits.species), settings_of(traits.species)
+        life = self.table.life(traits.species)
+        settings = settings_of(traits.species)
         return {
             name: settings[name].in_turn(life[name], self.setup.moves_only)
             for name, _ in traits.settings
@@ -61,7 +63,8 @@ class Wiring:
     def _about_the_species(self, slots: int) -> dict[str, Any]:
         kinds = [self._kind(traits) for traits in self._traits]
         width = max((len(traits.settings) for traits in self._traits), default=0)
-        memory, settings = np.zeros((KINDS, slots)), np.zeros((KINDS, width))
+        memory = np.zeros((KINDS, slots))
+        settings = np.zeros((KINDS, width))
         flags, places = np.zeros((2, KINDS), np.uint8)
         for kind, traits in zip(kinds, self._traits, strict=True):
             starts = self.table.starting_memory(traits)
@@ -87,12 +90,9 @@ class Wiring:
     def _families(self) -> dict[int, NDArray[np.uint8]]:
         """For each class, by its key, whether each kind is one."""
         families: dict[int, NDArray[np.uint8]] = {}
-        for depth in range(
-            max((len(traits.species.__mro__) for traits in self._traits), default=0)
-        ):
-            for (
-                traits
-            ) in self._traits:  # the species themselves come first, and so are found soonest
+        deepest = max((len(traits.species.__mro__) for traits in self._traits), default=0)
+        for depth in range(deepest):  # the species themselves come first, and are found soonest
+            for traits in self._traits:
                 for owner in traits.species.__mro__[depth : depth + 1]:
                     members = families.setdefault(key_of(owner), np.zeros(KINDS, np.uint8))
                     members[self._kind(traits)] = 1
@@ -127,11 +127,8 @@ def _about_the_grid(grid: Grid, setup: Setup) -> dict[str, Any]:
 
 @lru_cache(maxsize=16)
 def _geometry(rows: int, cols: int, stride: int, wrap: bool) -> dict[str, Any]:
-    # On a small torus, each cell counts once, by the shortest way to it.
-    down, across = (
-        [n for n in range(-SIGHT, SIGHT + 1) if not wrap or -side < 2 * n <= side]
-        for side in (rows, cols)
-    )
+    down = _steps_in_sight(rows, wrap)
+    across = _steps_in_sight(cols, wrap)
     near = sorted((abs(r) + abs(c), code_for(r, c)) for r in down for c in across)[1:]
     ends = np.searchsorted([distance for distance, _ in near], range(SIGHT + 1), "right")
     return {
@@ -142,3 +139,8 @@ def _geometry(rows: int, cols: int, stride: int, wrap: bool) -> dict[str, Any]:
         "_rings": np.array([*(step for _, step in near), 0], np.int32),
         "_ring_ends": ends.astype(np.int32),
     }
+
+
+def _steps_in_sight(side: int, wrap: bool) -> list[int]:
+    """On a small torus, each cell counts once, by the shortest way to it."""
+    return [n for n in range(-SIGHT, SIGHT + 1) if not wrap or -side < 2 * n <= side]
