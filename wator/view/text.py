@@ -134,7 +134,8 @@ def decimal(number: float) -> str:
     return f"{round(number, 12) + 0:.3g}"  # adding 0 turns -0.0 into 0.0
 
 
-def shortened(text: str, most: int) -> str:
+def truncated(text: str, most: int) -> str:
+    """To at most so many letters."""
     return text if len(text) <= most else text[: most - 1] + "…"
 
 

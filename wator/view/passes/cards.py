@@ -94,7 +94,7 @@ def _steps(count: int) -> str:
 def _fish_card(fish: FishInfo, lines: list[Fact], unit: int) -> Surface:
     color = style.visible(color_of(fish.species))
     padding = _PADDING * unit
-    name = text.render(text.shortened(fish.species.__name__, _LONGEST), style.TEXT, unit, True)
+    name = text.render(text.truncated(fish.species.__name__, _LONGEST), style.TEXT, unit, True)
     rows = [_row(fact, unit) for fact in lines]
     width = max((_ICON + _PADDING) * unit + name.width, *(row.width for row in rows))
     height = (_HEADER + _LINE * len(rows)) * unit
@@ -116,7 +116,7 @@ def _fish_card(fish: FishInfo, lines: list[Fact], unit: int) -> Surface:
 def _row(fact: Fact, unit: int) -> Surface:
     """The words of a fact, with room for its meter."""
     color = style.DIM if fact.meter is None else style.TEXT
-    words = text.render(text.shortened(fact.words, _LONGEST), color, unit)
+    words = text.render(text.truncated(fact.words, _LONGEST), color, unit)
     room = 0 if fact.meter is None else (_METER + _PADDING) * unit
     row = Surface((words.width + room, words.height), pygame.SRCALPHA)
     row.blit(words)
@@ -144,7 +144,7 @@ class Legend:
 
 
 def _legend(shading: Shading, limits: Limits | None, unit: int) -> Surface:
-    rows = [text.render(text.shortened(shading.name, _LONGEST_LABEL), style.TEXT, unit, True)]
+    rows = [text.render(text.truncated(shading.name, _LONGEST_LABEL), style.TEXT, unit, True)]
     if limits is None or shading.limits is None:
         rows.append(text.render("No fish has any", style.DIM, unit))
     elif shading.labels:
@@ -177,7 +177,7 @@ def _labels(labels: tuple[str, ...], unit: int) -> list[Surface]:
     rows = []
     for place, label in enumerate(labels[: len(LABEL_COLORS)]):
         printable = repr(label)[1:-1] or "''"
-        words = text.render(text.shortened(printable, _LONGEST_LABEL), style.DIM, unit)
+        words = text.render(text.truncated(printable, _LONGEST_LABEL), style.DIM, unit)
         row = Surface(
             (words.width + (_SWATCH + _LEGEND_PADDING) * unit, words.height), pygame.SRCALPHA
         )
