@@ -17,7 +17,7 @@ from wator.errors import UserError
 from wator.model.fish import Fish, Shark, Tuna
 from wator.model.ocean.ocean import Ocean
 from wator.model.ocean.odds import Odds, PictureOdds
-from wator.model.ocean.text import groups_in, picture_of, words_of
+from wator.model.ocean.text_picture import groups_in, picture_of, words_of
 from wator.model.species.programs import is_plain
 from wator.validation import Count, checked
 

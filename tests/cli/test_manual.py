@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from wator import load
-from wator.model.ocean.text import LETTERS
+from wator.model.ocean.text_picture import LETTERS
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
 

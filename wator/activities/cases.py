@@ -5,7 +5,7 @@ from itertools import product
 from random import Random
 from typing import NamedTuple
 
-from wator.model.ocean.text import ARROWS, ROCK_MARK, WATER_MARK
+from wator.model.ocean.text_picture import ARROWS, ROCK_MARK, WATER_MARK
 
 # A row of letters for each row of cells. An arrow is the fish under test.
 Picture = tuple[str, ...]

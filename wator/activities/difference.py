@@ -6,7 +6,7 @@ from wator.activities.cases import Case, Picture, fish_in
 from wator.files.scenario import Settings
 from wator.model.fish.direction import Direction
 from wator.model.ocean.odds import Odds
-from wator.model.ocean.text import ARROWS, picture_of
+from wator.model.ocean.text_picture import ARROWS, picture_of
 
 Outcomes = Odds[Picture]
 

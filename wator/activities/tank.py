@@ -18,7 +18,7 @@ from wator.model.fish.registry import holding_back
 from wator.model.ocean.odds import Effort, Moment, Moments, Odds, odds_after
 from wator.model.ocean.placement import Cell
 from wator.model.ocean.state import OceanState
-from wator.model.ocean.text import ARROWS, ROCK_MARK, WATER_MARK
+from wator.model.ocean.text_picture import ARROWS, ROCK_MARK, WATER_MARK
 from wator.model.ocean.wiring import Setup
 from wator.model.species import settings_of
 from wator.model.species.undecided import Dice

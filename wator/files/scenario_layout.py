@@ -21,7 +21,7 @@ from pydantic import (
 from wator.errors import UserError
 from wator.model.fish.direction import Direction
 from wator.model.ocean.ocean import ROCK, WATER, Ocean
-from wator.model.ocean.text import WATER_MARK, words_of
+from wator.model.ocean.text_picture import WATER_MARK, words_of
 from wator.model.species import find_species
 from wator.validation import MAX_SIDE, MAX_WAIT
 

@@ -10,7 +10,7 @@ from pygame import Rect, Surface
 from wator.model.fish import Fish, Shark, Tuna
 from wator.model.fish.direction import Direction
 from wator.model.ocean.ocean import ROCK
-from wator.model.ocean.text import ARROWS
+from wator.model.ocean.text_picture import ARROWS
 from wator.model.species import eats_fish
 from wator.view import sprites, style, text
 from wator.view.passes.markers import CANDIDATE

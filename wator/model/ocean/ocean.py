@@ -16,7 +16,7 @@ from wator.model.fish import Fish
 from wator.model.fish.direction import Direction
 from wator.model.fish.layer import Layer, checked_layer_settings, layer_named
 from wator.model.fish.vocabulary import key_of
-from wator.model.ocean import placement, png, saving, tables, text
+from wator.model.ocean import placement, png, saving, tables, text_picture
 from wator.model.ocean.odds import QUICK, THOROUGH, Odds, odds_of_turn
 from wator.model.ocean.placement import Cell
 from wator.model.ocean.player import Player, cell_after_step, steered_step
@@ -539,37 +539,37 @@ class Ocean:
 
     @classmethod
     def from_text(
-        cls, picture: str, *, legend: text.Legend | None = None, **options: Any
+        cls, picture: str, *, legend: text_picture.Legend | None = None, **options: Any
     ) -> "Ocean":
         """An ocean the size of the picture. `options` are those of `Ocean`."""
-        rows = text.words_of(picture)
+        rows = text_picture.words_of(picture)
         ocean = cls(len(rows), len(rows[0]), **options)
         ocean.draw_text(picture, legend)
         return ocean
 
-    def draw_text(self, picture: str, legend: text.Legend | None = None) -> None:
+    def draw_text(self, picture: str, legend: text_picture.Legend | None = None) -> None:
         """Puts in the fish and rocks of a picture that is as large as this ocean."""
-        rows = text.words_of(picture)
+        rows = text_picture.words_of(picture)
         if (len(rows), len(rows[0])) != (self.rows, self.cols):
             raise UserError(
                 f"the picture is {len(rows)}x{len(rows[0])}, not {self.rows}x{self.cols}"
             )
         drawn = self.copy()
-        for group in text.groups_in(rows, legend or {}):
+        for group in text_picture.groups_in(rows, legend or {}):
             drawn.paint(group.species or ROCK, group.rows, group.cols, group.direction)
         self.restore(drawn)
 
     def legend(self) -> dict[str, type[Fish]]:
         """The word that `to_text` has for each species here."""
-        return text.legend_for(self.species)
+        return text_picture.legend_for(self.species)
 
-    def to_text(self, legend: text.Legend | None = None) -> str:
-        words = np.full((KINDS, len(text.ARROWS)), text.WATER_MARK, object)
-        words[ROCK] = text.ROCK_MARK
-        for word, species in text.legend_for(self.species, legend).items():
-            words[self.kind_of(species)] = [word + arrow for arrow in text.ARROWS]
+    def to_text(self, legend: text_picture.Legend | None = None) -> str:
+        words = np.full((KINDS, len(text_picture.ARROWS)), text_picture.WATER_MARK, object)
+        words[ROCK] = text_picture.ROCK_MARK
+        for word, species in text_picture.legend_for(self.species, legend).items():
+            words[self.kind_of(species)] = [word + arrow for arrow in text_picture.ARROWS]
         directions = self._state.grid.states & DIRECTION_MASK
-        return text.picture_of(words[self.kinds, directions].tolist())
+        return text_picture.picture_of(words[self.kinds, directions].tolist())
 
     # Copies.
 

@@ -17,7 +17,7 @@ from wator.model.ocean.one_turn import PlainTurns, Shared
 from wator.model.ocean.placement import Cell, Cells
 from wator.model.ocean.state import OceanState
 from wator.model.ocean.stepping import update_layer
-from wator.model.ocean.text import Group
+from wator.model.ocean.text_picture import Group
 from wator.model.ocean.wiring import Wiring
 from wator.model.species import eats_fish
 from wator.model.species.output import muted
