@@ -1,14 +1,16 @@
 import threading
 
+import numpy as np
 import pygame
 import pytest
 
-from wator import Ocean, OceanView, Tuna
+from wator import Ocean, OceanView, Shark, Tuna
 from wator.files.scenario import Settings
 from wator.model.ocean.ocean import ROCK
 from wator.model.species import programs
 from wator.simulation.edits import Configure, StrokeSegment
 from wator.simulation.frame import Area, Focus
+from wator.simulation.session import extinctions
 from wator.simulation.simulation import FLAT_OUT
 
 from .waiting import FRAME, SMALL, settled, stepped, until
@@ -175,3 +177,15 @@ def test_the_game_tells_an_ocean_view_as_an_ocean_does(simulate):
         pictures.append(pygame.image.tobytes(surface, "RGB"))
     assert pictures[0] == pictures[1]
     assert any(pictures[0])
+
+
+def test_a_species_has_not_died_out_while_another_may_become_it():
+    class Tadpole(Tuna):
+        def act(self):
+            self.become(Shark)
+
+    def news(tadpoles):
+        counts = {Tadpole: np.array([tadpoles] * 2), Shark: np.array([1, 0])}
+        return [message.text for message in extinctions(0, {Tadpole: tadpoles, Shark: 1}, counts)]
+
+    assert (news(3), news(0)) == ([], ["Shark died out at step 2."])
