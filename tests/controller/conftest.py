@@ -40,7 +40,7 @@ def open_game(tmp_path, monkeypatch):
         monkeypatch.setenv(name, str(tmp_path))
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("WATOR_SCALE", "1")
-    monkeypatch.setattr("wator.controller.documents.file_dialogs.user_documents_path", Path.home)
+    monkeypatch.setattr("wator.controller.dialogs.file_dialogs.user_documents_path", Path.home)
     for name, value in WITHOUT_THE_CLOCK.items():
         monkeypatch.setattr(f"wator.{name}", value)
     known, games = dict(registry), []

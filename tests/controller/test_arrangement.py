@@ -158,7 +158,7 @@ def test_bad_preferences_do_no_harm_and_files_start_in_documents(
     for name in ("data", "Documents"):
         (tmp_path / name).mkdir()
     (tmp_path / "data" / "window.json").write_text(text)
-    documents = "wator.controller.documents.file_dialogs.user_documents_path"
+    documents = "wator.controller.dialogs.file_dialogs.user_documents_path"
     monkeypatch.setattr(documents, lambda: tmp_path / "Documents")
     player = open_game(window=None)
     player.click("Save")

@@ -36,10 +36,10 @@ from wator.controller.clock import FrameClock
 from wator.controller.code.coding import Coding, Drafts
 from wator.controller.code.fish_files import FishFiles
 from wator.controller.dialogs.dialog import Dialogs
+from wator.controller.dialogs.file_dialogs import FileDialogs
 from wator.controller.dialogs.help import Help
 from wator.controller.documents.autosave import Autosave
 from wator.controller.documents.exports import Exports
-from wator.controller.documents.file_dialogs import FileDialogs
 from wator.controller.documents.ocean_files import OceanFiles
 from wator.controller.form import Form
 from wator.controller.jobs import Jobs

@@ -21,8 +21,8 @@ from wator.controller.activities.progress import Progress
 from wator.controller.activities.steering import Steering
 from wator.controller.arrangement import CLASS, PLAY, Tabs
 from wator.controller.code.fish_files import Classes, FishFiles
+from wator.controller.dialogs.file_dialogs import FileDialogs
 from wator.controller.documents.autosave import Autosave
-from wator.controller.documents.file_dialogs import FileDialogs
 from wator.controller.documents.ocean_files import OFFER_TOPIC, TOPIC
 from wator.controller.jobs import Jobs, in_background
 from wator.controller.notices import OCEAN_ERROR, UNTIL_CLICKED, Notices

@@ -17,8 +17,8 @@ from wator.controller.clock import Timer
 from wator.controller.code.fish_files import WATCH_SECONDS, FishFiles, Watcher
 from wator.controller.dialogs.code_picker import CodePicker
 from wator.controller.dialogs.dialog import Dialogs, Question
+from wator.controller.dialogs.file_dialogs import FileDialogs
 from wator.controller.dialogs.new_fish import NameFish, NewFish
-from wator.controller.documents.file_dialogs import FileDialogs
 from wator.controller.notices import Notices
 from wator.errors import UserError
 from wator.files.disk import atomic_write, read_text, write_new

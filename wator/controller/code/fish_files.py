@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from wator.controller.clock import Timer
-from wator.controller.documents.file_dialogs import FileDialogs
+from wator.controller.dialogs.file_dialogs import FileDialogs
 from wator.controller.jobs import Jobs, in_background
 from wator.controller.notices import OCEAN_ERROR, UNTIL_CLICKED, Notices
 from wator.controller.tools import Brush

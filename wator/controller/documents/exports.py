@@ -6,7 +6,7 @@ from pathlib import Path
 from threading import Event
 from typing import BinaryIO
 
-from wator.controller.documents.file_dialogs import FileDialogs
+from wator.controller.dialogs.file_dialogs import FileDialogs
 from wator.controller.jobs import Jobs, in_background
 from wator.controller.notices import ERROR_SECONDS, NEWS_SECONDS, UNTIL_CLICKED, Notices
 from wator.controller.views import Views

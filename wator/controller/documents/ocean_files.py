@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from wator.controller.dialogs.file_dialogs import FileDialogs
 from wator.controller.documents.autosave import Autosave
-from wator.controller.documents.file_dialogs import FileDialogs
 from wator.controller.jobs import Jobs
 from wator.controller.notices import UNTIL_CLICKED, Notices
 from wator.files import OPENABLE, SAVABLE, save
