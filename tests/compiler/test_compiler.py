@@ -186,3 +186,23 @@ def test_a_step_that_is_handed_over_midway_prints_each_line_once(written):
     species = written(body, after="class Other(Mine): pass")
     assert assert_same_as_plain(species, species._scope["Other"])
     assert programs.is_plain(species)
+
+
+TWO_CLASSES = """
+class Plain:
+    def cost(self):
+        return 1
+
+class Fancy(Plain):
+    def cost(self):
+        return super().cost() + 1
+
+PLAIN, FANCY = Plain(), Fancy()
+"""
+
+
+def test_super_compiles_in_a_method_of_an_object_that_chance_picks(written):
+    body = "def act(self):\n    print((PLAIN if self.chance(0.5) else FANCY).cost())"
+    species = written(body, after=TWO_CLASSES)
+    assert set(assert_same_as_plain(species).split()) == {"1", "2"}
+    assert not programs.is_plain(species)

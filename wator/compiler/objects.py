@@ -28,7 +28,7 @@ def attribute(flow: Flow, name: str, owner: Value) -> Value:
     kind = owner.type
     is_open = flow.context.is_trusted or name[0] != "_"
     if kind is super:
-        return _inherited(flow, name, *owner.parts)
+        return flow.split(partial(_inherited, flow, name), *owner.parts)
     flow.require(_looks_up_as_usual(kind))
     if isinstance(owner, Known) and issubclass(kind, type):
         return _class_attribute(flow, name, owner.value)
