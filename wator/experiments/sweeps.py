@@ -66,6 +66,9 @@ def sweep(
         for row in rows:
             on_row(row)
             table.append(row)
+    if isinstance(start, Ocean):
+        with start.own_variables():  # so that the user sees its values again, and no run's
+            pass
     return table
 
 

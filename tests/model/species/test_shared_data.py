@@ -22,6 +22,7 @@ import helper
 n, items, late, seen, cells = 0, [0], None, set(), np.zeros(3)
 alias, add = items, items.append
 recent, groups, table = deque(maxlen=3), defaultdict(lambda: [0]), {{"deep": ([0],)}}
+nested = defaultdict(lambda: defaultdict(lambda: 0))
 Point = namedtuple("Point", "row col")
 
 class Mood(Enum):
@@ -96,6 +97,9 @@ WAYS = [
     ("late = late or Counter(); late[Mood(self.age % 2 + 1)] += 1", "late.total()"),
     ("late = Score(late.n + 1 if late else 1)", "late.n"),
     ("helper.n += 1", "helper.n"),
+    ("Mood.CALM.n = getattr(Mood.CALM, 'n', 0) + 1", "Mood.CALM.n"),
+    ("seen.update(range(n, n + 80, 8)); n += 1 + seen.pop()", "n"),
+    ("nested[self.row][self.col] += 1", "sum(sum(row.values()) for row in nested.values())"),
     ("import other; other.n += 1", "helper.other_n()"),
 ]
 HELPER = "n = 0\ndef other_n():\n    import other\n    return other.n\n"
@@ -204,6 +208,36 @@ def test_the_user_reads_the_last_oceans_values_and_may_change_them(loaded):
     assert items == [100 + ocean.count(species[0])]
 
 
+def test_a_change_from_outside_goes_to_the_last_ocean_and_to_new_ones(loaded):
+    writer, _ = loaded("n += 1", "n")
+    scope, ocean = writer._scope, stocked([writer], 1, plain=True)
+    ocean.moves_only = True
+    control, turns = ocean.copy(), scope["n"]
+    scope["n"] = 100
+    twin = ocean.copy()
+    for each, start in ((control, turns), (ocean, 100), (twin, 100), (stocked([writer]), 100)):
+        count = each.count(writer)
+        each.step()
+        assert scope["n"] == start + count
+
+
+def test_a_change_within_own_variables_is_that_oceans_alone(loaded):
+    writer, _ = loaded("n += 1", "n")
+    ocean = stocked([writer], 1, plain=True)
+    with ocean.own_variables():
+        writer._scope["n"] = 50
+    stocked([writer], 1, plain=True)
+    assert writer._scope["n"] == 8
+    with ocean.own_variables():
+        assert writer._scope["n"] == 50
+
+
+def test_a_table_with_dates_in_it_can_be_read(written):
+    after = "import datetime\nTABLE = [(datetime.date(2020, 1, 1), 7)]"
+    species = written("n = 0\ndef act(self): self.n = TABLE[0][1]", after=after)
+    assert {fish.n for fish in stocked([species], 1, plain=True)} == {7}
+
+
 def test_a_step_that_fails_changes_nothing_that_is_shared(loaded):
     species = loaded("add(1); assert len(items) < 12", "0")
     ocean = stocked(species[:1], 1, plain=True)
@@ -244,6 +278,19 @@ REFUSED = {
         "def act(self, pick=random.choice): pick(list({1}))",
         "",
     ),
+    "line 3: `seen` holds a location": ("def act(self): seen.add(self.location)", "seen = set()"),
+    "line 4: `seen` holds a fish's type": (
+        "@classmethod\ndef note(cls): seen.add(cls)\ndef act(self): self.note()",
+        "seen = set()",
+    ),
+    "line 3: Mine: one object stands for each fish": (
+        "def act(self): home(self)",
+        "import functools\nhome = functools.cache(lambda fish: fish.row)",
+    ),
+    "line 2: a library has drawn from NumPy's dice": (
+        "def act(self): pandas.Series([1, 2]).sample()",
+        "import pandas",
+    ),
     "line 3: `Mine.leader` holds a fish": ("def act(self): Mine.leader = self", ""),
     "line 3: a fish cannot change Mine.gestation": ("def act(self): Mine.gestation = 2", ""),
     "line 3: a fish cannot change Shark.starvation": ("def act(self): Shark.starvation = 2", ""),
@@ -276,7 +323,7 @@ def test_what_cannot_belong_to_an_ocean_is_refused(written, message):
 
 
 def test_save_refuses_what_a_snapshot_cannot_hold_and_keeps_the_old_file(written, tmp_path):
-    species = written("def act(self): seen.append(lambda: 1)", after="seen = []")
+    species = written("def act(self): seen.append(lambda n=self.row: n)", after="seen = []")
     (path := tmp_path / "a.wator").write_text("old")
     with pytest.raises(ValueError, match="put a function in `seen`, and a snapshot holds only"):
         save(stocked([species], 1), path)

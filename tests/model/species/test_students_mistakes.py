@@ -40,6 +40,12 @@ REFUSED = {
     "line 3: `type` cannot tell one": ("def breed(self): return self.__class__ == Mine",),
     "line 3: `type` cannot": ("def breed(self): return isinstance(self, type(self))",),
     "line 3: `type`": ("def breed(self): return Mine in map(type, [self])",),
+    "line 3: one object stands for each fish": ("def act(self): print(id(self))",),
+    "line 7: @cache would give one ocean's dice": (
+        "def act(self): weather(1)",
+        "Tuna",
+        "import functools\n@functools.cache\ndef weather(step):\n    return random.random()",
+    ),
     "line 2: a docstring must be text": ("__doc__ = 5",),
     "line 3: SyntaxError": ("def act(self) pass",),
     "line 3: NameError": ("color = orchid",),

@@ -188,7 +188,7 @@ class Ocean:
     def own_variables(self) -> AbstractContextManager[object]:
         """Meanwhile the globals and class variables of its fish hold this ocean's values."""
         own = self._state.table.own_species()
-        return self._state.shared.copy().changeable(own) if own else nullcontext()
+        return self._state.shared.changeable(own) if own else nullcontext()
 
     def configure(self, what: type[Fish] | Layer, /, **settings: Any) -> None:
         """Sets gestation and the like, for this exact species or layer in this ocean."""

@@ -117,7 +117,7 @@ class PlainTurns:
     def shared(self) -> Shared:
         """What the fish share, as it is now."""
         changes = self._variables.changes() if self._variables else {}
-        if any(type(each) is Undecided for saved in changes.values() for each in saved.objects):
+        if any(type(each) is Undecided for saved in changes.values() for each in saved.others):
             raise Different  # it would outlast its dice
         shared = frozenset((variable, saved.key) for variable, saved in changes.items())
         self._saved.setdefault(shared, changes)

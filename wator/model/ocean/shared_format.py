@@ -6,12 +6,13 @@ there when the species were loaded, such as a class, goes by a label.
 """
 
 import ast
+import inspect
 import json
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Mapping, Sequence
 from enum import Enum
 from fractions import Fraction
-from types import BuiltinFunctionType, ModuleType, NoneType, SimpleNamespace
+from types import BuiltinFunctionType, FunctionType, ModuleType, NoneType, SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,6 @@ import numpy as np
 from wator.errors import UserError
 from wator.model.fish import Fish
 from wator.model.fish.direction import Direction
-from wator.model.fish.location import LOCATIONS, Location
 from wator.model.species import contents
 from wator.model.species.catalog import BUILT_IN
 from wator.model.species.contents import (
@@ -49,6 +49,7 @@ class Labels:
     def __init__(self, species: Species) -> None:
         self.owners: dict[str, Any] = {}  # of variables
         self.things: dict[str, Any] = {each.__name__: each for each in CLASSES}
+        self.of_code: dict[int, str] = {}  # for a function that a turn makes
         self.contents: dict[int, contents.Contents] = {}
         with SharedData().changeable(species):
             for each in species:
@@ -66,11 +67,20 @@ class Labels:
             titles[key] = label
             if key in reach.code:
                 self.things[label] = owner
+            if isinstance(owner, FunctionType):
+                self._add_inner_functions(label, owner)
         for variable, saved in reach.values.items():
-            self.contents |= {key: held for key, (_, held) in saved.holders.items()}
+            self.contents |= {key: held for key, (_, held) in saved.contents.items()}
             for place, thing in enumerate(saved.objects):
                 if not _is_a_librarys_code(thing):  # which a damaged file could misuse
                     self.things[f"{titles[id(variable.owner)]}.{variable.name} {place}"] = thing
+
+    def _add_inner_functions(self, label: str, function: FunctionType) -> None:
+        """Such as the inner one of `defaultdict(lambda: defaultdict(lambda: 0))`."""
+        for place, code in enumerate(filter(inspect.iscode, function.__code__.co_consts)):
+            if not code.co_freevars:
+                self.things[f"{label} inner {place}"] = FunctionType(code, function.__globals__)
+                self.of_code.setdefault(id(code), f"{label} inner {place}")
 
 
 def _is_a_librarys_code(thing: Any) -> bool:
@@ -105,8 +115,6 @@ class Writer:
             return ["range", value.start, value.stop, value.step]
         if kind is Fraction:
             return ["fraction", value.numerator, value.denominator]
-        if kind is Location:
-            return ["location", value._code]
         if isinstance(value, np.generic):
             return ["numpy", *_described(value)]
         if isinstance(value, Enum) and id(kind) in self._labels.of_thing:
@@ -114,6 +122,8 @@ class Writer:
         if isinstance(value, tuple | frozenset):
             items = value if isinstance(value, tuple) else sorted(value, key=hash)
             return ["fixed", self.part(kind), *map(self.part, items)]
+        if kind is FunctionType and not (label or value.__defaults__ or value.__kwdefaults__):
+            label = self._labels.of_code.get(id(value.__code__))
         held = contents_of(value) if sort_of(kind) is Sort.CLOSED else None
         if label and held == self._labels.contents.get(id(value)):
             inside = [each for each in objects_in(value) if sort_of(type(each)) is Sort.OPEN]
@@ -150,12 +160,12 @@ def _described(array: Any) -> list[Any]:
 
 def as_json(shared: SharedData, species: Species, is_for_comparing: bool = False) -> bytes:
     """Empty if no fish has changed anything."""
-    if not shared.has_changes:
+    if not shared.changes:
         return b""
     labels = Labels(species)
     variables = []
     writer = Writer(labels, is_for_comparing)
-    with shared.copy().changeable(species) as in_place:
+    with shared.changeable(species) as in_place:
         changed = [each for each in in_place.changes() if id(each.owner) in labels.of_owner]
         for variable in sorted(changed, key=lambda v: (labels.of_owner[id(v.owner)], v.name)):
             try:
@@ -191,8 +201,6 @@ class Reader:
                 return range(*numbers)
             case ["fraction", int(above), int(below)]:
                 return Fraction(above, below)
-            case ["location", code]:
-                return LOCATIONS[code]
             case ["numpy", *described]:
                 return _array(*described)[()]
             case ["member", kind, value] if issubclass(self.value(kind), Enum):

@@ -220,13 +220,13 @@ class OceanState:
             placement.write_memory(grid, cells, traits, kept)
         else:
             amounts = [layer[cells] for layer in grid.layers]
-            shared = self.shared.copy()
+            shared = self.shared.changes
             self.add_fish(traits, cells, states, kept)
             new_flags = grid.states[cells] & placement.FLAG_BITS
             grid.states[cells] = states | new_flags  # of all that __init__ did, only memory counts
             for layer, before in zip(grid.layers, amounts, strict=True):
                 layer[cells] = before
-            self.shared = shared
+            self.shared.changes = shared
         self.version += 1
         return old.keys() - recalled.keys()
 
@@ -272,13 +272,13 @@ class OceanState:
             yield
             return
         table = self.table.copy()
-        shared = self.shared.copy()
+        shared = self.shared.changes
         self._overwritten = []
         try:
             yield
         except BaseException:
             self.table = table
-            self.shared = shared
+            self.shared.changes = shared
             self.version += 1
             for cells, contents in reversed(self._overwritten):
                 self.grid.put_contents(cells, contents)
@@ -294,13 +294,13 @@ class OceanState:
         near = self.grid.cells_in_reach(*cell)
         contents = self.grid.contents_of(near)
         counts = self.grid.counts.copy()
-        shared = self.shared.copy()
+        shared = self.shared.changes
         try:
             yield
         except BaseException:
             self.grid.put_contents(near, contents)
             self.grid.counts[:] = counts
-            self.shared = shared
+            self.shared.changes = shared
             self.version += 1
             raise
 

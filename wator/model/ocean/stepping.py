@@ -74,7 +74,7 @@ class Stepping:
         if self.members:
             with self._shared.readable(self._own_species):
                 # The compiler must see shared data hold still.
-                self._update_engine(waits_for_compiler or self._shared.has_changes)
+                self._update_engine(waits_for_compiler or bool(self._shared.changes))
             steps = self._take(min(steps, self._most_steps))
         else:
             steps = 1 if self._layers else steps

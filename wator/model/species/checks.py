@@ -21,7 +21,7 @@ from wator.model.species.facts import SELF, Use, facts_of, tree_of_file, uses_by
 from wator.model.species.looks import color_of, sprite_of
 from wator.model.species.mistakes import SUSPECTS, mistake_in
 from wator.model.species.random_module import is_random_function
-from wator.model.species.runner import View
+from wator.model.species.runner import ONE_OBJECT, View
 from wator.model.species.traits import default_life, diet_of, eats_fish, settings_of
 from wator.model.species.user_code import (
     built_in_parent,
@@ -188,12 +188,17 @@ def _complaint_about(method: FunctionType, inherited: object) -> str | None:
 def _check_uses(species: type[Fish]) -> None:
     facts = facts_of(species)
     values: dict[ast.AST, object] = {use.node: use.value for use in facts.uses}
+    cached = [each.__wrapped__ for each in facts.named if hasattr(type(each), "cache_info")]
     for use in facts.uses:
         if use.owner is SELF and is_private(use.name):
             complaint = f"{use.name} is a part of Wator itself: pick another name"
         elif _changes_a_collection(species, use):
             way_out = f"each fish can remember only {CAN_REMEMBER}"
             complaint = f"{use.name} would be shared by every fish of the species: {way_out}"
+        elif use.value is id and use.call and SELF in map(values.get, use.call.args):
+            complaint = ONE_OBJECT
+        elif is_random_function(use.value) and use.function in cached:
+            complaint = "@cache would give one ocean's dice to another: draw outside this function"
         elif _relies_on_a_type(use, values):
             way_out = "use self.is_kin(there), self.holds(there, Tuna) or isinstance(other, Tuna)"
             complaint = f"`type` cannot tell one species from another: {way_out}"
@@ -203,7 +208,7 @@ def _check_uses(species: type[Fish]) -> None:
     refuse_unrepeatable(facts.uses)
     for value in facts.named:
         module = None if _is_seeded(value) else _unrepeatable_in(_home_of(value))
-        if module:
+        if module and (module == "random" or callable(value)):  # a date in a table is only data
             raise mistake_in(species, _cannot_be_replayed(module))
 
 

@@ -4,16 +4,15 @@ Refilling keeps every other name for those objects true.
 """
 
 import gc
-import io
 import pickle
 from abc import ABC
 from array import array
 from collections import Counter, OrderedDict, defaultdict, deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from enum import Enum, auto
 from functools import cache, cached_property, partial
-from itertools import chain
+from itertools import chain, islice
 from numbers import Number
 from operator import is_
 from types import (
@@ -32,11 +31,10 @@ import numpy as np
 
 from wator.model.fish import Fish
 from wator.model.fish.direction import Direction
-from wator.model.fish.location import Location
 from wator.model.fish.registry import is_built_in
 from wator.model.species.user_code import is_users
 
-SIMPLE = frozenset({bool, int, float, complex, str, bytes, range, NoneType, Direction, Location})
+SIMPLE = frozenset({bool, int, float, complex, str, bytes, range, NoneType, Direction})
 CONTAINERS = (OrderedDict, dict, list, set, deque)
 OPEN_CLASSES = {*CONTAINERS, defaultdict, Counter, SimpleNamespace, object, ABC, Generic}
 WRAPPERS = (property, classmethod, staticmethod, MethodType, BuiltinMethodType, MappingProxyType)
@@ -46,6 +44,10 @@ ARRAYS = (np.ndarray, bytearray, array)
 class Marker(Enum):
     ABSENT = auto()  # in place of the value of a name that has none
     END_OF_ATTRIBUTES = auto()
+
+
+PLAIN = SIMPLE | {Marker}
+COMMONEST = (list, dict, tuple)
 
 
 class Sort(Enum):
@@ -71,7 +73,7 @@ def sort_of(kind: type) -> Sort:
     if issubclass(kind, type | FunctionType | ModuleType):
         return Sort.CODE
     fixed = (tuple, frozenset, str, Number, np.generic, Enum, partial, cached_property, *WRAPPERS)
-    if issubclass(kind, (*fixed, Fish, io.IOBase)) or is_built_in(kind):
+    if issubclass(kind, (*fixed, Fish)) or is_built_in(kind):
         return Sort.FIXED
     if all(base in OPEN_CLASSES or is_users(base) for base in kind.__mro__):
         return Sort.OPEN
@@ -144,6 +146,8 @@ def set_items(holder: Any, items: tuple[Any, ...]) -> None:
     if issubclass(base, dict):
         base.update(holder, _as_dict(items))
     elif base is set:
+        base.add(holder, 0)
+        base.pop(holder)  # which makes it forget where its last pop ended
         base.update(holder, items)
     else:
         base.extend(holder, items)
@@ -211,55 +215,94 @@ _is_users_class = _for_each_class(is_users)
 
 
 def objects_in(value: Any) -> list[Any]:
-    """The value and all that is inside it, each once, but for numbers and text."""
+    """The value and all that is inside it, each once, but for numbers and text.
+
+    It goes a level at a time, so that a long log takes few steps of Python.
+    """
     found: dict[int, Any] = {}
-    waiting = [value]
-    for each in waiting:  # the list grows
-        if type(each) not in SIMPLE and type(each) is not Marker and id(each) not in found:
-            found[id(each)] = each
-            waiting += _parts_of(each)
-    return list(found.values())
+    level: Iterable[Any] = [value]
+    while True:
+        kept = [each for each in level if type(each) not in PLAIN]
+        new = {id(each): each for each in kept if id(each) not in found}
+        if not new:
+            return list(found.values())
+        found |= new
+        dicts = [each for each in new.values() if type(each) is dict]
+        sequences = [each for each in new.values() if type(each) in (list, tuple)]
+        others = [_parts_of(each) for each in new.values() if type(each) not in COMMONEST]
+        level = chain(*sequences, *dicts, *map(dict.values, dicts), *others)
 
 
 class Saved:
-    """A value as it is now."""
+    """A value as it is now. All its ordinary lists and dicts are kept as one, which is quicker."""
 
     def __init__(self, value: Any) -> None:
         self.value = value
         self.objects = objects_in(value)
-        self.code: list[Any] = []
-        self.holders: dict[int, tuple[Any, Contents]] = {}  # those that can change, by their ids
-        for each in self.objects:
-            sort = sort_of(type(each))
-            if sort is Sort.CODE:
-                self.code.append(each)
-            elif sort is not Sort.FIXED:
-                self.holders[id(each)] = each, contents_of(each)
+        self._lists = [each for each in self.objects if type(each) is list]
+        self._dicts = [each for each in self.objects if type(each) is dict]
+        self._lengths = list(map(len, chain(self._lists, self._dicts)))
+        self._items = list(self._items_now())
+        self.others = [each for each in self.objects if type(each) not in COMMONEST]
+        self.code = [each for each in self.others if sort_of(type(each)) is Sort.CODE]
+        holders = [each for each in self.others if sort_of(type(each)) in (Sort.OPEN, Sort.CLOSED)]
+        self.contents = {id(each): (each, contents_of(each)) for each in holders}
+
+    def _items_now(self) -> Iterator[Any]:
+        return chain(*self._lists, *self._dicts, *map(dict.values, self._dicts))
+
+    @cached_property
+    def ids(self) -> set[int]:
+        """Of all that can change."""
+        return {*map(id, self._lists), *map(id, self._dicts), *self.contents}
 
     @cached_property
     def nbytes(self) -> int:
         """Roughly."""
-        return sum(contents.__sizeof__() for _, contents in self.holders.values())
+        held = [self.objects, self._items, *(contents for _, contents in self.contents.values())]
+        return sum(each.__sizeof__() for each in held)
 
     @cached_property
     def key(self) -> object:
         """Equal for two that would put back the same."""
 
-        def described(part: Any) -> object:
-            return (type(part), part) if type(part) in SIMPLE else id(part)
+        def described(parts: Iterable[Any]) -> tuple[object, ...]:
+            return tuple((type(each), each) if type(each) in PLAIN else id(each) for each in parts)
 
-        inside = [
-            (key, tuple(map(described, contents)) if isinstance(contents, tuple) else contents)
-            for key, (_, contents) in self.holders.items()
+        others = [
+            described(contents) if isinstance(contents, tuple) else contents
+            for _, contents in self.contents.values()
         ]
-        return described(self.value), *inside
+        return described([self.value, *self._lengths, *self._items]), *others
 
     def is_still(self, value: Any) -> bool:
         """Is this what saving the value again would give?"""
-        return value is self.value and all(_holds(*each) for each in self.holders.values())
+        if value is not self.value:
+            return False
+        if not self.objects:
+            return True
+        return self._has_its_items() and all(_holds(*each) for each in self.contents.values())
+
+    def _has_its_items(self) -> bool:
+        lengths = list(map(len, chain(self._lists, self._dicts)))
+        return lengths == self._lengths and all(map(is_, self._items_now(), self._items))
 
     def refill(self) -> None:
-        """Every set is filled anew, so that its order is the same after any rewind or snapshot."""
-        for holder, contents in self.holders.values():
-            if isinstance(holder, set) or not _holds(holder, contents):
+        if not self._has_its_items():
+            items = iter(self._items)
+            for each, length in zip(self._lists, self._lengths, strict=False):
+                each[:] = islice(items, length)
+            lengths = self._lengths[len(self._lists) :]
+            all_keys = [list(islice(items, length)) for length in lengths]
+            for table, keys in zip(self._dicts, all_keys, strict=True):
+                table.clear()
+                table.update(zip(keys, items, strict=False))
+        for holder, contents in self.contents.values():
+            if not _holds(holder, contents):
+                refill(holder, contents)
+
+    def renew_sets(self) -> None:
+        """A set's order depends on its history, which a rewind or a snapshot does not keep."""
+        for holder, contents in self.contents.values():
+            if isinstance(holder, set):
                 refill(holder, contents)

@@ -34,6 +34,10 @@ from wator.model.species.undecided import (
     stored_undecided,
 )
 
+ONE_OBJECT = (
+    "one object stands for each fish in turn, so it cannot tell them apart for `id`, a set, a"
+    " dictionary or @cache: give each fish a memory instead"
+)
 GONE = "that fish is no longer there: read it before anything else moves into its cell"
 
 
@@ -124,6 +128,8 @@ def _namespace(traits: Traits, layers: tuple[str, ...]) -> dict[str, Any]:
         "age": Fish.age,  # a class body may say `age = 0`
         "hunger": Fish.hunger,
     }
+    if species.__hash__ is object.__hash__:
+        namespace["__hash__"] = _refuse_to_be_a_key
     if species.__setattr__ is Body.__setattr__:
         namespace["__setattr__"] = object.__setattr__
     for name in facts_of(species).assigned - {*traits.memory, "age", "hunger"}:
@@ -137,6 +143,10 @@ def _namespace(traits: Traits, layers: tuple[str, ...]) -> dict[str, Any]:
         usual = _settings(traits).get(name) or _class_value(species, name)
         namespace[name] = _given(namespace[name], slots[name], usual)
     return namespace
+
+
+def _refuse_to_be_a_key(_: Any) -> int:
+    raise ValueError(ONE_OBJECT)
 
 
 def _flag(codec: Codec, bit: int) -> property:

@@ -21,21 +21,21 @@ from wator.model.species.traits import settings_of
 from wator.model.species.user_code import instructions_in
 
 FINGERPRINTS = """
-f65ddc82138d5229 Tuna
-385529bead14deb2 DewdneyTuna
-8c698b64f182a5a4 Shark
-0de8d28793cf0a4b DewdneyShark
-1b2c83c48582c01d BasicFish
-bad508ea1a82eb1b DarterFish
-e2f237cd259110a3 TurningDarter
-9fae89c208d8beff SlowFish
-2d7101227f7705d6 TurningSlowFish
-20bb3b5406243423 SlowTurningFish
-18b757a8c62c8afb FastFish
-958fd4521df6ab5e ForwardFish
-cbe66daa40a964b7 ReversingForwardFish
-1e2a74519eaa19ee CircleFish
-619bdffd8112a7e9 AdvancedCircleFish
+6be1543c40085a3f Tuna
+a3573c56968f5f4c DewdneyTuna
+b1b5cc8514e38dbd Shark
+1b9dc37b6f186fc5 DewdneyShark
+aae6c1a360fe3293 BasicFish
+4fda245b896017af DarterFish
+7c7230faa2263ef9 TurningDarter
+41b8f6d042c955a1 SlowFish
+8c3b0d7e9c6bf108 TurningSlowFish
+502b05d918f71f98 SlowTurningFish
+9985b611afef9ad3 FastFish
+02d34e8f38810ae8 ForwardFish
+d2ab16f18ff780fb ReversingForwardFish
+78d2675acfd86b5d CircleFish
+e13ce31a66df38f8 AdvancedCircleFish
 """
 ENTRY_POINTS = ("_take_turns", "_start_lives", "is_predator", "eats", "__init__", "born")
 

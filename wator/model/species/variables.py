@@ -6,7 +6,7 @@ Nothing here looks for what the code changes. It may change any of them.
 import dis
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from enum import EnumType
+from enum import Enum, EnumType
 from functools import cache
 from pathlib import PurePath
 from types import CellType, CodeType, FunctionType, ModuleType
@@ -56,11 +56,12 @@ class Variable:
         return _names_in(self.owner).get(self.name, ABSENT)
 
     def saved(self) -> Saved:
-        """As it is now. That is `loaded` or `left` itself, if it is still so."""
+        """As it is now. That is `left` or `loaded` itself, if it is still so."""
         value = self.value()
-        for known in (self.loaded, self.left):
-            if known.is_still(value):
-                return known
+        if self.left.is_still(value):
+            return self.left
+        if self.loaded is not self.left and self.loaded.is_still(value):
+            return self.loaded
         return Saved(value)
 
     def put(self, saved: Saved) -> None:
@@ -131,6 +132,9 @@ class Reach:
         if isinstance(code, type) and (is_users(code) or issubclass(code, Fish)):
             self._add_whole(code, code.__name__)
             self._waiting += filter(is_users, code.__bases__)
+            members: Any = code.__members__ if isinstance(code, EnumType) else {}
+            for name, member in members.items():
+                self._add_whole(member, f"{code.__name__}.{name}")
         elif isinstance(code, ModuleType) and is_users(code):
             self._add_whole(vars(code), self._name_of(vars(code)))
         elif isinstance(code, FunctionType) and is_users(code):
@@ -180,8 +184,8 @@ def _is_variable(owner: Any, name: str, value: Any) -> bool:
     """Python and Wator keep notes of their own in classes and modules."""
     if name.startswith("__") and name.endswith("__"):
         return isinstance(value, FunctionType | classmethod) and "annotate" not in name
-    if isinstance(owner, EnumType):
-        return not name.startswith("_") and name not in owner.__members__
+    if isinstance(owner, Enum | EnumType):
+        return not name.startswith("_") and name not in getattr(owner, "__members__", ())
     return name not in NOT_DATA
 
 
