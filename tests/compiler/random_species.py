@@ -228,6 +228,9 @@ RULES = {
         if self.is_kin(here): c = self.fish_at(here).level + $NUM
     """,
     "ACTION": """
+        if self.is_empty(self.ahead(5)): self.move(self.ahead(5)) ;; self.swap(self.offset(4, -2))
+        if self.is_fish(here) and $FLAG: self.fish_at(here).die()
+        if self.is_fish(here) and $FLAG: self.fish_at(here).become($SPECIES)
         self.swap(self.ahead()) ;; if self.is_empty(here): self.spawn(here, $WAY).count = $NUM
     """,
     "STATEMENT": r"""
@@ -341,6 +344,9 @@ def _class(writer, name, size):
     parts.append(f"    gestation = {dice.randint(2, 9)}")
     if dice.random() < 0.3:
         parts.append(indent(writer.piece("OVERRIDE", 1), "    "))
+    if dice.random() < 0.2:
+        parts.append("    def before_step(self):")
+        parts.append(writer.body("before_step", 1, 1, "self.level = self.count_around(Mine)"))
     parts.append("    def helper(self, given):")
     if name == "Mine":
         parts.append(writer.body("helper", 1, 2, "given.append(c)\nreturn sum(xs)"))

@@ -6,7 +6,7 @@ from wator.errors import SpeciesError
 from wator.model.fish.marks import Mark, Role, marks_of
 from wator.model.species import settings_of
 from wator.model.species.catalog import BUILT_IN
-from wator.model.species.facts import Use, uses_in
+from wator.model.species.facts import Use, names_relied_on, uses_in
 from wator.model.species.traits import traits_of
 
 DIET = ("eats", "is_predator")
@@ -57,6 +57,14 @@ class Rules:
                 elif mark:
                     self._life.add(name)
             self._words |= set(dir(species)) - assignable
+        # A method or a memory of its own may have the name of a word that no turn needs.
+        defined = {use.name for use in uses if use.is_a_member}
+        defined |= {use.name for use in uses if use.is_attribute and use.is_assigned}
+        for name in defined - names_relied_on():
+            mark = self._marks.get(name)
+            if mark and not mark.is_relied_on:
+                del self._marks[name]
+                self._words.remove(name)
         aliases = [alias for use in uses for alias in getattr(use.node, "names", ())]
         self._imported = {alias.asname or alias.name for alias in aliases}
 

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
@@ -16,7 +16,8 @@ from numpy.typing import NDArray
 
 from wator.engine import stepper
 from wator.engine.fields import PackedFields, plain_object
-from wator.engine.grid import CELL_MASK, KINDS, ROCK, WATER, Grid
+from wator.engine.grid import CELL_MASK, KINDS, WATER, Grid
+from wator.engine.jumps import Jumps
 from wator.engine.primitives import PlainCalls
 from wator.engine.stepper import Stepper
 from wator.engine.turn_order import TurnOrder
@@ -46,17 +47,22 @@ class Code(Protocol):
 
 
 class Member(NamedTuple):
-    """A species, as the engine knows it."""
+    """A species in one pass, as the engine knows it."""
 
     kind: int
-    is_predator: bool
-    cls: Any  # whose `_take_turns(first, stop, dice, step)` gives a batch its turns
+    in_pass: int  # PREY, PREDATORS or BEFORE_STEP
+    cls: Any  # whose `_entry_point` names its method of `(first, stop, dice, step)` for a batch
     values: dict[str, Any]  # of its fields, but for `_turns` and `_tally`
     code: Code | None
     is_sure: bool  # its code cannot hand over, and no plain turn can change what it reads
 
+    @property
+    def entry(self) -> int:
+        return self.kind + (KINDS if self.in_pass == stepper.BEFORE_STEP else 0)
 
-HandOvers = dict[int, int]  # by kind: what machine code returned when it could not finish
+
+HandOvers = dict[int, int]  # by member's entry: what machine code returned when it could not finish
+HELPERS = {"arrange": (TurnOrder, "arrange"), "jump": (Jumps, "run")}  # that a Stepper calls
 
 
 class Engine:
@@ -72,12 +78,15 @@ class Engine:
         seed: int,
         reading: bool,
         threads: int,
+        has_jumps: bool,
     ) -> None:
-        """`codes` has the Stepper's and the TurnOrder's, unless all is to run plain."""
+        """`codes` has the Stepper's and its helpers', unless all is to run plain."""
         self.members = members
         self._codes = codes
         self._progress = np.zeros(stepper.PROGRESS_SIZE, np.int64)
-        self._changes = np.zeros((MOST_STEPS, len(members)), np.int64)
+        self._kinds = [each.kind for each in members if each.in_pass != stepper.BEFORE_STEP]
+        self._has_jumps = has_jumps
+        self._changes = np.zeros((MOST_STEPS, len(self._kinds)), np.int64)
         self._grid = grid
         self._values = self._shared_values(grid, seed, reading) | grid.edges(wrap)._asdict()
         self.is_compiled = bool(codes) and all(member.code for member in members)
@@ -94,7 +103,7 @@ class Engine:
         self._compiled_steppers = [self._compiled_stepper() for _ in range(self.threads)]
         self._plain_stepper: Any = None
         self._hand_overs: HandOvers = {}  # in this careful step
-        self._tried: set[int] = set()  # the kinds that have had a batch in it
+        self._tried: set[int] = set()  # the entries that have had a batch in it
         self._batches_begun = 0
         self.plain_objects: list[Any] = []  # one for each species, once any has run plain
         self.plain_calls = PlainCalls()
@@ -113,8 +122,8 @@ class Engine:
                     helper.result()
         if not self._progress.item(stepper.FAILED):
             return {}
-        kind = self._progress.item(stepper.FAILED_KIND)
-        return {kind: self._progress.item(stepper.FAILED_RESULT)}
+        entry = self._progress.item(stepper.FAILED_ENTRY)
+        return {entry: self._progress.item(stepper.FAILED_RESULT)}
 
     def run_carefully(self) -> HandOvers:
         """One whole step on one thread, as plain Python wherever machine code cannot take it.
@@ -155,16 +164,15 @@ class Engine:
         if reading:
             down = math.ceil(grid.rows * grid.cols / WHOLE_CELLS)
             across = 1
-            passes = [(0, WATER + 1, ROCK - 1)]
         else:
             is_whole = grid.rows * grid.cols <= WHOLE_CELLS
             down = 1 if is_whole else _tiles_along(grid.rows)
             across = 1 if is_whole else _tiles_along(grid.cols)
-            passes = self._fair_passes()
-        return grid.arrays | {
-            "rows": grid.rows,
-            "cols": grid.cols,
-            "stride": grid.stride,
+        passes = self._passes(reading)
+        most_jumpers = grid.rows * grid.cols + 1 if self._has_jumps else 0
+        return grid.fields() | {
+            "jumpers": np.zeros(most_jumpers, np.uint32),
+            "empty": np.zeros(most_jumpers, np.uint32),
             "seed": seed,
             "reading": reading,
             "tiles_down": down,
@@ -173,18 +181,25 @@ class Engine:
             "phases_across": min(across, 2),
             "passes": len(passes),
             "pass_kinds": np.array(passes, np.int64),
-            "species": len(self.members),
-            "present": np.array([member.kind for member in self.members], np.int64),
+            "species": len(self._kinds),
+            "present": np.array(self._kinds, np.int64),
             "progress": self._progress,
             "changes": self._changes,
         }
 
-    def _fair_passes(self) -> list[tuple[int, int, int]]:
-        """The prey's and the predators': a number for its dice, its lowest kind and its highest."""
-        prey = [member.kind for member in self.members if not member.is_predator]
-        predators = [member.kind for member in self.members if member.is_predator]
-        numbered = enumerate([prey, predators])
-        return [(number, min(kinds), max(kinds)) for number, kinds in numbered if kinds]
+    def _passes(self, reading: bool) -> list[tuple[int, int, int]]:
+        """For each: which it is, its lowest kind and its highest."""
+        kinds: dict[int, list[int]] = {}
+        for member in self.members:
+            if member.in_pass == stepper.BEFORE_STEP:
+                kinds[stepper.BEFORE_STEP] = self._kinds  # all, so that their numbers do not matter
+            else:
+                in_pass = stepper.PREY if reading else member.in_pass
+                kinds.setdefault(in_pass, []).append(member.kind)
+        if self._has_jumps:
+            kinds[stepper.JUMPS] = self._kinds
+        in_order = stepper.BEFORE_STEP, stepper.PREY, stepper.PREDATORS, stepper.JUMPS
+        return [(each, min(kinds[each]), max(kinds[each])) for each in in_order if each in kinds]
 
     def _thread_values(self) -> dict[str, Any]:
         """The fields of one more thread's Stepper, TurnOrder and fish."""
@@ -207,30 +222,29 @@ class Engine:
 
     def _compiled_stepper(self) -> int:
         values = self._thread_values()
-        entries = np.zeros(KINDS, np.int64)
-        fields = np.zeros(KINDS, np.int64)
+        entries = np.zeros(2 * KINDS, np.int64)
+        fields = np.zeros(2 * KINDS, np.int64)
         for member in self.members:
             assert member.code
-            entries[member.kind] = member.code.address
-            fields[member.kind] = self._packed(member.cls, _fish_values(member, values))
-        own = {
-            "entries": entries,
-            "fields": fields,
-            "arrange": self._codes[TurnOrder].address,
-            "arrange_fields": self._packed(TurnOrder, values),
-            "yield_thread": _yield_function(),
-        }
+            entries[member.entry] = member.code.address
+            fields[member.entry] = self._packed(member.cls, _fish_values(member, values))
+        own = {"entries": entries, "fields": fields, "yield_thread": _yield_function()}
+        for name, (cls, _) in HELPERS.items():
+            if cls in self._codes:
+                own[name] = self._codes[cls].address
+                own[f"{name}_fields"] = self._packed(cls, values)
         return self._packed(Stepper, values | own)
 
     def _new_plain_stepper(self) -> Any:
         values = self._thread_values()
-        order = plain_object(TurnOrder, values)
-        own = {
-            "entries": {member.kind: self._entry(member, values) for member in self.members},
-            "fields": [0] * KINDS,
-            "arrange": self._codes.get(TurnOrder) or (lambda _, *numbers: order.arrange(*numbers)),
-            "arrange_fields": self._packed(TurnOrder, values),
-        }
+        entries: list[Any] = [None] * 2 * KINDS
+        for member in self.members:
+            entries[member.entry] = self._entry(member, values)
+        own: dict[str, Any] = {"entries": entries, "fields": [0] * 2 * KINDS}
+        for name, (cls, method) in HELPERS.items():
+            plain = getattr(plain_object(cls, values), method)
+            own[name] = self._codes.get(cls) or partial(_without_fields, plain)
+            own[f"{name}_fields"] = self._packed(cls, values)
         return plain_object(Stepper, values | own)
 
     def _entry(self, member: Member, thread: dict[str, Any]) -> Callable[..., int]:
@@ -247,7 +261,7 @@ class Engine:
                 return member.code(address, *numbers)
             if self._try_machine_code(member, thread, address, numbers):
                 return 0
-            self.plain_calls.run(fish, fish._take_turns, *numbers)
+            self.plain_calls.run(fish, getattr(fish, fish._entry_point), *numbers)
             return 0
 
         return entry
@@ -258,9 +272,9 @@ class Engine:
         """Did it take the whole batch? If not, nothing has changed."""
         first, stop = numbers[:2]
         # Its first batch is tried even if it is short, so that a need for plain Python is found.
-        is_worth_trying = stop - first >= FEW_TURNS or member.kind not in self._tried
-        self._tried.add(member.kind)
-        if not is_worth_trying or member.kind in self._hand_overs:
+        is_worth_trying = stop - first >= FEW_TURNS or member.entry not in self._tried
+        self._tried.add(member.entry)
+        if not is_worth_trying or member.entry in self._hand_overs:
             return False
         if not (member.code and member.code.is_current()):
             return False
@@ -273,7 +287,7 @@ class Engine:
         if result < 0:
             grid.put_contents(near, contents)
             thread["tally"][:] = tally
-            self._hand_overs[member.kind] = result
+            self._hand_overs[member.entry] = result
         return result >= 0
 
 
@@ -293,6 +307,10 @@ def _cores_in_quota(cgroup: Path) -> int:
             if quota > 0:
                 return math.ceil(quota / period)
     return MAX_THREADS
+
+
+def _without_fields(method: Callable[..., int], _: int, *numbers: int) -> int:
+    return method(*numbers)
 
 
 def _fish_values(member: Member, thread: dict[str, Any]) -> dict[str, Any]:

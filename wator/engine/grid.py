@@ -2,13 +2,24 @@
 
 from collections.abc import Iterator
 from copy import copy
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wator.engine.offsets import BORN, CODES, MARGIN, MIDDLE, REACH, SIGHT, cols_moved, rows_moved
+from wator.engine.offsets import (
+    BORN,
+    CODES,
+    FAR,
+    MARGIN,
+    MIDDLE,
+    SIGHT,
+    cols_moved,
+    cols_moved_far,
+    rows_moved,
+    rows_moved_far,
+)
 from wator.engine.primitives import CELLS_AT_ONCE
 
 # A cell's kind. Prey are numbered up from WATER and predators down from ROCK.
@@ -45,31 +56,20 @@ def packed(direction: Any, next_step: Any, flags: Any, move: Any, hunger: Any, a
     return low | move << MOVE_SHIFT | hunger << HUNGER_SHIFT | age << AGE_SHIFT
 
 
+def with_move(state: int, move: int) -> int:
+    return state & ~(MOVE_MASK << MOVE_SHIFT) | move << MOVE_SHIFT
+
+
 class Details(NamedTuple):
     """The parts of some fish's states. The last four tell what each did in the last step."""
 
     direction: NDArray[np.uint8]
     age: NDArray[np.uint16]
     hunger: NDArray[np.uint16]
-    moved_rows: NDArray[np.int8]
-    moved_cols: NDArray[np.int8]
+    moved_rows: NDArray[np.int16]
+    moved_cols: NDArray[np.int16]
     was_born: NDArray[np.bool_]
     has_eaten: NDArray[np.bool_]
-
-
-def unpacked(states: NDArray[np.uint32]) -> Details:
-    moves: Any = (states >> MOVE_SHIFT & MOVE_MASK).astype(np.int8)
-    was_born = moves == BORN
-    moves = np.where(was_born, 0, moves)
-    moved: tuple[Any, Any] = rows_moved(moves), cols_moved(moves)
-    return Details(
-        (states & DIRECTION_MASK).astype(np.uint8),
-        (states >> AGE_SHIFT).astype(np.uint16),
-        (states >> HUNGER_SHIFT & HUNGER_MASK).astype(np.uint16),
-        *moved,
-        was_born,
-        states & HAS_EATEN << FLAGS_SHIFT != 0,
-    )
 
 
 class Grid:
@@ -123,15 +123,60 @@ class Grid:
     def layers(self) -> list[NDArray[np.float64]]:
         return [whole[:-1, : self.cols] for whole in self.whole_layers]
 
+    @cached_property
+    def far_moves(self) -> NDArray[np.int32]:
+        """The last step's moves that a state is too small for. Pages that stay 0 take no memory.
+
+        Whoever writes one also sets the number just past the first row.
+        """
+        return np.zeros(self.arrays["kinds"].shape, np.int32)
+
+    @property
+    def has_far_moves(self) -> bool:
+        return "far_moves" in vars(self) and bool(self.far_moves.item(self.cols))
+
+    @property
+    def nbytes(self) -> int:
+        far_moves = self.far_moves.nbytes if self.has_far_moves else 0
+        return far_moves + sum(array.nbytes for array in self.arrays.values())
+
     def copy(self) -> Self:
         twin = copy(self)
         twin.arrays = {name: array.copy() for name, array in self.arrays.items()}
+        vars(twin).pop("far_moves", None)
+        if self.has_far_moves:
+            twin.far_moves = self.far_moves.copy()
         return twin
 
     def fill_from(self, other: Self) -> None:
         """Takes on the contents of a copy. Its own arrays stay where they are."""
         for name, array in self.arrays.items():
             array[...] = other.arrays[name]
+        if other.has_far_moves:
+            self.far_moves[...] = other.far_moves
+
+    def details(self, index: Any) -> Details:
+        """For any NumPy index. Cells with no fish give zeros."""
+        kinds = self.kinds[index]
+        states = self.states[index] * ((kinds != WATER) & (kinds != ROCK))
+        moves: Any = (states >> MOVE_SHIFT & MOVE_MASK).astype(np.int16)
+        was_born = moves == BORN
+        short: Any = np.where(was_born, 0, moves)
+        rows: Any = rows_moved(short)
+        cols: Any = cols_moved(short)
+        if self.has_far_moves:
+            far: Any = self.far_moves[:-1, : self.cols][index]
+            rows = np.where(moves == FAR, rows_moved_far(far), rows).astype(np.int16)
+            cols = np.where(moves == FAR, cols_moved_far(far), cols).astype(np.int16)
+        return Details(
+            direction=(states & DIRECTION_MASK).astype(np.uint8),
+            age=(states >> AGE_SHIFT).astype(np.uint16),
+            hunger=(states >> HUNGER_SHIFT & HUNGER_MASK).astype(np.uint16),
+            moved_rows=rows,
+            moved_cols=cols,
+            was_born=was_born,
+            has_eaten=states & HAS_EATEN << FLAGS_SHIFT != 0,
+        )
 
     def count_again(self) -> None:
         self.counts[:] = 0
@@ -141,7 +186,7 @@ class Grid:
 
     def cells_in_reach(self, rows: Any, cols: Any) -> Any:
         """A NumPy index that covers all that turns from these cells can change."""
-        steps = np.arange(-REACH, REACH + 1)
+        steps = np.arange(-SIGHT, SIGHT + 1)
         near_rows = np.unique((np.unique(rows)[:, None] + steps) % self.rows)
         near_cols = np.unique((np.unique(cols)[:, None] + steps) % self.cols)
         return np.ix_(near_rows, near_cols)
@@ -157,7 +202,14 @@ class Grid:
 
     def _by_cell(self) -> list[NDArray[Any]]:
         layers = [layer[..., None] for layer in self.layers]
-        return [self.kinds[..., None], self.states[..., None], self.memory, *layers]
+        far_moves = self.far_moves[:-1, : self.cols, None]
+        return [self.kinds[..., None], self.states[..., None], far_moves, self.memory, *layers]
+
+    def fields(self) -> dict[str, Any]:
+        """As the engine's records name them."""
+        sizes = {"rows": self.rows, "cols": self.cols, "stride": self.stride}
+        extras = {"memory_width": self.memory.shape[2], "far_moves": self.far_moves}
+        return self.arrays | sizes | extras
 
     def edges(self, wrap: bool) -> "Edges":
         return _edges_of(self.rows, self.cols, self.stride, wrap)

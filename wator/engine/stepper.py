@@ -1,13 +1,16 @@
 """A step as a list of tasks, and how threads share them.
 
-A step is a pass for the prey and then one for the predators. A small ocean is one tile, whose fish
-are shuffled whole. A large one is cut into tiles, at new places in every pass, and takes them in up
-to four phases. The tiles of one phase never touch, so threads can take them in any order and the
-ocean comes out the same.
+A step is a pass for the prey and then one for the predators. Where species need them, a pass for
+`before_step` comes first, and one for the jumps comes last.
+
+A small ocean is one tile, whose fish are shuffled whole. A large one is cut into tiles, at new
+places in every pass, and takes them in up to four phases. The tiles of one phase never touch, so
+threads can take them in any order and the ocean comes out the same.
 """
 
 from wator.engine.dice import below, mixed
 from wator.engine.fields import Record
+from wator.engine.grid import KINDS
 from wator.engine.primitives import Longs, Words, call, fetch, fetch_add
 
 # Places in `progress`, a cache line apart so that threads do not fight over one.
@@ -15,9 +18,11 @@ TAKEN = 0
 DONE = 16
 FAILED = 32
 PROGRESS_SIZE = 48
-FAILED_KIND = FAILED + 1
+FAILED_ENTRY = FAILED + 1
 FAILED_RESULT = FAILED + 2
 SPINS_BEFORE_YIELD = 2_000
+
+PREY, PREDATORS, BEFORE_STEP, JUMPS = range(4)  # the passes
 
 # What a pass draws. A tile's own dice follow these.
 ROW_SHIFT, COL_SHIFT, TRANSPOSED, FIRST_TILE = range(4)
@@ -38,9 +43,9 @@ class Stepper(Record):
     phases_down: int  # 2 if only every other tile is taken at a time, or else 1
     phases_across: int
 
-    # The species. `entries` and `fields` are indexed by kind.
+    # The species. `entries` and `fields` are indexed by kind, plus KINDS for `before_step`.
     passes: int
-    pass_kinds: Longs  # for each pass: a number for its dice, its lowest kind and its highest
+    pass_kinds: Longs  # for each pass: which it is, its lowest kind and its highest
     species: int
     present: Longs  # their kinds
     entries: Longs
@@ -52,6 +57,8 @@ class Stepper(Record):
     yield_thread: int
 
     # This thread's own.
+    jump: int
+    jump_fields: int
     arrange: int
     arrange_fields: int
     batches: Words
@@ -92,6 +99,10 @@ class Stepper(Record):
         """Gives a turn to each waiting fish of one tile. False if a turn failed."""
         about = self.pass_kinds[3 * which_pass :]
         key = mixed(mixed(mixed(self.seed, 0), step), about[0])
+        if about[0] == JUMPS:
+            if phase == place == 0:
+                call(self.jump, self.jump_fields, key)
+            return True
         if below(mixed(key, TRANSPOSED), 2):
             down = phase % self.phases_down
             across = phase // self.phases_down
@@ -109,9 +120,10 @@ class Stepper(Record):
         )
         first = 0
         for batch in range(batches):
-            kind = self.batches[2 * batch]
+            entry = self.batches[2 * batch] + (KINDS if about[0] == BEFORE_STEP else 0)
             stop = self.batches[2 * batch + 1]
-            if not self.give_turns(kind, first, stop, mixed(key, batch), step):
+            dice = mixed(key, batch)
+            if self.entries[entry] and not self.give_turns(entry, first, stop, dice, step):
                 return False
             first = stop
         return True
@@ -123,10 +135,10 @@ class Stepper(Record):
         end = (tile + 1) * size // tiles
         return (start + shift) % size, end - start
 
-    def give_turns(self, kind: int, first: int, stop: int, dice: int, step: int) -> bool:
-        result = call(self.entries[kind], self.fields[kind], first, stop, dice, step)
+    def give_turns(self, entry: int, first: int, stop: int, dice: int, step: int) -> bool:
+        result = call(self.entries[entry], self.fields[entry], first, stop, dice, step)
         if result < 0 and fetch_add(self.progress, FAILED, 1) == 0:
-            self.progress[FAILED_KIND] = kind
+            self.progress[FAILED_ENTRY] = entry
             self.progress[FAILED_RESULT] = result
         return result >= 0
 

@@ -64,8 +64,9 @@ def test_a_class_that_cannot_work_is_refused_when_it_is_loaded(written, message)
 MISTAKES = {
     "self.move(self.neighbor(Direction.NORTH))": "cannot move into a taken cell",
     "self.is_empty(self.ahead(13))": "at most 12 rows and columns",
-    "self.move(self.ahead(4))": "at most 3 cells",
-    "self.move(self.ahead(3)); self.move(self.ahead())": "at most 3 cells",
+    "self.move(self.ahead()); self.is_empty(self.ahead(12))": "at most 12 rows and columns",
+    "self.move(self.ahead()); self.around(12)": "at most 12 rows and columns",
+    "self.build_rock(self.location)": "a rock needs a cell that is_empty",
     "self.is_empty(Direction.NORTH)": "expected a location but got Direction.NORTH",
     "self.direction = 7": "expected a Direction",
     "self.count = 1 // (self.age - 3)": "ZeroDivisionError",

@@ -13,9 +13,25 @@ from typing import Any, ClassVar
 from wator.engine import grid
 from wator.engine.dice import below, mixed, passed_on, rolled
 from wator.engine.fields import Record
-from wator.engine.grid import CELL_MASK, KINDS, ROCK, TABLE_SHIFT, WATER, packed
-from wator.engine.offsets import BORN, MOVES, REACH, TOO_FAR
+from wator.engine.grid import CELL_MASK, KINDS, ROCK, TABLE_SHIFT, WATER, packed, with_move
+from wator.engine.offsets import (
+    BORN,
+    FAR,
+    JUMPING,
+    MOVES,
+    PREPARED,
+    SHORT_MOVE,
+    cols_moved,
+    cols_moved_far,
+    cols_of,
+    far_move_for,
+    move_for,
+    rows_moved,
+    rows_moved_far,
+    rows_of,
+)
 from wator.engine.primitives import (
+    HAS_GUARDS,
     IS_PLAIN,
     Bytes,
     Floats,
@@ -45,14 +61,20 @@ ONLY_A_COPY = (
     "this fish is a copy, so assigning its {} changes nothing in the ocean:"
     " use ocean.place(Species, row, col, direction, age=..., memory=...)"
 )
-OUT_OF_REACH = f"a fish moves, and changes things, at most {REACH} cells from where its turn began"
+ONLY_ITSELF = {
+    "_start_lives": "a fish that is being placed can change only itself and its own cell",
+    "_prepare_turns": "before_step may sense, turn and assign its own memory, and nothing else",
+}
+NOT_ITS_TURN = "only the fish whose turn it is can move, eat, breed, change or die"
 
 
 class Body(Record, ABC):
     """Reads and writes the grid for a fish. `ocean/wiring.py` fills in the fields."""
 
     # Filled in for each species; see `species/runner.py`.
+    _entry_point: ClassVar[str] = ""  # which of the three methods that the engine calls
     _may_act: ClassVar[bool] = False  # only the fish whose turn it is
+    _may_jump: ClassVar[bool] = False  # whether its code names `jump`
     _slots: ClassVar[int]  # how many numbers it remembers
     _eats_fish: ClassVar[bool]
     _has_flags: ClassVar[bool]
@@ -72,6 +94,7 @@ class Body(Record, ABC):
     _states: Words
     _memory: Floats
     _memory_width: int
+    _far_moves: Ints
     _rows: int
     _cols: int
     _stride: int
@@ -107,7 +130,7 @@ class Body(Record, ABC):
             raise ValueError(ONLY_A_COPY.format(name))
         object.__setattr__(self, name, value)
 
-    # Turns. The engine calls these two.
+    # Turns. The engine calls `_take_turns`, `_prepare_turns` and `_start_lives`.
 
     def _take_turns(self, first: int, stop: int, dice: int, step: int) -> None:
         """Gives a turn to each fish in `_turns[first:stop]` that has not had one in this step."""
@@ -125,6 +148,20 @@ class Body(Record, ABC):
                 self.take_turn()
                 self._end_turn(self._next_parity)
         self._tally[self._kind] += self._growth
+
+    def _prepare_turns(self, first: int, stop: int, dice: int, step: int) -> None:
+        """Runs `before_step` for each of those fish."""
+        dice = dice | 1
+        self._step = step
+        self._next_parity = OTHER_PARITY[step & 1]
+        for index in range(first, stop):
+            if self._begin_turn(index):
+                if not IS_PLAIN:
+                    self._prepare_machine_code()
+                self._dice, dice = dice, passed_on(dice)
+                self.before_step()  # type: ignore[attr-defined]
+                self._move = PREPARED
+                self._end_turn(step)
 
     def _fetch_early(self, cell: int) -> None:
         """Turns come in shuffled order, so the processor cannot guess which memory is next."""
@@ -156,6 +193,8 @@ class Body(Record, ABC):
         self._move = 0
         self._alive = True
         self._next_life = None
+        if self._may_jump:
+            self._is_jumping = False
         state = self._states[self._cell]
         self._direction = DIRECTIONS[state & grid.DIRECTION_MASK]
         self._flags = state >> grid.FLAGS_SHIFT & grid.FLAGS_MASK
@@ -171,6 +210,12 @@ class Body(Record, ABC):
         assume(self._kinds[self._home] != WATER)
 
     def _end_turn(self, next_step: int) -> None:
+        is_jumping = self._may_jump and self._is_jumping
+        if is_jumping:
+            self._move = JUMPING
+        if HAS_GUARDS and (is_jumping or self._move == FAR):  # our own species' moves are short
+            code = self._location._code
+            self._note_far_move(self._cell, far_move_for(rows_of(code), cols_of(code)))
         self._states[self._cell] = packed(
             self._direction, next_step, self._flags, self._move, self._hunger, self._age
         )
@@ -178,7 +223,7 @@ class Body(Record, ABC):
             self._kinds[self._cell] = WATER
             self._growth -= 1
         elif self._next_life is not None:
-            self._change_species(self._next_life)
+            self._change_species(self, self._next_life, self._move)
 
     def _draw(self, sides: int) -> int:
         """A random whole number from 0 to sides - 1."""
@@ -220,15 +265,18 @@ class Body(Record, ABC):
     def _relation_to(self, there: Location) -> int:
         return self._relations[self._kind * KINDS + self._kind_at(there)]
 
-    @quick_for(START)
-    def _check_reach(self, there: Location) -> None:
-        if MOVES[there._code] == TOO_FAR:
-            raise ValueError(OUT_OF_REACH)
+    def _check_acting(self) -> None:
+        if not self._may_act:
+            raise ValueError(self._refusal() if self._entry_point else NOT_ITS_TURN)
+        if IS_PLAIN and (current_record() is not self or self._cell < 0):
+            raise ValueError(NOT_ITS_TURN)
 
-    def _check_acting(self, there: Location) -> None:
-        if not self._may_act or (IS_PLAIN and (current_record() is not self or self._cell < 0)):
-            raise ValueError("only the fish whose turn it is can move, eat, breed, change or die")
-        self._check_reach(there)
+    def _check_changing_the_ocean(self) -> None:
+        """For a word that no turn needs, which a contest's referee refuses here."""
+        self._check_acting()
+
+    def _refusal(self) -> str:
+        return ONLY_ITSELF[self._entry_point]
 
     def _go(self, there: Location, new: int, breeding: bool, direction: Direction) -> None:
         """Leaves water behind, or a newborn facing `direction`. Staying put is no special case."""
@@ -248,17 +296,44 @@ class Body(Record, ABC):
         for slot in range(self._slots):
             self._memory[new * width + slot] = self._memory[old * width + slot]
 
-    def _trade_places(self, there: Location, new: int, others_move: int) -> None:
+    def _trade_places(self, there: Location, new: int) -> None:
         old, width = self._cell, self._memory_width
         for slot in range(width):
             mine, theirs = old * width + slot, new * width + slot
             self._memory[mine], self._memory[theirs] = self._memory[theirs], self._memory[mine]
         self._kinds[old], self._kinds[new] = self._kinds[new], self._kind
-        unmoved = self._states[new] & ~(grid.MOVE_MASK << grid.MOVE_SHIFT)
-        self._states[old] = self._having_acted(unmoved | others_move << grid.MOVE_SHIFT)
+        start, end = self._location._code, there._code
+        push = far_move_for(rows_of(start) - rows_of(end), cols_of(start) - cols_of(end))
+        self._states[old] = self._pushed(new, old, push)
         self._cell = new
         self._location = there
         self._move = MOVES[there._code]
+
+    def _pushed(self, start: int, end: int, push: int) -> int:
+        """Another fish's state, once it has been moved. It may have come part of the way itself."""
+        own = self._move_in_this_step(start)
+        far = push
+        if own in (FAR, JUMPING):
+            far += self._far_moves[start]
+        elif own != BORN:
+            far += far_move_for(rows_moved(own), cols_moved(own))
+        rows, cols = rows_moved_far(far), cols_moved_far(far)
+        move = move_for(rows, cols) if max(abs(rows), abs(cols)) <= SHORT_MOVE else FAR
+        move = own if own in (BORN, JUMPING) else move
+        if move in (FAR, JUMPING):
+            self._note_far_move(end, far)
+        return self._having_acted(with_move(self._states[start], move))
+
+    def _move_in_this_step(self, cell: int) -> int:
+        state = self._states[cell]
+        has_acted = state == self._having_acted(state)
+        return state >> grid.MOVE_SHIFT & grid.MOVE_MASK if has_acted else 0
+
+    def _note_far_move(self, cell: int, move: int) -> None:
+        keep_branch()
+        self._far_moves[cell] = move
+        if not self._far_moves[self._cols]:  # threads would fight over a number that all write
+            self._far_moves[self._cols] = 1
 
     def _remove(self, cell: int, is_replaced: bool = False) -> None:
         self._tally[self._kinds[cell]] -= 1
@@ -315,20 +390,33 @@ class Body(Record, ABC):
             if given != UNSET:
                 self._memory[self._cell * self._memory_width + slot] = given
 
-    def _change_species(self, view: Any) -> None:
-        kept = self._remembered(_carried(self._own_view, view))
-        cell, self._cell = self._cell, -1  # so that the new fish is not taken for this one
-        self._growth -= 1
-        self._fill(cell, view, self._direction)
-        fish = self._start_fish(view, self._location, cell)
-        flags = fish._flags | self._flags & grid.HAS_EATEN
-        self._states[cell] = packed(
-            self._direction, self._next_parity, flags, self._move, fish._hunger, self._age
-        )
+    def _change_species(self, old: Any, view: Any, move: int) -> None:
+        """For this fish when its turn ends, or at once for another."""
+        kept = old._remembered(_carried(old._own_view, view))
+        cell, direction, age = old._cell, old._direction, old._age
+        has_eaten = old._flags & grid.HAS_EATEN
+        own_cell = self._cell
+        if old._entry_point:  # it is this fish, and no view
+            self._cell = -1  # so that the new fish is not taken for this one
+            self._growth -= 1
+        else:
+            self._tally[old._kind] -= 1
+        self._fill(cell, view, direction)
+        fish = self._start_fish(view, old._location, cell)
+        flags = fish._flags | has_eaten
+        self._states[cell] = packed(direction, self._next_parity, flags, move, fish._hunger, age)
         for name, value in kept:
             if value is not NO_VALUE:
                 setattr(fish, name, value)
-        self._cell = cell
+        self._cell = own_cell
+
+    def _become(self, view: Any) -> None:
+        self._check_acting()
+        self._next_life = None if view is self._own_view else view
+
+    def _die(self) -> None:
+        self._check_acting()
+        self._alive = self._moves_only
 
     def _remembered(self, memories: tuple[tuple[str, int | None], ...]) -> tuple[Any, ...]:
         """Each name with its value. A name comes with its slot, if that may have no value."""
@@ -345,9 +433,13 @@ class Body(Record, ABC):
         """A fish may always change itself."""
 
     def _check_change_at(self, there: Location) -> None:
-        if not self._may_act and there != START:
-            raise ValueError("a fish that is being placed can change only itself and its own cell")
-        self._check_reach(there)
+        is_allowed = self._may_act or (self._entry_point == "_start_lives" and there == START)
+        if not is_allowed:
+            raise ValueError(self._refusal())
+
+    def _check_life_change(self) -> None:
+        if self._entry_point == "_prepare_turns":
+            raise ValueError(self._refusal())
 
 
 @on_constants

@@ -19,6 +19,7 @@ class Layer:
 
     name: str
     color: Color
+    most_layer: "Layer | None" = None  # whose number in each cell is where growth stops
     start = Setting(0.0, help="What every cell holds at the start")
     grow = Setting(0.0, low=0, help="What a cell gains after each step, up to the most")
     most = Setting(1.0, help="Where growth stops")
@@ -30,7 +31,7 @@ class Layer:
         name: str,
         start: float = 0,
         grow: float = 0,
-        most: float = 1,
+        most: "float | Layer" = 1,
         fade: float = 0,
         spread: float = 0,
         color: str | Color | None = None,
@@ -40,6 +41,9 @@ class Layer:
                 f'a layer needs a name of one word, such as "plankton", not {name!r:.40}'
             )
         vars(self).update(name=name, color=checked_color(color or USUAL_COLOR))
+        if isinstance(most, Layer):  # its own `most` then only says what is drawn as full
+            vars(self)["most_layer"] = most
+            most = most.most
         given = {"start": start, "grow": grow, "most": most, "fade": fade, "spread": spread}
         vars(self).update(checked_layer_settings(name, given))
         known_layers[name] = self

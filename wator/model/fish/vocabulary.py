@@ -1,6 +1,6 @@
 """Every word that a fish can use: for itself, the cells around it, chance, and what it does.
 
-None looks further than SIGHT, or changes anything beyond REACH, so no rule can break the ocean.
+None but `jump` reaches further than SIGHT, so no rule can break the ocean.
 Each is marked with what it does, and an example: see `marks.py`.
 """
 
@@ -16,16 +16,11 @@ from wator.engine import grid
 from wator.engine.dice import fraction
 from wator.engine.grid import DIRECTION_MASK, KINDS, ROCK, WATER
 from wator.engine.offsets import (
-    BORN,
     CODES,
     IN_SIGHT,
-    REACH,
     SIGHT,
     code_for,
-    cols_moved,
     cols_of,
-    move_for,
-    rows_moved,
     rows_of,
 )
 from wator.engine.primitives import (
@@ -133,6 +128,7 @@ class Vocabulary(Body):
     @age.setter
     @arena("self.age = 0")
     def age(self, value: int) -> None:
+        self._check_life_change()
         self._age = _steps_from(value, "age", MAX_WAIT)
 
     @property
@@ -144,6 +140,7 @@ class Vocabulary(Body):
     @hunger.setter
     @arena("self.hunger = 0")
     def hunger(self, value: int) -> None:
+        self._check_life_change()
         self._hunger = _steps_from(value, "hunger", self._hunger if self._moves_only else MAX_WAIT)
 
     @property
@@ -230,6 +227,11 @@ class Vocabulary(Body):
     def neighbors(self) -> list[Location]:
         """The four cells around it: north, east, south, west."""
         return [*_around(self._location._code)]
+
+    @senses("self.around()")
+    def around(self, radius: int = 1) -> list[Location]:
+        """The cells in the square about it, in reading order, without its own: eight, at first."""
+        return [*_square(self._location._code, _radius(radius))]
 
     @quick_for(START)
     @senses("self.direction_to(there)")
@@ -338,6 +340,15 @@ class Vocabulary(Body):
             count += self._families[family + self._kind_at(self._around(place))]
         return count
 
+    @senses("self.count_around(Tuna)")
+    def count_around(self, species: type, radius: int = 1) -> int:
+        """How many fish of `species`, or of a subclass, are in the cells of `around`."""
+        family = self._family_of(species)
+        count = 0
+        for there in _square(self._location._code, _radius(radius)):
+            count += self._families[family + self._kind_at(there)]
+        return count
+
     @senses("self.nearest(Tuna, 2)")
     def nearest(self, species: type, within: int) -> Location | None:
         """Where the nearest other fish of `species` is, or None. A tie is settled at random."""
@@ -424,6 +435,10 @@ class Vocabulary(Body):
 
     # The parts of a turn. `fish.py` says what each does, unless a species overrides it.
 
+    @acts()
+    def before_step(self) -> None:
+        """Runs for every fish before any takes its turn. It may sense, turn and remember."""
+
     @abstractmethod
     @arena()
     def take_turn(self) -> None: ...
@@ -490,7 +505,7 @@ class Vocabulary(Body):
         """Goes to an empty cell, or stays in its own, and faces the way it went."""
         if IS_PLAIN and there is self._location and self._can_skip_staying:
             return  # machine code does not, since it is quicker with no branch
-        self._check_acting(there)
+        self._check_acting()
         heading = self.direction_to(there)
         self._direction = as_direction(heading) if HAS_GUARDS else heading
         if HAS_GUARDS:
@@ -513,22 +528,42 @@ class Vocabulary(Body):
     @arena("if self.is_fish(there): self.swap(there)")
     def swap(self, there: Location) -> None:
         """Trades cells with the fish at `there`. Both have then had their turn."""
-        self._check_acting(there)
+        self._check_acting()
         if self._holds_another(there):
             self._direction = as_direction(self.direction_to(there))
         if not self._holds_another(there):
             self.swim_to(there)
             return
+        self._trade_places(there, self._cell_at(there))
+
+    @arena("if self.chance(0.1): self.jump()", is_relied_on=False)
+    def jump(self) -> None:
+        """Goes to a random empty cell anywhere in the ocean, when the step ends."""
+        self._check_changing_the_ocean()
+        if not self._may_jump:
+            raise ValueError("write self.jump() itself, in one of this species' methods")
+        self._is_jumping = True
+
+    # Rocks.
+
+    @arena("if self.is_empty(there): self.build_rock(there)", is_relied_on=False)
+    def build_rock(self, there: Location) -> None:
+        """Puts a rock in an empty cell."""
+        self._check_changing_the_ocean()
+        if self._kind_at(there) != WATER:
+            raise ValueError("a rock needs a cell that is_empty")
+        keep_branch()
+        self._kinds[self._cell_at(there)] = ROCK
+
+    @arena("self.remove_rock(there)", is_relied_on=False)
+    def remove_rock(self, there: Location) -> None:
+        """Makes a rock water. A wall stays, and so does anything that is no rock."""
+        self._check_changing_the_ocean()
         cell = self._cell_at(there)
-        start = self._location._code
-        end = there._code
-        state = self._states[cell]
-        # If it has had its turn, it has come part of the way by itself.
-        own = state >> grid.MOVE_SHIFT & grid.MOVE_MASK if state == self._having_acted(state) else 0
-        rows = rows_of(start) - rows_of(end) + rows_moved(own)
-        cols = cols_of(start) - cols_of(end) + cols_moved(own)
-        move = move_for(rows, cols) if max(abs(rows), abs(cols)) <= REACH else 0
-        self._trade_places(there, cell, BORN if own == BORN else move)
+        if self._kinds[cell] == ROCK:
+            keep_branch()
+            if cell // self._stride < self._rows and cell % self._stride < self._cols:
+                self._kinds[cell] = WATER
 
     # Eating.
 
@@ -540,7 +575,7 @@ class Vocabulary(Body):
     @arena("self.eat(there)")
     def eat(self, there: Location) -> bool:
         """Eats the fish at `there` if that is `ok_to_eat`, and is no longer hungry. Did it?"""
-        self._check_acting(there)
+        self._check_acting()
         if is_meal := self._is_meal(there):
             self._remove(self._cell_at(there), is_replaced=not HAS_GUARDS)  # our sharks swim in
             self._hunger = 0
@@ -584,7 +619,7 @@ class Vocabulary(Body):
     @arena("if self.is_empty(there): self.spawn(there, Direction.NORTH, Tuna)")
     def spawn(self, there: Location, direction: Direction, species: type | None = None) -> Any:
         """Puts a newborn in an empty cell, and returns it. It is of `species`, or its own."""
-        self._check_acting(there)
+        self._check_acting()
         direction = as_direction(direction)
         if self._kind_at(there) != WATER:
             raise ValueError("a newborn needs a cell that is_empty")
@@ -598,16 +633,16 @@ class Vocabulary(Body):
 
     @arena("if self.chance(0.1): self.become(Tuna)")
     def become(self, species: type) -> None:
-        """Turns into another species when this turn ends, with its age, lifetime and memory."""
-        self._check_acting(START)
-        view = _view_of(self._views, species)
-        self._next_life = None if view is self._own_view else view
+        """Turns into another species when this turn ends, with its age, lifetime and memory.
+
+        A fish from `fish_at` changes at once, and has then had its turn.
+        """
+        self._become(_view_of(self._views, species))
 
     @arena("if self.chance(0.1): self.die()")
     def die(self) -> None:
-        """Leaves the ocean at the end of this turn."""
-        self._check_acting(START)
-        self._alive = self._moves_only
+        """Leaves the ocean at the end of this turn. A fish from `fish_at` goes at once."""
+        self._die()
 
 
 def whole(number: int) -> int:
@@ -650,6 +685,15 @@ def _around(code: int) -> tuple[Location, ...]:
         in_sight(code + south),
         in_sight(code + west),
     )
+
+
+@cache
+def _square(code: int, radius: int) -> list[Location]:
+    if max(abs(rows_of(code)), abs(cols_of(code))) + radius > SIGHT:
+        raise ValueError(OUT_OF_SIGHT)
+    steps = range(-radius, radius + 1)
+    codes = [code + code_for(rows, cols) for rows in steps for cols in steps if rows or cols]
+    return [LOCATIONS[each % CODES] for each in codes]
 
 
 @on_constants

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wator.engine.engine import usable_cores
-from wator.engine.grid import DIRECTION_MASK, KINDS, ROCK, WATER, Details, packed, unpacked
+from wator.engine.grid import DIRECTION_MASK, KINDS, ROCK, WATER, Details, packed
 from wator.errors import UserError
 from wator.model.fish import Fish
 from wator.model.fish.direction import Direction
@@ -120,8 +120,7 @@ class Ocean:
 
     @property
     def nbytes(self) -> int:
-        arrays = self._state.grid.arrays.values()
-        return sum(array.nbytes for array in arrays) + self._state.shared.nbytes
+        return self._state.grid.nbytes + self._state.shared.nbytes
 
     @property
     def wrap(self) -> bool:
@@ -194,6 +193,9 @@ class Ocean:
         """Sets gestation and the like, for this exact species or layer in this ocean."""
         if isinstance(what, Layer):
             proper = checked_layer_settings(what.name, settings)
+            if what.most_layer and proper.get("most", what.most) != what.most:
+                hills = what.most_layer.name
+                raise UserError(f"{what.name} grows up to {hills}: fill ocean.layer({hills!r})")
             self._state.configure_layer(self._admitted(what), proper)
         else:
             self._check(what)
@@ -266,8 +268,7 @@ class Ocean:
 
     def details(self, index: Any) -> Details:
         """Headings, ages and more, for any NumPy index. Cells with no fish give zeros."""
-        kinds = self.kinds[index]
-        return unpacked(self._state.grid.states[index] * ((kinds != WATER) & (kinds != ROCK)))
+        return self._state.grid.details(index)
 
     # Changing cells.
 

@@ -10,18 +10,21 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from wator.engine.fields import plain_object
 from wator.engine.grid import MOVE_MASK, MOVE_SHIFT, PARITY_SHIFT, ROCK, WATER, packed
+from wator.engine.jumps import Jumps
+from wator.engine.offsets import JUMPING, PREPARED
 from wator.errors import SpeciesError
 from wator.model.ocean import placement
 from wator.model.ocean.one_turn import PlainTurns, Shared
 from wator.model.ocean.placement import Cell, Cells
 from wator.model.ocean.state import OceanState
-from wator.model.ocean.stepping import update_layer
+from wator.model.ocean.stepping import layer_updates, update_layers
 from wator.model.ocean.text_picture import Group
 from wator.model.ocean.wiring import Wiring
 from wator.model.species import eats_fish
 from wator.model.species.output import muted
-from wator.model.species.traits import BIRTH, Traits
+from wator.model.species.traits import BIRTH, Traits, has_before_step, uses_word
 from wator.model.species.undecided import (
     Dice,
     Different,
@@ -264,6 +267,8 @@ class PictureOdds:
         self._moments = Moments(state)
         table = state.table
         species = [traits.species for traits in table.traits.values()]
+        self._preparing = [table.kinds[each.__name__] for each in species if has_before_step(each)]
+        self._has_jumps = any(uses_word(each, "jump") for each in species)
         self._predators = {table.kinds[each.__name__] for each in species if eats_fish(each)}
         self._turns = state.plain_turns()
         # It is set after the fish are placed, so it does not hold in their __init__.
@@ -318,8 +323,12 @@ class PictureOdds:
         for group in self._groups:
             yield partial(self._place, group)
         for step in range(steps):
+            for _ in range(count_fish() if self._preparing else 0):
+                yield partial(self._prepare_next_turn, step)
             for _ in range(count_fish()):
                 yield partial(self._take_next_turn, step)
+            for _ in range(count_fish() if self._has_jumps else 0):
+                yield self._jump_next
             yield self._end_step
 
     def _count_fish(self) -> int:
@@ -334,6 +343,27 @@ class PictureOdds:
         traits = self._state.table.traits[group.species.__name__]
         self._moments.put_fish(traits, cells, np.array(directions))
         self._turns.start_lives(cells, 0, dice)
+
+    def _prepare_next_turn(self, step: int, dice: Dice) -> None:
+        is_due = np.isin(self._grid.kinds, self._preparing) & (self._moves() != PREPARED)
+        waiting = _cells_where(is_due)
+        if waiting:
+            place = 0 if self._state.setup.reading else dice.draw(len(waiting))
+            self._turns.prepare_turn(waiting[place], step, dice)
+
+    def _jump_next(self, dice: Dice) -> None:
+        grid = self._grid
+        is_fish = (grid.kinds != WATER) & (grid.kinds != ROCK)
+        jumpers = _cells_where(is_fish & (self._moves() == JUMPING))
+        if jumpers:
+            start = jumpers[dice.draw(len(jumpers))]
+            empty = _cells_where(grid.kinds == WATER) or [start]
+            end = empty[dice.draw(len(empty))]
+            jumps = plain_object(Jumps, grid.fields())
+            jumps.move(start[0] * grid.stride + start[1], end[0] * grid.stride + end[1])
+
+    def _moves(self) -> Any:
+        return self._grid.states >> MOVE_SHIFT & MOVE_MASK
 
     def _take_next_turn(self, step: int, dice: Dice) -> None:
         """An even pick from those still waiting, again and again, is a shuffle."""
@@ -352,11 +382,13 @@ class PictureOdds:
         kinds = self._grid.kinds
         states = self._grid.states
         is_due = (states >> PARITY_SHIFT & 1) == (step & 1)
-        rows, cols = np.nonzero(is_due & (kinds != WATER) & (kinds != ROCK))
-        return list(zip(rows.tolist(), cols.tolist(), strict=True))
+        return _cells_where(is_due & (kinds != WATER) & (kinds != ROCK))
 
     def _end_step(self, _: Dice) -> None:
-        table = self._state.table
-        for place, name in enumerate(table.layers):
-            update_layer(self._grid, place, table.layer_settings(name), self._state.setup.wrap)
+        update_layers(self._grid, layer_updates(self._state.table), self._state.setup.wrap)
         self._grid.states[:] &= ~np.uint32(MOVE_MASK << MOVE_SHIFT)  # no later step reads the move
+
+
+def _cells_where(mask: Any) -> list[Cell]:
+    rows, cols = np.nonzero(mask)
+    return list(zip(rows.tolist(), cols.tolist(), strict=True))

@@ -9,7 +9,8 @@ import numpy as np
 from wator.engine.dice import mixed
 from wator.engine.engine import PATIENCE_SECONDS
 from wator.engine.fields import PackedFields, plain_object
-from wator.engine.grid import KINDS
+from wator.engine.grid import KINDS, MOVE_MASK, MOVE_SHIFT
+from wator.engine.offsets import PREPARED
 from wator.engine.primitives import PlainCalls
 from wator.engine.turn_order import turns_of
 from wator.engine.watchdog import Endless, watchdog
@@ -19,9 +20,10 @@ from wator.model.ocean.wiring import Wiring
 from wator.model.species import programs
 from wator.model.species.mistakes import failure_of
 from wator.model.species.output import write_printed
+from wator.model.species.runner import BEFORE_STEP, INIT, TURN
 from wator.model.species.running import running_code_of
 from wator.model.species.shared import Changes, InPlace, SharedData
-from wator.model.species.traits import Traits
+from wator.model.species.traits import Traits, has_before_step
 from wator.model.species.undecided import Dice, Different, Undecided
 
 WORTH_COMPILING = 10_000  # fish, for `__init__`
@@ -55,7 +57,7 @@ class PlainTurns:
         self._edges = wiring.grid.edges(wiring.setup.wrap)
         self._variables: InPlace | None = None
         self._saved: dict[Shared, Changes] = {}
-        self._objects: dict[tuple[int, bool], Any] = {}
+        self._objects: dict[tuple[int, str], Any] = {}
         self._calls = PlainCalls()
         self.taken = 0
         self.tally = np.zeros(KINDS, np.int64)  # how the turns have changed each kind's count
@@ -75,27 +77,38 @@ class PlainTurns:
     def _progress(self) -> object:
         return self.taken, getattr(self._calls.last_record, "_index", 0)
 
-    def fish_in(self, cell: Cell, may_act: bool = True) -> Any:
+    def fish_in(self, cell: Cell, entry_point: str = TURN) -> Any:
         """The object that runs for that species. Its methods can be replaced, for these turns."""
         kind = self._grid.kinds.item(cell)
-        if (kind, may_act) not in self._objects:
+        if (kind, entry_point) not in self._objects:
             traits = self._table.traits_of(kind)
-            wiring = self.wiring if may_act else self._placing_wiring
+            wiring = self._placing_wiring if entry_point == INIT else self.wiring
             values = wiring.values(traits) | {"_tally": self.tally}
-            self._objects[kind, may_act] = plain_object(wiring.runner(traits, may_act), values)
-        return self._objects[kind, may_act]
+            runner = wiring.runner(traits, entry_point)
+            self._objects[kind, entry_point] = plain_object(runner, values)
+        return self._objects[kind, entry_point]
 
-    def take_turn(self, cell: Cell, step: int, dice: int | Dice) -> Cell:
-        """Returns the cell in which it ended."""
-        fish = self.fish_in(cell)
+    def prepare_turn(self, cell: Cell, step: int, dice: int | Dice) -> None:
+        """Runs its `before_step`, if it has one."""
+        if has_before_step(self._table.traits_of(self._grid.kinds.item(cell)).species):
+            self._run(self.fish_in(cell, BEFORE_STEP), cell, step, dice)
+
+    def _run(self, fish: Any, cell: Cell, step: int, dice: int | Dice) -> None:
         turn = self._edges.row_turns.item(cell[0]) + self._edges.col_turns.item(cell[1])
         seed = self._begin(fish, [turn], dice)
-        self._calls.run(fish, fish._take_turns, 0, 1, seed, step)
+        self._calls.run(fish, getattr(fish, fish._entry_point), 0, 1, seed, step)
+
+    def take_turn(self, cell: Cell, step: int, dice: int | Dice) -> Cell:
+        """With its `before_step` first, unless it has had that. Returns the cell where it ended."""
+        if self._grid.states.item(cell) >> MOVE_SHIFT & MOVE_MASK != PREPARED:
+            self.prepare_turn(cell, step, dice if isinstance(dice, Dice) else mixed(dice, 0))
+        fish = self.fish_in(cell)
+        self._run(fish, cell, step, dice)
         return divmod(int(fish._cell), self._grid.stride)
 
     def start_lives(self, cells: Cells, step: int, dice: int | Dice) -> None:
         """Runs `__init__` for fish of one species that have just been placed."""
-        fish = self.fish_in((cells[0][0], cells[1][0]), may_act=False)
+        fish = self.fish_in((cells[0][0], cells[1][0]), entry_point=INIT)
         turns = turns_of(self._grid, self.wiring.setup.wrap, *cells)
         seed = self._begin(fish, turns.data, dice)
         self._calls.run(fish, fish._start_lives, 0, len(turns), seed, step)
@@ -148,7 +161,7 @@ def _run_init_compiled(
 ) -> bool:
     """Could it? If not, nothing has changed."""
     grid = wiring.grid
-    runner = wiring.runner(traits, may_act=False)
+    runner = wiring.runner(traits, entry_point=INIT)
     with shared.readable(wiring.table.own_species()):
         programs.compile_all([runner])
         program = programs.program_of(runner)

@@ -9,8 +9,8 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from wator.engine.dice import mixed
-from wator.engine.grid import ROCK, WATER, Grid, unpacked
-from wator.engine.offsets import REACH
+from wator.engine.grid import MOVE_MASK, MOVE_SHIFT, ROCK, WATER, Grid
+from wator.engine.offsets import FAR, SHORT_MOVE
 from wator.model.fish.direction import Direction
 from wator.model.fish.location import Location
 from wator.model.ocean.one_turn import PlainTurns
@@ -22,21 +22,29 @@ from wator.model.species.output import write_printed
 MOST_YOUNG = 8  # that are kept track of: the newest
 MEAL_POINTS, BIRTH_POINTS = 10, 25
 
-_ROWS, _COLS = np.mgrid[-REACH : REACH + 1, -REACH : REACH + 1].reshape(2, -1)
 
 Fate = Literal["alive", "starved", "eaten", "died"]
 
 
 def cell_after_step(grid: Grid, before: Cell) -> Cell | None:
     """Where the fish that began the last step in `before` is now. None if it died."""
-    rows, cols = (before[0] + _ROWS) % grid.rows, (before[1] + _COLS) % grid.cols
-    fish = unpacked(grid.states[rows, cols])
-    came_from_there = (fish.moved_rows == _ROWS) & (fish.moved_cols == _COLS)
+    steps = np.arange(-SHORT_MOVE, SHORT_MOVE + 1)
+    near = np.ix_((before[0] + steps) % grid.rows, (before[1] + steps) % grid.cols)
+    found = _came_from(grid, before, *near)
+    if found is None and grid.has_far_moves:
+        found = _came_from(grid, before, *np.nonzero(grid.states >> MOVE_SHIFT & MOVE_MASK == FAR))
+    return found
+
+
+def _came_from(grid: Grid, before: Cell, rows: Any, cols: Any) -> Cell | None:
+    """The one of these cells whose fish did."""
+    rows, cols = (each.ravel() for each in np.broadcast_arrays(rows, cols))
+    fish = grid.details((rows, cols))
+    is_from_row = (rows - fish.moved_rows) % grid.rows == before[0]
+    is_from_col = (cols - fish.moved_cols) % grid.cols == before[1]
     is_fish = ~np.isin(grid.kinds[rows, cols], (WATER, ROCK))
-    found = np.flatnonzero(is_fish & came_from_there & ~fish.was_born)
-    if not len(found):
-        return None
-    return int(rows[found[0]]), int(cols[found[0]])
+    found = np.flatnonzero(is_fish & is_from_row & is_from_col & ~fish.was_born)
+    return (int(rows[found[0]]), int(cols[found[0]])) if len(found) else None
 
 
 class Player(NamedTuple):
@@ -141,7 +149,7 @@ def _take_turn(state: OceanState, turns: PlainTurns, start: Cell) -> tuple[Cell,
 
 def _holds_newborn(grid: Grid, cell: Cell) -> bool:
     """Or else it was eaten in the step of its birth."""
-    was_born = unpacked(np.array([grid.states[cell]])).was_born.item()
+    was_born = bool(grid.details(cell).was_born)
     return was_born and grid.kinds.item(cell) not in (WATER, ROCK)
 
 

@@ -8,14 +8,14 @@ holds the text that `shared_format.py` writes.
 
 from collections.abc import Mapping
 from enum import Enum
-from typing import Annotated, Any, cast
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field
 
-from wator.engine.grid import DIRECTION_MASK, KINDS, ROCK, WATER, packed, unpacked
-from wator.engine.offsets import REACH, move_for
+from wator.engine.grid import DIRECTION_MASK, KINDS, ROCK, WATER, packed
+from wator.engine.offsets import FAR, SHORT_MOVE, far_move_for, move_for
 from wator.errors import UserError, notices
 from wator.model.fish import Fish
 from wator.model.fish.layer import MAX_LAYERS, Layer, checked_layer_settings, known_layers
@@ -33,13 +33,15 @@ MAX_SHARED_BYTES = 256 * 2**20
 
 Arrays = dict[str, NDArray[Any]]
 
+FURTHEST = 127  # cells, of a move that is saved. A jump that went further is saved as none.
+
 # Each of a fish's details: its type, its least value and its greatest.
 DETAILS = {
     "direction": (np.uint8, 0, DIRECTION_MASK),
     "age": (np.uint16, 0, MAX_WAIT),
     "hunger": (np.uint16, 0, MAX_WAIT),
-    "moved_rows": (np.int8, -REACH, REACH),
-    "moved_cols": (np.int8, -REACH, REACH),
+    "moved_rows": (np.int8, -FURTHEST, FURTHEST),
+    "moved_cols": (np.int8, -FURTHEST, FURTHEST),
 }
 
 
@@ -68,6 +70,7 @@ class SpeciesHeader(_Strict):
 class _LayerHeader(_Strict):
     name: str
     color: tuple[int, int, int]
+    most_layer: str | None = None
     settings: dict[str, Any]
 
 
@@ -200,10 +203,17 @@ def _save_kinds(state: OceanState, header: dict[str, Any]) -> Arrays:
 
 def _save_states(state: OceanState, header: dict[str, Any]) -> Arrays:
     grid = state.grid
-    bands = [
-        unpacked(grid.states[band].ravel()[_fish_in(grid.kinds[band])]) for band in grid.bands()
-    ]
-    return {name: np.concatenate([getattr(band, name) for band in bands]) for name in DETAILS}
+    bands: dict[str, list[Any]] = {name: [] for name in DETAILS}
+    for band in grid.bands():
+        fish = _fish_in(grid.kinds[band])
+        details = {name: each.ravel()[fish] for name, each in grid.details(band)._asdict().items()}
+        if grid.has_far_moves:
+            is_kept = np.maximum(abs(details["moved_rows"]), abs(details["moved_cols"])) <= FURTHEST
+            details["moved_rows"] *= is_kept
+            details["moved_cols"] *= is_kept
+        for name, (kind, _, _) in DETAILS.items():
+            bands[name].append(details[name].astype(kind))
+    return {name: np.concatenate(parts) for name, parts in bands.items()}
 
 
 def _save_memory(state: OceanState, header: dict[str, Any]) -> Arrays:
@@ -220,12 +230,13 @@ def _save_memory(state: OceanState, header: dict[str, Any]) -> Arrays:
 
 
 def _save_layers(state: OceanState, header: dict[str, Any]) -> Arrays:
-    table = state.table
     names = sorted(state.table.layers)
-    header["layers"] = [
-        {"name": n, "color": table.layers[n].color, "settings": table.layer_settings(n)}
-        for n in names
-    ]
+    header["layers"] = []
+    for name in names:
+        layer = state.table.layers[name]
+        saved = {"name": name, "color": layer.color, "settings": state.table.layer_settings(name)}
+        most = {"most_layer": layer.most_layer.name} if layer.most_layer else {}
+        header["layers"].append(saved | most)
     return {f"layers/{name}": state.layer(name) for name in names}
 
 
@@ -264,10 +275,11 @@ def rebuild(
             _admit(state, saved, species)
     kinds = [state.table.kinds[species.__name__] if species else WATER for species in found]
     _fill_cells(state, [saved.count for saved in parsed.species], kinds, arrays)
-    for each in parsed.layers:
+    for each in sorted(parsed.layers, key=lambda each: bool(each.most_layer)):
         known = state.table.layers.get(each.name) or layers.get(each.name)
+        most = state.table.layers.get(each.most_layer or "", 1)
         state.admit_layer(
-            known or known_layers.get(each.name) or Layer(each.name, color=each.color)
+            known or known_layers.get(each.name) or Layer(each.name, most=most, color=each.color)
         )
         state.configure_layer(each.name, checked_layer_settings(each.name, each.settings))
         state.layer(each.name)[:] = arrays[f"layers/{each.name}"]
@@ -327,12 +339,17 @@ def _fill_cells(state: OceanState, counts: list[int], kinds: list[int], arrays: 
     done = 0
     for band in grid.bands():
         fish = _fish_in(cells[band])
-        direction, age, hunger, down, across = (
-            arrays[name][done : done + len(fish)].astype(np.uint32) for name in DETAILS
-        )
+        saved: Any = [arrays[name][done : done + len(fish)].astype(np.int64) for name in DETAILS]
+        direction, age, hunger, down, across = saved
+        moves: Any = move_for(down, across)
+        is_far = np.maximum(abs(down), abs(across)) > SHORT_MOVE
+        if is_far.any():
+            moves[is_far] = FAR
+            rows, cols = np.divmod(fish, grid.cols)
+            grid.far_moves[rows + band.start, cols] = far_move_for(down, across)
+            grid.far_moves[0, grid.cols] = 1
         states = np.zeros(cells[band].size, np.uint32)
-        move = cast(Any, (down, across))
-        states[fish] = packed(direction, grid.steps, 0, move_for(*move), hunger, age)
+        states[fish] = packed(direction, grid.steps, 0, moves, hunger, age)
         grid.states[band] = states.reshape(-1, grid.cols)
         done += len(fish)
 

@@ -16,7 +16,7 @@ from wator.model.species.traits import (
     NO_START,
     Traits,
     can_be_given,
-    may_become,
+    changes_by,
     start_of,
     traits_of,
 )
@@ -96,7 +96,7 @@ class SpeciesTable:
     def memories_to_give(self) -> dict[str, frozenset[str]]:
         """What each species needs room for, so that no fish forgets anything through `become`."""
         classes = {name: traits.species for name, traits in self.traits.items()}
-        changes = [(old, new) for old in classes for new in may_become(classes[old], classes)]
+        changes = [change for each in classes.values() for change in changes_by(each, classes)]
         if not (changes or self.placed_with):
             return {}
         own = {name: set(traits_of(species).memory) for name, species in classes.items()}

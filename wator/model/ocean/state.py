@@ -171,6 +171,8 @@ class OceanState:
                 self._enroll(traits_of(traits.species, given))
 
     def admit_layer(self, layer: Layer) -> None:
+        if layer.most_layer:
+            self.admit_layer(self.table.layers.get(layer.most_layer.name, layer.most_layer))
         is_new = layer.name not in self.table.layers
         self.table.add_layer(layer)
         self.version += 1

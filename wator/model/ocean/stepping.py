@@ -4,15 +4,17 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import repeat
 from operator import is_
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wator.compiler.program import Program
+from wator.engine import stepper
 from wator.engine.engine import MOST_STEPS, Engine, HandOvers, Member
 from wator.engine.fields import fields_of
 from wator.engine.grid import ROCK, Grid, real_places
+from wator.engine.jumps import Jumps
 from wator.engine.stepper import Stepper
 from wator.engine.turn_order import TurnOrder
 from wator.errors import notices, place
@@ -25,9 +27,10 @@ from wator.model.species import eats_fish, programs
 from wator.model.species.checks import is_private, refuse_unreachable_ages
 from wator.model.species.mistakes import mistake_in
 from wator.model.species.output import printing_limited, write_printed
+from wator.model.species.runner import BEFORE_STEP, TURN
 from wator.model.species.running import running_code_of
 from wator.model.species.shared import as_loaded
-from wator.model.species.traits import Traits, makes_other_species, settings_of
+from wator.model.species.traits import Traits, has_before_step, makes_other_species, settings_of
 
 CELLS_IN_A_CALL = 2**25  # about a tenth of a second's work
 MOST_RETRIES = 4  # of compiling a species that keeps remembering new kinds of value
@@ -47,10 +50,16 @@ class Stepping:
         self._defaults = _Defaults(table)
         self.wiring = state.wiring()
         self.members = _living_and_their_offspring(grid, table)
-        self._species = [traits.species for traits in self.members]
-        self._runners = [self.wiring.runner(traits) for traits in self.members]
+        # Each species takes turns, and some have a `before_step` too.
+        self._parts = [(traits, TURN) for traits in self.members]
+        preparing = [traits for traits in self.members if has_before_step(traits.species)]
+        self._parts += [(traits, BEFORE_STEP) for traits in preparing]
+        self._species = [traits.species for traits, _ in self._parts]
+        self._runners = [self.wiring.runner(*part) for part in self._parts]
+        self._has_jumps = any(runner._may_jump for runner in self._runners)
+        self._engine_classes = [Stepper, TurnOrder, *([Jumps] if self._has_jumps else [])]
         self._own_species = table.own_species()
-        self._layers = [table.layer_settings(name) for name in table.layers]
+        self._layers = layer_updates(table)
         self._programs: list[Any] = []
         self._backup: Grid | None = None
         self._retries = 0
@@ -63,7 +72,8 @@ class Stepping:
         """The classes that the next step would have to wait for."""
         if self._setup.plain or not self.members:
             return []
-        return [cls for cls in (Stepper, TurnOrder, *self._runners) if not programs.is_ready(cls)]
+        classes = *self._engine_classes, *self._runners
+        return [cls for cls in classes if not programs.is_ready(cls)]
 
     def compile(self) -> None:
         with self._shared.readable(self._own_species):
@@ -79,8 +89,7 @@ class Stepping:
         else:
             steps = 1 if self._layers else steps
             self._grid.arrays["clock"] += steps
-        for index, settings in enumerate(self._layers):
-            update_layer(self._grid, index, settings, self._setup.wrap)
+        update_layers(self._grid, self._layers, self._setup.wrap)
         return steps
 
     def counts_after(self, steps: int) -> NDArray[np.int64]:
@@ -129,17 +138,18 @@ class Stepping:
         """The engine's own machine code. Without it, everything runs plain."""
         if self._setup.plain:
             return {}
-        codes: dict[type, Any] = {cls: programs.program_of(cls) for cls in (Stepper, TurnOrder)}
+        codes: dict[type, Any] = {cls: programs.program_of(cls) for cls in self._engine_classes}
         return codes if all(codes.values()) else {}
 
     def _new_engine(self, found: list[Program | None], codes: dict[type, Any]) -> None:
         members = []
-        for traits, cls, program in zip(self.members, self._runners, found, strict=True):
+        for (traits, _), cls, program in zip(self._parts, self._runners, found, strict=True):
             values = self.wiring.values(traits)
             code = _MachineCode(program) if program else None
             is_sure = is_built_in(traits.species) and not (program and program.can_hand_over)
-            is_predator = eats_fish(traits.species)
-            members.append(Member(values["_kind"], is_predator, cls, values, code, is_sure))
+            in_pass = stepper.PREDATORS if eats_fish(traits.species) else stepper.PREY
+            in_pass = in_pass if cls._may_act else stepper.BEFORE_STEP
+            members.append(Member(values["_kind"], in_pass, cls, values, code, is_sure))
         setup = self._setup
         prints = any(program and program.prints for program in found)
         threads = 1 if prints else setup.threads  # so that the lines come in one order
@@ -151,6 +161,7 @@ class Stepping:
             seed=setup.seed,
             reading=setup.reading,
             threads=threads,
+            has_jumps=self._has_jumps,
         )
         self._can_fail = not all(program and not program.can_hand_over for program in found)
         is_quick = self._engine.is_compiled and not (prints or self._layers)
@@ -184,10 +195,10 @@ class Stepping:
     def _give_up_compiling(
         self, hand_overs: HandOvers, outdated: list[Program], has_learned: bool
     ) -> None:
-        for species, program in zip(self._species, self._programs, strict=True):
-            kind = self._table.kinds[species.__name__]
-            if kind in hand_overs:
-                programs.run_plain(species, *program.reason_for(hand_overs[kind]))
+        members = self._engine.members
+        for species, member, program in zip(self._species, members, self._programs, strict=True):
+            if member.entry in hand_overs:
+                programs.run_plain(species, *program.reason_for(hand_overs[member.entry]))
             elif program in outdated:
                 reason = KEEPS_LEARNING if has_learned else USES_CHANGING_DATA
                 programs.run_plain(species, None, reason)
@@ -276,8 +287,31 @@ def _living_and_their_offspring(grid: Grid, table: SpeciesTable) -> list[Traits]
     return list(table.traits.values()) if makes_others else living
 
 
-def update_layer(grid: Grid, place: int, settings: dict[str, float], wrap: bool) -> None:
+class LayerUpdate(NamedTuple):
+    place: int  # among the grid's layers
+    settings: dict[str, float]
+    place_of_most: int | None  # of the layer that has each cell's own `most`
+
+
+def layer_updates(table: SpeciesTable) -> list[LayerUpdate]:
+    """In an order that does not depend on how the ocean was made."""
+    names = list(table.layers)
+    updates = []
+    for name in sorted(names, key=lambda name: (bool(table.layers[name].most_layer), name)):
+        most = table.layers[name].most_layer
+        place_of_most = names.index(most.name) if most else None
+        updates.append(LayerUpdate(names.index(name), table.layer_settings(name), place_of_most))
+    return updates
+
+
+def update_layers(grid: Grid, updates: list[LayerUpdate], wrap: bool) -> None:
+    for update in updates:
+        _update_layer(grid, update, wrap)
+
+
+def _update_layer(grid: Grid, update: LayerUpdate, wrap: bool) -> None:
     """What happens to a layer after each step: it spreads, it fades, and it grows."""
+    place, settings, place_of_most = update
     whole = grid.whole_layers[place]
     amounts = grid.layers[place]
     kinds = grid.kinds
@@ -289,7 +323,8 @@ def update_layer(grid: Grid, place: int, settings: dict[str, float], wrap: bool)
         if settings["fade"]:
             cells *= 1 - settings["fade"]
         if settings["grow"]:
-            np.maximum(cells, np.minimum(cells + settings["grow"], settings["most"]), out=cells)
+            most = settings["most"] if place_of_most is None else grid.layers[place_of_most][band]
+            np.maximum(cells, np.minimum(cells + settings["grow"], most), out=cells)
         cells[kinds[band] == ROCK] = 0
 
 

@@ -11,7 +11,7 @@ from wator.engine.offsets import SIGHT, code_for
 from wator.model.fish.body import PREY, SHARK, layer_field
 from wator.model.fish.vocabulary import key_of, key_of_name
 from wator.model.ocean.species_table import SpeciesTable
-from wator.model.species.runner import Contents, runner_of
+from wator.model.species.runner import TURN, Contents, runner_of
 from wator.model.species.traits import Traits, diet_of, settings_of
 
 
@@ -37,14 +37,14 @@ class Wiring:
         for name, amounts in zip(table.layers, grid.whole_layers, strict=False):
             self._common[layer_field(self._contents.layers, name)] = amounts
 
-    def runner(self, traits: Traits, may_act: bool = True) -> Any:
+    def runner(self, traits: Traits, entry_point: str = TURN) -> Any:
         settings = settings_of(traits.species)
         values = self._settings(traits)
         chances = [
             name for name, kind in traits.settings if kind is float and settings[name].is_life
         ]
         unused = tuple(name for name in chances if values[name] == 0 and name not in traits.given)
-        return runner_of(traits, self._contents, may_act, unused)
+        return runner_of(traits, self._contents, entry_point, unused)
 
     def values(self, traits: Traits) -> dict[str, Any]:
         return self._common | self._settings(traits) | {"_kind": self._kind(traits)}
@@ -120,6 +120,7 @@ def _about_the_grid(grid: Grid, setup: Setup) -> dict[str, Any]:
         "_kinds": grid.arrays["kinds"],
         "_states": grid.arrays["states"],
         "_memory": grid.arrays["memory"],
+        "_far_moves": grid.far_moves,
         "_memory_width": grid.memory.shape[2],
         "_moves_only": setup.moves_only,
     }

@@ -17,12 +17,25 @@ from wator.model.fish.direction import Direction
 from wator.model.fish.registry import is_built_in
 from wator.model.species.catalog import BUILT_IN
 from wator.model.species.codecs import CAN_REMEMBER
-from wator.model.species.facts import SELF, Use, facts_of, tree_of_file, uses_by, uses_in_file
+from wator.model.species.facts import (
+    SELF,
+    Use,
+    facts_of,
+    names_relied_on,
+    tree_of_file,
+    uses_in_file,
+)
 from wator.model.species.looks import color_of, sprite_of
 from wator.model.species.mistakes import SUSPECTS, mistake_in
 from wator.model.species.random_module import is_random_function
 from wator.model.species.runner import ONE_OBJECT, View
-from wator.model.species.traits import default_life, diet_of, eats_fish, settings_of
+from wator.model.species.traits import (
+    default_life,
+    diet_of,
+    eats_fish,
+    has_before_step,
+    settings_of,
+)
 from wator.model.species.user_code import (
     built_in_parent,
     functions_of,
@@ -51,12 +64,13 @@ ABOUT_OTHER_OBJECTS = (
     *("__eq__", "__lt__", "__le__", "__gt__", "__ge__"),
     *("__repr__", "__setattr__", "__delattr__"),
 )
-TAKE_A_SPECIES = ("holds", "count_near", "nearest", "spawn", "become")
+TAKE_A_SPECIES = ("holds", "count_near", "count_around", "nearest", "spawn", "become")
 OVERRIDDEN = (
     *SUSPECTS,
     "act",
     "move",
     "born",
+    "before_step",
     "breed",
     "take_turn",
     "__init__",
@@ -121,12 +135,10 @@ def _refuse_abstract(species: type[Fish]) -> None:
 
 @cache
 def _relied_on() -> set[str]:
-    """The names that Wator's own fish use. A student's class is free to take any other."""
-    owners = {owner for species in BUILT_IN for owner in species.__mro__ if is_built_in(owner)}
-    uses = [use for c in owners for method in functions_of(c) for use in uses_by(method, c)]
-    used = {use.name for use in uses if use.is_attribute} - {"born", "__init__"}
+    """With every private name that a fish has."""
+    used = names_relied_on()
     members = {*dir(Fish), *Body.__annotations__, *View._parts}
-    return used | {name for name in members if name[0] == "_" and name[1] != "_"}
+    return {*used} | {name for name in members if name[0] == "_" and name[1] != "_"}
 
 
 def is_private(name: str) -> bool:
@@ -156,16 +168,18 @@ def _clashes(species: type[Fish], parent: type) -> Iterator[str]:
 
 
 def _check_method(species: type[Fish], parent: type, method: FunctionType) -> None:
-    if complaint := _complaint_about(method, getattr(parent, method.__name__, None)):
+    hooks = ["before_step"] if has_before_step(species) else []
+    complaint = _complaint_about(method, getattr(parent, method.__name__, None), hooks)
+    if complaint:
         code = method.__code__
         if code.co_filename.startswith("<"):  # made by a decorator, such as @dataclass
             raise mistake_in(species, complaint)
         raise SpeciesError(f"{place(code.co_filename, code.co_firstlineno)}: {complaint}")
 
 
-def _complaint_about(method: FunctionType, inherited: object) -> str | None:
+def _complaint_about(method: FunctionType, inherited: object, hooks: list[str]) -> str | None:
     name = method.__name__
-    if inspect.isfunction(inherited) and name in ("born", "__init__", *_relied_on()):
+    if inspect.isfunction(inherited) and name in ("born", "__init__", *_relied_on(), *hooks):
         parameters = inspect.signature(inherited).parameters.values()
         needed = [each.name for each in parameters if each.default is each.empty]
         try:

@@ -12,6 +12,7 @@ from wator.compiler.sources import definition_of, mangled, source_text, tree_of,
 from wator.errors import place
 from wator.model.fish import Fish
 from wator.model.fish.registry import is_built_in
+from wator.model.species.catalog import BUILT_IN
 from wator.model.species.contents import objects_in
 from wator.model.species.random_module import is_random_function
 from wator.model.species.user_code import (
@@ -195,6 +196,15 @@ def uses_in_file(species: Any) -> list[Use]:
 @cache
 def _uses_in_tree(tree: ast.Module) -> list[Use]:
     return uses_in(tree, "")
+
+
+@cache
+def names_relied_on() -> frozenset[str]:
+    """The attributes that Wator's own fish use. A student's class is free to take any other."""
+    owners = {owner for species in BUILT_IN for owner in species.__mro__ if is_built_in(owner)}
+    uses = [use for c in owners for method in functions_of(c) for use in uses_by(method, c)]
+    hooks = {"born", "before_step", "__init__"}  # which are called only where they are methods
+    return frozenset(use.name for use in uses if use.is_attribute) - hooks
 
 
 @cache

@@ -9,15 +9,15 @@ from weakref import WeakSet
 
 from wator.compiler.flow import Options
 from wator.compiler.program import Program
+from wator.engine.engine import HELPERS
 from wator.engine.stepper import Stepper
-from wator.engine.turn_order import TurnOrder
 from wator.errors import notices, place
 from wator.model.species.output import home_cell
 from wator.model.species.random_module import stand_in_for
 from wator.model.species.shipped import is_as_shipped
 
 COST = "hundreds of times slower"
-ENGINE_METHODS = {Stepper: "run", TurnOrder: "arrange"}
+ENGINE_METHODS = {Stepper: "run", **dict(HELPERS.values())}
 # These may use the grid's arrays. The built-in species may not, any more than a student's.
 TRUSTED = (
     "wator.engine.",
@@ -78,7 +78,7 @@ def _compiled(cls: Any) -> Program:
     # Our own species have no slots, unless a student's fish may become one of them.
     has_guards = cls._slots > 0 or not is_as_shipped(_species_of(cls))
     options = Options(_is_trusted, stand_in_for, home_cell, has_guards)
-    return Program(cls, "_take_turns" if cls._may_act else "_start_lives", options)
+    return Program(cls, cls._entry_point, options)
 
 
 def is_ready(cls: type) -> bool:

@@ -7,6 +7,7 @@ from wator.model.fish.registry import holding_back
 
 TOO_FAR = "an entrant moves at most one cell in a turn"
 TOUCHING = "an entrant may look at another fish, but not change it"
+ARENAS_WORK = "an entrant senses, remembers, turns and moves, and the arena does the rest"
 NOT_PREY = "an entrant may eat only prey"
 
 with holding_back():  # it is no species
@@ -25,6 +26,9 @@ with holding_back():  # it is no species
             if self.is_shark(there) and self.is_elsewhere(there):
                 raise ValueError(NOT_PREY)
             return super().eat(there)
+
+        def _check_changing_the_ocean(self) -> None:
+            raise ValueError(ARENAS_WORK)
 
         def _check_change_at(self, there: Location) -> None:
             """Where its turn began there is only itself, or its newborn."""

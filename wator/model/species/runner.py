@@ -12,9 +12,9 @@ from wator.compiler.operations import member_of
 from wator.engine import grid
 from wator.engine.fields import Record, fields_of
 from wator.engine.grid import WATER
-from wator.engine.primitives import IS_PLAIN, Bundle, Floats, current_record
+from wator.engine.primitives import IS_PLAIN, Bundle, Floats, current_record, keep_branch
 from wator.model.fish import Fish
-from wator.model.fish.body import Body, layer_field
+from wator.model.fish.body import NOT_ITS_TURN, Body, layer_field
 from wator.model.fish.direction import DIRECTIONS
 from wator.model.species.codecs import CAN_REMEMBER, Codec
 from wator.model.species.facts import facts_of
@@ -26,6 +26,7 @@ from wator.model.species.traits import (
     layers_of,
     makes_other_species,
     start_of,
+    uses_word,
 )
 from wator.model.species.undecided import (
     Undecided,
@@ -38,6 +39,7 @@ ONE_OBJECT = (
     "one object stands for each fish in turn, so it cannot tell them apart for `id`, a set, a"
     " dictionary or @cache: give each fish a memory instead"
 )
+TURN, BEFORE_STEP, INIT = "_take_turns", "_prepare_turns", "_start_lives"  # the entry points
 GONE = "that fish is no longer there: read it before anything else moves into its cell"
 
 
@@ -48,12 +50,12 @@ class Contents(NamedTuple):
     layers: tuple[str, ...]
 
 
-def runner_of(traits: Traits, contents: Contents, may_act: bool, unused: tuple[str, ...]) -> Any:
+def runner_of(traits: Traits, contents: Contents, entry_point: str, unused: tuple[str, ...]) -> Any:
     """It is compiled for the ocean's contents only as far as its code looks at them.
 
     The `unused` chances are 0. As constants, they take their code out of every turn.
     """
-    return _runner(traits, _as_needed(traits, contents), may_act, unused)
+    return _runner(traits, _as_needed(traits, contents), entry_point, unused)
 
 
 def _as_needed(traits: Traits, contents: Contents) -> Contents:
@@ -63,16 +65,19 @@ def _as_needed(traits: Traits, contents: Contents) -> Contents:
 
 
 @cache
-def _runner(traits: Traits, contents: Contents, may_act: bool, unused: tuple[str, ...]) -> type:
+def _runner(traits: Traits, contents: Contents, entry_point: str, unused: tuple[str, ...]) -> type:
     views = _views(contents)
     own = views.get(traits) or _view(traits, contents.layers)
     fields = {name: kind for name, kind in traits.settings if name not in unused}
     fields |= {layer_field(contents.layers, name): Floats for name in contents.layers}
+    may_act = entry_point == TURN
     namespace = _namespace(traits, contents.layers) | {
         "__annotations__": fields,
         "_can_skip_staying": may_act and traits.species.direction_to is Fish.direction_to,
         **dict.fromkeys(unused, 0.0),
+        "_entry_point": entry_point,
         "_may_act": may_act,
+        "_may_jump": may_act and uses_word(traits.species, "jump"),
         "_own_view": own,
         "_views": tuple(views.values()),
     }
@@ -275,6 +280,28 @@ class View(Bundle):
 
     def _check_change_at(self: Any, there: Any) -> None:
         self._seen_by._check_change_at(there)
+
+    @property
+    def _own_view(self) -> type:
+        return type(self)
+
+    def _is_still_there(self: Any) -> bool:
+        """Before the fish whose turn it is changes it. One that has died is left so."""
+        actor = self._seen_by
+        actor._check_acting()
+        if actor._cell < 0:
+            raise ValueError(NOT_ITS_TURN)
+        keep_branch()
+        return bool(self._kinds[self._cell] != WATER)
+
+    def _become(self: Any, view: Any) -> None:
+        if self._is_still_there() and view is not type(self):
+            actor = self._seen_by
+            actor._change_species(self, view, actor._move_in_this_step(self._cell))
+
+    def _die(self: Any) -> None:
+        if self._is_still_there() and not self._moves_only:
+            self._seen_by._remove(self._cell)
 
     def _actor(self: Any) -> Any:
         return self._seen_by

@@ -21,21 +21,21 @@ from wator.model.species.traits import settings_of
 from wator.model.species.user_code import instructions_in
 
 FINGERPRINTS = """
-6be1543c40085a3f Tuna
-a3573c56968f5f4c DewdneyTuna
-b1b5cc8514e38dbd Shark
-1b9dc37b6f186fc5 DewdneyShark
-aae6c1a360fe3293 BasicFish
-4fda245b896017af DarterFish
-7c7230faa2263ef9 TurningDarter
-41b8f6d042c955a1 SlowFish
-8c3b0d7e9c6bf108 TurningSlowFish
-502b05d918f71f98 SlowTurningFish
-9985b611afef9ad3 FastFish
-02d34e8f38810ae8 ForwardFish
-d2ab16f18ff780fb ReversingForwardFish
-78d2675acfd86b5d CircleFish
-e13ce31a66df38f8 AdvancedCircleFish
+67c0124b216c7baf Tuna
+3902783d6517d2f3 DewdneyTuna
+cf7d20d8471e193f Shark
+1f450ae51ac0853f DewdneyShark
+4e48fe6225ea350d BasicFish
+4d76ba68bab587eb DarterFish
+b6963bbb97da0e87 TurningDarter
+c71ac532d8268382 SlowFish
+a4d44639181f8add TurningSlowFish
+ac38dc6c76f244c3 SlowTurningFish
+7a6ee907a45cc21e FastFish
+e043e372b1195237 ForwardFish
+20dbd228905573f2 ReversingForwardFish
+a7f2f43ec39db9e0 CircleFish
+0ddbfb348fb8536a AdvancedCircleFish
 """
 ENTRY_POINTS = ("_take_turns", "_start_lives", "is_predator", "eats", "__init__", "born")
 

@@ -18,7 +18,7 @@ from wator.model.fish.layer import Layer
 from wator.model.fish.registry import is_built_in
 from wator.model.fish.setting import LARGEST, Setting
 from wator.model.species.codecs import CODECS, Codec
-from wator.model.species.facts import facts_of
+from wator.model.species.facts import SELF, facts_of, names_relied_on
 from wator.model.species.shared import as_loaded
 from wator.model.species.user_code import own_members
 
@@ -54,7 +54,8 @@ def settings_of(species: type[Fish]) -> dict[str, Setting]:
     for name, _ in own_members(species):
         is_free = name[0] != "_" and name not in (*found, *facts.assigned, *facts.set_on_classes)
         value = as_loaded(species, name)
-        if is_free and not hasattr(Fish, name) and _is_number(value):
+        is_taken = hasattr(Fish, name) and not _is_a_word(getattr(Fish, name))
+        if is_free and not is_taken and _is_number(value):
             found[name] = _plain_setting(float if isinstance(value, float) else int)
     return {name: setting for name, setting in found.items() if name not in SCENARIO_KEYS}
 
@@ -92,7 +93,12 @@ def default_life(species: type[Fish]) -> dict[str, Any]:
 def start_of(species: type[Fish], name: str) -> Any:
     """The value in the class body, or NO_START."""
     value = as_loaded(species, name, NO_START)
-    return NO_START if isinstance(value, property) else value
+    is_spare = _is_a_word(value) and name not in names_relied_on()
+    return NO_START if isinstance(value, property) or is_spare else value
+
+
+def _is_a_word(member: object) -> bool:
+    return inspect.isfunction(member) and is_built_in(member)
 
 
 def traits_of(species: type[Fish], given: Collection[str] = ()) -> Traits:
@@ -230,6 +236,25 @@ def layers_of(species: type[Fish]) -> list[Layer]:
     return [each for each in facts_of(species).named if isinstance(each, Layer)]
 
 
+def uses_word(species: type[Fish], name: str) -> bool:
+    """Wator's word, and not a method or a memory of its own by that name."""
+    facts = facts_of(species)
+    if getattr(species, name) is getattr(Fish, name):
+        return name in facts.words and name not in facts.assigned
+    attributes = [use for use in facts.uses if use.is_attribute and use.name == name]
+    return any(use.owner is not SELF for use in attributes)  # as in super().jump()
+
+
+@cache
+def has_before_step(species: type[Fish]) -> bool:
+    """One that the species calls itself is just a method with that name."""
+    method = species.before_step
+    if not inspect.isfunction(method) or is_built_in(method):
+        return False
+    on_self = {use.name for use in facts_of(species).uses if use.owner is SELF}
+    return "before_step" not in on_self
+
+
 def makes_other_species(species: type[Fish]) -> bool:
     return not facts_of(species).words.isdisjoint(("spawn", "become"))
 
@@ -242,27 +267,32 @@ def offspring_of(species: type[Fish]) -> list[type[Fish]]:
     return [c for c in classes if issubclass(c, Fish) and not inspect.isabstract(c)]
 
 
-def may_become(species: type[Fish], names: Iterable[str]) -> list[str]:
-    """All of these species, unless each `become` in its code plainly names one."""
-    targets = _targets_of(species, "become")
-    return [name for name in names if name in targets or None in targets] if targets else []
+def changes_by(species: type[Fish], names: Collection[str]) -> list[tuple[str, str]]:
+    """Among these species, each old one and new one that a `become` in its code may join."""
+    changes = []
+    for is_own, target in _targets_of(species, "become"):
+        olds = [species.__name__] if is_own else names
+        changes += [(old, new) for old in olds for new in names if target in (new, None)]
+    return changes
 
 
 @cache
-def _targets_of(species: type[Fish], word: str) -> set[str | None]:
-    """The species that its code gives to `become` or `spawn`. None for one that is worked out."""
+def _targets_of(species: type[Fish], word: str) -> set[tuple[bool, str | None]]:
+    """For each `become` or `spawn`: is it its own, and its species, if that is plainly named."""
     uses = facts_of(species).uses
     meanings: dict[ast.AST, object] = {use.node: use.value for use in uses}
-    targets: set[str | None] = set()
+    targets = set()
     for use in uses:
-        if use.name == word and not use.call:
-            targets.add(None)
-        elif use.name == word and use.call:
+        if use.name != word:
+            continue
+        classes: list[object] = [None]
+        if use.call:
             given = use.call.args[2:] if word == "spawn" else use.call.args[:]
             given += [each for each in use.call.args if isinstance(each, ast.Starred)]
             given += [each.value for each in use.call.keywords if each.arg in ("species", None)]
-            classes = map(meanings.get, given)
-            targets |= {each.__name__ if inspect.isclass(each) else None for each in classes}
+            classes = list(map(meanings.get, given))
+        for each in classes:
+            targets.add((use.owner is SELF, each.__name__ if inspect.isclass(each) else None))
     return targets
 
 
@@ -272,7 +302,8 @@ def with_offspring(living: Iterable[type[Fish]], present: Iterable[type[Fish]]) 
     others = list(present)
     waiting = list(found.values())
     for species in waiting:  # the list grows
-        is_unsure = None in _targets_of(species, "become") | _targets_of(species, "spawn")
+        targets = _targets_of(species, "become") | _targets_of(species, "spawn")
+        is_unsure = any(target is None for _, target in targets)
         for other in [*offspring_of(species), *(others if is_unsure else ())]:
             if other.__name__ not in found:
                 found[other.__name__] = other
