@@ -3,7 +3,7 @@ import re
 import pytest
 
 from wator import load_species
-from wator.activities.activity import built_in_lessons
+from wator.activities.activity import built_in_lessons, mark
 from wator.activities.checking import check_file
 from wator.files import read_settings
 from wator.files.starter import copy_of
@@ -89,3 +89,12 @@ def test_a_teachers_shark_is_compared_by_what_it_eats(tmp_path):
     assert "T" in "".join(check_file(mine, solution).difference.before)
     mine.write_text("import solution\nclass Mine(solution.Hunter): pass\n")
     assert check_file(mine, solution).result == "fail"
+
+
+def test_a_file_is_marked_against_a_lesson_by_its_name(tmp_path):
+    (tmp_path / "right.py").write_text(source(*DARTER[1:]))
+    (tmp_path / "wrong.py").write_text(source(*WRONG["darter_jumps"][1:]))
+    assert mark(tmp_path / "right.py", "darterfish").score == 1
+    wrong = mark(tmp_path / "wrong.py", "darterfish")
+    assert wrong.score < 1
+    assert "Expected:" in wrong.pictures

@@ -14,7 +14,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from wator.activities.checking import Answer
+from wator.activities.checking import Answer, Verdict, check_files
 from wator.assets import ASSETS
 from wator.errors import UserError
 from wator.files import Opened
@@ -138,3 +138,12 @@ def find_answer(name: str) -> Answer:
     if answer:
         return answer
     raise UserError(f"{name} has no answer: put a {SOLUTION} beside it")
+
+
+def mark(file: Path, lesson: str) -> Verdict:
+    """One student's file against a lesson, by name or path, in a process of its own.
+
+    Threads may call it at once. A UserError means that the lesson is at fault.
+    """
+    (verdict,) = check_files([file], find_answer(lesson))
+    return verdict

@@ -42,6 +42,12 @@ class Verdict(NamedTuple):
     result: Result
     detail: str = ""
     difference: Difference | None = None
+    score: float = 0.0  # the share of the groups of cases that pass; it is 1 only for a pass
+
+    @property
+    def pictures(self) -> str:
+        """The smallest failing case as text, if there is one."""
+        return self.difference.as_text() if self.difference else ""
 
 
 def check_files(files: Sequence[Path], answer: Answer) -> Iterator[Verdict]:
@@ -76,7 +82,7 @@ def check_file(path: Path, answer: Answer) -> Verdict:
     unused = _unused(must_use, species, comparison.usage.code)
     if unused:
         return Verdict(name, "fail", f"It swims right, but it must have and use its own {unused}.")
-    return Verdict(name, "pass")
+    return Verdict(name, "pass", score=1.0)
 
 
 def _is_answer(thing: object, right: type[Fish]) -> bool:
