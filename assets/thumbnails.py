@@ -1,4 +1,6 @@
-"""Draws the picture beside each gallery scenario. Run it after changing one."""
+"""Draws the picture beside each gallery scenario. After changing one, run it with that name."""
+
+import sys
 
 import pygame
 
@@ -22,10 +24,14 @@ SHOTS = {
     "epidemic": (420, 201, "topright"),
     "rock-paper-scissors": (1500, 340, "center"),
     "schooling": (1047, 400, "center"),
+    "schelling": (40, 448, "center"),
 }
 
 for path in scenarios():
-    steps, side, part = SHOTS[path.stem.partition("-")[2]]
+    name = path.stem.partition("-")[2]
+    if sys.argv[1:] and name not in sys.argv[1:]:
+        continue
+    steps, side, part = SHOTS[name]
     ocean = load(path)
     ocean.step(steps)
     whole = picture_of(ocean, side)
