@@ -13,6 +13,7 @@ from wator.view.text import MONO_WIDTH
 from wator.widgets.editor import keys
 from wator.widgets.editor.completion import Completion, WordsAt, word_start
 from wator.widgets.editor.lettering import colored, columns_of, letters_within, picture_of
+from wator.widgets.editor.overlay import Overlay, RowPlace
 from wator.widgets.editor.text import CodeText
 from wator.widgets.events import DoubleClick, name_of
 from wator.widgets.gui import Control, Gui
@@ -31,6 +32,7 @@ LINE_NUMBER = (84, 112, 152)
 
 class Editor(Control):
     takes_tab = True
+    overlay: Overlay | None = None
 
     def __init__(
         self,
@@ -114,6 +116,8 @@ class Editor(Control):
             pen.picture(picture_of(runs, columns, pen.unit), topleft=(self._page.left, top))
         if self.is_focused and self._is_cursor_lit() and self._cursor().left >= self._page.left:
             pen.box(Rect(self._cursor().topleft, (pen.unit, self._letter.height)), style.ACCENT)
+        if self.overlay:
+            self.overlay.paint(pen, [self._row_place(row) for row in rows])
         self._paint_bar(pen, len(lines))
         pen.surface.set_clip(None)
         pen.box(self.rect, None, style.AQUA if self.is_focused else style.EDGE)
@@ -143,6 +147,8 @@ class Editor(Control):
         if self.completion.click(pixel):
             return
         self.completion.close()
+        if self._overlay_takes(pixel):
+            return
         self.code.has_keyboard = self.rect.collidepoint(pixel)
         if self._bar.inflate(2 * self._bar.width, 0).clip(self.rect).collidepoint(pixel):
             self._dragging = self._drag_bar
@@ -155,6 +161,13 @@ class Editor(Control):
                 self.code.select_word()
             else:
                 self._dragging = self._drag_selection
+
+    def _overlay_takes(self, pixel: Pixel) -> bool:
+        is_on_rows = self.rect.collidepoint(pixel) and pixel[0] < self._bar.left - self._bar.width
+        if not (self.overlay and is_on_rows):
+            return False
+        row = self.code.first_row + max(pixel[1] - self._page.top, 0) // self._letter.height
+        return self.overlay.click(row, pixel[0] < self._page.left - self._letter.width)
 
     def _drag_selection(self, pixel: Pixel) -> None:
         self.code.move_to(self._position_at(pixel), selecting=True)
@@ -205,6 +218,11 @@ class Editor(Control):
         code.first_column = 0 if is_near_start else min(max(code.first_column, least), column)
 
     # Painting.
+
+    def _row_place(self, row: int) -> RowPlace:
+        end = self.place_of(row, len(self.code.document.lines[row]))
+        band = Rect(self.rect.left, end.top, self._bar.left - self.rect.left, end.height)
+        return RowPlace(row, band, end.left)
 
     def _cursor(self) -> Rect:
         document = self.code.document
