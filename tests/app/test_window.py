@@ -10,8 +10,10 @@ from PIL import ImageGrab
 
 from wator import DewdneyTuna
 from wator.model.species import color_of
-from wator.widgets.editor.editor import MARKED_LINE
+from wator.view import style
+from wator.widgets.editor.editor import NOTE_TINT
 
+FAULTY_LINE = style.mix(style.ABYSS, style.DANGER, NOTE_TINT)
 PATIENCE_SECONDS = 300  # only a failing test waits so long
 ORCHID = (218, 112, 214)
 SECOND_CARD = ("430", "200")  # of the gallery, on a screen of 1280x800
@@ -89,7 +91,7 @@ def test_a_fish_is_written_completed_and_mended_in_the_editor(app, display):
         window.xdotool("key", "Tab", "type", "()")
         window.xdotool("key", "Return", "BackSpace", "type", 'color = "orchid')
         window.xdotool("key", "ctrl+s")
-        window.until(lambda: window.shows(MARKED_LINE))
+        window.until(lambda: window.shows(FAULTY_LINE))
         window.xdotool("type", '"')
         window.xdotool("key", "ctrl+s")
         window.until(lambda: window.shows(ORCHID))

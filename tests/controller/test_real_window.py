@@ -10,8 +10,10 @@ from contextlib import contextmanager
 import pytest
 from PIL import ImageGrab
 
-from wator.widgets.editor.editor import MARKED_LINE
+from wator.view import style
+from wator.widgets.editor.editor import NOTE_TINT
 
+FAULTY_LINE = style.mix(style.ABYSS, style.DANGER, NOTE_TINT)
 SCREEN, WINDOW = (1400, 900), (1280, 800)
 PATIENCE_SECONDS = 300  # only a failing test waits so long
 
@@ -119,11 +121,11 @@ def test_from_new_fish_by_a_typing_mistake_to_a_swimming_species(environment, tm
         desktop.wait_for(lambda step, fish: step > 0 and fish >= 24)
         desktop.do("key", "ctrl+End", "type", '    color = "orchid')
         desktop.do("key", "ctrl+s")
-        desktop.wait_for(lambda *_: desktop.shows(MARKED_LINE))
+        desktop.wait_for(lambda *_: desktop.shows(FAULTY_LINE))
         assert not desktop.shows(orchid)
         desktop.do("type", '"')
         desktop.do("key", "ctrl+s")
-        desktop.wait_for(lambda *_: desktop.shows(orchid) and not desktop.shows(MARKED_LINE))
+        desktop.wait_for(lambda *_: desktop.shows(orchid) and not desktop.shows(FAULTY_LINE))
         mended_at, _ = desktop.step_and_fish()
         desktop.wait_for(lambda step, fish: step > mended_at + 2 and fish >= 24)
     assert path.read_text().endswith('    color = "orchid"')
@@ -170,7 +172,7 @@ def test_input_in_a_fishs_file_is_a_marked_line_and_the_game_still_quits(
         desktop.wait_for(lambda step, fish: step > 0)
         desktop.do("key", "ctrl+End", "type", code)
         desktop.do("key", "ctrl+s")
-        desktop.wait_for(lambda *_: desktop.shows(MARKED_LINE))
+        desktop.wait_for(lambda *_: desktop.shows(FAULTY_LINE))
 
 
 @pytest.mark.skipif(not shutil.which("xclip"), reason="needs xclip")

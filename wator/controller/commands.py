@@ -123,6 +123,10 @@ def code(coding: Coding, fish: FishFiles, brush: Brush) -> list[Command]:
         Command(
             "Swim", coding.swim, "Save the code, and swim", "Ctrl+S", is_possible=coding.is_open
         ),
+        Command("Search", coding.search, "Find and replace", "Ctrl+F"),
+        Command("Comment", coding.switch_comment, "Make lines comments, or code again", "Ctrl+/"),
+        Command("Larger code", lambda: coding.text_size.move(1), "Larger code", "Ctrl+="),
+        Command("Smaller code", lambda: coding.text_size.move(-1), "Smaller code", "Ctrl+-"),
         Command("Load fish", fish.ask_to_load, "Load your species from a .py", "Ctrl+L"),
         Command("Source", lambda: coding.show_species(brush.species), "Open this species' code"),
     ]

@@ -154,6 +154,7 @@ class Game:
             self.notices,
             lambda species: self.loader.hides(species),  # the loader is made next
         )
+        self.coding.text_size.move(self.preferences.saved.code_size)
 
     def _make_activities(self, data: Path, has_sound: bool) -> None:
         simulation = self.simulation
@@ -266,6 +267,7 @@ class Game:
             effects=self.views.view.effects,
             sound=self.sound.is_on,
             larger_text=self.arrangement.has_larger_text,
+            code_size=self.coding.text_size.notch,
         )
 
     def close(self) -> None:

@@ -27,6 +27,7 @@ class Preferences(BaseModel):
     effects: bool = True
     sound: bool = True
     larger_text: bool = False
+    code_size: int = 0  # how many times it has been made larger
 
 
 class PreferencesFile:

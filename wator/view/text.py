@@ -97,9 +97,8 @@ def render(text: str, color: Color, zoom: int = 1, bold: bool = False) -> Surfac
     return line
 
 
-@lru_cache(maxsize=2048)
 def mono_letter(letter: str, color: Color, zoom: int) -> Surface:
-    if is_in_our_font(letter):
+    if is_in_our_font(letter) or letter in glyphs("mono.txt"):
         return _font(MONO_FONT, FONT_SIZE * zoom).render(letter, False, color)
     return render(letter if letter.isprintable() else "?", color, zoom)
 

@@ -26,6 +26,11 @@ _NAMES = {
     pygame.K_KP_MINUS: "-",
     pygame.K_KP_ENTER: "Return",
 }
+# Layouts differ in which of these signs need Shift. On many, / is Shift+7.
+_SAME_SHORTCUTS = {
+    **dict.fromkeys(("Ctrl++", "Ctrl+Shift++"), "Ctrl+="),
+    **dict.fromkeys(("Ctrl+Shift+/", "Ctrl+Shift+7", "Ctrl+[/]"), "Ctrl+/"),
+}
 _LAST_ASCII = 127
 _PLACES = {pygame.KSCAN_A + number: pygame.K_a + number for number in range(26)} | {
     pygame.KSCAN_LEFTBRACKET: pygame.K_LEFTBRACKET,
@@ -51,13 +56,15 @@ def latin_key(event: Event) -> int:
 def name_of(event: Event) -> str:
     """A key as the help writes it: "N", "Ctrl+Z". Alt+Tab is not Tab, nor Ctrl+Shift+S Ctrl+S."""
     typed = getattr(event, "unicode", "")
-    if typed in _SYMBOLS:
+    is_a_shortcut = event.mod & COMMAND_KEY and not event.mod & pygame.KMOD_ALT  # AltGr is both
+    if typed in _SYMBOLS and not is_a_shortcut:
         return str(typed)
     name = _NAMES.get(event.key) or pygame.key.name(event.key).title()
     if event.mod & pygame.KMOD_ALT:
         return f"Alt+{name}"
     if event.mod & COMMAND_KEY:
-        return f"Ctrl+Shift+{name}" if event.mod & pygame.KMOD_SHIFT else f"Ctrl+{name}"
+        name = f"Ctrl+Shift+{name}" if event.mod & pygame.KMOD_SHIFT else f"Ctrl+{name}"
+        return _SAME_SHORTCUTS.get(name, name)
     return name
 
 

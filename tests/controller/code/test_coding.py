@@ -9,9 +9,10 @@ from wator.controller.code.words import words_at
 from wator.files.starter import starter
 from wator.model.fish.registry import registry
 from wator.model.species import find_species
-from wator.model.species.programs import is_plain
+from wator.model.species.programs import is_plain, run_plain
 from wator.simulation import printout
-from wator.widgets.editor.editor import MARKED_LINE
+from wator.simulation.simulation import FLAT_OUT
+from wator.view import style
 
 CTRL = pygame.KMOD_CTRL
 EMPTY = {"species.Tuna.count": 0, "species.Shark.count": 0}
@@ -125,17 +126,18 @@ def test_the_mouse_selects_by_a_drag_and_by_a_double_click(coder):
 def test_a_mistake_marks_its_line_wherever_that_moves_until_it_is_mended(coder, mistake):
     add_method(coder, "def act(self):", mistake)
     coder.key(pygame.K_s, CTRL)
-    coder.until(lambda: coder.game.coding.marked_row() is not None)
+    coder.until(lambda: coder.game.coding.line_notes())
     editor = coder.find("Editor")
     coder.key(pygame.K_HOME, CTRL)
     coder.key(pygame.K_RETURN)
-    row = coder.game.coding.marked_row()
+    [row] = coder.game.coding.line_notes()
     assert editor.code.document.lines[row].strip() == mistake
-    assert coder.game.screen.surface.get_at(editor.place_of(row, 1).center) == MARKED_LINE
+    margin = editor.rect.left + 2, editor.place_of(row, 1).centery
+    assert coder.game.screen.surface.get_at(margin) == style.DANGER
     editor.code.replace_all(starter("MyFish"))
     coder.key(pygame.K_s, CTRL)
     coder.until(lambda: coder.simulation.running)
-    assert coder.game.coding.marked_row() is None
+    assert not coder.game.coding.line_notes()
 
 
 def test_completion_offers_the_parents_words_and_enter_after_a_whole_word_is_a_new_line(coder):
@@ -145,7 +147,7 @@ def test_completion_offers_the_parents_words_and_enter_after_a_whole_word_is_a_n
     assert [word.name for word in words] == ["turn_left", "turn_right"]
     coder.key(pygame.K_DOWN)
     coder.key(pygame.K_RETURN)
-    coder.type("(); self.age")
+    coder.type("; self.age")
     coder.key(pygame.K_RETURN)
     assert text_of(coder).endswith("        self.turn_right(); self.age\n        ")
 
@@ -164,7 +166,7 @@ def test_words_come_from_the_class_that_is_extended_and_from_the_students_own(mo
     class Yawner(Shark):
         pass
 
-    assert words("class B(Yawner):\n  self.")["yawn"][1:] == ("(wide=True)", "Opens its mouth.")
+    assert words("class B(Yawner):\n  self.")["yawn"][1:3] == ("(wide=True)", "Opens its mouth.")
     assert "starvation" not in words("class B(Tuna):\n  self.")
     assert "find_move_locs" in words("class B(Tuna):\n    def ")
     assert not words("class B(Tuna):\n  # self.") | words("myself.")
@@ -327,3 +329,92 @@ def test_alt_gr_types_its_character_and_is_no_shortcut(coder, alt_gr):
     coder.settle()
     assert text_of(coder) == "[]@@đ€" + before
     assert coder.game.coding.shown.is_unsaved
+
+
+def test_find_and_replace_go_from_match_to_match_and_all_is_one_undo(coder):
+    code = coder.game.coding.shown.code
+    code.replace_all("a.b = 1\nazb = a.b\nprint(a.b)\n")
+    coder.key(pygame.K_f, CTRL)
+    coder.type("a.b")
+    coder.key(pygame.K_RETURN)
+    assert code.selection == (14, 17)
+    coder.key(pygame.K_TAB)
+    coder.type("\\1")
+    coder.key(pygame.K_RETURN)
+    assert code.text == "a.b = 1\nazb = \\1\nprint(a.b)\n"
+    coder.click("All")
+    assert code.text == "\\1 = 1\nazb = \\1\nprint(\\1)\n"
+    coder.key(pygame.K_f, CTRL)
+    coder.key(pygame.K_ESCAPE)
+    coder.key(pygame.K_z, CTRL)
+    assert code.text == "a.b = 1\nazb = \\1\nprint(a.b)\n"
+
+
+@pytest.mark.parametrize(("key", "mod"), [(pygame.K_SLASH, 0), (pygame.K_7, pygame.KMOD_SHIFT)])
+def test_ctrl_slash_comments_on_any_layout(coder, key, mod):
+    coder.key(key, CTRL | mod)
+    assert text_of(coder).startswith("# from wator")
+
+
+def test_the_text_can_be_made_larger_in_a_small_window_and_stays_so(coder, open_game):
+    def letter_width(player):
+        return player.find("Editor").place_of(0, 0).width
+
+    usual = letter_width(coder)
+    coder.key(pygame.K_EQUALS, CTRL, times=3)
+    coder.key(pygame.K_MINUS, CTRL)
+    assert letter_width(coder) == 2 * usual
+    player = open_game()
+    player.click("Code")
+    assert letter_width(player) == 2 * usual
+
+
+def test_a_file_that_cannot_be_written_is_saved_as_a_copy(coder, path, monkeypatch):
+    monkeypatch.setattr("wator.files.disk.os.access", lambda file, _: file != path)
+    coder.type("# mine\n")
+    coder.key(pygame.K_s, CTRL)
+    assert "read-only" in coder.notices
+    coder.take_offer("Save a copy")
+    coder.key(pygame.K_RETURN)
+    copy = path.with_name("my_fish_copy.py")
+    assert (path.read_text(), copy.read_text()) == (starter("MyFish"), text_of(coder))
+    assert coder.game.fish_files.own_paths == [copy]
+    assert coder.notices.startswith("Loaded MyFish from my_fish_copy.py.")
+
+
+def test_picking_a_contests_folder_does_not_move_where_new_fish_go(player, tmp_path):
+    (tmp_path / "class").mkdir()
+    player.game.loader.ask_for_contest()
+    player.answer_with(tmp_path / "class")
+    player.click("Cancel")
+    with_new_fish(player)
+    assert player.game.coding.shown.path == tmp_path / "my_fish.py"
+
+
+def test_a_warning_marks_its_line_in_its_own_color_until_it_is_mended(coder):
+    add_method(coder, "def act(self):", "self.turn_left;")
+    coder.key(pygame.K_s, CTRL)
+    coder.until(coder.game.coding.line_notes)
+    [warning] = [each for each in coder.game.notices.shown if "parentheses" in each.text]
+    assert warning.color == style.ACCENT
+    [row] = coder.game.coding.line_notes()
+    editor = coder.find("Editor")
+    coder.move((editor.rect.left + 9, editor.place_of(row, 0).centery))
+    assert "parentheses" in editor.tip
+    editor.code.replace_all(text_of(coder).replace(";", "()"))
+    coder.key(pygame.K_s, CTRL)
+    assert not coder.game.coding.line_notes()
+    assert "parentheses" not in coder.notices
+
+
+def test_plain_python_is_a_quiet_mark_until_it_holds_the_ocean_back(coder, path, monkeypatch):
+    monkeypatch.setattr("wator.controller.notices.HELD_BACK_SECONDS", 0)
+    run_plain(find_species("MyFish"), (str(path), 4), "it is odd")
+    coder.click("Step")
+    [note] = coder.game.coding.line_notes().values()
+    assert note.is_quiet
+    assert "plain Python" in note.text
+    assert "plain Python" not in coder.notices
+    coder.game.speed.set(FLAT_OUT)
+    coder.simulation.start()
+    coder.until(lambda: "plain Python" in coder.notices)

@@ -29,9 +29,15 @@ from wator.model.fish import Fish
 from wator.model.species import all_species, is_built_in, source_of
 from wator.model.species.catalog import BUILT_IN
 from wator.simulation.printout import Printout
+from wator.widgets.buttons import Command
+from wator.widgets.editor.editor import LineNote
+from wator.widgets.editor.search import Search
 from wator.widgets.editor.text import CodeText
+from wator.widgets.slider import SliderValue
 
 LARGEST_BYTES = 2**20
+TEXT_SIZES = (1, 1.5, 2, 3)
+COPY_KINDS = {".py": "The editor goes on with the copy, and the copy is what swims."}
 
 
 @dataclass(frozen=True)
@@ -49,6 +55,7 @@ class CodeFile:
         self.saved = saved  # what the file held when the editor last agreed with it
         self.built_in = built_in  # whose code this is, if it is not the player's
         self.code = CodeText(saved, is_read_only=built_in is not None)
+        self.search = Search(self.code)
         self.has_conflict = False  # the file has changed, and so has the editor's text
         self._watcher = Watcher(lambda: [path])
 
@@ -155,6 +162,7 @@ class Coding:
     def __post_init__(self) -> None:
         self.files: dict[Path, CodeFile] = {}  # the player's, and no built-in
         self.shown: CodeFile | None = None
+        self.text_size = SliderValue(TEXT_SIZES, min(TEXT_SIZES))
         self._seen_paths: set[Path] = set()  # loaded files that need not open by themselves
         self._timer = Timer()
         self._has_warned_of_drafts = False
@@ -170,16 +178,25 @@ class Coding:
             self.shown.watch()
         self.keep_drafts()
 
-    def marked_row(self) -> int | None:
-        """The row of the shown file that a notice complains of."""
-        if self.shown is None or self.shown.built_in:
-            return None
-        place = re.compile(rf"{re.escape(self.shown.path.name)}, line (\d+): ")
-        for notice in reversed(self.notices.shown):
-            found = place.match(notice.text)
-            if found and notice.is_error:
-                return self.shown.row_of(int(found[1]))
-        return None
+    def line_notes(self) -> dict[int, LineNote]:
+        """What has been said of the shown file, by the row where each line is now."""
+        file = self.shown
+        if file is None or file.built_in:
+            return {}
+        notes = {}
+        for remark in self.notices.remarks_on(file.path):
+            row = file.row_of(remark.line)
+            if row is not None:
+                notes[row] = LineNote(remark.words, remark.color, remark.is_quiet)
+        return notes
+
+    def search(self) -> None:
+        if self.shown and self.is_open():
+            self.shown.search.open()
+
+    def switch_comment(self) -> None:
+        if self.shown and self.is_open():
+            self.shown.code.switch_comment()
 
     # Saving.
 
@@ -206,6 +223,13 @@ class Coding:
         self.swim()
         return not file.is_unsaved
 
+    def ask_to_save_copy(self) -> None:
+        if file := self.shown:
+            save = partial(self._save_copy, file)
+            self.file_dialogs.ask_to_write(
+                "Save a copy", COPY_KINDS, save, f"{file.path.stem}_copy"
+            )
+
     def revert(self) -> None:
         file = self.shown
         if file is None:
@@ -223,10 +247,32 @@ class Coding:
         try:
             file.write()
         except (OSError, UserError) as error:
-            self.notices.warn(f"{file.path.name}: {error}", file.path)
+            way_out = Command("Save a copy", self.ask_to_save_copy)
+            self.notices.warn(f"{file.path.name}: {error}", file.path, offer=way_out)
         else:
             self.printout.clear()
             self.fish_files.swim(file.path, "Reloaded")
+
+    def _save_copy(self, file: CodeFile, path: Path) -> None:
+        """The copy takes the file's place in the editor. The file stays as it was on the disk."""
+        other = self.files.get(path, file)
+        if other is not file and other.is_unsaved:
+            self.notices.warn(f"{path.name} is open, with unsaved text. Pick another name.")
+            return
+        copy = CodeFile(path, file.saved)
+        copy.code = file.code
+        copy.search = file.search
+        try:
+            copy.write()
+        except (OSError, UserError) as error:
+            self.notices.warn(f"{path.name}: {error}", path)
+            return
+        self._close(file)
+        self.files[path] = copy
+        self.show_file(path)
+        self._seen_paths.add(path)
+        self.fish_files.mark_as_own(path)
+        self.fish_files.swim(path, "Loaded")
 
     # Starting a fish.
 

@@ -125,6 +125,7 @@ class FishFiles:
         """Stop watching it. Its species stay until the window closes."""
         self._watchers.pop(path, None)
         self._own.discard(path)
+        self._notices.withdraw_warnings(path)
         self._notices.withdraw(path)
 
     def run(
@@ -154,6 +155,7 @@ class FishFiles:
                 watcher.look()
                 self._notices.warn(reason, path, UNTIL_CLICKED)
 
+        self._notices.withdraw_warnings(path)
         self._notices.tell(f"Loading {path.name}…", path, UNTIL_CLICKED)
         self._jobs.when_done(in_background(partial(read_species, path)), succeed, fail)
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from platformdirs import user_documents_path
@@ -30,10 +31,12 @@ class FileDialogs:
         self._dialogs.show(Chooser(title, verb, kinds, self._folders, then))
 
     def ask_for_folder(self, title: str, verb: str, then: WithPath) -> None:
-        self._dialogs.show(FolderChooser(title, verb, {".py": ""}, self._folders, then))
+        """Picking somebody else's folder does not change where the player's own files go."""
+        self._dialogs.show(FolderChooser(title, verb, {".py": ""}, replace(self._folders), then))
 
-    def ask_to_write(self, title: str, kinds: Kinds, then: WithPath) -> None:
-        self._dialogs.show(Saver(title, kinds, self._folders, then, self._dialogs, self.stem))
+    def ask_to_write(self, title: str, kinds: Kinds, then: WithPath, stem: str = "") -> None:
+        stem = stem or self.stem
+        self._dialogs.show(Saver(title, kinds, self._folders, then, self._dialogs, stem))
 
     def ask_to_run(self, why: str, then: Callable[[], object]) -> None:
         words = (

@@ -18,6 +18,7 @@ from wator.view.text import MONO_WIDTH
 from wator.widgets.buttons import Button, Command, Commands
 from wator.widgets.editor.editor import Editor
 from wator.widgets.editor.lettering import picture_of
+from wator.widgets.editor.search import add_search_bar
 from wator.widgets.gui import Control, Graphic, Gui
 from wator.widgets.pen import LINE, Pen, icon, width_of
 from wator.widgets.space import GAP, Space
@@ -38,7 +39,9 @@ class CodePanel(Panel):
 
     def contents(self) -> object:
         file = self.coding.shown
-        return (file, file.has_conflict) if file else None
+        if file is None:
+            return None
+        return file, file.has_conflict, file.search.is_open, self.coding.text_size.value
 
     def height(self, row: int, room: int) -> int:
         return room
@@ -61,7 +64,10 @@ class CodePanel(Panel):
         )
         Button(gui, line.left(row), close, "close", named=False, look="@flat")
         self._add_warning(gui, space, row, file)
-        Editor(gui, space.rect, file.code, words_at, self.coding.marked_row)
+        if file.search.is_open:
+            add_search_bar(gui, space.top(row), file.search)
+        text_size = self.coding.text_size.value
+        Editor(gui, space.rect, file.search, words_at, self.coding.line_notes, text_size)
 
     def _add_warning(self, gui: Gui, space: Space, row: int, file: CodeFile) -> None:
         coding = self.coding

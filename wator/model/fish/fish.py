@@ -16,8 +16,11 @@ class Fish(Vocabulary):
     """
 
     color: Any = None
-    sprite: Any = None  # its picture, facing east: lines of text, or the name of a PNG
-    eats: Any = None  # its diet: species or their names, with their subclasses
+    """A name such as "orchid", or "#da70d6", or (218, 112, 214). A fish may assign its own."""
+    sprite: Any = None
+    """Its picture, facing east: lines of text, with # for the fish, or the name of a PNG."""
+    eats: Any = None
+    """Its diet: species or their names, with their subclasses."""
     gestation = Setting(
         10,
         low=1,

@@ -35,6 +35,7 @@ class Location(Numbered):
 
     @property
     def col(self) -> int:
+        """Its column in the ocean. Beyond a wall, that may be -1."""
         fish = acting_fish()
         col: int = fish._home % fish._stride + cols_of(self._code)
         return col % fish._cols if fish._wrap else col

@@ -60,10 +60,12 @@ class OceanFacts(Bundle):
 
     @property
     def rows(self) -> int:
+        """How many cells high the ocean is."""
         return self._fish._rows
 
     @property
     def cols(self) -> int:
+        """How many cells wide the ocean is."""
         return self._fish._cols
 
     @property

@@ -64,9 +64,9 @@ def run_plain(species: Any, where: tuple[str, int] | None, reason: str) -> None:
     if species not in _plain:
         _plain.add(species)
         at = place(*(where or species._defined_at))
-        notices.warning(
-            "%s: %s, so %s runs as plain Python, %s.", at, reason, species.__name__, COST
-        )
+        name = species.__name__
+        message = "%s: %s, so %s runs as plain Python, %s."
+        notices.warning(message, at, reason, name, COST, extra={"plain_species": name})
 
 
 def _compiled(cls: Any) -> Program:

@@ -14,24 +14,35 @@ from wator.widgets.listing import CHOSEN_FILL
 from wator.widgets.pen import LINE, Pen
 from wator.widgets.space import Space
 
-FEWEST_ROWS, MOST_ROWS = 4, 8  # with room for fewer, it opens above the cursor
-MEANING_LINES = 3
-WIDTH, PADDING, COUNT_WIDTH = 340, 4, 48  # units
+ROWS = 8
+MEANING_LINES = 3  # and one more for the example
+WIDTH, PADDING, COUNT_WIDTH = 380, 4, 48  # units
 
 
 class Word(NamedTuple):
     name: str
     parameters: str  # such as "(there)"; empty if it is not called
     meaning: str
+    example: str = ""
+    ending: str = ""  # what is written after its name, with | where the cursor then goes
+
+    @property
+    def help(self) -> str:
+        lines = self.name + self.parameters, self.meaning, self.example
+        return "\n".join(filter(None, lines))
 
 
-WordsAt = Callable[[str, int], Sequence[Word]]  # all that may stand at a place in a text
+WordsAt = Callable[[str, int], Sequence[Word]]  # for a place in a text, the likeliest first
 
 
 def word_start(text: str, position: int) -> int:
     while position and (text[position - 1].isalnum() or text[position - 1] == "_"):
         position -= 1
     return position
+
+
+def _closeness(name: str, typed: str) -> tuple[bool, bool]:
+    return name != typed, not name.startswith(typed)
 
 
 class Completion:
@@ -47,7 +58,7 @@ class Completion:
         start = word_start(self._code.text, self._code.cursor)
         typed = self._code.text[start : self._code.cursor]
         words = (word for word in self._words_at(self._code.text, start) if typed in word.name)
-        self.words = sorted(words, key=lambda word: (not word.name.startswith(typed), word.name))
+        self.words = sorted(words, key=lambda word: _closeness(word.name, typed))
         self._chosen = self._first = 0
 
     def close(self) -> None:
@@ -83,17 +94,14 @@ class Completion:
         if not self.words:
             return
         unit = pen.unit
-        trim = MEANING_LINES * LINE + 4 * PADDING
-        below, above = within.bottom - cursor.bottom, cursor.top - within.top
-        is_below = below >= min((FEWEST_ROWS * LINE + trim) * unit, above)
-        room = (below if is_below else above) // unit - trim
-        rows = min(max(room // LINE, 1), MOST_ROWS)
-        self._first = min(max(self._first, self._chosen - rows + 1), self._chosen)
-        shown = self.words[self._first : self._first + rows]
-        box = Rect(cursor.bottomleft, (WIDTH * unit, (len(shown) * LINE + trim) * unit))
-        if not is_below:
-            box.bottomleft = cursor.topleft
-        box.clamp_ip(within)
+        self._first = min(max(self._first, self._chosen - ROWS + 1), self._chosen)
+        shown = self.words[self._first : self._first + ROWS]
+        chosen = self.words[self._chosen]
+        height = (len(shown) + MEANING_LINES + 1) * LINE + 4 * PADDING
+        box = Rect(cursor.bottomleft, (WIDTH * unit, height * unit))
+        if box.bottom > within.bottom:
+            box.bottom = cursor.top
+        box.clamp_ip(Rect(within.left, 0, within.width, within.bottom))
         pen.card(box, style.AQUA)
         space = Space(box, unit).inset(PADDING)
         self._places = [space.top(LINE, gap=0).rect for _ in shown]
@@ -101,7 +109,10 @@ class Completion:
             self._paint_word(pen, word, place)
         space.top(PADDING, gap=0)
         pen.box(space.top(1, PADDING - 1).rect, style.EDGE)
-        pen.paragraph(self.words[self._chosen].meaning, space.rect)
+        [example] = lettering.colored([chosen.example], range(1))
+        picture = lettering.picture_of(example, range(space.width // MONO_WIDTH), unit)
+        pen.picture(picture, topleft=space.bottom(LINE, gap=0).rect.topleft)
+        pen.paragraph(chosen.meaning, space.rect)
 
     def _paint_word(self, pen: Pen, word: Word, place: Rect) -> None:
         if word is self.words[self._chosen]:
@@ -119,5 +130,10 @@ class Completion:
 
     def _take(self) -> None:
         code = self._code
-        code.replace(word_start(code.text, code.cursor), code.cursor, self.words[self._chosen].name)
+        word = self.words[self._chosen]
+        rest = code.document.current_line_after_cursor
+        has_ending = rest.lstrip().startswith(("(", "="))
+        before, _, after = ("" if has_ending else word.ending).partition("|")
+        code.replace(word_start(code.text, code.cursor), code.cursor, word.name + before + after)
+        code.move_to(code.cursor - len(after))
         self.close()

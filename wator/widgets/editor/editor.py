@@ -1,23 +1,30 @@
 """The control that shows a text with line numbers, and hands it the keys and the mouse."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from time import perf_counter
+from typing import NamedTuple
 
 import pygame
 from pygame import Event, Rect
 
 from wator.view import style
-from wator.view.style import Pixel
-from wator.view.text import MONO_WIDTH
+from wator.view.style import Color, Pixel
 from wator.widgets.editor import keys
 from wator.widgets.editor.completion import Completion, WordsAt, word_start
-from wator.widgets.editor.lettering import colored, columns_of, letters_within, picture_of
+from wator.widgets.editor.lettering import (
+    colored,
+    columns_of,
+    letter_size,
+    letters_within,
+    picture_of,
+)
 from wator.widgets.editor.overlay import Overlay, RowPlace
-from wator.widgets.editor.text import CodeText
+from wator.widgets.editor.search import Search
 from wator.widgets.events import DoubleClick, name_of
+from wator.widgets.field import focus_next, is_typing
 from wator.widgets.gui import Control, Gui
-from wator.widgets.pen import LINE, Pen
+from wator.widgets.pen import Pen
 from wator.widgets.space import Space
 
 NUMBER_COLUMNS = 4
@@ -26,8 +33,18 @@ WHEEL_ROWS = 3
 BLINK_SECONDS = 0.4
 SELECTED = (28, 84, 124)
 CURSOR_LINE = style.mix(style.ABYSS, style.PANEL_LIGHT, 0.45)
-MARKED_LINE = style.mix(style.ABYSS, style.DANGER, 0.3)
+MATCH = style.mix(style.ABYSS, style.ACCENT, 0.3)
+NOTE_TINT = 0.25  # how much of a note's color its line takes
+NOTE_WIDTH = 3  # units
 LINE_NUMBER = (84, 112, 152)
+
+
+class LineNote(NamedTuple):
+    """Something to say of a line. Resting the pointer on the line's number shows it."""
+
+    text: str
+    color: Color
+    is_quiet: bool = False  # it marks only the margin, and is not scrolled to
 
 
 class Editor(Control):
@@ -38,16 +55,20 @@ class Editor(Control):
         self,
         gui: Gui,
         rect: Rect,
-        code: CodeText,
+        search: Search,
         words_at: WordsAt,
-        marked_row: Callable[[], int | None],
+        notes: Callable[[], Mapping[int, LineNote]],
+        text_size: float = 1,
     ) -> None:
+        """It shows the text that `search` looks in. `notes` are by row."""
         super().__init__(gui, rect, "Editor")
-        self.code = code
-        self.completion = Completion(code, words_at)
+        self.code = search.code
+        self.completion = Completion(self.code, words_at)
+        self.zoom = gui.unit * text_size
+        self._search = search
         self._words_at = words_at
-        self._marked_row = marked_row
-        self._letter = Rect(0, 0, MONO_WIDTH * gui.unit, LINE * gui.unit)
+        self._notes = notes
+        self._letter = Rect((0, 0), letter_size(self.zoom))
         self._bar = Space(rect, gui.unit).right(BAR_WIDTH)
         self._page = rect.inflate(-2 * PADDING * gui.unit, -2 * PADDING * gui.unit)
         self._page.left += NUMBER_COLUMNS * self._letter.width
@@ -56,7 +77,8 @@ class Editor(Control):
         self._columns = max(self._page.width // self._letter.width, 1)
         self._double_click = DoubleClick()
         self._dragging: Callable[[Pixel], None] | None = None
-        self._revealed_mark: int | None = None
+        self._revealed_notes: set[LineNote] = set()
+        self._revealed_selection = self.code.selection
         self._touched_at = 0.0
 
     @property
@@ -64,7 +86,7 @@ class Editor(Control):
         return self.code.has_keyboard
 
     def appearance(self) -> object:
-        return self.code.text
+        return self.code.text, self._notes()
 
     def place_of(self, row: int, letters: int) -> Rect:
         """Where the letter after so many of a row is."""
@@ -93,10 +115,14 @@ class Editor(Control):
                 self.code.first_column = max(self.code.first_column + WHEEL_ROWS * event.x, 0)
 
     def sync(self) -> None:
-        marked = self._marked_row()
-        if marked is not None and self._revealed_mark is None:
-            self._reveal_row(marked)
-        self._revealed_mark = marked
+        notes = self._notes()
+        for row, note in notes.items():
+            if not (note.is_quiet or note in self._revealed_notes):
+                self._reveal_row(row)
+        self._revealed_notes = set(notes.values())
+        if self._search.is_open and self.code.selection != self._revealed_selection:
+            self._reveal_cursor()
+        self._revealed_selection = self.code.selection
         self._scroll_to(self.code.first_row)
         self.tip = "" if self.completion.words else self._meaning_at(self.gui.mouse_position)
         if self.is_focused:
@@ -105,15 +131,15 @@ class Editor(Control):
     def paint(self, pen: Pen) -> None:
         code = self.code
         lines = self.code.document.lines
-        marked = self._marked_row()
+        notes = self._notes()
         pen.box(self.rect, style.ABYSS)
         pen.surface.set_clip(self.rect)
         rows = range(code.first_row, min(code.first_row + self._rows + 1, len(lines)))
         columns = range(code.first_column, code.first_column + self._columns + 1)
         for row, runs in zip(rows, colored(lines, rows), strict=True):
             top = self.place_of(row, 0).top
-            self._paint_behind(pen, row, top, is_marked=row == marked)
-            pen.picture(picture_of(runs, columns, pen.unit), topleft=(self._page.left, top))
+            self._paint_behind(pen, row, top, notes.get(row))
+            pen.picture(picture_of(runs, columns, self.zoom), topleft=(self._page.left, top))
         if self.is_focused and self._is_cursor_lit() and self._cursor().left >= self._page.left:
             pen.box(Rect(self._cursor().topleft, (pen.unit, self._letter.height)), style.ACCENT)
         if self.overlay:
@@ -127,10 +153,14 @@ class Editor(Control):
 
     def _press(self, key: str, is_shifted: bool) -> None:
         code = self.code
-        if not self.is_focused:
-            code.has_keyboard = key == "Tab"
+        if not self.is_focused and key == "Tab" and is_typing(self.gui):
+            focus_next(self.gui, backward=is_shifted)
         elif self.completion.press(key):
             self._reveal_cursor()
+        elif key == "Escape" and self._search.is_open:
+            self._search.close()
+        elif not self.is_focused:
+            code.has_keyboard = key == "Tab"
         elif key == "Escape":
             code.has_keyboard = False
         else:
@@ -187,8 +217,14 @@ class Editor(Control):
         return document.translate_row_col_to_index(row, letters_within(document.lines[row], column))
 
     def _meaning_at(self, pixel: Pixel) -> str:
-        if not self._page.collidepoint(pixel):
+        if not self.rect.collidepoint(pixel):
             return ""
+        row = self.code.first_row + (pixel[1] - self._page.top) // self._letter.height
+        note = self._notes().get(row)
+        meaning = self._word_help_at(pixel) if self._page.collidepoint(pixel) else ""
+        return meaning or (note.text if note else "")
+
+    def _word_help_at(self, pixel: Pixel) -> str:
         text = self.code.text
         position = self._position_at(pixel)
         start = word_start(text, position)
@@ -197,7 +233,7 @@ class Editor(Control):
             return ""
         for word in self._words_at(text, start):
             if word.name == name:
-                return f"{name}{word.parameters}\n{word.meaning}"
+                return word.help
         return ""
 
     # Scrolling.
@@ -232,25 +268,36 @@ class Editor(Control):
         now = perf_counter()
         return now - self._touched_at < BLINK_SECONDS or now // BLINK_SECONDS % 2 == 0
 
-    def _paint_behind(self, pen: Pen, row: int, top: int, is_marked: bool) -> None:
-        """The row's own color, its part of the selection, and its number."""
+    def _paint_behind(self, pen: Pen, row: int, top: int, note: LineNote | None) -> None:
+        """The row's own color, its matches, its part of the selection, and its number."""
         document = self.code.document
         band = Rect(self.rect.left, top, self.rect.width, self._letter.height)
         has_cursor = self.is_focused and row == document.cursor_position_row
-        if is_marked or has_cursor:
-            pen.box(band, MARKED_LINE if is_marked else CURSOR_LINE)
+        if note and not note.is_quiet:
+            pen.box(band, style.mix(style.ABYSS, note.color, NOTE_TINT))
+        elif has_cursor:
+            pen.box(band, CURSOR_LINE)
+        if note:
+            pen.box(Space(band, pen.unit).left(NOTE_WIDTH + 1), note.color)
+        for match in self._search.matches_in(document.lines[row]):
+            self._paint_span(pen, row, *match, MATCH)
         offset = document.translate_row_col_to_index(row, 0)
-        length = len(document.lines[row])
         start, end = (each - offset for each in self.code.selection)
+        self._paint_span(pen, row, start, end, SELECTED)
+        color = style.DIM if has_cursor else LINE_NUMBER
+        if note:
+            color = note.color
+        number = picture_of(((str(row + 1), color),), range(NUMBER_COLUMNS + 1), self.zoom)
+        pen.picture(number, topright=(self._page.left - self._letter.width, top))
+
+    def _paint_span(self, pen: Pen, row: int, start: int, end: int, color: Color) -> None:
+        """Behind some letters, counted from the row's start. They may reach into other rows."""
+        length = len(self.code.document.lines[row])
         if start < end and start <= length and end > 0:
             left = max(self.place_of(row, max(start, 0)).left, self._page.left)
-            right = self.place_of(row, end).right if end > length else self.place_of(row, end).left
-            pen.box(Rect(left, top, max(right - left, 0), band.height), SELECTED)
-        color = style.DIM if has_cursor else LINE_NUMBER
-        if is_marked:
-            color = style.WHITE
-        number = picture_of(((str(row + 1), color),), range(NUMBER_COLUMNS + 1), pen.unit)
-        pen.picture(number, topright=(self._page.left - self._letter.width, top))
+            last = self.place_of(row, end)
+            right = last.right if end > length else last.left
+            pen.box(Rect(left, last.top, max(right - left, 0), last.height), color)
 
     def _paint_bar(self, pen: Pen, lines: int) -> None:
         if lines > self._rows:

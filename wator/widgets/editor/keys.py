@@ -36,10 +36,9 @@ def _cut(code: CodeText) -> None:
 
 
 def _paste(code: CodeText) -> None:
-    """A web page or a slide may indent with spaces that Python does not take."""
-    words = pasted_text().replace("\r\n", "\n").replace("\r", "\n")
+    words = pasted_text()
     if words:
-        code.replace(*code.selection, words.replace("\N{NO-BREAK SPACE}", " "))
+        code.paste(words)
 
 
 _MOVES: dict[str, Callable[[CodeText], int]] = {

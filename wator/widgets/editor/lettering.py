@@ -7,6 +7,7 @@ Chinese character takes more than one column.
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
+from math import ceil
 from unicodedata import east_asian_width
 
 import pygame
@@ -46,21 +47,42 @@ def letters_within(line: str, columns: int) -> int:
     return bisect_right(lengths, columns, key=lambda length: columns_of(line[:length]))
 
 
+def letter_size(zoom: float) -> tuple[int, int]:
+    """In pixels, from one letter to the next and from one line to the next."""
+    return ceil(MONO_WIDTH * zoom), ceil(LINE * zoom)
+
+
 @lru_cache(maxsize=256)
-def picture_of(runs: Runs, columns: range, unit: int) -> Surface:
+def picture_of(runs: Runs, columns: range, zoom: float) -> Surface:
     """Those columns of one line."""
+    pitch, height = letter_size(zoom)
     width = min(sum(columns_of(words) for words, _ in runs) - columns.start, len(columns))
-    picture = Surface((max(width, 0) * MONO_WIDTH * unit, LINE * unit), pygame.SRCALPHA)
+    picture = Surface((max(width, 0) * pitch, height), pygame.SRCALPHA)
     column = 0
     for words, color in runs:
         for letter in words:
             if column >= columns.stop:
                 return picture
             if column >= columns.start and letter not in " \t":
-                left = (column - columns.start) * MONO_WIDTH * unit
-                picture.blit(text.mono_letter(letter, color, unit), (left, 0))
+                left = (column - columns.start) * pitch
+                picture.blit(_letter(letter, color, zoom), (left, 0))
             column += columns_of(letter)
     return picture
+
+
+@lru_cache(maxsize=2048)
+def _letter(letter: str, color: Color, zoom: float) -> Surface:
+    """The font is sharp at whole zooms. A letter of another font is squeezed into its columns."""
+    drawn_zoom = int(zoom) if zoom % 1 == 0 else int(2 * zoom)
+    drawn = text.mono_letter(letter, color, drawn_zoom)
+    width = min(round(drawn.width * zoom / drawn_zoom), columns_of(letter) * letter_size(zoom)[0])
+    size = width, round(drawn.height * zoom / drawn_zoom)
+    if size == drawn.size:
+        return drawn
+    clear = Surface(drawn.size, pygame.SRCALPHA)
+    clear.fill((*color, 0))  # or the edges would blend with black
+    clear.blit(drawn)
+    return pygame.transform.smoothscale(clear, size)
 
 
 def colored(lines: Sequence[str], rows: range) -> Iterator[Runs]:
