@@ -115,7 +115,7 @@ def test_a_missing_file_or_an_unknown_kind_is_named(tmp_path):
     with pytest.raises(ValueError, match="this is a folder"):
         load(tmp_path)
     (tmp_path / "reef.txt").touch()
-    with pytest.raises(ValueError, match=r"end in \.toml, \.wator or \.dat"):
+    with pytest.raises(ValueError, match=r"end in \.toml, \.wator, \.zip or \.dat"):
         load(tmp_path / "reef.txt")
 
 

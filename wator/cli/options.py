@@ -26,6 +26,8 @@ Runs every combination of the varied settings, and writes a CSV row for each run
   wator sweep --steps 500 --runs 10 --vary Shark.starvation=3..10 --vary Tuna.gestation=3,5,8"""
 SPECIES = "Shows the class tree, with the first line of each species' docstring."
 
+TRUST = "run the code in FILE, if it is a .zip"
+
 SHORTCUTS = {
     "--tuna": ("Tuna.count", "how many tuna (30%% of the cells)"),
     "--tuna-gestation": ("Tuna.gestation", "steps until a tuna breeds (10)"),
@@ -76,7 +78,8 @@ def _run_parser() -> ArgumentParser:
     parser = _ocean_parser("wator run", RUN)
     add = parser.add_argument
     add("--steps", required=True, metavar="K", help="how many steps to run")
-    add("--save", type=Path, metavar="F", help="save the last step, as .wator or .toml")
+    add("--trust", action="store_true", help=TRUST)
+    add("--save", type=Path, metavar="F", help="save the last step, as .wator, .zip or .toml")
     add("--png", type=Path, metavar="F", help="draw the last step")
     add("--gif", type=Path, metavar="F", help="film the run")
     return parser
@@ -86,6 +89,7 @@ def _sweep_parser() -> ArgumentParser:
     parser = _ocean_parser("wator sweep", SWEEP)
     add = parser.add_argument
     add("--steps", required=True, metavar="K", help="steps in each run")
+    add("--trust", action="store_true", help=TRUST)
     add("--runs", default=1, metavar="R", help="runs of each combination (1)")
     add(
         "--vary",
@@ -149,7 +153,10 @@ def _contest_parser() -> ArgumentParser:
 
 def _ocean_parser(prog: str, description: str) -> ArgumentParser:
     parser = _Parser(prog, description)
-    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help=".toml, .wator or .dat")
+    parser.add_argument(
+        "file", nargs="?", type=Path, metavar="FILE", help=".toml, .wator, .zip or .dat"
+    )
+    parser.set_defaults(trust=False)
     add = parser.add_argument_group("the ocean (these override FILE)").add_argument
     add("--size", metavar="N|RxC", help="the side, or rows x columns, such as 14x32 (64)")
     add("--walls", dest="wrap", action="store_const", const=False, help="walls at the edges")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from wator.errors import UserError
 from wator.files import Opened, open_file
-from wator.files.formats import read_handout
+from wator.files.formats import missing_files_beside, read_handout
 from wator.files.scenario import Settings, path_of
 from wator.model.species import load_species
 
@@ -19,7 +19,7 @@ def start_from(options: Namespace) -> Opened:
     if needed := missing_fish_files(options):
         wanted = " ".join(f'--fish "{path}"' for path in needed)
         raise UserError(f"{options.file} needs code to be run. If you trust it, add: {wanted}")
-    opened = open_file(options.file) if options.file else Opened(Settings())
+    opened = open_file(options.file, options.trust) if options.file else Opened(Settings())
     given = {name: getattr(options, name) for name in OCEAN_OPTIONS}
     changes = {name: value for name, value in given.items() if value is not None}
     for assignment in options.assignments:
@@ -29,8 +29,10 @@ def start_from(options: Namespace) -> Opened:
 
 
 def missing_fish_files(options: Namespace) -> list[Path]:
-    """Those that the scenario names, unless the user has chosen some: they may be another's."""
-    return [] if options.fish else fish_files_named_in(options.file)
+    """Those that the file names, unless the user has chosen some: they may be another's."""
+    if options.fish or not options.file:
+        return []
+    return fish_files_named_in(options.file) or missing_files_beside(options.file)
 
 
 def fish_files_named_in(scenario: Path | None) -> list[Path]:

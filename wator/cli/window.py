@@ -14,6 +14,7 @@ from typing import NoReturn
 from wator.activities.activity import Activity
 from wator.cli.start import fish_files_named_in, missing_fish_files, start_from
 from wator.errors import UserError
+from wator.files.formats import ZIP
 from wator.files.scenario import Settings
 
 
@@ -52,10 +53,12 @@ def _start(options: Namespace) -> None:
 
 
 def _is_for_the_window(options: Namespace) -> bool:
-    """A contest's folder, a lesson or a scenario with code, which the window must ask about."""
+    """A contest's folder, a lesson, a zip or a file with code, which the window must ask about."""
     path: Path = options.file
     if not path.is_file():
         return path.is_dir()
+    if path.suffix.lower() == ZIP:
+        return True
     activity = Activity.read(path)
     return activity.is_lesson or bool(activity.goal or missing_fish_files(options))
 

@@ -143,8 +143,9 @@ def gallery(dialogs: Dialogs, loader: Loader, speed: SliderValue[float]) -> list
 
 def files(oceans: OceanFiles, exports: Exports, close: Action) -> list[Command]:
     return [
-        Command("Open", oceans.ask_to_open, "Open a .wator, .toml or .dat", "Ctrl+O"),
+        Command("Open", oceans.ask_to_open, "Open a .wator, .toml, .zip or .dat", "Ctrl+O"),
         Command("Save", oceans.ask_to_save, "Save a snapshot or a scenario", "Ctrl+S"),
+        Command("Share", oceans.ask_to_share, "Make one .zip to send to a friend"),
         Command("Export", exports.ask, "Export a CSV, a PNG or a GIF", "Ctrl+E"),
         Command("Quit", close, "Quit", "Ctrl+Q"),
     ]

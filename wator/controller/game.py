@@ -107,6 +107,7 @@ class Game:
             simulation,
             self.loader.open_path,
             self.fish_files.load_own,
+            self.loader.scenario_in_play,
             self.autosave,
             self._file_dialogs,
             self.jobs,
@@ -180,6 +181,7 @@ class Game:
             self._file_dialogs,
             self.jobs,
             self.notices,
+            data / "received",
         )
         self.lessons = Lessons(
             simulation,

@@ -1,6 +1,7 @@
 """Reading text within its limit, and writing so that a file is either the old one or the new."""
 
 import errno
+import io
 import os
 import secrets
 import shutil
@@ -21,10 +22,15 @@ class DiskError(OSError, UserError):
 
 def read_text(path: Path) -> str:
     """A UTF-8 file's text, with no BOM, and every kind of line end as a newline."""
-    if path.stat().st_size > MAX_TEXT_BYTES:
+    with path.open("rb") as file:
+        return decoded(file.read(MAX_TEXT_BYTES + 1))
+
+
+def decoded(data: bytes) -> str:
+    if len(data) > MAX_TEXT_BYTES:
         raise UserError(f"a text file is at most {MAX_TEXT_BYTES // 2**20} MB")
     try:
-        return path.read_text(encoding="utf-8-sig")
+        return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
     except UnicodeDecodeError:
         raise UserError("this is not UTF-8 text; save it again as UTF-8") from None
 

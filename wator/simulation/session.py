@@ -67,6 +67,13 @@ class Report(NamedTuple):
     finishes: dict[str, int]  # in a race: the step in which each species crossed the line
 
 
+def _stepping(ocean: Ocean, steps: int) -> Iterator[Ocean]:
+    yield ocean
+    for _ in range(steps):
+        ocean.step()
+        yield ocean
+
+
 class Session:
     """Every request is quick. Steps and long replays are done by `work`, a slice at a time."""
 
@@ -225,6 +232,12 @@ class Session:
 
     def look(self, focus: Focus) -> None:
         self._frame.look(self.ocean, focus)
+
+    def film(self, steps: int) -> Iterator[Ocean]:
+        """A copy of the ocean at each of the last steps. With no past, at each of the next."""
+        if self._timeline.start in (None, self.ocean.steps):
+            return _stepping(self.ocean.copy(), steps)
+        return self._timeline.replay_of_last(steps)
 
     def oceans_to_keep(self) -> dict[int, Ocean]:
         """For the autosave. An untouched ocean is left out: it would hide the last real one."""

@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from dataclasses import replace
 from time import perf_counter
@@ -199,6 +199,10 @@ class Simulation:
     def read(self, reader: Callable[[Ocean], Result]) -> Future[Result]:
         """Let a function read the ocean between two steps, on the worker's thread."""
         return self._ask(lambda session: reader(session.ocean))
+
+    def film(self, steps: int) -> Future[Iterator[Ocean]]:
+        """What has just happened, step by step, for another thread to draw."""
+        return self._ask(lambda session: session.film(steps))
 
     def oceans_to_keep(self) -> Future[dict[int, Ocean]]:
         """Copies, by the number of their run: of the present ocean, and of those just left."""

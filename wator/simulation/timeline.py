@@ -157,6 +157,22 @@ class Timeline:
         while not self.approach(step):
             pass
 
+    def replay_of_last(self, steps: int) -> Iterator[Ocean]:
+        """The ocean at each of the last steps, and then now. Any thread may go through it."""
+        first = max(self.ocean.steps - steps, self._keyframes[0].moment.step)
+        twin = copy(self)
+        twin._log = self.edits_so_far
+        twin.edited_steps = self.edited_steps[: len(twin._log)]
+        twin._keyframes = [self._keyframe_before(Moment(first, self._edits_done))]
+        twin._budget = 0  # it only goes forward, so it needs no more keyframes
+        twin.ocean = twin._present = self.ocean.copy()
+        return twin._oceans_at(range(first, self.ocean.steps + 1))
+
+    def _oceans_at(self, steps: range) -> Iterator[Ocean]:
+        for step in steps:
+            self.go_to(step)
+            yield self.ocean
+
     def start_prefetch(self) -> None:
         """Whoever steps back will step back again, so plan to fill the next wide gap behind."""
         steps = [each.moment.step for each in self._keyframes if each.moment <= self.now]

@@ -1,6 +1,9 @@
 """Pictures that need no window: a PNG of an ocean, and a GIF of a run."""
 
 import math
+from collections import deque
+from collections.abc import Iterator
+from itertools import chain
 from typing import IO, Self
 
 import pygame
@@ -15,6 +18,9 @@ from wator.view.style import Size
 
 PNG_SIDE, LARGEST_PNG_SIDE = 1024, 4096  # past the largest, cells are blended
 GIF_SIDE = 720
+SMALLER_GIF_SIDES = (GIF_SIDE, 540, 400)
+SMALL_GIF_BYTES = 8_000_000  # mail and chat programs commonly take 10 MB
+GIF_COLORS = 64
 LARGEST_CELL = 48
 
 _GIF_TRAILER = b";"
@@ -36,6 +42,27 @@ def picture_of(ocean: Ocean, side: int) -> Surface:
     return _painted(OceanView(), ocean, _framed_size(ocean, side))
 
 
+def write_small_gif(
+    file: IO[bytes], oceans: Iterator[Ocean], most: int, color_by: str | None = None
+) -> None:
+    """Up to `most` oceans. To fit, it is drawn smaller, and then loses its earliest pictures."""
+    first = next(oceans)
+    for side in SMALLER_GIF_SIDES:
+        recorder = GifRecorder(file, side=side, color_by=color_by)
+        if len(recorder.frame_of(first)) * most <= SMALL_GIF_BYTES:
+            break
+    frames = deque[bytes]()
+    size = 0
+    for ocean in chain([first], oceans):
+        frames.append(recorder.frame_of(ocean))
+        size += len(frames[-1])
+        while size > SMALL_GIF_BYTES:
+            size -= len(frames.popleft())
+    with recorder:
+        for frame in frames:
+            recorder.write(frame)
+
+
 class GifRecorder:
     """Writes each picture as it is added, so that a run of any length takes the same memory."""
 
@@ -53,16 +80,25 @@ class GifRecorder:
         self._view = OceanView()
         self._view.color_by = color_by
         self._size: Size | None = None
+        self._header = b""
 
     def add(self, ocean: Ocean) -> None:
-        """Add the whole ocean. The first one decides the size of the animation."""
+        self.write(self.frame_of(ocean))
+
+    def frame_of(self, ocean: Ocean) -> bytes:
+        """The whole ocean. The first one decides the size of the animation."""
         self._size = self._size or _framed_size(ocean, self._side)
-        image = _image(_painted(self._view, ocean, self._size)).quantize()
-        if self.frames == 0:
-            header, _ = GifImagePlugin.getheader(image.copy(), info={"loop": 0})
-            self._file.writelines(header)
+        image = _image(_painted(self._view, ocean, self._size)).quantize(GIF_COLORS)
+        if not self._header:
+            parts, _ = GifImagePlugin.getheader(image.copy(), info={"loop": 0})
+            self._header = b"".join(parts)
         options = {"duration": self._milliseconds, "include_color_table": True}
-        self._file.writelines(GifImagePlugin.getdata(image, (0, 0), **options))
+        return b"".join(GifImagePlugin.getdata(image, (0, 0), **options))
+
+    def write(self, frame: bytes) -> None:
+        if self.frames == 0:
+            self._file.write(self._header)
+        self._file.write(frame)
         self.frames += 1
 
     def close(self) -> None:

@@ -1,6 +1,7 @@
 """Open, Save, drops, exports and the gallery."""
 
 import csv
+import io
 
 import pygame
 import pytest
@@ -10,6 +11,7 @@ from wator import Ocean, load, save
 from wator.files import read_settings
 from wator.files.gallery import scenarios
 from wator.simulation.history import History
+from wator.view import pictures
 
 CTRL = pygame.KMOD_CTRL
 
@@ -155,6 +157,34 @@ def test_the_view_exports_as_png_and_a_run_as_gif(player, tmp_path, monkeypatch)
         assert view.getpixel(pixel) == player.game.screen.surface.get_at(pixel)[:3]
         assert run.n_frames == 4
     assert player.frame.steps == 0
+
+
+def test_a_gif_is_of_what_has_just_happened_with_the_edits_in_it(player, tmp_path, monkeypatch):
+    monkeypatch.setattr("wator.controller.documents.exports.GIF_STEPS", 3)
+    player.key(pygame.K_k)
+    oceans = []
+    for step in range(6):
+        player.key(pygame.K_RIGHT)
+        player.click_cell(0, step)
+        oceans.append(player.ocean())
+    player.key(pygame.K_LEFT)
+    player.key(pygame.K_e, CTRL)
+    player.answer_with("run.gif")
+    expected = io.BytesIO()
+    pictures.write_small_gif(expected, iter(oceans[1:5]), 4)
+    assert (tmp_path / "run.gif").read_bytes() == expected.getvalue()
+    assert player.ocean() == oceans[4]
+
+
+def test_a_gif_too_large_to_send_loses_its_earliest_steps(player, tmp_path, monkeypatch):
+    monkeypatch.setattr(pictures, "SMALL_GIF_BYTES", 100_000)
+    player.key(pygame.K_RIGHT, times=12)
+    player.key(pygame.K_e, CTRL)
+    player.answer_with("run.gif")
+    last = pictures.GifRecorder(None, side=pictures.SMALLER_GIF_SIDES[-1]).frame_of(player.ocean())
+    written = (tmp_path / "run.gif").read_bytes()
+    assert 50_000 < len(written) < 101_000
+    assert written[:-1].endswith(last)
 
 
 @pytest.mark.parametrize("path", scenarios(), ids=lambda path: path.stem)

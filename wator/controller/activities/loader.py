@@ -29,8 +29,10 @@ from wator.controller.notices import OCEAN_ERROR, UNTIL_CLICKED, Notices
 from wator.controller.tools import Brush
 from wator.controller.views import Views
 from wator.errors import UserError
-from wator.files import Opened
+from wator.files import Opened, bundle
+from wator.files.bundle import Bundle
 from wator.files.disk import read_text, write_new
+from wator.files.formats import ZIP, missing_files_beside
 from wator.files.handout import Goal, Handout
 from wator.files.scenario import Settings
 from wator.model.fish import Fish, Tuna
@@ -95,6 +97,7 @@ class Loader:
     dialogs: FileDialogs
     jobs: Jobs
     notices: Notices
+    received: Path  # the folder in which zips are unpacked
     lesson: Attempt | None = None  # its instructions stay until it is closed, whatever the ocean
     challenge: Attempt | None = None  # the last one opened
 
@@ -104,6 +107,11 @@ class Loader:
         if self.challenge and self.challenge.activity.goal == self.simulation.settings.goal:
             return self.challenge
         return None
+
+    def scenario_in_play(self) -> Path | None:
+        """The file of the challenge that is being played."""
+        challenge = self.challenge_in_play
+        return challenge.activity.path if challenge else None
 
     def hides(self, species: type[Fish]) -> bool:
         return self.lesson is not None and self.lesson.activity.handout.hides(species)
@@ -115,11 +123,34 @@ class Loader:
 
     def open_path(self, path: Path, starts: bool = False) -> None:
         """The present ocean stays until the new one is whole, and Ctrl+Z brings it back."""
+        if path.suffix.lower() == ZIP:
+            reading = in_background(partial(bundle.read, path))
+            self.jobs.when_done(reading, self._ask_about_zip, self._fail)
+            return
         try:
             activity = Activity.read(path)
         except (OSError, UserError):
             activity = Activity(path, Handout())  # building its ocean says all that is wrong
         self.open(activity, starts)
+
+    def _ask_about_zip(self, shared: Bundle) -> None:
+        """It asks each time, since a zip of the same name may hold other code."""
+        if shared.code:
+            self.dialogs.ask_to_run_shown(shared, partial(self._open_zip, shared))
+        else:
+            self._open_zip(shared)
+
+    def _open_zip(self, shared: Bundle) -> None:
+        try:
+            folder = shared.unpack_in(self.received)
+            activity = Activity.read(folder / shared.ocean)
+        except (OSError, UserError) as error:
+            self._fail(str(error))
+            return
+        files = shared.files_to_run(folder)
+        for file in files:
+            self.fish_files.forget(file)  # so that it runs again, over any class of the same name
+        self._begin(Attempt(activity, files))
 
     def open(self, activity: Activity, starts: bool = False) -> None:
         if activity.is_contest:
@@ -128,6 +159,7 @@ class Loader:
             self.dialogs.ask_to_run(why, partial(self.contests.judge, folder))
             return
         files = activity.fish_files or self.autosave.fish_files_needed_by(activity.path)
+        files = files or missing_files_beside(activity.path)
         trusted = self.fish_files.paths
         if activity.is_built_in:
             trusted = trusted + files

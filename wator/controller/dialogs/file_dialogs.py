@@ -8,7 +8,9 @@ from pathlib import Path
 from platformdirs import user_documents_path
 
 from wator.controller.dialogs.chooser import Chooser, FolderChooser, Folders, Saver
+from wator.controller.dialogs.code_review import CodeReview
 from wator.controller.dialogs.dialog import Dialogs, Question
+from wator.files.bundle import Bundle
 
 Kinds = Mapping[str, str]  # what each ending means
 WithPath = Callable[[Path], object]
@@ -37,6 +39,9 @@ class FileDialogs:
     def ask_to_write(self, title: str, kinds: Kinds, then: WithPath, stem: str = "") -> None:
         stem = stem or self.stem
         self._dialogs.show(Saver(title, kinds, self._folders, then, self._dialogs, stem))
+
+    def ask_to_run_shown(self, shared: Bundle, then: Callable[[], object]) -> None:
+        self._dialogs.show(CodeReview(shared.name, shared.code, then))
 
     def ask_to_run(self, why: str, then: Callable[[], object]) -> None:
         words = (

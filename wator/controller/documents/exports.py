@@ -1,6 +1,6 @@
 """The populations as CSV, the view as PNG, and a run as GIF."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Event
@@ -19,7 +19,7 @@ GIF_STEPS = 200
 KINDS = {
     ".csv": "Each species' count at every step, up to the one on the screen",
     ".png": "The ocean and its charts, as they look now",
-    ".gif": f"The {GIF_STEPS} steps from here on, as an animation",
+    ".gif": f"What has just happened, up to {GIF_STEPS} steps, small enough to send",
 }
 
 
@@ -65,20 +65,21 @@ class Exports:
         self._write(path, lambda file: write_surface_png(file, picture))
 
     def _run(self, path: Path) -> None:
-        from wator.view.pictures import GifRecorder
+        from wator.view.pictures import write_small_gif
 
         self.end_recording()
         enough = self._enough = Event()
-        copy = self.simulation.read(Ocean.copy)
+        film = self.simulation.film(GIF_STEPS)
         color_by = self.views.view.color_by
 
+        def until_enough() -> Iterator[Ocean]:
+            for ocean in film.result():
+                yield ocean
+                if enough.is_set():
+                    return
+
         def record(file: BinaryIO) -> None:
-            ocean = copy.result()
-            with GifRecorder(file, color_by=color_by) as recorder:
-                recorder.add(ocean)
-                while recorder.frames <= GIF_STEPS and not enough.is_set():
-                    ocean.step()
-                    recorder.add(ocean)
+            write_small_gif(file, until_enough(), GIF_STEPS + 1, color_by)
 
         stop = Command("Enough", enough.set)
         self.notices.tell(f"Recording {path.name}…", path, UNTIL_CLICKED, stop)

@@ -1,4 +1,4 @@
-"""The player's ways to pick an ocean to open, and saving one."""
+"""The player's ways to pick an ocean to open, and saving or sharing one."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,12 +9,15 @@ from wator.controller.dialogs.file_dialogs import FileDialogs
 from wator.controller.documents.autosave import Autosave
 from wator.controller.jobs import Jobs
 from wator.controller.notices import UNTIL_CLICKED, Notices
-from wator.files import OPENABLE, SAVABLE, save
+from wator.files import OPENABLE, SAVABLE, atomic_write, bundle, save
+from wator.files.formats import ZIP
+from wator.model.ocean.ocean import Ocean
 from wator.simulation.simulation import Simulation
 from wator.widgets.buttons import Command
 
 TOPIC, OFFER_TOPIC = "ocean file", "last ocean"
 OFFER_SECONDS = 30.0
+CHALLENGE_ZIP = "This challenge from its start, with its code and sprites, in one file"
 
 
 @dataclass
@@ -22,6 +25,7 @@ class OceanFiles:
     simulation: Simulation
     open: Callable[[Path], None]  # the loader's, since a file may come with code
     load_fish: Callable[[Path], None]
+    challenge: Callable[[], Path | None]  # the one that is being played
     autosave: Autosave
     dialogs: FileDialogs
     jobs: Jobs
@@ -32,6 +36,10 @@ class OceanFiles:
 
     def ask_to_save(self) -> None:
         self.dialogs.ask_to_write("Save", SAVABLE, self.save)
+
+    def ask_to_share(self) -> None:
+        about = CHALLENGE_ZIP if self.challenge() else SAVABLE[ZIP]
+        self.dialogs.ask_to_write("Share", {ZIP: about}, self.share)
 
     def offer_last_ocean(self) -> None:
         """Once tried, the offer stays up: the player may have to mend a species, and try again."""
@@ -55,13 +63,28 @@ class OceanFiles:
             self.open(path)
 
     def save(self, path: Path) -> None:
+        self._write(path, lambda ocean: save(ocean, path))
+
+    def share(self, path: Path) -> None:
+        """A challenge is shared as it begins, for the friend to try."""
+        challenge = self.challenge()
+        if challenge is None:
+            self.save(path)
+            return
+
+        def write(ocean: Ocean) -> None:
+            with atomic_write(path) as file:
+                bundle.write_scenario(file, challenge, ocean)
+
+        self._write(path, write)
+
+    def _write(self, path: Path, write: Callable[[Ocean], None]) -> None:
         def saved(_: None) -> None:
             self.dialogs.stem = path.stem
             self.notices.tell(f"Saved {path}", TOPIC)
 
         self.notices.tell(f"Saving {path.name}…", TOPIC, UNTIL_CLICKED)
-        writing = self.simulation.read(lambda ocean: save(ocean, path))
-        self.jobs.when_done(writing, saved, self._fail, must_finish=True)
+        self.jobs.when_done(self.simulation.read(write), saved, self._fail, must_finish=True)
 
     def _fail(self, reason: str) -> None:
         self.notices.warn(reason, TOPIC)

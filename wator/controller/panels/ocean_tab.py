@@ -99,5 +99,5 @@ class FilesPanel(Panel):
 
     def build(self, gui: Gui, space: Space, row: int) -> None:
         Button(gui, space.left(GALLERY_WIDTH), self.commands["Gallery"], "gallery", bold=True)
-        for name, place in zip(("Open", "Save", "Export"), space.columns(3), strict=True):
+        for name, place in zip(("Open", "Save", "Share", "Export"), space.columns(4), strict=True):
             Button(gui, place, self.commands[name])

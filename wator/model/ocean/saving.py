@@ -65,6 +65,7 @@ class SpeciesHeader(_Strict):
     given: list[str] = []  # the memories that its own code never assigns
     shared: dict[str, str | None] = {}  # format 2's: the variables that its fish have changed
     code: Annotated[int, Field(gt=WATER, lt=ROCK)] | None = None  # its number in `to_array`
+    file: str | None = None  # the name of the user's file that defines it
 
 
 class _LayerHeader(_Strict):

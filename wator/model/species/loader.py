@@ -30,6 +30,8 @@ from wator.validation import MAX_TEXT_BYTES
 
 PATIENCE_SECONDS = 10  # enough to import a large library
 
+HELPERS_PACKAGE = "wator_helpers_"  # and a number for each folder
+
 _numbers = count()
 
 
@@ -103,7 +105,7 @@ class HelperFolder:
         self.path = path
         self.sources: dict[Path, bytes] = {}  # each helper as it was when it ran
         self.classes: list[Any] = []  # the species that they define
-        self._package = f"wator_helpers_{next(_numbers)}"
+        self._package = f"{HELPERS_PACKAGE}{next(_numbers)}"
         sys.modules[self._package] = package = ModuleType(self._package)
         package.__path__ = [str(path)]
         vars(package)["__wator_folder__"] = self
@@ -128,20 +130,19 @@ class HelperFolder:
         fromlist: Sequence[str] = (),
         level: int = 0,
     ) -> ModuleType:
-        if level == 0 and self._has(name.partition(".")[0]):
+        if level == 0 and is_helper(name.partition(".")[0], self.path):
             return __import__(name, {"__package__": self._package}, None, fromlist, 1)
         return __import__(name, globals, locals, fromlist, level)
 
-    def _has(self, name: str) -> bool:
-        """A library goes before a file of its name, since students do write random.py."""
-        if not PathFinder.find_spec(name, [str(self.path)]):
-            return False
-        if name in sys.modules:
-            return False
-        usual = find_spec(name)
-        return usual is None or (
-            usual.has_location and self.path in Path(str(usual.origin)).parents
-        )
+
+def is_helper(name: str, folder: Path) -> bool:
+    """A library goes before a file of its name, since students do write random.py."""
+    if not PathFinder.find_spec(name, [str(folder)]):
+        return False
+    if name in sys.modules:
+        return False
+    usual = find_spec(name)
+    return usual is None or (usual.has_location and folder in Path(str(usual.origin)).parents)
 
 
 class _Loader(SourceFileLoader):
@@ -158,7 +159,7 @@ class _Loader(SourceFileLoader):
 class _Finder:
     @staticmethod
     def find_spec(name: str, path: Sequence[str] | None, _: object = None) -> ModuleSpec | None:
-        spec = PathFinder.find_spec(name, path) if name.startswith("wator_helpers_") else None
+        spec = PathFinder.find_spec(name, path) if name.startswith(HELPERS_PACKAGE) else None
         if spec and isinstance(spec.loader, SourceFileLoader):
             spec.loader = _Loader(name, spec.loader.path)
         return spec

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from textwrap import dedent
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -93,8 +93,7 @@ Sprite = tuple[str, ...] | Pixels  # rows of equal length, in the letters of ass
 @cache
 def sprite_of(species: type[Fish]) -> Sprite | None:
     """Raises a SpeciesError if it cannot be drawn."""
-    owner: Any = next(each for each in species.__mro__ if "sprite" in vars(each))
-    sprite = vars(owner)["sprite"]
+    sprite = vars(_owner_of_sprite(species))["sprite"]
     if sprite is None:
         return None
     if isinstance(sprite, list | tuple) and all(isinstance(row, str) for row in sprite):
@@ -103,12 +102,25 @@ def sprite_of(species: type[Fish]) -> Sprite | None:
         example = 'a picture in text, or the name of a PNG such as "fish.png"'
         raise mistake_in(species, f"sprite must be {example}, not {sprite!r:.40}")
     suffix = Path(sprite).suffix.lower()
-    if suffix == ".png":
-        defined_in, _ = vars(owner if issubclass(owner, Fish) else species)["_defined_at"]
-        return _pixels(species, Path(defined_in).parent / sprite)
+    if file := sprite_file_of(species):
+        return _pixels(species, file)
     if suffix in (".jpg", ".jpeg", ".gif", ".bmp", ".svg", ".webp"):
         raise mistake_in(species, f"a sprite's file must be a PNG: save {sprite} as one")
     return _rows(species, str(sprite))
+
+
+def sprite_file_of(species: type[Fish]) -> Path | None:
+    """Its PNG, if it has one."""
+    owner = _owner_of_sprite(species)
+    sprite = vars(owner)["sprite"]
+    if not isinstance(sprite, str | Path) or Path(sprite).suffix.lower() != ".png":
+        return None
+    defined_in, _ = vars(owner if issubclass(owner, Fish) else species)["_defined_at"]
+    return Path(defined_in).parent / sprite
+
+
+def _owner_of_sprite(species: type[Fish]) -> type:
+    return next(each for each in species.__mro__ if "sprite" in vars(each))
 
 
 def _rows(species: type[Fish], text: str) -> tuple[str, ...]:
