@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache, partial
+from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
@@ -61,6 +62,19 @@ class Member(NamedTuple):
         return self.kind + (KINDS if self.in_pass == stepper.BEFORE_STEP else 0)
 
 
+class Watcher(Protocol):
+    """Looks on at some of a step's turns. It may end the step by raising an exception."""
+
+    def wants_tile(self, top: int, left: int, height: int, width: int) -> bool:
+        """Asked before each. A tile may run over the ocean's edges."""
+
+    def wants_batch(self, cls: type, cells: NDArray[np.int64]) -> bool:
+        """Asked before each batch of a tile that it wants, and perhaps of others."""
+
+    def attach(self, fish: Any) -> None:
+        """Hears once of each object that may run plain turns, and may replace its methods."""
+
+
 HandOvers = dict[int, int]  # by member's entry: what machine code returned when it could not finish
 HELPERS = {"arrange": (TurnOrder, "arrange"), "jump": (Jumps, "run")}  # that a Stepper calls
 
@@ -112,10 +126,10 @@ class Engine:
         """All as machine code. After a hand-over, the grid is in the middle of a step."""
         first, *others = self._compiled_steppers
         work = self._codes[Stepper]
-        first_step = self._begin(steps)
-        helping = [_helpers.submit(work, other, first_step, steps) for other in others]
+        numbers = self._begin(steps), steps, stepper.ALL_TASKS
+        helping = [_helpers.submit(work, other, *numbers) for other in others]
         try:
-            work(first, first_step, steps)
+            work(first, *numbers)
         finally:
             for helper in helping:
                 if not helper.cancel():  # one that has not started has nothing left to do
@@ -135,8 +149,32 @@ class Engine:
         self._hand_overs = {}
         self._tried = set()
         with watchdog(self._where, PATIENCE_SECONDS):
-            self._plain_stepper.run(self._begin(1), 1)
+            self._plain_stepper.run(self._begin(1), 1, stepper.ALL_TASKS)
         return self._hand_overs
+
+    def run_watched(self, watcher: Watcher, is_careful: bool) -> bool:
+        """One step on one thread, in which the batches that a watcher wants run as plain Python.
+
+        Unless it `is_careful`, the other tiles are all machine code. False if that has handed over.
+        """
+        plain = self._new_plain_stepper(watcher)
+        step = self._begin(1)
+        tiles = plain.tiles_down * plain.tiles_across
+        is_quick = self.is_compiled and not is_careful
+        with watchdog(self._where, PATIENCE_SECONDS):
+            for which_pass, task in product(range(plain.passes), range(tiles)):
+                top, left, height, width, _ = plain.tile_of(step, which_pass, task)
+                if watcher.wants_tile(top, left, height, width) or not is_quick:
+                    plain.run(step, 1, 1)
+                    is_quick = is_quick and self._is_all_current()
+                else:
+                    self._codes[Stepper](self._compiled_steppers[0], step, 1, 1)
+                if self._progress.item(stepper.FAILED):
+                    return False
+        return True
+
+    def _is_all_current(self) -> bool:
+        return all(member.code and member.code.is_current() for member in self.members)
 
     def counts_after(self, steps: int) -> NDArray[np.int64]:
         """For the last run: a row for each member, and a column for each step."""
@@ -235,11 +273,11 @@ class Engine:
                 own[f"{name}_fields"] = self._packed(cls, values)
         return self._packed(Stepper, values | own)
 
-    def _new_plain_stepper(self) -> Any:
+    def _new_plain_stepper(self, watcher: Watcher | None = None) -> Any:
         values = self._thread_values()
         entries: list[Any] = [None] * 2 * KINDS
         for member in self.members:
-            entries[member.entry] = self._entry(member, values)
+            entries[member.entry] = self._entry(member, values, watcher)
         own: dict[str, Any] = {"entries": entries, "fields": [0] * 2 * KINDS}
         for name, (cls, method) in HELPERS.items():
             plain = getattr(plain_object(cls, values), method)
@@ -247,20 +285,29 @@ class Engine:
             own[f"{name}_fields"] = self._packed(cls, values)
         return plain_object(Stepper, values | own)
 
-    def _entry(self, member: Member, thread: dict[str, Any]) -> Callable[..., int]:
+    def _entry(
+        self, member: Member, thread: dict[str, Any], watcher: Watcher | None
+    ) -> Callable[..., int]:
         values = _fish_values(member, thread)
         fish = plain_object(member.cls, values)
         address = self._packed(member.cls, values)
-
         self.plain_objects.append(fish)
+        if watcher:
+            watcher.attach(fish)
+
+        def is_watched(first: int, stop: int) -> bool:
+            if watcher is None:
+                return False
+            return watcher.wants_batch(member.cls, thread["turns"][first:stop] & CELL_MASK)
 
         def entry(_: int, first: int, stop: int, dice: int, step: int) -> int:
             self._batches_begun += 1
             numbers = first, stop, dice, step
-            if member.code and member.is_sure:
-                return member.code(address, *numbers)
-            if self._try_machine_code(member, thread, address, numbers):
-                return 0
+            if not is_watched(first, stop):
+                if member.code and member.is_sure:
+                    return member.code(address, *numbers)
+                if self._try_machine_code(member, thread, address, numbers):
+                    return 0
             self.plain_calls.run(fish, getattr(fish, fish._entry_point), *numbers)
             return 0
 

@@ -21,6 +21,7 @@ PROGRESS_SIZE = 48
 FAILED_ENTRY = FAILED + 1
 FAILED_RESULT = FAILED + 2
 SPINS_BEFORE_YIELD = 2_000
+ALL_TASKS = 2**40  # more than any run has
 
 PREY, PREDATORS, BEFORE_STEP, JUMPS = range(4)  # the passes
 
@@ -64,23 +65,17 @@ class Stepper(Record):
     batches: Words
     tally: Longs  # changes of counts, by kind
 
-    def run(self, first_step: int, steps: int) -> None:
+    def run(self, first_step: int, steps: int, most_tasks: int) -> None:
         """Takes the next task until none is left. Each waits for all of the phase before it."""
         tiles = self.tiles_down * self.tiles_across
         per_phase = tiles // (self.phases_down * self.phases_across)
         tasks = steps * self.passes * tiles
-        while True:
+        for _ in range(most_tasks):
             number = fetch_add(self.progress, TAKEN, 1)
             if number >= tasks or not self.wait_for(number - number % per_phase):
                 return
             step = number // (self.passes * tiles)
-            task = number % tiles
-            if not self.do_tile(
-                first_step + step,
-                number // tiles % self.passes,
-                task // per_phase,
-                task % per_phase,
-            ):
+            if not self.do_tile(first_step + step, number // tiles % self.passes, number % tiles):
                 return
             self.hand_in_tally(step)
             if fetch_add(self.progress, DONE, 1) + 1 == tasks:
@@ -95,26 +90,14 @@ class Stepper(Record):
                 call(self.yield_thread, 0)
         return not fetch(self.progress, FAILED)
 
-    def do_tile(self, step: int, which_pass: int, phase: int, place: int) -> bool:
+    def do_tile(self, step: int, which_pass: int, task: int) -> bool:
         """Gives a turn to each waiting fish of one tile. False if a turn failed."""
         about = self.pass_kinds[3 * which_pass :]
-        key = mixed(mixed(mixed(self.seed, 0), step), about[0])
         if about[0] == JUMPS:
-            if phase == place == 0:
-                call(self.jump, self.jump_fields, key)
+            if task == 0:
+                call(self.jump, self.jump_fields, self.key_of(step, which_pass))
             return True
-        if below(mixed(key, TRANSPOSED), 2):
-            down = phase % self.phases_down
-            across = phase // self.phases_down
-        else:
-            down = phase // self.phases_across
-            across = phase % self.phases_across
-        per_row = self.tiles_across // self.phases_across
-        down += place // per_row * self.phases_down
-        across += place % per_row * self.phases_across
-        top, height = self.span(self.rows, self.tiles_down, down, mixed(key, ROW_SHIFT))
-        left, width = self.span(self.cols, self.tiles_across, across, mixed(key, COL_SHIFT))
-        key = mixed(key, FIRST_TILE + down * self.tiles_across + across)
+        top, left, height, width, key = self.tile_of(step, which_pass, task)
         batches = call(
             self.arrange, self.arrange_fields, top, left, height, width, about[1], about[2], key
         )
@@ -127,6 +110,29 @@ class Stepper(Record):
                 return False
             first = stop
         return True
+
+    def key_of(self, step: int, which_pass: int) -> int:
+        return mixed(mixed(mixed(self.seed, 0), step), self.pass_kinds[3 * which_pass])
+
+    def tile_of(self, step: int, which_pass: int, task: int) -> tuple[int, int, int, int, int]:
+        """For one task of a pass: its tile's top, left, height and width, and its dice."""
+        per_phase = self.tiles_down * self.tiles_across // (self.phases_down * self.phases_across)
+        phase = task // per_phase
+        place = task % per_phase
+        key = self.key_of(step, which_pass)
+        if below(mixed(key, TRANSPOSED), 2):
+            down = phase % self.phases_down
+            across = phase // self.phases_down
+        else:
+            down = phase // self.phases_across
+            across = phase % self.phases_across
+        per_row = self.tiles_across // self.phases_across
+        down += place // per_row * self.phases_down
+        across += place % per_row * self.phases_across
+        top, height = self.span(self.rows, self.tiles_down, down, mixed(key, ROW_SHIFT))
+        left, width = self.span(self.cols, self.tiles_across, across, mixed(key, COL_SHIFT))
+        dice = mixed(key, FIRST_TILE + down * self.tiles_across + across)
+        return top, left, height, width, dice
 
     def span(self, size: int, tiles: int, tile: int, dice: int) -> tuple[int, int]:
         """A tile's start and length on one axis. Fixed borders would show in the ocean."""

@@ -1,7 +1,7 @@
 """The ocean: the Observable that everything else looks at, edits and steps."""
 
 import secrets
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from typing import Any, Protocol, Self, TypeVar, cast
@@ -17,15 +17,18 @@ from wator.model.fish.direction import Direction
 from wator.model.fish.layer import Layer, checked_layer_settings, layer_named
 from wator.model.fish.vocabulary import key_of
 from wator.model.ocean import placement, png, saving, tables, text_picture
+from wator.model.ocean.explanation import Explanation, Line
 from wator.model.ocean.odds import QUICK, THOROUGH, Odds, odds_of_turn
 from wator.model.ocean.placement import Cell
 from wator.model.ocean.player import Player, cell_after_step, steered_step
+from wator.model.ocean.rehearsal import explain, first_to_reach
 from wator.model.ocean.saving import Arrays
 from wator.model.ocean.state import CellCopies, OceanState
 from wator.model.ocean.stepping import Stepping
 from wator.model.ocean.tables import Readings
 from wator.model.ocean.wiring import Setup
 from wator.model.species import check_species, programs
+from wator.model.species.statements import Stop
 from wator.model.species.traits import Traits, checked_settings, is_read_by
 from wator.validation import (
     Count,
@@ -442,6 +445,30 @@ class Ocean:
             return Odds()
         effort = QUICK if quick else THOROUGH
         return odds_of_turn(self._state, self._ready().wiring, self._cell(row, col), effort)
+
+    def explain(self, row: int, col: int) -> Explanation:
+        """The turn that this fish will take in the next step: an item for each line that runs.
+
+        The ocean is left as it is. The list is empty if the fish is eaten first. If another fish's
+        turn fails first, that error is raised, as `step` would raise it.
+        """
+        if self[row, col] is None:
+            raise UserError(f"there is no fish at ({row}, {col}) to explain")
+        self._ready()
+        return explain(self._state, self._player, self._cell(row, col), self.waits_for_compiler)
+
+    def as_found(self, line: Line) -> "Ocean":
+        """A copy of this ocean, as the fish in one of its explanations finds it at that line."""
+        twin = self.copy()
+        twin._state.grid.fill_from(line.grid)
+        twin._state.grid.count_again()
+        twin._followed = twin._player = None
+        return twin
+
+    def first_to_reach(self, stops: Collection[Stop]) -> Cell | None:
+        """The fish that will be the first to run one of these lines in the next step, if any."""
+        self._ready()
+        return first_to_reach(self._state, self._player, stops, self.waits_for_compiler)
 
     # Following one fish.
 

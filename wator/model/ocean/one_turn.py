@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from wator.engine.dice import mixed
-from wator.engine.engine import PATIENCE_SECONDS
+from wator.engine.engine import PATIENCE_SECONDS, Watcher
 from wator.engine.fields import PackedFields, plain_object
 from wator.engine.grid import KINDS, MOVE_MASK, MOVE_SHIFT
 from wator.engine.offsets import PREPARED
@@ -48,12 +48,13 @@ class PlainTurns:
     Wherever it takes `dice`, they are a seed, or else Dice that try one way.
     """
 
-    def __init__(self, wiring: Wiring, shared: SharedData) -> None:
+    def __init__(self, wiring: Wiring, shared: SharedData, watcher: Watcher | None = None) -> None:
         self.wiring = wiring  # for turns; a caller may replace it
         self._placing_wiring = wiring  # for `__init__`
         self._grid = wiring.grid
         self._table = wiring.table
         self._shared = shared
+        self._watcher = watcher
         self._edges = wiring.grid.edges(wiring.setup.wrap)
         self._variables: InPlace | None = None
         self._saved: dict[Shared, Changes] = {}
@@ -86,6 +87,8 @@ class PlainTurns:
             values = wiring.values(traits) | {"_tally": self.tally}
             runner = wiring.runner(traits, entry_point)
             self._objects[kind, entry_point] = plain_object(runner, values)
+            if self._watcher:
+                self._watcher.attach(self._objects[kind, entry_point])
         return self._objects[kind, entry_point]
 
     def prepare_turn(self, cell: Cell, step: int, dice: int | Dice) -> None:

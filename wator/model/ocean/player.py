@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from wator.engine.dice import mixed
+from wator.engine.engine import Watcher
 from wator.engine.grid import MOVE_MASK, MOVE_SHIFT, ROCK, WATER, Grid
 from wator.engine.offsets import FAR, SHORT_MOVE
 from wator.model.fish.direction import Direction
@@ -73,11 +74,15 @@ class Player(NamedTuple):
 
 
 def steered_step(
-    state: OceanState, wiring: Wiring, player: Player, step: Callable[[], object]
+    state: OceanState,
+    wiring: Wiring,
+    player: Player,
+    step: Callable[[], object],
+    watcher: Watcher | None = None,
 ) -> Player:
     """Takes the player's turn, and then `step` for all the others. A failure changes nothing."""
     grid = state.grid
-    turns = PlainTurns(wiring, state.shared)
+    turns = PlainTurns(wiring, state.shared, watcher)
     fish = turns.fish_in(player.cell)
     with state.turn_undone_on_failure(player.cell):
         _steer(fish, player.heading)

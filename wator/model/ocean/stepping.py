@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from wator.compiler.program import Program
 from wator.engine import stepper
-from wator.engine.engine import MOST_STEPS, Engine, HandOvers, Member
+from wator.engine.engine import MOST_STEPS, Engine, HandOvers, Member, Watcher
 from wator.engine.fields import fields_of
 from wator.engine.grid import ROCK, Grid, real_places
 from wator.engine.jumps import Jumps
@@ -82,15 +82,25 @@ class Stepping:
     def advance(self, steps: int, waits_for_compiler: bool) -> int:
         """Takes up to so many steps, at least one, and returns how many it took."""
         if self.members:
-            with self._shared.readable(self._own_species):
-                # The compiler must see shared data hold still.
-                self._update_engine(waits_for_compiler or bool(self._shared.changes))
+            self._prepare(waits_for_compiler)
             steps = self._take(min(steps, self._most_steps))
         else:
             steps = 1 if self._layers else steps
             self._grid.arrays["clock"] += steps
         update_layers(self._grid, self._layers, self._setup.wrap)
         return steps
+
+    def watch_step(self, watcher: Watcher, waits_for_compiler: bool, is_careful: bool) -> bool:
+        """As `Engine.run_watched`. Putting the ocean back is left to the caller."""
+        self._prepare(waits_for_compiler)
+        running = running_code_of(self._own_species, self._shared)
+        with running, printing_limited(), errors_told(self._engine.plain_calls):
+            return self._engine.run_watched(watcher, is_careful)
+
+    def _prepare(self, waits_for_compiler: bool) -> None:
+        with self._shared.readable(self._own_species):
+            # The compiler must see shared data hold still.
+            self._update_engine(waits_for_compiler or bool(self._shared.changes))
 
     def counts_after(self, steps: int) -> NDArray[np.int64]:
         """For the last `advance`: a row for each member, and a column for each step."""

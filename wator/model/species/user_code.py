@@ -65,6 +65,10 @@ def is_users(code: type | FunctionType | ModuleType) -> bool:
     else:
         module = sys.modules.get(code.__module__)
         scope = vars(module) if module else {"__name__": code.__module__}
+    return is_users_scope(scope)
+
+
+def is_users_scope(scope: Scope) -> bool:
     package = str(scope.get("__name__")).partition(".")[0]
     if "__wator_loaded__" in scope or package in _packages_with_species:
         return True
