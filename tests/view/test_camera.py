@@ -119,5 +119,5 @@ def test_details_are_asked_for_only_near_a_close_camera():
     top, left, rows, cols = camera.focus()
     first = camera.unwrapped_cell_at(camera.area.topleft)
     last = camera.unwrapped_cell_at(camera.area.bottomright)
-    assert top < first[0] < last[0] < top + rows < top + 50
-    assert left < first[1] < last[1] < left + cols < left + 70
+    assert top < first[0] < last[0] < top + rows < top + 68
+    assert left < first[1] < last[1] < left + cols < left + 88

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from wator.engine.offsets import SIGHT as SIGHT
 from wator.model.fish import Fish
 from wator.model.fish.direction import Direction
 from wator.model.fish.layer import Layer, full_amount

@@ -8,13 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from pygame import Rect
 
-from wator.simulation.frame import Area, Cell
+from wator.simulation.frame import SIGHT, Area, Cell
 from wator.view.style import Pixel
 
 Indexes = NDArray[np.int64]
 Whole = TypeVar("Whole", int, Indexes)
 
-_FRINGE = 3  # cells: as far as a fish can move
 _THINNEST = 6  # pixels: an ocean of 1 × 10,000 is still there to be seen
 
 MARGIN = 8  # units around a fitted ocean: room for its walls
@@ -66,8 +65,8 @@ class Axis:
     @cached_property
     def around(self) -> range:
         """The cells in sight, and those whose fish may be gliding out or have a tail in."""
-        first = self.in_sight.start - _FRINGE
-        stop = self.in_sight.stop + _FRINGE
+        first = self.in_sight.start - SIGHT
+        stop = self.in_sight.stop + SIGHT
         return range(first, stop) if self.wrap else range(max(first, 0), min(stop, self.cells))
 
     def cell_at(self, pixel: Whole) -> Whole:

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from pygame import Surface
 
 from wator.model.fish.direction import Direction
 from wator.simulation.edits import Paint
-from wator.simulation.frame import Cell, Frame
+from wator.simulation.frame import SIGHT, Cell, Frame
 from wator.view.camera import Camera, Indexes
 from wator.view.coloring import Coloring
 from wator.view.style import Pixel
@@ -74,6 +74,12 @@ class Scene:
     def lag(self) -> float:
         """How much of its last move a fish has still to swim. It starts and stops gently."""
         return 1 - self.progress**2 * (3 - 2 * self.progress)
+
+
+def is_jump(rows: ArrayLike, cols: ArrayLike) -> NDArray[np.bool_]:
+    """A move that is longer than any fish can swim has no path to draw."""
+    is_too_long: NDArray[np.bool_] = np.maximum(np.abs(rows), np.abs(cols)) > SIGHT
+    return is_too_long
 
 
 class DrawingPass(Protocol):

@@ -1,4 +1,4 @@
-"""Fish from close up: sprites that face their heading, glide, bite and are born."""
+"""Fish from close up: sprites that face their heading, glide, jump, bite and are born."""
 
 import math
 from dataclasses import dataclass
@@ -14,8 +14,8 @@ from wator.model.fish import Fish
 from wator.model.ocean.ocean import ROCK, WATER, Details
 from wator.model.species import eats_fish
 from wator.view import art, sprites, style
-from wator.view.camera import Indexes
-from wator.view.scene import Latest, Nearby, Scene
+from wator.view.camera import Axis, Indexes
+from wator.view.scene import Latest, Nearby, Scene, is_jump
 from wator.view.style import Color
 
 Which = NDArray[np.bool_]
@@ -48,6 +48,7 @@ class _Fishes:
     y: Indexes
     variations: Indexes
     details: Details
+    has_appeared: Which  # it was born there, or has jumped there
 
 
 class FishSprites:
@@ -65,7 +66,7 @@ class FishSprites:
         moment = int(scene.progress * _MOMENTS)
         if moving:
             _paint_on_each(surface, _bones(cell), fishes, fishes.details.has_eaten)
-            _paint_on_each(surface, _bubble(cell, moment), fishes, fishes.details.was_born)
+            _paint_on_each(surface, _bubble(cell, moment), fishes, fishes.has_appeared)
         _paint_fish(surface, fishes, scene)
         if moving:
             _paint_on_each(surface, _burst(cell, moment), fishes, fishes.details.has_eaten)
@@ -80,6 +81,13 @@ def _in_sight(scene: Scene) -> _Fishes:
     which, down, across = np.nonzero(nearby.kinds == np.array(kinds, np.uint8)[:, None, None])
     species = [frame.species[kind] for kind in kinds]
     details = frame.details_at(nearby.rows[down], nearby.cols[across])
+    has_jumped = is_jump(details.moved_rows, details.moved_cols)
+    details.moved_rows[has_jumped] = 0
+    details.moved_cols[has_jumped] = 0
+    is_seen = _passes_by(scene.camera.y, down, details.moved_rows)
+    is_seen &= _passes_by(scene.camera.x, across, details.moved_cols)
+    which, down, across = which[is_seen], down[is_seen], across[is_seen]
+    details = Details._make(values[is_seen] for values in details)
     colors = scene.coloring.of_fish(lambda array: array[nearby.rows[down], nearby.cols[across]])
     if scene.coloring.is_by_kind:
         looks = np.arange(len(species)) << 32
@@ -95,7 +103,18 @@ def _in_sight(scene: Scene) -> _Fishes:
         y=nearby.tops[down] + nearby.cell // 2,
         variations=nearby.variations(down, across),
         details=details,
+        has_appeared=details.was_born | has_jumped[is_seen],
     )
+
+
+def _passes_by(axis: Axis, places: Indexes, moved: NDArray[np.int16]) -> Which:
+    """Does any of its swim come in sight? A tail reaches into the next cell."""
+    end = axis.around.start + places
+    start = end - moved
+    is_before = np.maximum(start, end) < axis.in_sight.start - 1
+    is_after = np.minimum(start, end) > axis.in_sight.stop
+    passes: Which = ~(is_before | is_after)
+    return passes
 
 
 def _looks(species: Indexes, colors: Packed) -> tuple[Indexes, Indexes]:
@@ -120,7 +139,7 @@ def _paint_fish(surface: Surface, fishes: _Fishes, scene: Scene) -> None:
     poses = fishes.details.direction * _TAIL_POSES + _tail_poses(fishes, scene)
     chosen = fishes.which * _POSES + poses
     if scene.progress < _GROWN_AT:
-        chosen += fishes.details.was_born * len(pictures)
+        chosen += fishes.has_appeared * len(pictures)
         pictures += _all_poses(fishes, int(cell * _NEWBORN_SIZE))
     widths, heights = np.array([picture.size for picture in pictures]).T
     behind = scene.lag * cell
@@ -154,7 +173,7 @@ def _bones(cell: int) -> Surface:
 
 @lru_cache(maxsize=2 * _MOMENTS)
 def _bubble(cell: int, moment: int) -> Surface:
-    """A ring that widens and fades around a newborn."""
+    """A ring that widens and fades around a fish that has just appeared."""
     picture, middle, zoom = _canvas(cell)
     time = moment / _MOMENTS
     color = (*style.TEXT, round(200 * (1 - time)))

@@ -9,7 +9,7 @@ from pygame import Rect, Surface, Vector2
 from wator.simulation.frame import Cell
 from wator.view import shapes, style, text
 from wator.view.camera import Axis, Camera
-from wator.view.scene import Scene
+from wator.view.scene import Scene, is_jump
 
 CANDIDATE = (120, 255, 170)
 LEAST_FOR_CHANCES = 22  # units: a smaller cell has no room for a number
@@ -77,18 +77,27 @@ def _paint_chance(surface: Surface, cell: Rect, chance: str, unit: int) -> None:
 def still_to_swim(cell: Cell, scene: Scene) -> Vector2:
     details = scene.frame.details_at(np.array(cell[:1]), np.array(cell[1:]))
     move = Vector2(int(details.moved_cols[0]), int(details.moved_rows[0]))
+    if is_jump(move.y, move.x):
+        return Vector2()
     return -move * scene.lag * scene.camera.scale
 
 
 def _paint_move(
     surface: Surface, camera: Camera, start: Cell, end: Cell, color: style.Color
 ) -> None:
-    """Drawn from both ends, so that a move across the seam goes out one side and in the other."""
+    """Drawn from both ends, so that a move across the seam goes out one side and in the other.
+
+    A jump has only a ring at each end.
+    """
     move = Vector2(_shortest(camera.x, end[1] - start[1]), _shortest(camera.y, end[0] - start[0]))
-    move *= camera.scale
     first = Vector2(camera.rect_of(*start).center)
     last = Vector2(camera.rect_of(*end).center)
     width = max(2 * camera.unit, int(camera.scale * _TRAIL_WIDTH))
+    if is_jump(move.y, move.x):
+        for end_point in (first, last):
+            pygame.draw.circle(surface, color, end_point, 3 * width, width // 2)
+        return
+    move *= camera.scale
     pygame.draw.line(surface, color, first, first + move, width)
     pygame.draw.line(surface, color, last - move, last, width)
 
