@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from wator import DarterFish, Direction, Ocean, Shark, SlowFish, Tuna, load, save
+from wator import DarterFish, Direction, Layer, Ocean, Shark, SlowFish, Tuna, load, save
 from wator.model.species import all_species
 from wator.validation import MAX_TEXT_BYTES
 
@@ -161,3 +161,27 @@ def test_a_layout_too_large_to_open_again_is_not_saved(tmp_path):
     with pytest.raises(ValueError, match=r"at most 64 MB; save this ocean as \.wator"):
         save(ocean, tmp_path / "layout.toml")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_layers_picture_is_stretched_over_the_ocean_but_not_its_rocks(scenario):
+    Layer("hills")
+    text = 'format = 1\nsize = "2x4"\nrocks = [[1, 3]]\n[layers.Hills]\npicture = ". 2.5"\ngrow = 1'
+    ocean = scenario(text)
+    assert ocean.layer("hills").tolist() == [[0, 0, 2.5, 2.5], [0, 0, 2.5, 0]]
+    assert ocean.life(ocean.layers[0])["grow"] == 1
+
+
+@pytest.mark.parametrize(
+    ("picture", "cause"),
+    [
+        ('"1 x"', "a cell is a number, or . for 0, not 'x'"),
+        ('"1 inf"', "not 'inf'"),
+        ('"1 2\\n3"', "row 1 of the picture has 1 cells, not 2"),
+        ('""', "the picture is empty"),
+        ("3", "a picture is text"),
+    ],
+)
+def test_a_bad_picture_of_a_layer_names_the_layer_and_the_cause(scenario, picture, cause):
+    Layer("hills")
+    with pytest.raises(ValueError, match=f"hills.picture: .*{re.escape(cause)}"):
+        scenario(f"format = 1\n[layers.hills]\npicture = {picture}")

@@ -52,6 +52,7 @@ class Handout(BaseModel):
 
     title: str = ""
     caption: str = ""
+    speed: Annotated[Count, Field(ge=1)] | None = None  # steps a second, in the window
     instructions: str = ""
     fish_files: tuple[str, ...] = ()  # from the scenario's folder
     hide: tuple[str, ...] = ()  # built-in species that would give the answer away

@@ -19,7 +19,7 @@ from pydantic import (
 
 from wator.errors import UserError
 from wator.files.handout import Goal, Handout
-from wator.files.scenario_layout import Layout, SingleFish, picture_size
+from wator.files.scenario_layout import Layout, SingleFish, amounts_in, draw_layer, picture_size
 from wator.model.fish import Fish
 from wator.model.fish.layer import checked_layer_settings, known_layers, layer_named
 from wator.model.fish.registry import known_classes
@@ -168,6 +168,9 @@ class Settings(Layout, Handout):
         )
         self.configure(ocean)
         self.draw_on(ocean)
+        for name, given in self.layers.items():
+            if "picture" in given:
+                draw_layer(ocean, name, given["picture"])
         for kind in self.kinds:
             if count := self.count_of(kind):
                 ocean.populate(kind, count)
@@ -181,7 +184,8 @@ class Settings(Layout, Handout):
         ocean.threads = self.threads
         for kind in self.kinds:
             ocean.configure(kind, **self.species[kind.__name__].life())
-        for name, settings in self.layers.items():
+        for name, given in self.layers.items():
+            settings = {key: value for key, value in given.items() if key != "picture"}
             ocean.configure(layer_named(name), **settings)
 
     @field_validator("species")
@@ -218,9 +222,7 @@ class Settings(Layout, Handout):
         except UserError as error:
             raise SettingsError({"layers": str(error)}) from None
         return {
-            name: _each_checked(
-                f"layers.{name}", listed[written], partial(checked_layer_settings, name)
-            )
+            name: _each_checked(f"layers.{name}", listed[written], partial(_checked_layer, name))
             for written, name in names.items()
         }
 
@@ -321,6 +323,13 @@ def _with_size_spelled_out(fields: Mapping[str, Any]) -> dict[str, Any]:
 
 
 # Why settings are refused: a line for each bad field, with what may have been meant.
+
+
+def _checked_layer(name: str, given: dict[str, Any]) -> dict[str, Any]:
+    if "picture" in given:
+        amounts_in(given["picture"], name)
+        return given
+    return checked_layer_settings(name, given)
 
 
 def _each_checked(path: str, given: Mapping[str, Any], check: Callable[..., Any]) -> dict[str, Any]:

@@ -1,5 +1,6 @@
-"""The hand-placed part of a scenario: a text picture, single fish and rocks."""
+"""The hand-placed part of a scenario: a text picture, single fish, rocks, and layers' numbers."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Self
@@ -175,3 +176,32 @@ def picture_size(picture: str) -> tuple[int, int]:
     """The rows and columns of a text picture."""
     words = words_of(picture)
     return len(words), len(words[0])
+
+
+def amounts_in(picture: str, name: str) -> NDArray[np.float64]:
+    """The numbers in a layer's picture, rows × columns."""
+    try:
+        rows = words_of(picture)
+        amounts = np.array([[_amount(word) for word in row] for row in rows])
+    except UserError as error:
+        raise UserError(f"{name}.picture: {error}") from None
+    return amounts
+
+
+def _amount(word: str) -> float:
+    try:
+        amount = 0.0 if word == WATER_MARK else float(word)
+    except ValueError:
+        amount = math.nan
+    if not math.isfinite(amount):
+        raise UserError(f"a cell is a number, or {WATER_MARK} for 0, not {word!r:.40}")
+    return amount
+
+
+def draw_layer(ocean: Ocean, name: str, picture: str) -> None:
+    """Stretches the picture over the whole ocean. A rock's amount stays 0."""
+    amounts = amounts_in(picture, name)
+    height, width = amounts.shape
+    rows = (2 * np.arange(ocean.rows) + 1) * height // (2 * ocean.rows)
+    cols = (2 * np.arange(ocean.cols) + 1) * width // (2 * ocean.cols)
+    np.copyto(ocean.layer(name), amounts[np.ix_(rows, cols)], where=ocean.kinds != ROCK)

@@ -1,5 +1,6 @@
 """A slider of notches, drawn as a rising meter between a minus and a plus button."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from typing import Any, Generic, TypeVar
 
@@ -30,7 +31,8 @@ class SliderValue(Generic[Value]):
         return self.values[self.notch]
 
     def set(self, value: Value) -> None:
-        self.notch = self.values.index(value)
+        """To the highest notch that is not above it."""
+        self.notch = max(bisect_right(self.values, value) - 1, 0)  # type: ignore[call-overload]
 
     def move(self, notches: int) -> None:
         self.notch = min(max(self.notch + notches, 0), len(self.values) - 1)

@@ -285,6 +285,8 @@ class Loader:
         self.simulation.warm_up()
         self.notices.withdraw(OFFER_TOPIC)
         self.notices.withdraw(OCEAN_ERROR)
+        if speed := opened.settings.speed or _speed_for(activity.goal):
+            self.speed.set(speed)
         if activity.goal:
             self._set_up_goal(activity.goal, attempt.foul)
             return
@@ -297,7 +299,6 @@ class Loader:
 
     def _set_up_goal(self, goal: Goal, foul: str) -> None:
         self.notices.withdraw(CHALLENGE_TOPIC)
-        self.speed.set(DEFAULT_SPEED if goal.steps <= SLOW_STEPS else BRISK_SPEED)
         if goal.budget:
             first = next(iter(goal.budget))
             self.brush.choose(paint_named(first))
@@ -309,6 +310,12 @@ class Loader:
 
     def _fail(self, reason: str) -> None:
         self.notices.warn(reason, TOPIC)
+
+
+def _speed_for(goal: Goal | None) -> float | None:
+    if goal is None:
+        return None
+    return DEFAULT_SPEED if goal.steps <= SLOW_STEPS else BRISK_SPEED
 
 
 def _species_from(file: Path) -> Classes:
