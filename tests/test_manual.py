@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from wator import Shark, load_species
+from wator import Ocean, Shark, load_species
 from wator.model.species import all_species
 from wator.testing import check_contract, check_step, compiles
 
@@ -31,6 +31,16 @@ def test_the_tutorial_goes_from_an_empty_file_to_a_tested_fish(tmp_path):
     (tmp_path / "test_my_fish.py").write_text(tests)
     done = subprocess.run([sys.executable, "-m", "pytest"], cwd=tmp_path, capture_output=True)
     assert b"3 passed" in done.stdout, done.stdout.decode()
+
+
+def test_the_tutorials_painter_leaves_a_fading_trail(tmp_path):
+    (source,) = (each for each in examples("docs/writing-a-fish.md") if "Painter" in each)
+    (tmp_path / "my_fish.py").write_text(source)
+    load_species(tmp_path / "my_fish.py")
+    ocean = Ocean.from_text("Painter> . . .", wrap=False)
+    ocean.step(3)
+    oldest, older, newest, own = ocean.layer("ink")[0]
+    assert 0 == own < oldest < older < newest
 
 
 def test_the_readmes_fish_is_ten_lines_that_compile(tmp_path):
