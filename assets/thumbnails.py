@@ -6,7 +6,7 @@ import pygame
 
 from wator import load
 from wator.controller.dialogs.gallery import THUMBNAIL
-from wator.files.gallery import scenarios
+from wator.files.gallery import name_of, scenarios
 from wator.view.pictures import picture_of
 
 # The step to show, the pixels across the whole ocean, and the part of it that is kept.
@@ -23,12 +23,19 @@ SHOTS = {
     "evolution": (1500, 183, "center"),
     "epidemic": (420, 201, "topright"),
     "rock-paper-scissors": (1500, 340, "center"),
-    "schooling": (1047, 400, "center"),
-    "schelling": (40, 448, "center"),
+    "schooling": (1090, 400, "center"),
+    "life": (12, 480, "center"),
+    "dilemma": (211, 199, "center"),
+    "schelling": (40, 400, "center"),
+    "sugarscape": (50, 200, "center"),
+    "ants": (250, 234, "center"),
+    "langton": (11_200, 280, "center"),
+    "coral": (3000, 360, "center"),
+    "traffic": (60, 380, "center"),
 }
 
 for path in scenarios():
-    name = path.stem.partition("-")[2]
+    name = name_of(path)
     if sys.argv[1:] and name not in sys.argv[1:]:
         continue
     steps, side, part = SHOTS[name]

@@ -6,7 +6,7 @@ from pathlib import Path
 from stepping import Figures, ns_a_turn
 
 from wator.files import read_settings
-from wator.files.gallery import scenarios
+from wator.files.gallery import name_of, scenarios
 
 SIDE, WARM_UP, STEPS = 1000, 200, 50
 LEAST_DENSITY = 0.0005  # for a species that the scenario places by hand
@@ -31,7 +31,7 @@ def at_a_million_cells(scenario: Path) -> Figures:
 
 
 MEASURES = {
-    f"gallery {path.stem.partition('-')[2]}": partial(at_a_million_cells, path)
+    f"gallery {name_of(path)}": partial(at_a_million_cells, path)
     for path in scenarios()
     if path.with_suffix(".py").exists()
 }

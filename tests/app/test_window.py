@@ -16,7 +16,7 @@ from wator.widgets.editor.editor import NOTE_TINT
 FAULTY_LINE = style.mix(style.ABYSS, style.DANGER, NOTE_TINT)
 PATIENCE_SECONDS = 300  # only a failing test waits so long
 ORCHID = (218, 112, 214)
-SECOND_CARD = ("430", "200")  # of the gallery, on a screen of 1280x800
+SECOND_CARD = ("285", "200")  # of the gallery, on a screen of 1280x800
 
 
 class Window:

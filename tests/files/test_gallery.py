@@ -6,6 +6,7 @@ import pytest
 from wator import DarterFish, DewdneyShark, DewdneyTuna, Shark, SlowFish, Tuna
 from wator.assets import ASSETS
 from wator.files import read_settings
+from wator.files.gallery import first_species_of, groups
 from wator.model.ocean.ocean import ROCK, WATER
 from wator.model.species import all_species, is_built_in
 
@@ -24,6 +25,15 @@ def both_live(ocean, steps):
 @pytest.mark.parametrize("name", sorted(GALLERY))
 def test_every_scenario_has_a_title_and_a_caption(name):
     assert scenario(name).title and scenario(name).caption.endswith(".")
+
+
+def test_every_scenario_is_in_one_group():
+    assert sorted(path for paths in groups().values() for path in paths) == sorted(GALLERY.values())
+
+
+@pytest.mark.parametrize("name", sorted(GALLERY))
+def test_the_code_that_a_card_opens_is_of_a_species_in_its_ocean(name):
+    assert first_species_of(GALLERY[name]) in scenario(name).kinds
 
 
 def test_classic_sharks_follow_the_tuna_in_waves():

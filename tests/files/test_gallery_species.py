@@ -34,17 +34,17 @@ def cells_of(ocean, name):
 @pytest.mark.parametrize("name", WITH_CODE)
 def test_every_shipped_species_compiles_and_swims_in_any_ocean(name):
     scenario(name)
-    assert len(loaded()) >= 2
+    assert loaded()
     for species in loaded():
         assert compiles(species), species
         check_contract(species, steps=5)
 
 
-def test_a_card_has_the_scenarios_words_and_size_but_loads_no_species():
+def test_a_card_has_the_scenarios_words_but_loads_no_species():
     cards = [heading_of(path) for path in scenarios()]
     assert not loaded()
     for card, whole in zip(cards, map(read_settings, scenarios()), strict=True):
-        assert (card.caption, card.rows, card.cols) == (whole.caption, whole.rows, whole.cols)
+        assert (card.title, card.caption) == (whole.title, whole.caption)
 
 
 def test_a_users_class_keeps_its_name():

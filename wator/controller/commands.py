@@ -8,7 +8,7 @@ from wator.controller.arrangement import Arrangement
 from wator.controller.code.coding import Coding
 from wator.controller.code.fish_files import FishFiles
 from wator.controller.dialogs.dialog import Dialogs
-from wator.controller.dialogs.gallery import Gallery, speed_for
+from wator.controller.dialogs.gallery import Gallery
 from wator.controller.dialogs.rule import Rule
 from wator.controller.documents.exports import Exports
 from wator.controller.documents.ocean_files import OceanFiles
@@ -17,6 +17,7 @@ from wator.controller.notices import Notices
 from wator.controller.screen import Screen
 from wator.controller.tools import Brush, Follower
 from wator.controller.views import Views
+from wator.files.gallery import first_species_of
 from wator.model.ocean.ocean import ROCK, WATER
 from wator.simulation.edits import Toggle
 from wator.simulation.simulation import Simulation
@@ -132,13 +133,17 @@ def code(coding: Coding, fish: FishFiles, brush: Brush) -> list[Command]:
     ]
 
 
-def gallery(dialogs: Dialogs, loader: Loader, speed: SliderValue[float]) -> list[Command]:
+def gallery(dialogs: Dialogs, loader: Loader, coding: Coding) -> list[Command]:
     def open_scenario(path: Path) -> None:
-        speed.set(speed_for(path))
         loader.open_path(path, starts=True)
 
-    tip = "Pick a ready-made ocean"
-    return [Command("Gallery", lambda: dialogs.show(Gallery(open_scenario)), tip, "Ctrl+G")]
+    def show_code(path: Path) -> None:
+        coding.show_species(first_species_of(path))
+
+    def show() -> None:
+        dialogs.show(Gallery(open_scenario, show_code))
+
+    return [Command("Gallery", show, "Pick a ready-made ocean", "Ctrl+G")]
 
 
 def files(oceans: OceanFiles, exports: Exports, close: Action) -> list[Command]:

@@ -226,7 +226,7 @@ class Game:
             "Looking": commands.looking(self.views, self.follower, lambda: self.router.pointer)
             + commands.reading(self.dialogs, self.brush, self.show_help),
             "Ocean": commands.ocean(self.simulation, self.form),
-            "Files": commands.gallery(self.dialogs, self.loader, self.speed)
+            "Files": commands.gallery(self.dialogs, self.loader, self.coding)
             + commands.files(self.oceans, self.exports, self.quit),
             "Window": commands.window(self.arrangement, self.screen, self.notices),
             "Playing": playing(
@@ -337,13 +337,13 @@ class Game:
         self.autosave.watch()
         self.preferences.watch()
         self.scrubber.catch_up()
-        self.follower.keep_in_sight()
 
     def _advance(self, seconds: float) -> None:
         self._point()
         self.simulation.speed = self.steering.pace or self.speed.value
         self.simulation.has_input = self._painter.has_input
         self.simulation.tick(seconds)
+        self.follower.keep_in_sight()  # before the step is painted, since the fish may have jumped
         self._point()  # again, since the ocean may now be another
         self.steering.watch()
         self._announcer.watch()

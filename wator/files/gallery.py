@@ -7,24 +7,43 @@ from functools import cache
 from pathlib import Path
 
 from wator.assets import ASSETS
-from wator.files.scenario import Settings
-from wator.files.scenario_layout import picture_size
+from wator.files.handout import Handout
 from wator.model.fish import Fish
 from wator.model.fish.registry import known_classes, registry
-from wator.model.species import is_built_in, read_species, register_species, source_of
+from wator.model.species import find_species, is_built_in, read_species, register_species, source_of
 
 GALLERY = ASSETS / "gallery"
+GROUPS = {
+    "Predators and prey": "classic dewdney great-waves million reef plankton evolution",
+    "On the move": "schooling ants traffic langton race aquarium empty-tank",
+    "Neighbors": "life dilemma schelling sugarscape coral epidemic rock-paper-scissors",
+}
 
 
 def scenarios() -> list[Path]:
     return sorted(GALLERY.glob("*.toml"))
 
 
-def heading_of(scenario: Path) -> Settings:
-    """What its card shows, and its size. Reading only this loads no species."""
-    fields = tomllib.loads(scenario.read_text("utf-8"))
-    size = fields.get("size") or "{}x{}".format(*picture_size(fields["picture"]))
-    return Settings.of({"title": fields["title"], "caption": fields["caption"], "size": size})
+def name_of(scenario: Path) -> str:
+    """Without its number and its ending."""
+    return scenario.stem.partition("-")[2]
+
+
+def groups() -> dict[str, list[Path]]:
+    paths = {name_of(path): path for path in scenarios()}
+    return {group: [paths[name] for name in names.split()] for group, names in GROUPS.items()}
+
+
+def heading_of(scenario: Path) -> Handout:
+    """What its card shows. Reading only this loads no species."""
+    return Handout.model_validate(tomllib.loads(scenario.read_text("utf-8")))
+
+
+def first_species_of(scenario: Path) -> type[Fish]:
+    """The first that it lists, whose code is the place to start reading."""
+    names = list(tomllib.loads(scenario.read_text("utf-8"))["species"])
+    load_gallery_species(names)
+    return find_species(names[0])
 
 
 def is_ours(species: type[Fish]) -> bool:

@@ -196,8 +196,30 @@ def test_each_gallery_card_opens_its_scenario(player, path):
     assert player.simulation.running == (path.stem != "08-empty-tank")
     assert (player.frame.rows, player.frame.cols) == (settings.rows, settings.cols)
     assert player.simulation.settings.title == settings.title
-    assert player.game.speed.value == {66: 15}.get(settings.rows, 60 if settings.rows > 100 else 8)
+    assert player.game.speed.value == settings.speed
     assert not player.game.dialogs
+
+
+@pytest.mark.parametrize(
+    ("title", "file", "first_line"),
+    [("Ants", "18-ants.py", "from wator import"), ("The race", "darter.py", "class DarterFish")],
+)
+def test_one_click_in_the_gallery_opens_an_ocean_beside_its_code(player, title, file, first_line):
+    player.click("Gallery")
+    player.click(f"Code of {title}")
+    player.until(lambda: player.simulation.settings.title == title)
+    shown = player.game.coding.shown
+    assert player.game.coding.is_open()
+    assert shown.path.name == file
+    assert shown.code.text.splitlines()[shown.code.first_row].startswith(first_line)
+    assert player.find("Make my own copy")
+
+
+def test_a_scenarios_speed_goes_to_the_notch_below_it(player, tmp_path):
+    (tmp_path / "quick.toml").write_text("format = 1\nsize = 8\nspeed = 100")
+    player.drop(tmp_path / "quick.toml")
+    player.until(lambda: player.frame.rows == 8)
+    assert player.game.speed.value == 60
 
 
 def test_a_shortcut_to_a_folder_that_is_not_there_yet_is_off(player):

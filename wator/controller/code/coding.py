@@ -374,6 +374,9 @@ class Coding:
             text = re.sub(rf"(?ms)^class {hidden.__name__}\(.*?(?=^\S|\Z)", note, text)
         self.shown = CodeFile(Path(filename), text, built_in=species)
         start = max(text.find(f"class {species.__name__}("), 0)
+        is_first = not re.search(r"(?m)^class \w+\(", text[:start])
+        if is_first and not is_built_in(species):
+            start = 0  # with the layers and shared rules at the top of a gallery's file
         self.shown.code.move_to(start)
         self.shown.code.has_keyboard = True  # or typing at it would set off shortcuts
         self.shown.code.first_row = text.count("\n", 0, start)

@@ -1,86 +1,99 @@
-"""The ready-made oceans, each with its picture and caption."""
+"""The ready-made oceans: a row of pictures for each group, with a way to each one's code."""
 
 from collections.abc import Callable
 from functools import partial
-from math import ceil, inf
 from pathlib import Path
 
 import pygame
 from pygame import Rect
 
 from wator.controller.dialogs.dialog import Dialog
-from wator.files.gallery import heading_of, scenarios
-from wator.simulation.simulation import DEFAULT_SPEED
-from wator.view import style
-from wator.view.camera import MOST_SPRITES
+from wator.files.gallery import groups, heading_of
+from wator.view import style, text
 from wator.widgets.buttons import Button, Command
-from wator.widgets.gui import Gui
-from wator.widgets.pen import LINE, Pen
+from wator.widgets.gui import Graphic, Gui
+from wator.widgets.pen import LINE, Pen, wrapped
 from wator.widgets.space import Space
 
-COLUMNS = 5
-CARD_GAP = 8
-PADDING = 6
-THUMBNAIL = (188, 112)  # units, and the pixels of the pictures that assets/thumbnails.py makes
-CARD = (THUMBNAIL[0] + 2 * PADDING, 212)
-CAPTION_AREA = 4 * THUMBNAIL[0]  # lines times their width, which a narrow card keeps
-LEAST_THUMBNAIL = 56  # units of height: a smaller card has its caption as a tooltip
-SPEEDS = ((64 * 64, DEFAULT_SPEED), (MOST_SPRITES, 15.0), (inf, 60.0))  # up to so many cells
+# Lengths are in units.
+THUMBNAIL = (188, 112)  # also the pixels of the pictures that assets/thumbnails.py makes
+PADDING = 5
+CARD_GAP = 6
+GROUP_GAP = 8
+CODE_HEIGHT = 20
+CARD = (THUMBNAIL[0] + 2 * PADDING, THUMBNAIL[1] + LINE + 3 * PADDING)
+GROUP_HEIGHT = LINE + CARD[1] + CODE_HEIGHT + CARD_GAP + GROUP_GAP
+CAPTION_HEIGHT = 2 * LINE
+INVITATION = "Click a picture to watch it swim, or Code to read its rule beside it."
 
-
-def speed_for(scenario: Path) -> float:
-    """Single fish are watched slowly. The patterns of a large ocean need speed to show."""
-    settings = heading_of(scenario)
-    return next(speed for cells, speed in SPEEDS if settings.rows * settings.cols <= cells)
+Opener = Callable[[Path], object]
 
 
 class Gallery(Dialog):
     title = "Gallery"
     closing_keys = ("Escape", "Ctrl+G")
 
-    def __init__(self, open_scenario: Callable[[Path], object]) -> None:
+    def __init__(self, open_scenario: Opener, show_code: Opener) -> None:
         self._open = open_scenario
-        self._paths = scenarios()
-        rows = ceil(len(self._paths) / COLUMNS)
+        self._show_code = show_code
+        self._groups = groups()
+        self._columns = max(map(len, self._groups.values()))
+        self._cards: list[_Card] = []
         self.size = (
-            COLUMNS * (CARD[0] + CARD_GAP) - CARD_GAP,
-            rows * (CARD[1] + CARD_GAP) - CARD_GAP,
+            self._columns * (CARD[0] + CARD_GAP) - CARD_GAP,
+            len(self._groups) * GROUP_HEIGHT + CAPTION_HEIGHT,
         )
 
     def build(self, gui: Gui, space: Space) -> None:
-        firsts = range(0, len(self._paths), COLUMNS)
-        height = (space.height + CARD_GAP) // len(firsts) - CARD_GAP
-        for first in firsts:
-            places = space.top(height, CARD_GAP).columns(COLUMNS, CARD_GAP)
-            for path, place in zip(self._paths[first:], places, strict=False):
-                _Card(gui, place, path, partial(self._pick, path))
+        self._cards = []
+        Graphic(gui, space.bottom(CAPTION_HEIGHT, 0).rect, partial(self._paint_caption, gui))
+        height = space.height // len(self._groups) - GROUP_GAP
+        for name, paths in self._groups.items():
+            row = space.top(height, GROUP_GAP)
+            Graphic(gui, row.top(LINE).rect, partial(_paint_heading, name))
+            for path, place in zip(paths, row.columns(self._columns, CARD_GAP), strict=False):
+                self._add_card(gui, Space(place, gui.unit), path)
+
+    def _add_card(self, gui: Gui, space: Space, path: Path) -> None:
+        code_place = space.bottom(CODE_HEIGHT, 2).rect
+        card = _Card(gui, space.rect, path, partial(self._pick, path))
+        self._cards.append(card)
+        read = Command(f"Code of {card.name}", partial(self._read, path), "Open it with its code")
+        Button(gui, code_place, read, text.render("Code", style.DIM, gui.unit), named=False)
+
+    def _paint_caption(self, gui: Gui, pen: Pen, rect: Rect) -> None:
+        for card in self._cards:
+            if card.rect.collidepoint(gui.mouse_position):
+                pen.paragraph(f"{card.name}: {card.caption}", rect)
+                return
+        pen.paragraph(INVITATION, rect, style.DIM)
 
     def _pick(self, path: Path) -> None:
         self.close()
         self._open(path)
 
+    def _read(self, path: Path) -> None:
+        self.close()
+        self._show_code(path)
+        self._open(path)
+
+
+def _paint_heading(name: str, pen: Pen, rect: Rect) -> None:
+    pen.line(name, rect, style.AQUA, bold=True)
+
 
 class _Card(Button):
     def __init__(self, gui: Gui, rect: Rect, path: Path, pick: Callable[[], None]) -> None:
-        settings = heading_of(path)
-        inside = Space(rect, gui.unit).inset(PADDING)
-        self._words_height = (ceil(CAPTION_AREA / inside.width) + 1) * LINE + 2
-        self._has_caption = inside.height - self._words_height >= LEAST_THUMBNAIL
-        tip = "" if self._has_caption else settings.caption
-        super().__init__(gui, rect, Command(settings.title, pick, tip))
-        self._caption = settings.caption
+        heading = heading_of(path)
+        super().__init__(gui, rect, Command(heading.title, pick, "Open this ocean"))
+        self.caption = heading.caption
         thumbnail = pygame.image.load(path.with_suffix(".png"))
         self._thumbnail = pygame.transform.scale_by(thumbnail, gui.unit)
 
     def paint(self, pen: Pen) -> None:
+        """In a small card, the middle of the picture shows."""
         space = Space(self.rect, pen.unit).inset(PADDING)
-        words = self._words_height if self._has_caption else 2 * LINE
-        height = min(THUMBNAIL[1], space.height - words - PADDING // 2)
-        place = space.top(height, PADDING // 2).rect
-        middle = place.move_to(center=self._thumbnail.get_rect().center)
-        pen.surface.blit(self._thumbnail, place, middle)
-        if self._has_caption:
-            pen.line(self.name, space.top(LINE, 2).rect, style.ACCENT, bold=True)
-            pen.paragraph(self._caption, space.rect)
-        else:
-            pen.paragraph(self.name, space.rect, style.ACCENT)
+        lines = wrapped(self.name, space.rect.width, pen.unit)
+        pen.paragraph(self.name, space.bottom(len(lines) * LINE, PADDING).rect, style.ACCENT)
+        middle = space.rect.move_to(center=self._thumbnail.get_rect().center)
+        pen.surface.blit(self._thumbnail, space.rect, middle)
