@@ -147,3 +147,10 @@ def test_a_png_that_is_too_large_is_called_so(tmp_path, side):
     Image.new("1", (side, side)).save(tmp_path / "eel.png")
     with pytest.raises(SpeciesError, match="too large"):
         check_species(type("Odd", (Tuna,), {"sprite": tmp_path / "eel.png"}))
+
+
+def test_a_dark_sprite_of_one_letter_is_a_square_with_a_thin_outline():
+    picture = sprites.sized(("b",), (0, 0, 40), cell=20)
+    drawn = picture.get_bounding_rect()
+    assert drawn.size == (25, 25)
+    assert pygame.mask.from_surface(picture).count() == 25 * 25 - 4

@@ -31,11 +31,15 @@ class Drawing:
     tail: int = 0
     outline: bool = False
 
-    def painted(self, color: Color, flick: int = 0) -> Surface:
-        """In that color, with its tail `flick` pixels down, and a margin of one pixel."""
+    def painted(self, color: Color, flick: int = 0, zoom: int = 1) -> Surface:
+        """In that color, with its tail `flick` pixels down, and a margin of one pixel.
+
+        `zoom` enlarges all of that, but not its outline.
+        """
         letters = np.pad(_letters(self.picture), 1, constant_values=_CLEAR)
         tail = letters[:, : self.tail + 1]
         tail[:] = np.roll(tail, flick, axis=0)
+        letters = letters.repeat(zoom, axis=0).repeat(zoom, axis=1)
         if style.is_dark(color):
             letters = _outlined(letters, _LIGHT)
         elif self.outline:

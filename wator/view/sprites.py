@@ -109,17 +109,15 @@ def star(is_won: bool, zoom: int) -> Surface:
 
 def _own(sprite: Sprite, color: Color, cell: int, flick: int = 0) -> Surface:
     """Fitted to the cell. A small picture is enlarged by a whole number, to keep it sharp."""
+    side = max(sprite.size) if isinstance(sprite, Pixels) else max(len(sprite), len(sprite[0]))
+    zoom = int(cell * _OWN_OVERLAP) // side
     if isinstance(sprite, Pixels):
         picture = pygame.image.frombytes(sprite.rgba, sprite.size, "RGBA")
-        side = max(sprite.size)
+        picture = art.enlarged(picture, max(zoom, 1))
     else:
-        tail = len(sprite[0]) // _TAIL_PARTS
-        side = max(len(sprite), len(sprite[0]))
-        picture = art.Drawing("\n".join(sprite), tail=tail).painted(color, flick)
-    zoom = int(cell * _OWN_OVERLAP) // side
-    if zoom:
-        picture = art.enlarged(picture, zoom)
-    else:
+        drawing = art.Drawing("\n".join(sprite), tail=len(sprite[0]) // _TAIL_PARTS)
+        picture = drawing.painted(color, flick, max(zoom, 1))
+    if not zoom:
         size = [max(round(length * cell / side), 1) for length in picture.size]
         picture = pygame.transform.smoothscale(picture, size)
     alpha = pygame.surfarray.pixels_alpha(picture)

@@ -55,7 +55,7 @@ OTHER_PARITY = bytes((1, 0))  # from a table, it is worked out once and not in e
 PREY, SHARK = 1, 2  # the bits in `_relations`
 UNSET = 2.0**400  # in a slot of memory that has no value yet
 NO_VALUE = ...  # what such a slot is read as, since no fish can remember it
-REFUSED_MEALS = WATER  # the place in the tally that counts tries at a fish outside the diet
+REFUSED_MEALS = WATER  # the place in the tally that notes a try to eat with no diet
 TURNS_AHEAD = 6
 ONLY_A_COPY = (
     "this fish is a copy, so assigning its {} changes nothing in the ocean:"

@@ -64,13 +64,16 @@ def location_at(code: int) -> Location:
 
 def not_a_location(there: object) -> TypeError:
     """For something that turned out to have no `_code`."""
-    hint = "use self.ahead(), self.neighbor(...) or self.offset(...)"
-    if there is None or callable(there):
-        hint = (
-            "are its parentheses missing?"
-            if there
-            else "is a `return` missing, or was nothing found?"
-        )
+    if isinstance(there, list):
+        return TypeError("expected a location but got a list: pick one, as in self.choose(cells)")
+    if there is None:
+        hint = "is a `return` missing, or was nothing found?"
+    elif callable(there):
+        hint = "are its parentheses missing?"
+    elif isinstance(there, Direction):
+        hint = f"for the cell that way, write self.neighbor({there!r})"
+    else:
+        hint = "use self.ahead(), self.neighbor(...) or self.offset(...)"
     return TypeError(f"expected a location but got {getattr(there, '__name__', there)!r}: {hint}")
 
 

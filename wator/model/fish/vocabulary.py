@@ -49,6 +49,11 @@ NOT_EATEN = (
     "a fish cannot move onto another. To eat it, put a diet such as `eats = (Tuna,)` in the class"
     " body, and call self.eat(there) first. Or else move only where self.is_empty(there)"
 )
+NOT_EATEN_YET = "a fish cannot move onto its prey until it has eaten it: call self.eat(there) first"
+NOT_TO_BE_EATEN = (
+    "ok_to_move let it move onto a fish that ok_to_eat does not let it eat. In ok_to_move, write"
+    " `return self.is_empty(there) or self.ok_to_eat(there)`"
+)
 MAX_SIDES = 2**31
 
 
@@ -525,7 +530,11 @@ class Vocabulary(Body):
         is_fish = self._holds_another(there)
         if not (self._moves_only and self._eats_fish and is_fish):
             self._wanted = there
-            raise ValueError(NOT_EATEN if is_fish and self.ok_to_move(there) else TAKEN)
+            if is_fish and self._eats_fish and self.ok_to_eat(there):
+                raise ValueError(NOT_EATEN_YET)
+            if is_fish and self.ok_to_move(there):
+                raise ValueError(NOT_TO_BE_EATEN if self._eats_fish else NOT_EATEN)
+            raise ValueError(TAKEN)
 
     @arena("if self.is_fish(there): self.swap(there)")
     def swap(self, there: Location) -> None:
@@ -594,7 +603,7 @@ class Vocabulary(Body):
         is_other = self._holds_another(there) and not self._moves_only
         if is_wanted:
             return is_other
-        if is_other:
+        if is_other and not self._eats_fish and self._kind_at(there) != self._kind:
             self._tally[REFUSED_MEALS] = self._kind
         return False
 
@@ -657,6 +666,8 @@ def whole(number: int) -> int:
 
 def listed(items: Iterable[Item]) -> list[Item]:
     """A list of what a student has passed, which may be a tuple or a filter."""
+    if callable(items) and not isinstance(items, Iterable):
+        raise TypeError("expected a list but got a method: are its parentheses missing?")
     if not isinstance(items, Iterable):
         hint = "is a `return` missing?" if items is None else "put it in [brackets]"
         raise TypeError(f"expected a list but got {items!r}: {hint}")
@@ -702,7 +713,7 @@ def _square(code: int, radius: int) -> list[Location]:
 def key_of(species: type) -> int:
     """A number that depends on the species' name alone, never on when it was loaded."""
     if not isinstance(species, type):
-        raise ValueError(f"expected one species, such as Tuna, not {species!r:.40}")
+        raise ValueError(f"expected one species, such as Tuna with no quotes, not {species!r:.40}")
     return key_of_name(species.__name__)
 
 

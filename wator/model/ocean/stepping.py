@@ -1,7 +1,6 @@
 """Steps one ocean, compiled where it can, and sees to it that a failed turn costs nothing."""
 
 from collections.abc import Iterator
-from functools import cache
 from itertools import repeat
 from operator import is_
 from typing import Any, NamedTuple
@@ -17,14 +16,13 @@ from wator.engine.grid import ROCK, Grid, real_places
 from wator.engine.jumps import Jumps
 from wator.engine.stepper import Stepper
 from wator.engine.turn_order import TurnOrder
-from wator.errors import notices, place
 from wator.model.fish.layer import SETTINGS
 from wator.model.fish.registry import is_built_in
 from wator.model.ocean.one_turn import errors_told
 from wator.model.ocean.species_table import SpeciesTable
 from wator.model.ocean.state import OceanState
 from wator.model.species import eats_fish, programs
-from wator.model.species.checks import is_private, refuse_unreachable_ages
+from wator.model.species.checks import is_private, point_out_diet, refuse_unreachable_ages
 from wator.model.species.mistakes import mistake_in
 from wator.model.species.output import printing_limited, write_printed
 from wator.model.species.runner import BEFORE_STEP, TURN
@@ -234,19 +232,7 @@ class Stepping:
 
     def _point_out_refused_meal(self) -> None:
         if kind := self._engine.take_note():
-            _point_out_diet(self._table.traits_of(kind))
-
-
-@cache
-def _point_out_diet(traits: Traits) -> None:
-    species: Any = traits.species
-    way_out = "To let it, list that species in the class body, as in `eats = (Tuna,)`."
-    notices.warning(
-        "%s: %s tried to eat a fish that is not in its diet. %s",
-        place(*species._defined_at),
-        species.__name__,
-        way_out,
-    )
+            point_out_diet(self._table.traits_of(kind).species)
 
 
 class _MachineCode:

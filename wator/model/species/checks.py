@@ -2,10 +2,11 @@
 
 import ast
 import inspect
+import re
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from functools import cache
-from itertools import chain
+from itertools import chain, pairwise
 from types import FunctionType, ModuleType
 from typing import Any
 
@@ -14,6 +15,7 @@ from wator.errors import SpeciesError, UserError, notices, place
 from wator.model.fish import Fish
 from wator.model.fish.body import Body
 from wator.model.fish.direction import Direction
+from wator.model.fish.location import Location
 from wator.model.fish.registry import is_built_in
 from wator.model.species.catalog import BUILT_IN
 from wator.model.species.codecs import CAN_REMEMBER
@@ -26,7 +28,7 @@ from wator.model.species.facts import (
     uses_in_file,
 )
 from wator.model.species.looks import color_of, sprite_of
-from wator.model.species.mistakes import SUSPECTS, mistake_in
+from wator.model.species.mistakes import SUSPECTS, mistake_in, place_of
 from wator.model.species.random_module import is_random_function
 from wator.model.species.runner import ONE_OBJECT, View
 from wator.model.species.traits import (
@@ -90,6 +92,7 @@ OTHER_NAMES = {
     "probofbreeding": "breed_chance",
     "probofdying": "death_chance",
 }
+READ_ONLY = ("row", "col", "location", "lifetime", "ocean", "eats", "sprite")
 GIVE_A_DIRECTION = ("direction", "direction_to", "direction_of", "random_direction")
 DIRECTION_WORDS = {word: way for way in Direction for word in (way.name, way.name[0])}
 
@@ -108,9 +111,9 @@ def check_species(species: object) -> None:
 def _check_students(species: type[Fish]) -> None:
     note_package_of(species)
     parent = built_in_parent(species)
-    clash = next(_clashes(species, parent), None)
-    if clash:
-        raise mistake_in(species, clash)
+    for name, value in own_members(species):
+        if clash := _clash_of(name, value, species, parent):
+            raise mistake_in(species, clash, name)
     for owner in own_classes(species):
         for method in functions_of(owner):
             _check_method(species, parent, method)
@@ -121,8 +124,17 @@ def _check_students(species: type[Fish]) -> None:
         default_life(species)
         diet_of(species)
     except UserError as error:
-        raise mistake_in(species, str(error)) from None
+        raise _mistake_in_a_value(species, parent, str(error)) from None
     point_out_slips(species, parent)
+
+
+def _mistake_in_a_value(species: type[Fish], parent: type[Fish], message: str) -> SpeciesError:
+    """The message starts with the name that has the bad value, as `eats` or `Mine.gestation`."""
+    name = re.split(r"\W", message.removeprefix(f"{species.__name__}."))[0]
+    if setting := settings_of(parent).get(name):
+        never = ", or None for never" if setting.may_be_never else ""
+        message += f": write a number, as in `{name} = {getattr(parent, name)}`{never}"
+    return mistake_in(species, message, name)
 
 
 def _refuse_abstract(species: type[Fish]) -> None:
@@ -145,26 +157,24 @@ def is_private(name: str) -> bool:
     return name in _relied_on() and name.startswith("_") and not name.startswith("__")
 
 
-def _clashes(species: type[Fish], parent: type) -> Iterator[str]:
-    """Names in the student's classes that would break the fish that they extend."""
-    others_life = {
-        name for each in BUILT_IN for name in settings_of(each) if not hasattr(parent, name)
-    }
-    for name, value in own_members(species):
-        inherited = inspect.getattr_static(parent, name, None)
-        is_spoiled = isinstance(inherited, property) or (
-            inspect.isfunction(inherited) and not callable(value)
-        )
-        if name == "__doc__" and not isinstance(value, str | None):
-            yield "a docstring must be text"
-        elif name in others_life and name not in facts_of(species).words:
-            yield f"{name} has no effect on a {parent.__name__}: pick another name"
-        elif name in ("hunger", "age") and value == 0:
-            continue  # every fish starts so already
-        elif name in NOT_DATA:
-            continue
-        elif is_private(name) or (name in _relied_on() and is_spoiled):
-            yield f"every fish already has a {name}: pick another name"
+def _clash_of(name: str, value: object, species: type[Fish], parent: type[Fish]) -> str | None:
+    """Why a name in the student's class would break the fish that it extends."""
+    is_others_life = not hasattr(parent, name) and any(name in settings_of(c) for c in BUILT_IN)
+    inherited = inspect.getattr_static(parent, name, None)
+    is_spoiled = isinstance(inherited, property) or (
+        inspect.isfunction(inherited) and not callable(value)
+    )
+    if name == "__doc__" and not isinstance(value, str | None):
+        return "a docstring must be text"
+    if name in settings_of(parent) and isinstance(value, str):
+        return f"{name} is a number: write it without quotes"
+    if is_others_life and name not in facts_of(species).words:
+        return f"{name} has no effect on a {parent.__name__}: pick another name"
+    if name in NOT_DATA or (name in ("hunger", "age") and value == 0):  # every fish starts so
+        return None
+    if is_private(name) or (name in _relied_on() and is_spoiled):
+        return f"every fish already has a {name}: pick another name"
+    return None
 
 
 def _check_method(species: type[Fish], parent: type, method: FunctionType) -> None:
@@ -188,7 +198,7 @@ def _complaint_about(method: FunctionType, inherited: object, hooks: list[str]) 
             way_out = (
                 "it is given nothing else"
                 if name == "__init__"
-                else "match that, or pick another name"
+                else f"write `def {name}({', '.join(needed)}):`, or pick another name"
             )
             return f"every fish has a {name}({', '.join(needed)}): {way_out}"
     definition = definition_of(method)
@@ -346,13 +356,28 @@ def _number_in(species: type[Fish], node: ast.expr) -> float:
 def point_out_slips(species: Any, parent: Any) -> None:
     uses = facts_of(species).uses
     used = {use.name for use in (*uses, *uses_in_file(species)) if use.is_read}
-    slips = chain(_unused_members(species, parent, used), _unindented(species, used))
+    slips = chain(
+        _unused_members(species, parent, used), _unindented(species, used), _written_twice(species)
+    )
     for where, message in slips:
         notices.warning("%s: %s", where, message)
+    by_line: dict[str, str] = {}
     for use in uses:
-        slip = _not_called(species, use) or _direction_as_text(use) or _counted_too(species, use)
-        if slip:
-            notices.warning("%s: %s", use.where, slip)
+        for rule in SLIPS:
+            if slip := rule(species, use):
+                by_line.setdefault(use.where, slip)
+    for where, slip in by_line.items():
+        notices.warning("%s: %s", where, slip)
+
+
+@cache
+def point_out_diet(species: type[Fish]) -> None:
+    """For one with no diet, which has tried to eat. One with its own `ok_to_eat` has decided."""
+    if species.ok_to_eat is Fish.ok_to_eat:
+        meals = (use.where for use in facts_of(species).uses if use.name == "eat")
+        way_out = "To let it, list that species in the class body, as in `eats = (Tuna,)`."
+        message = f"{species.__name__} tried to eat a fish that is not in its diet. {way_out}"
+        notices.warning("%s: %s", next(meals, place_of(species)), message)
 
 
 def _unused_members(species: Any, parent: Any, used: set[Any]) -> Iterator[tuple[str, str]]:
@@ -361,13 +386,12 @@ def _unused_members(species: Any, parent: Any, used: set[Any]) -> Iterator[tuple
         is_method = inspect.isfunction(value)
         if name == "lifetime" and name not in used:
             way_out = "To end a life, write `if self.lifetime >= 6: self.die()` in act instead."
-            yield place(*species._defined_at), f"nothing uses lifetime: Wator counts it. {way_out}"
+            yield place_of(species, name), f"nothing uses lifetime: Wator counts it. {way_out}"
         if name in used or hasattr(parent, name) or (name[:2] == "__" and not is_method):
             continue
         for meant in get_close_matches(_squeezed(name), hooks, n=1, cutoff=0.85):
-            line = value.__code__.co_firstlineno if is_method else species._defined_at[1]
             message = f"nothing {'calls' if is_method else 'uses'} {name}."
-            yield place(species._defined_at[0], line), f"{message} Did you mean {hooks[meant]}?"
+            yield place_of(species, name), f"{message} Did you mean {hooks[meant]}?"
 
 
 def _squeezed(name: str) -> str:
@@ -390,17 +414,136 @@ def _unindented(species: Any, used: set[Any]) -> Iterator[tuple[str, str]]:
                     yield place(species._defined_at[0], node.lineno), message
 
 
+def _written_twice(species: Any) -> Iterator[tuple[str, str]]:
+    lines: dict[str, int] = {}
+    for use in uses_in_file(species):
+        match use.node, use.around[0]:
+            case ast.FunctionDef(decorator_list=[]), ast.ClassDef(species.__name__) as owner:
+                earlier = lines.get(use.name, 0)
+                lines[use.name] = use.node.lineno
+                if earlier > owner.lineno:
+                    message = f"this {use.name} replaces the one on line {earlier}. Join the two."
+                    yield place(species._defined_at[0], use.node.lineno), message
+
+
+def _is_tested(node: ast.AST, around: tuple[ast.AST, ...]) -> bool:
+    """Is it taken as true or false, by an `if`, a `while` or a `not`?"""
+    match around[0]:
+        case ast.If(test) | ast.While(test) | ast.IfExp(test):
+            return test is node
+        case ast.BoolOp():
+            return _is_tested(around[0], around[1:])
+        case ast.UnaryOp(ast.Not()):
+            return True
+    return False
+
+
 def _not_called(species: type, use: Use) -> str | None:
-    if use.owner is not SELF or not inspect.isfunction(getattr(species, use.name, None)):
-        return None
-    match use.around[0]:
-        case ast.Expr() | ast.If() | ast.While() | ast.UnaryOp(ast.Not()):
-            way_out = f"write `self.{use.name}(...)`"
-            return f"`self.{use.name}` does nothing without its parentheses: {way_out}."
+    match use.node:
+        case ast.Attribute(ast.Call(ast.Name("super"))):
+            written = f"super().{use.name}"
+        case _ if use.owner is SELF and use.name not in facts_of(species).assigned:
+            written = f"self.{use.name}"
+        case _:
+            return None
+    is_unused = isinstance(use.around[0], ast.Expr) or _is_tested(use.node, use.around)
+    if is_unused and inspect.isfunction(getattr(species, use.name, None)):
+        return f"`{written}` does nothing without its parentheses: write `{written}(...)`."
     return None
 
 
-def _direction_as_text(use: Use) -> str | None:
+def _gives_a_cell(species: type, use: Use) -> bool:
+    """Is it a call of one of our own words, such as `self.ahead()`?"""
+    word = getattr(species, use.name, None)
+    is_ours = use.owner is SELF and inspect.isfunction(word) and is_built_in(word)
+    return bool(is_ours and use.call and word.__annotations__.get("return") is Location)
+
+
+def _cell_misused(species: type, use: Use) -> str | None:
+    if not (use.call and _gives_a_cell(species, use)):
+        return None
+    cell = ast.unparse(use.call)
+    match use.around[1]:
+        case ast.Expr() if use.name in ("left", "right"):
+            return f"`{cell}` only names a cell. To turn, write self.turn_{use.name}()."
+        case ast.Expr():
+            return f"`{cell}` only names a cell. To go there, write self.move({cell})."
+        case ast.Return() if use.function and use.function.__name__ == "act":
+            return f"nothing uses what act returns. To go there, write self.move({cell})."
+        case ast.Compare(_, [ast.Eq() | ast.NotEq() | ast.Is() | ast.IsNot()], [other]):
+            kinds = (each.value for each in facts_of(species).uses if each.node is other)
+            if isinstance(other, ast.Constant) and other.value is not None:
+                return f"a cell never equals {other.value!r}: ask, as in self.is_rock({cell})."
+            if inspect.isclass(next(kinds, None)):
+                return f"a cell is never a species: write self.holds({cell}, {ast.unparse(other)})."
+    if _is_tested(use.call, use.around[1:]):
+        return f"a cell always counts as true: ask about it, as in self.is_empty({cell})."
+    return None
+
+
+def _result_dropped(species: type, use: Use) -> str | None:
+    match use.around:
+        case ast.Compare(use.node, [ast.Eq()]), ast.Expr(), *_:
+            return "== only compares. To give it a value, write a single =."
+        case ast.Attribute(_, "left" | "right" | "reverse" as way), ast.Call(), ast.Expr(), *_:
+            turn = way if way == "reverse" else f"turn_{way}"
+            if use.owner is SELF and use.name == "direction":
+                return f"this only names a direction. To turn, write self.{turn}()."
+    return None
+
+
+def _always_true(species: type, use: Use) -> str | None:
+    match use.around:
+        case ast.Compare(use.node, [ast.Eq()]) as test, ast.BoolOp(ast.Or(), [*_, last]), *_:
+            is_value = isinstance(last, ast.Constant) and not isinstance(last.value, bool)
+            is_direction = ast.unparse(last).startswith("Direction.") and isinstance(
+                last, ast.Attribute
+            )
+            if (is_value or is_direction) and _is_tested(test, use.around[1:]):
+                other = ast.unparse(last)
+                way_out = f"write `or {ast.unparse(use.node)} == {other}`"
+                return f"`or {other}` compares nothing: {way_out}."
+    return None
+
+
+def _chance_in_percent(species: type, use: Use) -> str | None:
+    if use.owner is not SELF or use.name != "chance":
+        return None
+    match use.call:
+        case ast.Call(_, [ast.Constant(int() | float() as number)]) if 1 < number <= 100:
+            return f"a chance is from 0 to 1: for {number}%, write {number / 100:g}."
+    return None
+
+
+def _never_read(species: type, use: Use) -> str | None:
+    """A name inside a method that nothing reads, where the fish's own was meant."""
+    is_local = isinstance(use.node, ast.Name | ast.FunctionDef) and use.is_assigned
+    if not (is_local and use.function and hasattr(species, use.name) and not use.is_a_member):
+        return None
+    others = (each for each in facts_of(species).uses if each.function is use.function)
+    if any(each.name == use.name and each.is_read and not each.is_attribute for each in others):
+        return None
+    if isinstance(use.node, ast.FunctionDef):
+        way_out = f"Line its `def` up with that of {use.function.__name__}."
+        return f"nothing calls this {use.name}, since it is inside another method. {way_out}"
+    is_own_local = use.name in use.function.__code__.co_varnames
+    is_a_value = not callable(getattr(species, use.name)) and use.name not in READ_ONLY
+    if isinstance(use.around[0], ast.Assign) and is_own_local and is_a_value:
+        return f"this {use.name} is forgotten when the method ends: write self.{use.name}."
+    return None
+
+
+def _after_return(species: type, use: Use) -> str | None:
+    for inner, outer in pairwise(use.around):
+        blocks = getattr(outer, "body", None), getattr(outer, "orelse", None)
+        for block in (block for block in blocks if isinstance(block, list)):
+            for before, statement in pairwise(block):
+                if statement is inner and isinstance(before, ast.Return):
+                    return "this line never runs: move it above the `return`, or indent it less."
+    return None
+
+
+def _direction_as_text(species: type, use: Use) -> str | None:
     if not (use.is_attribute and use.name in GIVE_A_DIRECTION):
         return None
     test = use.around[1] if use.call else use.around[0]
@@ -432,3 +575,16 @@ def _counted_too(species: Any, use: Use) -> str | None:
         counting = f"keeps it from 0 to {MAX_WAIT:,}"
     way_out = "For a number of your own, pick another name."
     return f"Wator counts {use.name} too: it {counting}. {way_out}"
+
+
+SLIPS = (
+    _after_return,
+    _not_called,
+    _cell_misused,
+    _result_dropped,
+    _always_true,
+    _chance_in_percent,
+    _never_read,
+    _direction_as_text,
+    _counted_too,
+)

@@ -74,7 +74,7 @@ def _run(text: str, path: Path, folder: "HelperFolder") -> None:
             folder.run(module, text, str(path))
     except SyntaxError as error:
         where = place(error.filename or path.name, error.lineno or 1)
-        raise SpeciesError(f"{where}: {type(error).__name__}: {error.msg}") from error
+        raise SpeciesError(f"{where}: {cause_of(error)}") from error
     except (Exception, SystemExit, Endless) as error:
         lines = [(frame.f_code.co_filename, line) for frame, line in walk_tb(error.__traceback__)]
         own = [each for each in lines if Path(each[0]) in (path, *folder.sources)]

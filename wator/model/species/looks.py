@@ -75,7 +75,7 @@ def color_of(species: type[Fish]) -> Color:
         return _given[species.__name__]
     if color := _parsed(written):
         return color
-    raise mistake_in(species, f"{written!r} is not a color: use {WAYS}")
+    raise mistake_in(species, f"{written!r} is not a color: use {WAYS}", "color")
 
 
 LARGEST_TEXT, LARGEST_PNG = 64, 1024  # on a side
@@ -93,6 +93,13 @@ Sprite = tuple[str, ...] | Pixels  # rows of equal length, in the letters of ass
 @cache
 def sprite_of(species: type[Fish]) -> Sprite | None:
     """Raises a SpeciesError if it cannot be drawn."""
+    try:
+        return _sprite(species)
+    except UserError as error:
+        raise mistake_in(species, str(error), "sprite") from None
+
+
+def _sprite(species: type[Fish]) -> Sprite | None:
     sprite = vars(_owner_of_sprite(species))["sprite"]
     if sprite is None:
         return None
@@ -100,13 +107,13 @@ def sprite_of(species: type[Fish]) -> Sprite | None:
         sprite = "\n".join(sprite)
     if not isinstance(sprite, str | Path):
         example = 'a picture in text, or the name of a PNG such as "fish.png"'
-        raise mistake_in(species, f"sprite must be {example}, not {sprite!r:.40}")
+        raise UserError(f"sprite must be {example}, not {sprite!r:.40}")
     suffix = Path(sprite).suffix.lower()
     if file := sprite_file_of(species):
-        return _pixels(species, file)
+        return _pixels(file)
     if suffix in (".jpg", ".jpeg", ".gif", ".bmp", ".svg", ".webp"):
-        raise mistake_in(species, f"a sprite's file must be a PNG: save {sprite} as one")
-    return _rows(species, str(sprite))
+        raise UserError(f"a sprite's file must be a PNG: save {sprite} as one")
+    return _rows(str(sprite))
 
 
 def sprite_file_of(species: type[Fish]) -> Path | None:
@@ -123,13 +130,16 @@ def _owner_of_sprite(species: type[Fish]) -> type:
     return next(each for each in species.__mro__ if "sprite" in vars(each))
 
 
-def _rows(species: type[Fish], text: str) -> tuple[str, ...]:
+def _rows(text: str) -> tuple[str, ...]:
     rows = [row.rstrip() for row in dedent(text.expandtabs()).strip("\n").rstrip().splitlines()]
     width = max(map(len, rows), default=0)
     if max(width, len(rows)) > LARGEST_TEXT:
-        raise mistake_in(species, f"a sprite in text is at most {LARGEST_TEXT} letters each way")
+        raise UserError(f"a sprite in text is at most {LARGEST_TEXT} letters each way")
     if not "".join(rows).strip(" " + CLEAR):
-        raise mistake_in(species, "this sprite is empty: draw the fish with #, and water with .")
+        raise UserError("this sprite is empty: draw the fish with #, and water with .")
+    if len(rows) == 1 and not set(rows[0]) <= {"#", " ", CLEAR, *SHADES}:
+        picture = 'lines of text with # for the fish and . for water, such as ["#.##.", ".####"]'
+        raise UserError(f"{rows[0]!r} is no picture: a sprite is {picture}, or the name of a PNG")
     return tuple("".join(map(_shade, row.ljust(width))) for row in rows)
 
 
@@ -137,7 +147,7 @@ def _shade(letter: str) -> str:
     return CLEAR if letter in (" ", CLEAR) else letter if letter in SHADES else SHADES[0]
 
 
-def _pixels(species: type[Fish], path: Path) -> Pixels:
+def _pixels(path: Path) -> Pixels:
     from PIL import Image
 
     try:
@@ -145,14 +155,14 @@ def _pixels(species: type[Fish], path: Path) -> Pixels:
             is_small = max(file.size) <= LARGEST_PNG
             picture = file.convert("RGBA") if is_small else None
     except FileNotFoundError:
-        raise mistake_in(species, f"there is no {path.name} in {path.parent}") from None
+        raise UserError(f"there is no {path.name} in {path.parent}") from None
     except Image.DecompressionBombError:
         picture = None
     except (OSError, ValueError, SyntaxError):
-        raise mistake_in(species, f"{path.name} cannot be read as a PNG") from None
+        raise UserError(f"{path.name} cannot be read as a PNG") from None
     if picture is None:
-        raise mistake_in(species, f"{path.name} is too large: at most {LARGEST_PNG} pixels a side")
+        raise UserError(f"{path.name} is too large: at most {LARGEST_PNG} pixels a side")
     if (drawn := picture.getbbox()) is None:
-        raise mistake_in(species, f"{path.name} is empty: every pixel is clear")
+        raise UserError(f"{path.name} is empty: every pixel is clear")
     picture = picture.crop(drawn)
     return Pixels(picture.size, picture.tobytes())

@@ -21,21 +21,21 @@ from wator.model.species.traits import settings_of
 from wator.model.species.user_code import instructions_in
 
 FINGERPRINTS = """
-67c0124b216c7baf Tuna
-3902783d6517d2f3 DewdneyTuna
-cf7d20d8471e193f Shark
-1f450ae51ac0853f DewdneyShark
-4e48fe6225ea350d BasicFish
-4d76ba68bab587eb DarterFish
-b6963bbb97da0e87 TurningDarter
-c71ac532d8268382 SlowFish
-a4d44639181f8add TurningSlowFish
-ac38dc6c76f244c3 SlowTurningFish
-7a6ee907a45cc21e FastFish
-e043e372b1195237 ForwardFish
-20dbd228905573f2 ReversingForwardFish
-a7f2f43ec39db9e0 CircleFish
-0ddbfb348fb8536a AdvancedCircleFish
+595bcee8753f10f9 Tuna
+083bfbc8dfa3aeff DewdneyTuna
+ee6d7cd726dd67e0 Shark
+adeb1aeb49e72e4d DewdneyShark
+916198fb20b7bec2 BasicFish
+0b959801955759a0 DarterFish
+52908a2a080f5b56 TurningDarter
+f51867fe1718b8e7 SlowFish
+cccfe30b896b2fdb TurningSlowFish
+8556abc1b2578f19 SlowTurningFish
+dc1dcabd904b386f FastFish
+7c1d254bb15c5350 ForwardFish
+9de67ca1a8749fe2 ReversingForwardFish
+7fcb968f2d876f14 CircleFish
+852c39bc9f075fe3 AdvancedCircleFish
 """
 ENTRY_POINTS = ("_take_turns", "_start_lives", "is_predator", "eats", "__init__", "born")
 
