@@ -88,7 +88,7 @@ def test_a_fish_is_written_completed_and_mended_in_the_editor(app, display):
         window.until(lambda: window.title()[0] > 0)
         window.xdotool("key", "ctrl+End", "type", "    def act(self):")
         window.xdotool("key", "Return", "type", "self.turn_le")
-        window.xdotool("key", "Tab", "type", "()")
+        window.xdotool("key", "Tab")
         window.xdotool("key", "Return", "BackSpace", "type", 'color = "orchid')
         window.xdotool("key", "ctrl+s")
         window.until(lambda: window.shows(FAULTY_LINE))

@@ -118,7 +118,7 @@ def test_from_new_fish_by_a_typing_mistake_to_a_swimming_species(environment, tm
     with killed_afterwards(environment, "--tuna", "0", "--sharks", "0") as desktop:
         desktop.do("key", "ctrl+n", "sleep", "0.5", "type", "Minnow")
         desktop.do("key", "Return")
-        desktop.wait_for(lambda step, fish: step > 0 and fish >= 24)
+        desktop.wait_for(lambda step, fish: step > 0 and fish == 12)
         desktop.do("key", "ctrl+End", "type", '    color = "orchid')
         desktop.do("key", "ctrl+s")
         desktop.wait_for(lambda *_: desktop.shows(FAULTY_LINE))
@@ -127,7 +127,7 @@ def test_from_new_fish_by_a_typing_mistake_to_a_swimming_species(environment, tm
         desktop.do("key", "ctrl+s")
         desktop.wait_for(lambda *_: desktop.shows(orchid) and not desktop.shows(FAULTY_LINE))
         mended_at, _ = desktop.step_and_fish()
-        desktop.wait_for(lambda step, fish: step > mended_at + 2 and fish >= 24)
+        desktop.wait_for(lambda step, fish: step > mended_at + 2 and fish == 12)
     assert path.read_text().endswith('    color = "orchid"')
 
 

@@ -1,7 +1,9 @@
 """What the fields say, and the settings that this makes. The schema does all of the checking."""
 
+from contextlib import suppress
 from typing import Any
 
+from wator.controller.code.fish_files import A_FEW, Classes
 from wator.files.scenario import Settings, SettingsError
 from wator.model.fish import Fish
 from wator.model.fish.layer import Layer, layer_named
@@ -85,12 +87,24 @@ class Form:
         self.keeps_layout = not self.keeps_layout
         self._checked()
 
-    def new(self) -> None:
+    def new(self, own_species: Classes) -> None:
         """Build from the fields as they stand, unless one of them is bad."""
         if settings := self._checked():
+            for species in own_species:
+                settings = self._with_a_few(species.__name__, settings)
             settings = settings.without_goal()  # the fields could make any challenge easy
             self._start_from(settings)
             self._simulation.new(settings)
+
+    def _with_a_few(self, name: str, settings: Settings) -> Settings:
+        """Of the player's own species, if it was added to this ocean and no field says how many."""
+        path = f"species.{name}.count"
+        is_here = any(each.__name__ == name for each in self._simulation.frame.counts)
+        has_count = name in self._base.species or path in self._typed
+        if is_here and not (has_count or settings.has_layout):
+            with suppress(SettingsError):  # the other fish leave no room
+                return settings.changed({path: A_FEW})
+        return settings
 
     def _apply_to_ocean(self, path: str) -> None:
         table, name, setting = path.split(".")

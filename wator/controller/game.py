@@ -35,6 +35,7 @@ from wator.controller.arrangement import (
 from wator.controller.clock import FrameClock
 from wator.controller.code.coding import Coding, Drafts
 from wator.controller.code.fish_files import FishFiles
+from wator.controller.code.tank import Tank
 from wator.controller.dialogs.dialog import Dialogs
 from wator.controller.dialogs.file_dialogs import FileDialogs
 from wator.controller.dialogs.help import Help
@@ -148,6 +149,8 @@ class Game:
         self.coding = Coding(
             Drafts(data / "unsaved-code"),
             self.fish_files,
+            Tank(self.simulation, self.views.camera, self.jobs, self.notices),
+            self.brush,
             self.simulation.printout,
             self.arrangement.tabs,
             self.dialogs,
@@ -288,7 +291,7 @@ class Game:
 
     def new(self) -> None:
         self.notices.withdraw(OCEAN_ERROR)
-        self.form.new()
+        self.form.new(self.fish_files.own_species)
         if self.form.reasons and self.arrangement.tabs.mode is not Mode.USUAL:
             self.arrangement.tabs.show(OCEAN)  # to say why not
 

@@ -1,6 +1,7 @@
 """What the mouse does outside the sidebar: paint, follow a fish, pan, and drag through time."""
 
 from collections.abc import Sequence
+from itertools import cycle
 from random import Random
 from typing import NamedTuple
 
@@ -130,22 +131,23 @@ class Brush(Tool):
             return None
         return BrushPreview(cell, footprint(self.size.value), paint, self._heading_of(paint))
 
-    def scatter(self, species: type[Fish], count: int) -> None:
-        """Put fish here and there in sight, in open water if there is any, as one undo."""
+    def scatter(self, classes: Sequence[type[Fish]], count: int) -> None:
+        """Put so many of each here and there in sight, in any open water, as one undo."""
         area = self._camera.area
         kinds = self._simulation.frame.kinds
         dice = Random()
         if not area:
             return
+        count *= len(classes)
         pixels = [
             (dice.randrange(area.left, area.right), dice.randrange(area.top, area.bottom))
             for _ in range(count * TRIES_FOR_A_FISH)
         ]
         cells = list(dict.fromkeys(filter(None, map(self._camera.cell_at, pixels))))
         water = [cell for cell in cells if kinds[cell] == WATER]
-        stroke = Stroke(species)
-        count = min(count, len(cells) // CELLS_FOR_A_FISH + 1)
-        for cell in (water or cells)[:count]:
+        stroke = Stroke(classes[-1])
+        count = min(count, len(cells) // CELLS_FOR_A_FISH + len(classes))
+        for cell, species in zip((water or cells)[:count], cycle(classes)):
             segment = StrokeSegment(species, cell, cell, spares_rock=True)
             self._simulation.edit(segment, stroke=stroke)
 

@@ -26,7 +26,9 @@ def path(tmp_path):
 def with_new_fish(player):
     player.key(pygame.K_n, CTRL)
     player.key(pygame.K_RETURN)
-    player.until(lambda: player.frame.population)
+    player.until(lambda: player.game.coding.tank.is_showing)
+    player.click("Big ocean")
+    player.until(lambda: not player.game.coding.tank.is_showing)
     player.simulation.stop()
     player.settle()
     return player
@@ -49,14 +51,50 @@ def add_method(player, *lines):
         player.key(pygame.K_RETURN)
 
 
-def test_new_fish_writes_a_starter_opens_it_and_sets_a_few_swimming(open_game, path):
-    tank = open_game(moves_only=True, **EMPTY)  # so that the count is the same at any step
-    tank.key(pygame.K_n, CTRL)
-    tank.key(pygame.K_RETURN)
-    tank.until(lambda: tank.frame.steps)
-    assert path.read_text() == text_of(tank) == starter("MyFish")
+def counts_of(player):
+    return {species.__name__: count for species, count in player.frame.counts.items() if count}
+
+
+def test_a_new_fish_swims_in_a_tank_one_click_from_the_ocean_as_it_was(open_game, path):
+    player = open_game(moves_only=True)  # so that the counts are the same at any step
+    player.key(pygame.K_RIGHT, times=3)
+    before = counts_of(player)
+    player.key(pygame.K_n, CTRL)
+    player.key(pygame.K_RETURN)
+    player.until(lambda: "MyFish" in counts_of(player) and player.frame.steps)
+    assert path.read_text() == text_of(player) == starter("MyFish")
     assert find_species("MyFish").__bases__ == (BasicFish,)
-    assert 10 < tank.frame.counts[find_species("MyFish")] < 50
+    assert counts_of(player) == {"MyFish": 6, "Tuna": 5, "Shark": 1}
+    for _ in range(2):
+        player.click("Big ocean")
+        player.until(lambda: player.frame.cols == 16)
+        assert counts_of(player) == before | {"MyFish": 24}
+        assert player.frame.steps >= 3
+        player.key(pygame.K_s, CTRL)
+        player.click("Tank")
+        player.until(lambda: player.frame.cols == 14)
+
+
+def test_new_keeps_the_players_species_unless_its_count_says_none(coder):
+    coder.click("New")
+    assert counts_of(coder) == {"MyFish": 24}
+    coder.game.form.type("species.MyFish.count", "0")
+    for _ in range(2):
+        coder.game.new()
+        coder.settle()
+        assert counts_of(coder) == {}
+
+
+def test_every_class_of_a_file_swims_as_soon_as_it_is_saved(open_game):
+    coder = with_new_fish(open_game(moves_only=True, **EMPTY))
+    code = coder.game.coding.shown.code
+    for head, names in (("", ["MyFish", "A", "B"]), ("from wator import *\n", ["C", "D"])):
+        added = "".join(f"class {name}(BasicFish): pass\n" for name in names[-2:])
+        code.replace_all((head or code.text) + added)
+        coder.key(pygame.K_s, CTRL)
+        coder.until(lambda names=names: counts_of(coder).keys() == set(names))
+    coder.click("New")
+    assert counts_of(coder).keys() == {"C", "D"}
 
 
 def test_new_fish_takes_a_name_and_a_parent_and_never_writes_over_a_file(tank, tmp_path):

@@ -14,12 +14,14 @@ from pathlib import Path
 
 from wator.controller.arrangement import CODE, Tabs
 from wator.controller.clock import Timer
-from wator.controller.code.fish_files import WATCH_SECONDS, FishFiles, Watcher
+from wator.controller.code.fish_files import WATCH_SECONDS, Classes, FishFiles, Watcher
+from wator.controller.code.tank import Tank
 from wator.controller.dialogs.code_picker import CodePicker
 from wator.controller.dialogs.dialog import Dialogs, Question
 from wator.controller.dialogs.file_dialogs import FileDialogs
 from wator.controller.dialogs.new_fish import NameFish, NewFish
 from wator.controller.notices import Notices
+from wator.controller.tools import Brush
 from wator.errors import UserError
 from wator.files.disk import atomic_write, read_text, write_new
 from wator.files.gallery import is_ours
@@ -152,6 +154,8 @@ class Coding:
 
     drafts: Drafts
     fish_files: FishFiles
+    tank: Tank
+    brush: Brush
     printout: Printout
     tabs: Tabs
     dialogs: Dialogs
@@ -269,9 +273,7 @@ class Coding:
             return
         self._close(file)
         self.files[path] = copy
-        self.show_file(path)
-        self._seen_paths.add(path)
-        self.fish_files.mark_as_own(path)
+        self._show_as_own(path)
         self.fish_files.swim(path, "Loaded")
 
     # Starting a fish.
@@ -279,6 +281,7 @@ class Coding:
     def ask_for_new_fish(self) -> None:
         def create(name: str, path: Path) -> None:
             self._create(path, starter(name, dialog.parent))
+            self.fish_files.run(path, "Loaded", self._show_in_tank)
 
         dialog = NewFish(USUAL_NAME, self.file_dialogs.folder, create)
         dialog.parents = list(filter(is_built_in, self._readable_species()))
@@ -287,15 +290,39 @@ class Coding:
     def ask_for_copy(self, species: type[Fish]) -> None:
         def create(name: str, path: Path) -> None:
             self._create(path, copy_of(name, species))
+            if is_built_in(species):
+                self.fish_files.run(path, "Loaded", self._show_in_tank)
+            else:  # a gallery's copy takes over the fish of its ocean
+                self.fish_files.swim(path, "Loaded")
 
         self.dialogs.show(NameFish(name_for_copy(species), self.file_dialogs.folder, create))
 
     def _create(self, path: Path, text: str) -> None:
         write_new(path, text)
+        self._show_as_own(path)
+
+    def _show_as_own(self, path: Path) -> None:
         self.show_file(path)
         self._seen_paths.add(path)
         self.fish_files.mark_as_own(path)
-        self.fish_files.swim(path, "Loaded")
+
+    # The tank.
+
+    @property
+    def shown_species(self) -> Classes:
+        return self.fish_files.species_in(self.shown.path) if self.shown else []
+
+    def switch_tank(self) -> None:
+        if self.tank.is_showing:
+            self.tank.leave(self.shown_species)
+        else:
+            self.tank.enter(self.shown_species)
+        if self.shown:
+            self.shown.code.has_keyboard = True
+
+    def _show_in_tank(self, classes: Classes) -> None:
+        self.brush.choose(classes[-1])
+        self.tank.enter(classes)
 
     # Opening and closing.
 

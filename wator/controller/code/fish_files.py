@@ -76,6 +76,7 @@ class FishFiles:
         self._notices = notices
         self._watchers = {path: _watcher_of(path) for path in map(Path.absolute, loaded)}
         self._own: set[Path] = set()
+        self._gone: set[type[Fish]] = set()  # still known by name, but no longer in their files
         self._timer = Timer()
 
     @property
@@ -86,6 +87,15 @@ class FishFiles:
     @property
     def own_paths(self) -> list[Path]:
         return [path for path in self._watchers if path in self._own]
+
+    @property
+    def own_species(self) -> Classes:
+        return [species for path in self.own_paths for species in self.species_in(path)]
+
+    def species_in(self, path: Path) -> Classes:
+        """Those that it defined when it last loaded."""
+        known = (each for each in all_species() if each not in self._gone)
+        return [each for each in known if vars(each)["_defined_at"][0] == str(path)]
 
     def mark_as_own(self, path: Path) -> None:
         self._own.add(path.absolute())
@@ -99,14 +109,24 @@ class FishFiles:
         self.run(path, "Loaded", lambda classes: self._brush.choose(classes[-1]))
 
     def swim(self, path: Path, verb: str) -> None:
-        """Load a file and start. An ocean with none of its species gets a few of the last."""
+        """Load a file and start. A few fish join the ocean for each class that it needs to show.
+
+        That is all of them if none is there, and otherwise those that are new in the file.
+        """
+        known = {species.__name__ for species in self.species_in(path)}
 
         def start(classes: Classes) -> None:
             counts = self._simulation.frame.counts
             living = {species.__name__ for species, count in counts.items() if count}
-            if not any(species.__name__ in living for species in classes):
-                self._brush.choose(classes[-1])
-                self._brush.scatter(classes[-1], A_FEW)
+            missing = [species for species in classes if species.__name__ not in living]
+            if missing != classes:
+                is_laid_out = self._simulation.settings.has_layout  # as a lesson's is
+                missing = [
+                    each for each in missing if each.__name__ not in known and not is_laid_out
+                ]
+            if missing:
+                self._brush.choose(missing[-1])
+                self._brush.scatter(missing, A_FEW)
             self._simulation.start()
 
         self.run(path, verb, start)
@@ -194,6 +214,7 @@ class FishFiles:
     def _remove_strays(self, path: Path, classes: Classes) -> None:
         """Fish of a class that was renamed or deleted would make a saved ocean fail to open."""
         kept = {species.__name__ for species in classes}
+        self._gone.update(each for each in self.species_in(path) if each.__name__ not in kept)
         for species, count in self._simulation.frame.counts.items():
             name = species.__name__
             if count and name not in kept and source_of(species)[1] == str(path):

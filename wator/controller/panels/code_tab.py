@@ -41,7 +41,8 @@ class CodePanel(Panel):
         file = self.coding.shown
         if file is None:
             return None
-        return file, file.has_conflict, file.search.is_open, self.coding.text_size.value
+        is_in_tank = self.coding.tank.is_showing
+        return file, file.has_conflict, file.search.is_open, self.coding.text_size.value, is_in_tank
 
     def height(self, row: int, room: int) -> int:
         return room
@@ -54,6 +55,10 @@ class CodePanel(Panel):
         _add_button(gui, line, self.commands["Load fish"])
         if file:
             _add_button(gui, line, self.commands["New fish"])
+        if file and not (file.built_in or self.coding.tank.is_showing):
+            tip = "Watch a few of this file's fish in a small tank. The ocean waits."
+            tank = Command("Tank", self.coding.switch_tank, tip, is_possible=self._has_species)
+            _add_button(gui, line, tank)
         place = line.left(min(line.width - row - GAP, FILE_WIDTH), gap=0)
         _FileButton(gui, place, self.coding, file)
         if file is None:
@@ -63,11 +68,21 @@ class CodePanel(Panel):
             "Close file", self.coding.close, "Close it. The next start will not load it."
         )
         Button(gui, line.left(row), close, "close", named=False, look="@flat")
+        if self.coding.tank.is_showing:
+            self._add_way_out_of_tank(gui, space.top(row))
         self._add_warning(gui, space, row, file)
         if file.search.is_open:
             add_search_bar(gui, space.top(row), file.search)
         text_size = self.coding.text_size.value
         Editor(gui, space.rect, file.search, words_at, self.coding.line_notes, text_size)
+
+    def _has_species(self) -> bool:
+        return bool(self.coding.shown_species)
+
+    def _add_way_out_of_tank(self, gui: Gui, line: Space) -> None:
+        tip = "Set your fish loose in the ocean that you left"
+        _add_button(gui, line, Command("Big ocean", self.coding.switch_tank, tip))
+        Graphic(gui, line.rect, lambda pen, rect: pen.line(self.coding.tank.note, rect, style.DIM))
 
     def _add_warning(self, gui: Gui, space: Space, row: int, file: CodeFile) -> None:
         coding = self.coding
