@@ -39,7 +39,7 @@ PLACE = re.compile(r"(?P<file>[^:\n]+), line (?P<line>\d+): (?P<words>.*)", re.D
 
 
 class Remark(NamedTuple):
-    """About a line of a student's file. The editor marks it, even once its notice has gone."""
+    """About a line of a student's file. The editor marks that line."""
 
     file: str
     line: int

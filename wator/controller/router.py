@@ -34,6 +34,7 @@ class Router:
     drop: Callable[[Path], object]
     _double_click: DoubleClick = field(default_factory=DoubleClick)
     _last_clicked: object = None  # the dialog or notice that was in front, if any
+    _is_shortcut_down: bool = False
 
     @property
     def gui(self) -> Gui:
@@ -51,6 +52,10 @@ class Router:
         key = name_of(event) if event.type == pygame.KEYDOWN else ""
         if key:
             self._double_click = DoubleClick()
+        if event.type in (pygame.KEYDOWN, pygame.KEYUP):
+            self._is_shortcut_down = key.startswith("Ctrl+")
+        if event.type == pygame.TEXTINPUT and self._is_shortcut_down:
+            return  # X11 types the = of Ctrl+= too
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE) or key == self.quit.keys:
             self.quit.run()
         elif event.type == pygame.DROPFILE:

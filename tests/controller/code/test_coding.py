@@ -399,9 +399,11 @@ def test_the_text_can_be_made_larger_in_a_small_window_and_stays_so(coder, open_
         return player.find("Editor").place_of(0, 0).width
 
     usual = letter_width(coder)
-    coder.key(pygame.K_EQUALS, CTRL, times=3)
+    for _ in range(3):
+        coder.press(pygame.K_EQUALS, CTRL, "=")
     coder.key(pygame.K_MINUS, CTRL)
     assert letter_width(coder) == 2 * usual
+    assert text_of(coder) == starter("MyFish")
     player = open_game()
     player.click("Code")
     assert letter_width(player) == 2 * usual

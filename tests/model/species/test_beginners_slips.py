@@ -154,7 +154,7 @@ def test_a_slip_gets_one_message_that_marks_its_line_and_says_what_to_write(mess
     ("body", "parent"),
     [
         (">for there in self.neighbors():\n    if self.eat(there):\n        return", "Shark"),
-        (">if self.is_kin(self.ahead()) and self.eat(self.ahead()):\n    pass", "Tuna"),
+        ("eats = 'Shark'\ndef act(self):\n    if self.eat(self.ahead()): pass", "Tuna"),
         (
             "def ok_to_eat(self, there): return False\ndef ok_to_move(self, there):\n"
             "    return self.is_empty(there) or self.ok_to_eat(there)",

@@ -146,8 +146,8 @@ NOTICED = {
     "line 3: nothing calls Act. Did you mean act?": "def Act(self): 1",
     "line 3: nothing calls generate_child. Did you mean born(": "def generate_child(self, loc): 1",
     "line 3: nothing calls _init_. Did you mean __init__?": "def _init_(self): 1",
-    "line 2: nothing uses colour. Did you mean color?": "colour = 'red'",
-    "line 2: nothing uses image. Did you mean sprite": "image = 'nemo.png'",
+    "line 3: nothing uses colour. Did you mean color?": "colour = 'red'",
+    "line 3: nothing uses image. Did you mean sprite": "image = 'nemo.png'",
     "line 3: `self.turn_left` does nothing without its paren": "def act(self): self.turn_left",
     "line 3: a direction never equals 'north': write Direction.NORTH": (
         "def breed(self): return self.direction == 'north'"
@@ -157,8 +157,8 @@ NOTICED = {
     ),
     "line 3: Wator counts hunger too: it keeps it from 0": "def __init__(self): self.hunger = 4",
     "line 3: Wator counts age too: it adds 1 to it in each": "def act(self): self.age += 1",
-    "line 2: nothing uses lifetime: Wator counts it.": "lifetime = 6",
-    "line 2: Mine tried to eat a fish that is not in its diet. To let it, list that species in the"
+    "line 3: nothing uses lifetime: Wator counts it.": "lifetime = 6",
+    "line 3: Mine tried to eat a fish that is not in its diet. To let it, list that species in the"
     " class body, as in `eats": "def act(self): self.eat(self.ahead())",
 }
 

@@ -32,7 +32,8 @@ from wator.widgets.editor.text import without_strings
 LIKELIEST = (
     *("ahead", "move", "is_empty", "turn_left", "turn_right", "chance", "location", "neighbors"),
     *("empty_neighbors", "choose", "left", "right", "behind", "direction", "is_shark", "is_rock"),
-    *("is_fish", "reverse", "nearest", "age", "color", "gestation", "sprite", "eats", "append"),
+    *("is_fish", "is_prey", "is_kin", "holds"),
+    *("reverse", "nearest", "age", "color", "gestation", "sprite", "eats", "append"),
     *("sqrt", "pi", "sin", "cos", "floor", "choice", "randint", "shuffle", *Direction.__members__),
 )
 OVERRIDDEN = ("act", "next_location", "find_move_locs", "ok_to_move", "__init__", "born", "move")
@@ -73,6 +74,8 @@ def words_at(text: str, position: int) -> list[Word]:
         words = _words_of(list)
     if line.endswith("super()."):
         return _first(words, re.findall(r"def (\w+)", before)[-1:])
+    if line.endswith("Direction."):
+        return _first(words, list(Direction.__members__))
     if _ASKS.search(line):
         words = sorted(words, key=lambda word: _type_of_member(parent, word.name) is not bool)
     if owner is parent and classes:
@@ -157,7 +160,7 @@ class _Types:
 
     def of_text(self, code: str) -> Any:
         try:
-            node = ast.parse(re.sub(r"[\"']+", "''", code).strip(), mode="eval").body
+            node = _parsed(re.sub(r"[\"']+", "''", code).strip())
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             return None
         return self._of(node)
@@ -197,6 +200,11 @@ class _Types:
         return (
             self.of_text(last["value"]) if last["value"] else _item_of(self.of_text(last["items"]))
         )
+
+
+@lru_cache(maxsize=64)
+def _parsed(expression: str) -> ast.expr:
+    return ast.parse(expression, mode="eval").body
 
 
 def _item_of(kind: Any) -> Any:

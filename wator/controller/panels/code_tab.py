@@ -57,7 +57,7 @@ class CodePanel(Panel):
             _add_button(gui, line, self.commands["New fish"])
         if file and not (file.built_in or self.coding.tank.is_showing):
             tip = "Watch a few of this file's fish in a small tank. The ocean waits."
-            tank = Command("Tank", self.coding.switch_tank, tip, is_possible=self._has_species)
+            tank = Command("Tank", self.coding.switch_tank, tip, is_possible=self._can_enter_tank)
             _add_button(gui, line, tank)
         place = line.left(min(line.width - row - GAP, FILE_WIDTH), gap=0)
         _FileButton(gui, place, self.coding, file)
@@ -76,7 +76,7 @@ class CodePanel(Panel):
         text_size = self.coding.text_size.value
         Editor(gui, space.rect, file.search, words_at, self.coding.line_notes, text_size)
 
-    def _has_species(self) -> bool:
+    def _can_enter_tank(self) -> bool:
         return bool(self.coding.shown_species)
 
     def _add_way_out_of_tank(self, gui: Gui, line: Space) -> None:

@@ -603,7 +603,7 @@ class Vocabulary(Body):
         is_other = self._holds_another(there) and not self._moves_only
         if is_wanted:
             return is_other
-        if is_other and not self._eats_fish and self._kind_at(there) != self._kind:
+        if is_other and not self._eats_fish:
             self._tally[REFUSED_MEALS] = self._kind
         return False
 
@@ -666,9 +666,9 @@ def whole(number: int) -> int:
 
 def listed(items: Iterable[Item]) -> list[Item]:
     """A list of what a student has passed, which may be a tuple or a filter."""
-    if callable(items) and not isinstance(items, Iterable):
-        raise TypeError("expected a list but got a method: are its parentheses missing?")
     if not isinstance(items, Iterable):
+        if callable(items):
+            raise TypeError("expected a list but got a method: are its parentheses missing?")
         hint = "is a `return` missing?" if items is None else "put it in [brackets]"
         raise TypeError(f"expected a list but got {items!r}: {hint}")
     # The order of a set of strings differs from one process to the next.

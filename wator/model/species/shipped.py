@@ -21,21 +21,21 @@ from wator.model.species.traits import settings_of
 from wator.model.species.user_code import instructions_in
 
 FINGERPRINTS = """
-595bcee8753f10f9 Tuna
-083bfbc8dfa3aeff DewdneyTuna
-ee6d7cd726dd67e0 Shark
-adeb1aeb49e72e4d DewdneyShark
-916198fb20b7bec2 BasicFish
-0b959801955759a0 DarterFish
-52908a2a080f5b56 TurningDarter
-f51867fe1718b8e7 SlowFish
-cccfe30b896b2fdb TurningSlowFish
-8556abc1b2578f19 SlowTurningFish
-dc1dcabd904b386f FastFish
-7c1d254bb15c5350 ForwardFish
-9de67ca1a8749fe2 ReversingForwardFish
-7fcb968f2d876f14 CircleFish
-852c39bc9f075fe3 AdvancedCircleFish
+53ef0b797cddfb10 Tuna
+b70ab6382d69d2c0 DewdneyTuna
+5136b423cfcbc3d1 Shark
+c10148c26350743b DewdneyShark
+cb12df05d51031fb BasicFish
+28c4508e7d9e47f3 DarterFish
+aa172c71a4565edb TurningDarter
+b972e6fb7afaa37e SlowFish
+4422ef8189741581 TurningSlowFish
+70e4e68e0547168e SlowTurningFish
+3ac480a122e3c9a4 FastFish
+1af23d460261b4a8 ForwardFish
+bc94dd40411c2706 ReversingForwardFish
+f342e472dc0353f0 CircleFish
+3c0e1cae1b11ce15 AdvancedCircleFish
 """
 ENTRY_POINTS = ("_take_turns", "_start_lives", "is_predator", "eats", "__init__", "born")
 

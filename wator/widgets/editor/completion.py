@@ -11,7 +11,7 @@ from wator.view.text import MONO_WIDTH
 from wator.widgets.editor import lettering
 from wator.widgets.editor.text import CodeText
 from wator.widgets.listing import CHOSEN_FILL
-from wator.widgets.pen import LINE, Pen
+from wator.widgets.pen import LINE, Pen, wrapped
 from wator.widgets.space import Space
 
 ROWS = 8
@@ -97,6 +97,7 @@ class Completion:
         self._first = min(max(self._first, self._chosen - ROWS + 1), self._chosen)
         shown = self.words[self._first : self._first + ROWS]
         chosen = self.words[self._chosen]
+        lines = min(len(wrapped(chosen.meaning, WIDTH - 2 * PADDING, 1)), MEANING_LINES)
         height = (len(shown) + MEANING_LINES + 1) * LINE + 4 * PADDING
         box = Rect(cursor.bottomleft, (WIDTH * unit, height * unit))
         if box.bottom > within.bottom:
@@ -111,8 +112,8 @@ class Completion:
         pen.box(space.top(1, PADDING - 1).rect, style.EDGE)
         [example] = lettering.colored([chosen.example], range(1))
         picture = lettering.picture_of(example, range(space.width // MONO_WIDTH), unit)
-        pen.picture(picture, topleft=space.bottom(LINE, gap=0).rect.topleft)
-        pen.paragraph(chosen.meaning, space.rect)
+        pen.paragraph(chosen.meaning, space.top(lines * LINE, gap=0).rect)
+        pen.picture(picture, topleft=space.rect.topleft)
 
     def _paint_word(self, pen: Pen, word: Word, place: Rect) -> None:
         if word is self.words[self._chosen]:

@@ -77,7 +77,6 @@ class Editor(Control):
         self._columns = max(self._page.width // self._letter.width, 1)
         self._double_click = DoubleClick()
         self._dragging: Callable[[Pixel], None] | None = None
-        self._revealed_notes: set[LineNote] = set()
         self._revealed_selection = self.code.selection
         self._touched_at = 0.0
 
@@ -117,9 +116,9 @@ class Editor(Control):
     def sync(self) -> None:
         notes = self._notes()
         for row, note in notes.items():
-            if not (note.is_quiet or note in self._revealed_notes):
+            if not (note.is_quiet or note in self.code.revealed_notes):
                 self._reveal_row(row)
-        self._revealed_notes = set(notes.values())
+        self.code.revealed_notes = set(notes.values())
         if self._search.is_open and self.code.selection != self._revealed_selection:
             self._reveal_cursor()
         self._revealed_selection = self.code.selection

@@ -53,6 +53,7 @@ class CodeText:
         self.is_read_only = is_read_only
         self.has_keyboard = False
         self.first_row = self.first_column = 0  # in sight
+        self.revealed_notes: set[object] = set()  # each is scrolled to once
         self._typed_up_to: int | None = None  # the letters of one word are one undo
 
     @property
