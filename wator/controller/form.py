@@ -87,9 +87,11 @@ class Form:
         self.keeps_layout = not self.keeps_layout
         self._checked()
 
-    def new(self, own_species: Classes) -> None:
+    def new(self, own_species: Classes, gone_names: set[str]) -> None:
         """Build from the fields as they stand, unless one of them is bad."""
         if settings := self._checked():
+            for name in gone_names & settings.species.keys():
+                settings = settings.changed({f"species.{name}.count": 0})
             for species in own_species:
                 settings = self._with_a_few(species.__name__, settings)
             settings = settings.without_goal()  # the fields could make any challenge easy

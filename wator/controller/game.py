@@ -291,7 +291,7 @@ class Game:
 
     def new(self) -> None:
         self.notices.withdraw(OCEAN_ERROR)
-        self.form.new(self.fish_files.own_species)
+        self.form.new(self.fish_files.own_species, self.fish_files.gone_names)
         if self.form.reasons and self.arrangement.tabs.mode is not Mode.USUAL:
             self.arrangement.tabs.show(OCEAN)  # to say why not
 

@@ -7,13 +7,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from wator.errors import UserError
-from wator.model import fish
 from wator.model.fish import BasicFish, Fish
 from wator.model.species import is_built_in, source_of
+from wator.model.species.catalog import IMPORTABLE
 
 USUAL_NAME, USUAL_PARENT = "MyFish", BasicFish
 LONGEST_NAME = 40
-IMPORTABLE = frozenset({*fish.__all__, "Direction", "Layer", "Location", "Setting"})  # from wator
 
 # Its lines are short enough for the editor in the smallest window.
 STARTER = '''\

@@ -40,6 +40,10 @@ class Control:
         """Whether it has the keyboard, so that keys are not shortcuts."""
         return False
 
+    def floats_over(self, pixel: Pixel) -> bool:
+        """Whether it has opened something there, above the other controls."""
+        return False
+
     def handle(self, event: Event) -> None:
         """Hear of an event, wherever it happened."""
 
@@ -101,7 +105,9 @@ class Gui(UIManager):
             self.mouse_position = event.pos
             is_resting = event.type == pygame.MOUSEMOTION and not any(event.buttons)
             self._rested_since = perf_counter() if is_resting else None
-        self.process_events(event)
+        is_a_click = event.type == pygame.MOUSEBUTTONDOWN
+        if not (is_a_click and any(each.floats_over(event.pos) for each in self.controls)):
+            self.process_events(event)
         for control in self.controls.copy():
             control.handle(event)
 

@@ -75,6 +75,18 @@ def test_a_new_fish_swims_in_a_tank_one_click_from_the_ocean_as_it_was(open_game
         player.until(lambda: player.frame.cols == 14)
 
 
+def test_a_class_that_is_renamed_in_the_tank_comes_back_with_neither_new_nor_the_ocean(coder):
+    coder.click("Tank")
+    coder.game.coding.shown.code.replace_all(starter("Nemo"))
+    coder.key(pygame.K_s, CTRL)
+    coder.until(lambda: "Nemo" in counts_of(coder))
+    coder.click("New")
+    assert counts_of(coder).keys() == {"Nemo", "Tuna", "Shark"}
+    coder.click("Big ocean")
+    coder.until(lambda: coder.frame.cols == 16)
+    assert counts_of(coder).keys() == {"Nemo"}
+
+
 def test_new_keeps_the_players_species_unless_its_count_says_none(coder):
     coder.click("New")
     assert counts_of(coder) == {"MyFish": 24}
@@ -208,6 +220,19 @@ def test_words_come_from_the_class_that_is_extended_and_from_the_students_own(mo
     assert "starvation" not in words("class B(Tuna):\n  self.")
     assert "find_move_locs" in words("class B(Tuna):\n    def ")
     assert not words("class B(Tuna):\n  # self.") | words("myself.")
+
+
+def test_a_small_window_lists_eight_words_and_a_click_on_one_presses_no_button_below(open_game):
+    coder = with_new_fish(open_game(window=(700, 460), **EMPTY))
+    editor = coder.find("Editor")
+    editor.code.replace_all("\n" * 6)
+    coder.key(pygame.K_END, CTRL)
+    coder.type("self.")
+    coder.drag(coder.find("New fish").rect.center)
+    assert not coder.game.dialogs
+    coder.key(pygame.K_END, CTRL)
+    coder.type(" self.")
+    assert len(editor.completion._places) == 8
 
 
 def test_resting_the_pointer_on_a_word_gives_its_meaning(coder):

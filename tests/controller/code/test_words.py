@@ -73,4 +73,4 @@ def test_a_variable_in_the_class_body_has_help(name):
 
 
 def test_an_import_is_offered_the_species():
-    assert offered("from wator import Tuna, |S")["Shark"].meaning.startswith("Picks one")
+    assert {"Shark", "Direction"} <= offered("from wator import Tuna, |S").keys()

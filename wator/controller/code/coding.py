@@ -314,7 +314,7 @@ class Coding:
 
     def switch_tank(self) -> None:
         if self.tank.is_showing:
-            self.tank.leave(self.shown_species)
+            self.tank.leave(self.shown_species, self.fish_files.gone_names)
         else:
             self.tank.enter(self.shown_species)
         if self.shown:

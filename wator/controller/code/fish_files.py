@@ -92,6 +92,11 @@ class FishFiles:
     def own_species(self) -> Classes:
         return [species for path in self.own_paths for species in self.species_in(path)]
 
+    @property
+    def gone_names(self) -> set[str]:
+        """Of the classes that were renamed or deleted. An ocean with one could not be opened."""
+        return {species.__name__ for species in all_species() if species in self._gone}
+
     def species_in(self, path: Path) -> Classes:
         """Those that it defined when it last loaded."""
         known = (each for each in all_species() if each not in self._gone)

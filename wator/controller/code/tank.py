@@ -11,6 +11,7 @@ from wator.controller.notices import OCEAN_ERROR, Notices
 from wator.errors import UserError
 from wator.files.scenario import Settings
 from wator.model.ocean.ocean import Ocean
+from wator.simulation.edits import RemoveSpecies
 from wator.simulation.simulation import Simulation
 from wator.view.camera import Camera
 
@@ -58,10 +59,10 @@ class Tank:
         except UserError as error:
             self._notices.warn(str(error))
 
-    def leave(self, classes: Classes) -> None:
+    def leave(self, classes: Classes, gone_names: set[str]) -> None:
         """The big ocean goes on from where it was, with a few of each class that it lacks."""
         left = self._left
-        stocking = in_background(partial(_stocked, left, classes))
+        stocking = in_background(partial(_stocked, left, classes, gone_names))
         self._jobs.when_done(stocking, partial(self._show, left.settings), self._notices.warn)
 
     def _show(self, settings: Settings, ocean: Ocean | None) -> None:
@@ -71,8 +72,10 @@ class Tank:
         self._simulation.start()
 
 
-def _stocked(left: _Left, classes: Classes) -> Ocean:
+def _stocked(left: _Left, classes: Classes, gone_names: set[str]) -> Ocean:
     ocean = left.ocean.result().copy() if left.ocean else left.settings.build()
+    for name in gone_names:
+        RemoveSpecies(name).apply(ocean)
     living = {species.__name__ for species, count in ocean.counts().items() if count}
     for species in classes:
         if species.__name__ not in living:

@@ -16,15 +16,14 @@ from textwrap import dedent
 from types import ModuleType, UnionType
 from typing import Any, get_args, get_origin
 
-import wator
 from wator.errors import UserError
-from wator.files.starter import IMPORTABLE
 from wator.model.fish import Fish
 from wator.model.fish.direction import Direction
 from wator.model.fish.location import Location
 from wator.model.fish.marks import Role, marks_of
 from wator.model.fish.setting import Setting
 from wator.model.species import find_species, is_built_in
+from wator.model.species.catalog import IMPORTABLE
 from wator.widgets.editor.completion import Word
 from wator.widgets.editor.text import without_strings
 
@@ -61,9 +60,7 @@ def words_at(text: str, position: int) -> list[Word]:
     if re.fullmatch(r"\s+def +", line):
         return _methods_to_override(parent)
     if re.fullmatch(r"from wator import [\w, ]*", line) and text[position : position + 1].isalpha():
-        return [
-            _word(wator, name)._replace(parameters="", ending="") for name in sorted(IMPORTABLE)
-        ]
+        return [Word(name, "", "One of Wator's own classes.") for name in sorted(IMPORTABLE)]
     if classes and line in ("    ", "\t") and text[position : position + 1].isalpha():
         return _class_variables(parent)
     if not line.endswith("."):

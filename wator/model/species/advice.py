@@ -17,12 +17,12 @@ from typing import Any
 
 from PIL.ImageColor import colormap
 
-import wator
 from wator.compiler.sources import source_text
 from wator.model.fish import Fish
 from wator.model.fish.direction import Direction
 from wator.model.fish.location import Location
 from wator.model.fish.marks import marks_of
+from wator.model.species.catalog import IMPORTABLE
 from wator.model.species.user_code import is_library_file
 
 CONDITION = r"^(if|elif|while)\b"
@@ -111,7 +111,7 @@ def advice_on(error: BaseException) -> str:
     elif isinstance(error, TypeError):
         advice = _on_call(str(error), frame, line)
     elif isinstance(error, ImportError) and error.name == "wator":
-        advice = _did_you_mean(str(error).split("'")[1], dir(wator))
+        advice = _did_you_mean(str(error).split("'")[1], IMPORTABLE)
     return advice or _by_message(str(error)).replace("{method}", frame.f_code.co_name)
 
 
@@ -145,7 +145,7 @@ def _on_name(name: str, frame: FrameType, line: str, is_local: bool) -> str:
         return f"Write Direction.{name.upper()}."
     if name.lower() in colormap and re.search(rf"color *=+ *{name}\b", line):
         return f'Put it in quotes: "{name}".'
-    if name in dir(wator):
+    if name in IMPORTABLE:
         return f"Write `from wator import {name}` at the top of the file."
     for module in (math, random):
         if hasattr(module, name) and len(name) > 1:

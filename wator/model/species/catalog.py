@@ -7,10 +7,12 @@ from typing import Any
 
 from wator.compiler.sources import source_text
 from wator.errors import UserError
+from wator.model import fish
 from wator.model.fish import Fish
 from wator.model.fish.registry import is_built_in, known_classes
 
 LOAD_FIRST = "load that species first (--fish, or Load fish)"
+IMPORTABLE = frozenset({*fish.__all__, "Direction", "Layer", "Location", "Setting"})  # from wator
 BUILT_IN = tuple(species for species in known_classes().values() if is_built_in(species))
 _RANKS = {species.__name__: rank for rank, species in enumerate(BUILT_IN)}
 

@@ -5,7 +5,7 @@ import inspect
 import re
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain, pairwise
 from types import FunctionType, ModuleType
 from typing import Any
@@ -534,13 +534,16 @@ def _never_read(species: type, use: Use) -> str | None:
 
 
 def _after_return(species: type, use: Use) -> str | None:
-    for inner, outer in pairwise(use.around):
-        blocks = getattr(outer, "body", None), getattr(outer, "orelse", None)
-        for block in (block for block in blocks if isinstance(block, list)):
-            for before, statement in pairwise(block):
-                if statement is inner and isinstance(before, ast.Return):
-                    return "this line never runs: move it above the `return`, or indent it less."
+    if any(inner in _statements_after_return(outer) for inner, outer in pairwise(use.around)):
+        return "this line never runs: move it above the `return`, or indent it less."
     return None
+
+
+@lru_cache(maxsize=256)
+def _statements_after_return(node: ast.AST) -> set[ast.AST]:
+    blocks = getattr(node, "body", None), getattr(node, "orelse", None)
+    pairs = (pair for block in blocks if isinstance(block, list) for pair in pairwise(block))
+    return {statement for before, statement in pairs if isinstance(before, ast.Return)}
 
 
 def _direction_as_text(species: type, use: Use) -> str | None:

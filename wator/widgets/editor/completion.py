@@ -52,6 +52,7 @@ class Completion:
         self.words: list[Word] = []
         self._chosen = self._first = 0
         self._places: list[Rect] = []
+        self._box = Rect()
 
     def open(self) -> None:
         """With the words that hold what has been typed; first those that begin with it."""
@@ -82,6 +83,9 @@ class Completion:
     def move(self, rows: int) -> None:
         self._chosen = (self._chosen + rows) % len(self.words)
 
+    def covers(self, pixel: Pixel) -> bool:
+        return bool(self.words) and self._box.collidepoint(pixel)
+
     def click(self, pixel: Pixel) -> bool:
         row = Rect(pixel, (1, 1)).collidelist(self._places)
         is_on_a_word = 0 <= row < len(self.words) - self._first
@@ -103,6 +107,7 @@ class Completion:
         if box.bottom > within.bottom:
             box.bottom = cursor.top
         box.clamp_ip(Rect(within.left, 0, within.width, within.bottom))
+        self._box = box
         pen.card(box, style.AQUA)
         space = Space(box, unit).inset(PADDING)
         self._places = [space.top(LINE, gap=0).rect for _ in shown]

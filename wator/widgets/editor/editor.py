@@ -87,6 +87,9 @@ class Editor(Control):
     def appearance(self) -> object:
         return self.code.text, self._notes()
 
+    def floats_over(self, pixel: Pixel) -> bool:
+        return self.completion.covers(pixel)
+
     def place_of(self, row: int, letters: int) -> Rect:
         """Where the letter after so many of a row is."""
         column = columns_of(self.code.document.lines[row][:letters]) - self.code.first_column
