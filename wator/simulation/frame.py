@@ -117,7 +117,7 @@ class Frame:
     details: Details  # of the area
     pointed: FishInfo | None
     followed: FishInfo | None
-    outcomes: Odds[Cell]  # where the followed fish may end its turn, with the chances
+    outcomes: Odds[Cell | None]  # where the followed fish may end its turn; None is a jump
     trail: tuple[Cell, ...]  # where it has been, oldest first
     player: Player | None
     steered: FishInfo | None  # the player's fish, while it lives

@@ -43,3 +43,14 @@ def test_the_brackets_wait_where_a_followed_fish_has_jumped_to(screen, written):
     )
     assert early.any()
     assert (early == late).all()
+
+
+def test_a_fish_that_will_jump_is_not_shown_as_staying(screen, written):
+    jumper = written("def act(self): self.jump() if self.chance(0.75) else self.move(self.ahead())")
+    shown = screen(ocean_with(jumper, 4, 4))
+    assert shown.ocean.outcomes(4, 4) == {None: 0.75, (4, 5): 0.25}
+    shown.ocean.follow(4, 4)
+    is_lit = (shown.pixels() == markers.CANDIDATE).all(axis=2)
+    assert is_lit[shown.camera.rect_of(4, 5).topright[0] - 1, shown.camera.rect_of(4, 5).centery]
+    assert not is_lit[shown.camera.rect_of(4, 4).midleft]
+    assert is_lit[: shown.camera.rect_of(4, 2).left].any()  # the card's line on the jump

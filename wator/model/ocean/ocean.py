@@ -436,9 +436,10 @@ class Ocean:
             self._followed = cell_after_step(self._state.grid, self._followed)
         return taken
 
-    def outcomes(self, row: int, col: int, *, quick: bool = False) -> Odds[Cell]:
+    def outcomes(self, row: int, col: int, *, quick: bool = False) -> Odds[Cell | None]:
         """Where the fish in this cell would end a turn taken now, with each cell's chance.
 
+        The key None has the chance that it jumps, which may be to any empty cell.
         The chances are exact unless the result `is_sampled`. With `quick`, it samples sooner.
         """
         if self[row, col] is None:

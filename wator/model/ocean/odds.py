@@ -155,17 +155,21 @@ def _try_each(
 # One turn.
 
 
-def odds_of_turn(state: OceanState, wiring: Wiring, cell: Cell, effort: Effort) -> Odds[Cell]:
-    """Where a fish would end a turn taken now. It is empty if that turn can fail."""
+def odds_of_turn(
+    state: OceanState, wiring: Wiring, cell: Cell, effort: Effort
+) -> Odds[Cell | None]:
+    """Where a fish would end a turn taken now. None is a jump. It is empty if the turn can fail."""
     grid = state.grid
     near = state.grid.cells_in_reach(*cell)
     turns = PlainTurns(wiring, state.shared)
     contents = grid.contents_of(near)
 
-    def try_turn(start: Cell, dice: Dice) -> Cell:
+    def try_turn(start: Cell, dice: Dice) -> Cell | None:
         turns.put_shared(shared)
         try:
-            return turns.take_turn(start, grid.steps, dice)
+            end = turns.take_turn(start, grid.steps, dice)
+            is_jumping = grid.states.item(end) >> MOVE_SHIFT & MOVE_MASK == JUMPING
+            return None if is_jumping else end
         finally:
             grid.put_contents(near, contents)
 

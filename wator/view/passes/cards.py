@@ -9,6 +9,7 @@ from wator.model.species import color_of
 from wator.simulation.frame import FishInfo, Frame, Shading
 from wator.view import shapes, sprites, style, text
 from wator.view.coloring import LABEL_COLORS, SHADES, Limits, label_color, shade
+from wator.view.passes.markers import CANDIDATE, percent
 from wator.view.scene import Scene
 from wator.view.style import Color
 
@@ -53,7 +54,11 @@ class FollowedCard:
         if fish := scene.frame.followed:
             unit = scene.camera.unit
             lines = facts(fish, scene.frame)
-            if scene.frame.outcomes.is_sampled:
+            odds = scene.frame.outcomes
+            if None in odds:
+                chance = percent(odds[None], odds.is_sampled)
+                lines.append(Fact(f"Jumps next: {chance}", CANDIDATE, odds[None]))
+            if odds.is_sampled:
                 lines.append(Fact("~ means about: these are estimates"))
             card = _fish_card(fish, lines, unit)
             room = scene.camera.viewport.inflate(-2 * _PADDING * unit, -2 * _PADDING * unit)

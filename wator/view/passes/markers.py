@@ -31,7 +31,7 @@ class TrailAndChoices:
         camera = scene.camera
         if followed is None:
             return
-        for cell, chance in scene.frame.outcomes.items():
+        for cell, chance in _choices(scene).items():
             rect = camera.rect_of(*cell)
             alpha = round(_IMPOSSIBLE_ALPHA + chance * (_CERTAIN_ALPHA - _IMPOSSIBLE_ALPHA))
             shapes.paint_tint(surface, rect, CANDIDATE, alpha)
@@ -55,13 +55,20 @@ class FollowedMarker:
         shapes.paint_brackets(surface, marker, style.ACCENT, unit)
         if scene.camera.scale >= LEAST_FOR_CHANCES * unit:
             odds = scene.frame.outcomes
-            about = "~" if odds.is_sampled else ""  # the fish's card explains it
-            for cell, chance in odds.items():
-                _paint_chance(surface, scene.camera.rect_of(*cell), _percent(chance, about), unit)
+            for cell, chance in _choices(scene).items():
+                _paint_chance(
+                    surface, scene.camera.rect_of(*cell), percent(chance, odds.is_sampled), unit
+                )
 
 
-def _percent(chance: float, about: str) -> str:
+def _choices(scene: Scene) -> dict[Cell, float]:
+    """A jump has no cell to mark, so the fish's card tells of it."""
+    return {cell: chance for cell, chance in scene.frame.outcomes.items() if cell is not None}
+
+
+def percent(chance: float, is_sampled: bool) -> str:
     """Rounding never makes a move look impossible, or certain."""
+    about = "~" if is_sampled else ""  # the fish's card explains it
     if chance < 0.01:
         return "<1%"
     return ">99%" if 0.99 < chance < 1 else f"{about}{chance:.0%}"
