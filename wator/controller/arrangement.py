@@ -22,6 +22,7 @@ VIEW = Tab("View", "How the ocean is shown")
 CLASS = Tab("Class", "Lessons and contests")
 PLAY = Tab("Play", "Be a fish, or take on a challenge")
 CONTEST = Tab("Leaderboard", "", Mode.CODE)  # reached from Class, and so not in the row
+WHY = Tab("Why", "", Mode.CODE)  # reached by its button
 TABS = (OCEAN, PAINT, CODE, PLAY, VIEW, CLASS)
 
 

@@ -7,6 +7,7 @@ from wator.controller.activities.loader import Loader
 from wator.controller.arrangement import Arrangement
 from wator.controller.code.coding import Coding
 from wator.controller.code.fish_files import FishFiles
+from wator.controller.code.why import Why
 from wator.controller.dialogs.dialog import Dialogs
 from wator.controller.dialogs.gallery import Gallery
 from wator.controller.dialogs.rule import Rule
@@ -130,6 +131,21 @@ def code(coding: Coding, fish: FishFiles, brush: Brush) -> list[Command]:
         Command("Smaller code", lambda: coding.text_size.move(-1), "Smaller code", "Ctrl+-"),
         Command("Load fish", fish.ask_to_load, "Load your species from a .py", "Ctrl+L"),
         Command("Source", lambda: coding.show_species(brush.species), "Open this species' code"),
+    ]
+
+
+def explaining(why: Why, pointer: Callable[[], Pixel | None]) -> list[Command]:
+    """While Why is open, these take over their keys."""
+    tip = "See the followed fish's next turn, line by line"
+    return [
+        Command("Why", lambda: why.switch(pointer()), tip, "Y", is_on=lambda: why.is_open),
+        Command(
+            "Next line", lambda: why.move(1), "Why: next line", "Right", is_possible=why.has_lines
+        ),
+        Command(
+            "Line back", lambda: why.move(-1), "Why: line before", "Left", is_possible=why.has_lines
+        ),
+        Command("Close Why", why.close, "Close Why", "Escape", is_possible=lambda: why.is_open),
     ]
 
 

@@ -29,13 +29,16 @@ from wator.controller.arrangement import (
     PAINT,
     PLAY,
     VIEW,
+    WHY,
     Arrangement,
     Tab,
 )
 from wator.controller.clock import FrameClock
 from wator.controller.code.coding import Coding, Drafts
 from wator.controller.code.fish_files import FishFiles
+from wator.controller.code.stops import Stops
 from wator.controller.code.tank import Tank
+from wator.controller.code.why import Why
 from wator.controller.dialogs.dialog import Dialogs
 from wator.controller.dialogs.file_dialogs import FileDialogs
 from wator.controller.dialogs.help import Help
@@ -52,6 +55,7 @@ from wator.controller.panels.paint_tab import BrushPanel, LayersPanel, PalettePa
 from wator.controller.panels.sidebar import Panel, Sidebar
 from wator.controller.panels.top import SPEEDS, PlaybackPanel, TabsPanel
 from wator.controller.panels.view_tab import ColorByPanel, ViewPanel
+from wator.controller.panels.why_tab import WhyPanel
 from wator.controller.preferences import Preferences, PreferencesFile, usual_folder
 from wator.controller.regions import Mode, Regions
 from wator.controller.router import Router
@@ -129,7 +133,6 @@ class Game:
         self.brush = Brush(self.simulation, camera)
         self.follower = Follower(self.simulation, camera, self.brush)
         self.scrubber = Scrubber(self.simulation, self.views)
-        self.mouse = Mouse([self.notices, Panner(camera), self.follower, self.brush, self.scrubber])
 
     def _make_documents(self, data: Path, last_folder: Path | None) -> None:
         autosaves = data / "last-oceans"
@@ -159,6 +162,12 @@ class Game:
             lambda species: self.loader.hides(species),  # the loader is made next
         )
         self.coding.text_size.move(self.preferences.saved.code_size)
+        stops = Stops(self.simulation, self.notices)
+        tabs = self.arrangement.tabs
+        self.why = Why(
+            self.simulation, self.views, tabs, self.coding, stops, self.jobs, self.notices
+        )
+        self.notices.offer_for_failure = self.why.offer_for
 
     def _make_activities(self, data: Path, has_sound: bool) -> None:
         simulation = self.simulation
@@ -202,10 +211,14 @@ class Game:
         )
 
     def _make_controls(self, regions: Regions) -> None:
+        tools = Panner(self.views.camera), self.why, self.follower, self.brush, self.scrubber
+        self.mouse = Mouse([self.notices, *tools])
         self._groups = self._command_groups()
         named = {command.name: command for group in self._groups.values() for command in group}
         in_games = *arrows(self.steering), *self._groups["Playing"]  # these take over some keys
-        self.keys = Keys([*in_games, *named.values()])
+        in_why = self._groups["Why"]  # and so do these
+        usual = [command for command in named.values() if command not in in_why]
+        self.keys = Keys([*in_why, *in_games, *usual])
         tabs = self.arrangement.tabs
         always = [PlaybackPanel(named, self.simulation, self.speed), TabsPanel(named, tabs)]
         self.sidebar = Sidebar(always, self._panels_by_tab(named), tabs, self.form, regions)
@@ -225,6 +238,7 @@ class Game:
         return {
             "Time": commands.time(self.simulation, self.speed, self.new),
             "Code": commands.code(self.coding, self.fish_files, self.brush),
+            "Why": commands.explaining(self.why, lambda: self.router.pointer),
             "Painting": commands.painting(self.simulation, self.brush),
             "Looking": commands.looking(self.views, self.follower, lambda: self.router.pointer)
             + commands.reading(self.dialogs, self.brush, self.show_help),
@@ -257,9 +271,10 @@ class Game:
             ],
             CODE: [
                 LessonPanel(self.lessons, self.arrangement),
-                CodePanel(named, self.coding),
+                CodePanel(named, self.coding, self.why.stops),
                 ConsolePanel(simulation, self.notices),
             ],
+            WHY: [WhyPanel(named, self.why)],
             VIEW: [ViewPanel(named), ColorByPanel(self.views.view, simulation)],
         }
 
@@ -347,6 +362,7 @@ class Game:
         self.simulation.has_input = self._painter.has_input
         self.simulation.tick(seconds)
         self.follower.keep_in_sight()  # before the step is painted, since the fish may have jumped
+        self.why.watch()
         self._point()  # again, since the ocean may now be another
         self.steering.watch()
         self._announcer.watch()
@@ -357,6 +373,6 @@ class Game:
         pointer = self.router.pointer
         tool = self.mouse.dragging
         preview = None
-        if pointer and tool in (None, self.brush):
+        if pointer and tool in (None, self.brush) and not self.why.is_open:
             preview = self.brush.preview(pointer, is_held=tool is not None)
         self.views.point(None if tool else pointer, preview)

@@ -4,6 +4,7 @@ import logging
 import math
 import re
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from time import perf_counter
@@ -14,6 +15,7 @@ from pygame import Event, Rect
 
 from wator.controller.regions import Regions
 from wator.controller.tools import Tool
+from wator.simulation.frame import Cell
 from wator.simulation.simulation import Simulation
 from wator.view import style
 from wator.view.style import Color, Pixel
@@ -77,6 +79,7 @@ class Notices(Tool):
         self.shown: list[Notice] = []
         self.places: list[Place] = []
         self.tells_ocean_news = True  # such as that a species has died out
+        self.offer_for_failure: Callable[[Cell], Command | None] = lambda _: None
         self._warnings: dict[str, Remark] = {}  # by the whole message
         self._unsaid_plain: dict[str, str] = {}  # the species that each such message is about
         self._kept_up_at = 0.0
@@ -126,7 +129,8 @@ class Notices(Tool):
             self.withdraw(OCEAN_ERROR)
         for message in simulation.take_messages():
             if message.is_error:
-                self.warn(message.text, OCEAN_ERROR, UNTIL_CLICKED)
+                offer = self.offer_for_failure(message.cell) if message.cell else None
+                self.warn(message.text, OCEAN_ERROR, UNTIL_CLICKED, offer)
             elif self.tells_ocean_news:
                 self.tell(message.text, message.topic, step=message.step)
         while self._logged.records:

@@ -113,6 +113,7 @@ class Views:
     def picture(self) -> Surface:
         """All of them, without what the mouse adds."""
         self.view.pointer = self.view.preview = None
+        self.view.offers_why = False
         surface = Surface((self.regions.sidebar.left, self.regions.sidebar.bottom), depth=32)
         self.paint(surface)
         return surface

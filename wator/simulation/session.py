@@ -15,8 +15,10 @@ from wator.model.fish import Fish
 from wator.model.fish.direction import Direction
 from wator.model.ocean.ocean import Ocean
 from wator.model.species import SpeciesError, with_offspring
+from wator.model.species.statements import Stop
 from wator.simulation import playing
 from wator.simulation.edits import Reload, UndoableEdit
+from wator.simulation.explained import ExplainedTurn
 from wator.simulation.following import Tracker
 from wator.simulation.frame import Cell, Failure, Focus, Frame, LatestFrame
 from wator.simulation.history import History, Recorder
@@ -47,6 +49,7 @@ class Message(NamedTuple):
     is_error: bool = False
     step: int = 0  # from which it is true
     topic: str = ""  # a newer message on the same topic takes its place
+    cell: Cell | None = None  # of the fish whose turn has failed
 
 
 class Report(NamedTuple):
@@ -65,6 +68,7 @@ class Report(NamedTuple):
     can_redo: bool
     budget_left: dict[str, int]  # in a challenge
     finishes: dict[str, int]  # in a race: the step in which each species crossed the line
+    halts: int  # how often the ocean has halted at a stop
 
 
 def _stepping(ocean: Ocean, steps: int) -> Iterator[Ocean]:
@@ -96,6 +100,9 @@ class Session:
         self._messages: list[Message] = []
         self._frame = LatestFrame(self._tracker)
         self.printout = Printout()
+        self._stops: list[Stop] = []
+        self._halts = 0
+        self._halted_at: object = None
 
     @property
     def ocean(self) -> Ocean:
@@ -239,6 +246,33 @@ class Session:
             return _stepping(self.ocean.copy(), steps)
         return self._timeline.replay_of_last(steps)
 
+    def set_stops(self, stops: list[Stop]) -> None:
+        self._stops = stops
+
+    def explain(self) -> ExplainedTurn | None:
+        """The followed fish's next turn. If another's fails before it, that fish is followed."""
+        cell = self.ocean.followed
+        if cell is None:
+            return None
+        try:
+            return ExplainedTurn.of(self._ocean_for_next_step(), cell)
+        except SpeciesError as error:
+            if error.cell in (None, cell):
+                raise
+            self.follow(error.cell)
+            self._messages.append(Message("This fish's turn comes earlier, and fails."))
+            return None
+
+    def _ocean_for_next_step(self) -> Ocean:
+        """A new step has the newest classes, where a kept one is replayed as it was."""
+        newer = playing.replacements(self.ocean, self._newest_classes, self._rules)
+        if not newer or self.ocean.steps < self._timeline.end:
+            return self.ocean
+        ocean = self.ocean.copy()
+        for species in newer:
+            Reload(species).apply(ocean)
+        return ocean
+
     def oceans_to_keep(self) -> dict[int, Ocean]:
         """For the autosave. An untouched ocean is left out: it would hide the last real one."""
         shown = None if self._timeline.is_untouched else self.ocean
@@ -252,7 +286,8 @@ class Session:
     def fail(self, reason: str, failure: Failure | None = None) -> None:
         self.stop()
         self._frame.mark(failure)
-        self._messages.append(Message(reason, is_error=True))
+        cell = failure.cell if failure else None
+        self._messages.append(Message(reason, is_error=True, cell=cell))
 
     def has_work(self) -> bool:
         can_step = self._steps_due >= 1 and self._warmup.is_ready(self.ocean)
@@ -266,7 +301,7 @@ class Session:
             self.stop()
         elif any(self.ocean.counts().values()):
             self._begin_new_future()
-            if self._warmup.is_ready(self.ocean):
+            if self._warmup.is_ready(self.ocean) and not self._halts_at_a_stop():
                 self._take_steps()
         if not any(self.ocean.counts().values()):
             self.stop()
@@ -299,6 +334,7 @@ class Session:
             can_redo=bool(self._redo),
             budget_left=self._rules.budget_left(self._timeline),
             finishes=self._race.times(self._settings, ocean.steps),
+            halts=self._halts,
         )
 
     @property
@@ -314,6 +350,19 @@ class Session:
             self.stop()
         self._tracker.find_again(self.ocean)
 
+    def _halts_at_a_stop(self) -> bool:
+        """A single step passes any stop, and so does Start from the one that it has halted at."""
+        moment = id(self._timeline), self._timeline.now
+        if not self._stops or self.state is not State.RUNNING or moment == self._halted_at:
+            return False
+        cell = self.ocean.first_to_reach(self._stops)
+        if cell:
+            self.stop()
+            self.follow(cell)
+            self._halts += 1
+            self._halted_at = moment
+        return cell is not None
+
     def _take_steps(self) -> None:
         ocean = self.ocean
         first = ocean.steps
@@ -321,7 +370,7 @@ class Session:
         followed = ocean.followed
         settings = self._settings
         is_watched = followed or ocean.player or settings.goal or settings.finish is not None
-        most = 1 if is_watched else min(int(self._steps_due), self._timeline.batch)
+        most = 1 if is_watched or self._stops else min(int(self._steps_due), self._timeline.batch)
         counts = take_steps(self._timeline, most, self.printout)
         self._recorder.note_steps(ocean, first, counts)
         self._messages += extinctions(first, before, counts)

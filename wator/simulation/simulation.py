@@ -12,7 +12,9 @@ from wator.files.scenario import Settings
 from wator.model.fish import Fish
 from wator.model.fish.direction import Direction
 from wator.model.ocean.ocean import Observer, Ocean
+from wator.model.species.statements import Stop
 from wator.simulation.edits import LayerPaint, StrokeSegment, UndoableEdit
+from wator.simulation.explained import ExplainedTurn
 from wator.simulation.frame import FULL, Cell, Focus, Frame
 from wator.simulation.history import History
 from wator.simulation.playing import RulesFor
@@ -89,6 +91,11 @@ class Simulation:
     @property
     def finishes(self) -> dict[str, int]:
         return self._report.finishes
+
+    @property
+    def halts(self) -> int:
+        """It grows each time that the ocean halts at a stop."""
+        return self._report.halts
 
     @property
     def activity(self) -> str:
@@ -191,6 +198,14 @@ class Simulation:
         if focus != self._focus:
             self._focus = focus
             self._request(lambda session: session.look(focus))
+
+    def explain(self) -> Future[ExplainedTurn | None]:
+        """The followed fish's next turn."""
+        return self._ask(Session.explain)
+
+    def set_stops(self, stops: list[Stop]) -> None:
+        """A running ocean halts before a step in which a fish would run one of these lines."""
+        self._request(lambda session: session.set_stops(stops))
 
     def warm_up(self) -> None:
         """Begin to compile, so that Start need not wait."""

@@ -16,7 +16,8 @@ from wator.view.passes.game import GameHud, PlayerMarker, RaceMarks
 from wator.view.passes.markers import FailureMarker, FollowedMarker, TrailAndChoices
 from wator.view.passes.rocks import Rocks
 from wator.view.passes.water import Backdrop, Boundary, GridLines, Seam
-from wator.view.scene import BrushPreview, DrawingPass, Hud, Scene
+from wator.view.passes.why import ExplainedLine, WhyButton
+from wator.view.scene import BrushPreview, DrawingPass, Hud, LineMarks, Scene
 from wator.view.style import Pixel
 
 
@@ -36,6 +37,9 @@ class OceanView:
         self.preview: BrushPreview | None = None
         self.pointer: Pixel | None = None  # the card for `frame.pointed` goes beside it
         self.hud = Hud()
+        self.line_marks: LineMarks | None = None
+        self.offers_why = False  # whether its button is shown
+        self._explained: Frame | None = None  # as it was last painted
         self._frame: Frame | None = None
         self._ocean: Ocean | None = None  # when it observes one directly
         self._filled = self.camera.viewport  # the last viewport that nobody asked for
@@ -69,9 +73,16 @@ class OceanView:
             FollowedMarker(),
             PlayerMarker(),
             FailureMarker(),
+            ExplainedLine(),
             BrushOutline(),
         ]
-        self._in_front: list[DrawingPass] = [Legend(), FollowedCard(), HoverCard(), GameHud()]
+        self._in_front: list[DrawingPass] = [
+            Legend(),
+            FollowedCard(),
+            WhyButton(),
+            HoverCard(),
+            GameHud(),
+        ]
 
     @property
     def focus(self) -> Focus:
@@ -100,7 +111,11 @@ class OceanView:
             return
         self._follow(self._frame.shading)
         camera = self.camera
-        scene = self._scene(self._frame)
+        explained = self.line_marks.frame if self.line_marks else None
+        if explained is not self._explained:
+            self._explained = explained
+            self._revision += 1
+        scene = self._scene(explained or self._frame)
         _paint(surface, camera.viewport, self._behind, scene)
         _paint(surface, camera.area, [self._layer_tints, *self._fish_passes(), *self._marks], scene)
         _paint(surface, camera.viewport, self._in_front, scene)
@@ -123,7 +138,7 @@ class OceanView:
         return self._far if self.camera.scale >= 1 else self._farthest
 
     def _shown_progress(self) -> float:
-        gliding = self.effects and self.camera.shows_sprites
+        gliding = self.effects and self.camera.shows_sprites and not self.line_marks
         return min(max(self.progress, 0), 1) if gliding else 1
 
     def _scene(self, frame: Frame) -> Scene:
@@ -138,6 +153,8 @@ class OceanView:
             preview=self.preview,
             pointer=self.pointer,
             hud=self.hud,
+            line_marks=self.line_marks,
+            offers_why=self.offers_why,
         )
 
 

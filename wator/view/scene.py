@@ -57,6 +57,17 @@ class BrushPreview:
         return self.cell, self.footprint.shape, self.footprint.tobytes(), self.what, self.direction
 
 
+class LineMarks(NamedTuple):
+    """One line of a turn that is being explained. Its frame is shown in place of the ocean's."""
+
+    frame: Frame
+    start: Cell
+    end: Cell | None
+    looked_at: tuple[Cell, ...]
+    named: tuple[Cell, ...]  # in what the line came to
+    has_failed: bool
+
+
 @dataclass(frozen=True)
 class Scene:
     frame: Frame
@@ -69,6 +80,8 @@ class Scene:
     preview: BrushPreview | None
     pointer: Pixel | None
     hud: Hud
+    line_marks: LineMarks | None = None
+    offers_why: bool = False
 
     @property
     def lag(self) -> float:

@@ -396,9 +396,7 @@ class Coding:
             self.notices.tell(f"{species.__name__} is hidden while this lesson is open.")
             return
         text, filename = source_of(species)
-        for hidden in filter(self.hides, BUILT_IN):  # a file holds several species
-            note = f"# {hidden.__name__} is hidden while this lesson is open.\n\n\n"
-            text = re.sub(rf"(?ms)^class {hidden.__name__}\(.*?(?=^\S|\Z)", note, text)
+        text = self.without_hidden(text)
         self.shown = CodeFile(Path(filename), text, built_in=species)
         start = max(text.find(f"class {species.__name__}("), 0)
         is_first = not re.search(r"(?m)^class \w+\(", text[:start])
@@ -407,6 +405,13 @@ class Coding:
         self.shown.code.move_to(start)
         self.shown.code.has_keyboard = True  # or typing at it would set off shortcuts
         self.shown.code.first_row = text.count("\n", 0, start)
+
+    def without_hidden(self, text: str) -> str:
+        """Of a built-in's file, which may hold several species."""
+        for hidden in filter(self.hides, BUILT_IN):
+            note = f"# {hidden.__name__} is hidden while this lesson is open.\n\n\n"
+            text = re.sub(rf"(?ms)^class {hidden.__name__}\(.*?(?=^\S|\Z)", note, text)
+        return text
 
     def _readable_species(self) -> list[type[Fish]]:
         return [each for each in all_species() if is_ours(each) and not self.hides(each)]

@@ -8,6 +8,7 @@ import pygame
 from pygame import Event, Rect
 
 from wator.controller.code.coding import CodeFile, Coding
+from wator.controller.code.stops import StopMargin, Stops
 from wator.controller.code.words import words_at
 from wator.controller.notices import Notices
 from wator.controller.panels.sidebar import Panel
@@ -36,6 +37,7 @@ CONSOLE_ROWS = 5  # of the sidebar's rows
 class CodePanel(Panel):
     commands: Commands
     coding: Coding
+    stops: Stops
 
     def contents(self) -> object:
         file = self.coding.shown
@@ -51,14 +53,15 @@ class CodePanel(Panel):
         file = self.coding.shown
         line = space.top(row + EXTRA_HEIGHT)
         if file and not file.built_in:
-            _add_button(gui, line, self.commands["Swim"], "@primary")
-        _add_button(gui, line, self.commands["Load fish"])
+            add_button(gui, line, self.commands["Swim"], "@primary")
+        add_button(gui, line, self.commands["Why"])
+        add_button(gui, line, self.commands["Load fish"])
         if file:
-            _add_button(gui, line, self.commands["New fish"])
+            add_button(gui, line, self.commands["New fish"])
         if file and not (file.built_in or self.coding.tank.is_showing):
             tip = "Watch a few of this file's fish in a small tank. The ocean waits."
             tank = Command("Tank", self.coding.switch_tank, tip, is_possible=self._can_enter_tank)
-            _add_button(gui, line, tank)
+            add_button(gui, line, tank)
         place = line.left(min(line.width - row - GAP, FILE_WIDTH), gap=0)
         _FileButton(gui, place, self.coding, file)
         if file is None:
@@ -74,14 +77,15 @@ class CodePanel(Panel):
         if file.search.is_open:
             add_search_bar(gui, space.top(row), file.search)
         text_size = self.coding.text_size.value
-        Editor(gui, space.rect, file.search, words_at, self.coding.line_notes, text_size)
+        editor = Editor(gui, space.rect, file.search, words_at, self.coding.line_notes, text_size)
+        editor.overlay = StopMargin(self.stops, str(file.path), lambda: file.code.text)
 
     def _can_enter_tank(self) -> bool:
         return bool(self.coding.shown_species)
 
     def _add_way_out_of_tank(self, gui: Gui, line: Space) -> None:
         tip = "Set your fish loose in the ocean that you left"
-        _add_button(gui, line, Command("Big ocean", self.coding.switch_tank, tip))
+        add_button(gui, line, Command("Big ocean", self.coding.switch_tank, tip))
         Graphic(gui, line.rect, lambda pen, rect: pen.line(self.coding.tank.note, rect, style.DIM))
 
     def _add_warning(self, gui: Gui, space: Space, row: int, file: CodeFile) -> None:
@@ -90,12 +94,12 @@ class CodePanel(Panel):
             line = space.top(row)
             ask = partial(coding.ask_for_copy, file.built_in)
             copy = Command("Make my own copy", ask, "Start a file from this class")
-            _add_button(gui, line, copy, "@primary")
+            add_button(gui, line, copy, "@primary")
             gui.label(line.rect, "Built in, so it can only be read.")
         elif file.has_conflict:
             line = space.top(row)
-            _add_button(gui, line, Command("Use the disk's", coding.revert, "Ctrl+Z undoes it"))
-            _add_button(gui, line, Command("Keep mine", coding.swim, "Save over that change"))
+            add_button(gui, line, Command("Use the disk's", coding.revert, "Ctrl+Z undoes it"))
+            add_button(gui, line, Command("Keep mine", coding.swim, "Save over that change"))
             gui.label(line.rect, "The file has changed on disk.", style.ACCENT)
 
     def _add_invitation(self, gui: Gui, space: Space) -> None:
@@ -127,7 +131,7 @@ class _FileButton(Button):
             pen.line(file.path.name if file else self.name, line.rect)
 
 
-def _add_button(gui: Gui, line: Space, command: Command, look: str | None = None) -> None:
+def add_button(gui: Gui, line: Space, command: Command, look: str | None = None) -> None:
     """At the right end of the line."""
     width = width_of(command.name, 1, bold=bool(look)) + 2 * PADDING
     Button(gui, line.right(width), command, look=look, bold=bool(look))

@@ -5,7 +5,7 @@ from enum import Enum
 from pathlib import PurePath
 from typing import Any
 
-from wator.engine.grid import Grid
+from wator.engine.grid import PARITY_SHIFT, Grid
 from wator.engine.offsets import CODES, cols_of, rows_of
 from wator.model.fish import Fish
 from wator.model.fish.direction import Direction
@@ -39,6 +39,16 @@ class Line:
     named_cells: list[Cell] = field(default_factory=list)  # those in its result
     known: dict[str, str] = field(default_factory=dict, repr=False)  # the variables after it
     has_failed: bool = False
+
+    def start_of_fish_in(self, cell: Cell) -> Cell:
+        """Where a fish that this line finds in a cell was when the step began."""
+        grid = self.grid
+        is_waiting = grid.states.item(cell) >> PARITY_SHIFT & 1 == grid.steps & 1
+        if is_waiting:
+            return cell
+        fish = grid.details(cell)
+        row = (cell[0] - int(fish.moved_rows)) % grid.rows
+        return row, (cell[1] - int(fish.moved_cols)) % grid.cols
 
 
 class Explanation(list[Line]):
@@ -130,7 +140,7 @@ def in_words(value: Any, fish: Any, depth: int = 0) -> str:
 
 def _items_in_words(items: Any, fish: Any, depth: int) -> str:
     brackets = "[]" if isinstance(items, list) else "()" if isinstance(items, tuple) else "{}"
-    words = []
+    words: list[str] = []
     for item in items:
         if len(words) == MOST_ITEMS_TOLD or depth > DEEPEST:
             words.append(f"and {len(items) - len(words):,} more")

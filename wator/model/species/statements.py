@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from wator.compiler.sources import tree_of
 
+DEFINITIONS = (ast.ClassDef, ast.FunctionDef)
+
 
 class Statement(NamedTuple):
     """One statement, without those that are indented below it."""
@@ -52,6 +54,13 @@ def line_to_stop_at(text: str, number: int) -> int | None:
             spans = [statement_at(text, each.lineno).lines for each in inside]
             return min((lines.start for lines in spans if lines.stop > number), default=None)
     return None
+
+
+@lru_cache(maxsize=1024)
+def definitions_around(text: str, number: int) -> list[int]:
+    """The first lines of the classes and functions that a line is in."""
+    found = [each for each in ast.walk(tree_of(text)) if isinstance(each, DEFINITIONS)]
+    return [each.lineno for each in found if number in _all_lines_of(each)]
 
 
 _real_path = lru_cache(maxsize=256)(realpath)

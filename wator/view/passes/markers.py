@@ -96,7 +96,7 @@ def _paint_move(
 
     A jump has only a ring at each end.
     """
-    move = Vector2(_shortest(camera.x, end[1] - start[1]), _shortest(camera.y, end[0] - start[0]))
+    move = Vector2(shortest(camera.x, end[1] - start[1]), shortest(camera.y, end[0] - start[0]))
     first = Vector2(camera.rect_of(*start).center)
     last = Vector2(camera.rect_of(*end).center)
     width = max(2 * camera.unit, int(camera.scale * _TRAIL_WIDTH))
@@ -109,7 +109,7 @@ def _paint_move(
     pygame.draw.line(surface, color, last - move, last, width)
 
 
-def _shortest(axis: Axis, cells: int) -> int:
+def shortest(axis: Axis, cells: int) -> int:
     half = axis.cells // 2
     return (cells + half) % axis.cells - half if axis.wrap else cells
 
