@@ -136,7 +136,7 @@ def code(coding: Coding, fish: FishFiles, brush: Brush) -> list[Command]:
 
 def explaining(why: Why, pointer: Callable[[], Pixel | None]) -> list[Command]:
     """While Why is open, these take over their keys."""
-    tip = "See the followed fish's next turn, line by line"
+    tip = "Explain the followed fish's turn"
     return [
         Command("Why", lambda: why.switch(pointer()), tip, "Y", is_on=lambda: why.is_open),
         Command(
