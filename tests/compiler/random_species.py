@@ -17,14 +17,15 @@ from wator.model.fish.marks import Role, marks_of
 
 FORGOT = "a fish has lost its memory or its lifetime"
 HEAD = f"""\
-import math, random
-from collections import Counter
+import itertools, math, random
+from collections import Counter, namedtuple
 from enum import Enum, IntEnum, IntFlag, StrEnum
 from wator import *
 
 food = Layer("food", start=1.0, grow=0.1, spread=0.2)
 TABLE = {{Direction.NORTH: 1, Direction.EAST: 2.5, Direction.SOUTH: -3, Direction.WEST: True}}
 PRIMES = [2, 3, 5, 7]
+Pair = namedtuple("Pair", "x y", defaults=[1])
 total, log, tally = 0, [0], None
 same_log = log
 
@@ -115,6 +116,7 @@ RULES = {
         $CELL.row ;; $CELL.col ;; self.count_near($SPECIES, $SMALL)
         ($INT if $FLAG else $INT) ;; PRIMES[$SMALL] ;; divmod($INT, $NONZERO)[$FLAG]
         sum($FLAG for a in range($SMALL)) ;; (a := $INT)
+        len(range($INT, $INT, $NONZERO)) ;; len(tuple($CELLS[:4]))
     """,
     "SMALL": "0 ;; 1 ;; 2 ;; 3 ;; self.random_int(0, 3) ;; ($INT % 4)",
     "NONZERO": "2 ;; -3 ;; (a or 5) ;; ($INT or -1)",
@@ -138,6 +140,8 @@ RULES = {
         math.degrees($NUM) ;; math.modf($NUM)[0] ;; math.prod($LIST) ;; food[$CELL]
         self.choose_or($LIST, $NUM) ;; random.choice([$NUM, $NUM]) ;; (lambda c: $NUM)($NUM)
         random.choices([$NUM, $NUM], weights=[1, 3])[0] ;; $HELPER
+        next(iter($ITEMS), $NUM) ;; next((c for c in $ITEMS if $FLAG), $NUM) ;; $PAIR.x
+        $PAIR[$FLAG] ;; twice(*$PAIR) ;; max(0, 1, *$LIST[:3])
     """,
     "FLAG": """
         p ;; True ;; False ;; self.flag ;; self.chance(0.5) ;; self.chance(0.3) ;; (a > 1)
@@ -149,6 +153,14 @@ RULES = {
         ($LIST < $LIST) ;; (($NUM, $NUM) > ($NUM, $NUM)) ;; ($CELL == $CELL) ;; math.isnan($NUM)
         any($ITEMS) ;; all($ITEMS) ;; any([$FLAG for here in $CELLS]) ;; isinstance($ANY, int)
         isinstance(self.fish_at($CELL), $SPECIES)
+        ($NUM in {$NUM, $NUM}) ;; ($NUM in set($ITEMS)) ;; ($CELL in {here for here in $CELLS})
+        ($NUM in ($NUM for c in $ITEMS)) ;; ($PAIR <= ($NUM, $NUM))
+    """,
+    "PAIR": "Pair(a, b) ;; Pair(c) ;; Pair(y=$NUM, x=$NUM) ;; ($PAIR if $FLAG else $PAIR)",
+    "PATTERN": """
+        0 ;; 1 | 2.5 ;; None ;; True ;; "calm" | Plan.HOP ;; Direction.EAST ;; int(c)
+        float() as b ;; [] ;; (_, 1) ;; [int() | float() as c, *_]
+        Pair(c, y=1) ;; [_, *_, $PATTERN]
     """,
     "WAY": """
         d ;; self.way ;; Direction.NORTH
@@ -204,6 +216,7 @@ RULES = {
         filter(None, $ITEMS)
         ($NUM for c in $ITEMS if $FLAG) ;; map(lambda b: $NUM, $ITEMS) ;; range($INT % 30)
         (a + c for a, c in enumerate($ITEMS)) ;; (b * c for b, c in zip($ITEMS, $LIST))
+        $PAIR ;; tuple($LIST[:3]) ;; (b - c for b, c in itertools.product($ITEMS, (1, $NUM)))
     """,
     "CELLS": """
         cells
@@ -216,7 +229,7 @@ RULES = {
         a = $INT ;; b = $NUM ;; c = $NUM ;; c *= $NUM ;; b, c = $NUM, $NUM ;; p = $FLAG ;; d = $WAY
         s = $SYMBOL ;; s = $ANY ;; here = $CELL ;; xs = $LIST ;; ys = xs = $LIST ;; cells = $CELLS
         xs.append($NUM) ;; ys.extend($LIST[:4]) ;; ys += $LIST[:4]
-        xs.insert($INT, $NUM) ;; ys.reverse()
+        xs.insert($INT, $NUM) ;; ys.reverse() ;; c, *xs = $LIST + [$NUM] ;; *ys, b, c = $PAIR
         xs.sort(key=lambda c: $NUM) ;; cells.append($CELL) ;; c = ys.pop() if ys else $NUM
         if xs: xs[$INT % len(xs)] = $NUM ;; if ys: ys[-1] += $NUM ;; if xs: del xs[0]
         if c in xs: xs.remove(c) ;; print($ANY, $ANY) ;; print(f"{$NUM:.2f} at {$ANY}")
@@ -227,6 +240,7 @@ RULES = {
         if self.is_kin(here): self.fish_at(here).mood = $SYMBOL
         if self.is_kin(here): c = self.fish_at(here).level + $NUM
     """,
+    "ASSIGN": "a += 1 ;; b = $NUM ;; p = $FLAG ;; return 0",
     "ACTION": """
         if self.is_empty(self.ahead(5)): self.move(self.ahead(5)) ;; self.swap(self.offset(4, -2))
         if self.is_fish(here) and $FLAG: self.fish_at(here).die()
@@ -244,6 +258,8 @@ RULES = {
         if $FLAG: return $NUM ;; if self.chance(0.97): unset = $NUM\nc = unset
         def inner(x, y=$NUM):\n    ys.append(x)\n    return x + y + a\nb = inner($NUM)
         try:$BLOCK\nexcept ZeroDivisionError:\n    c = 9 ;; assert $FLAG or self.chance(0.99)
+        match $ANY:\n    case $PATTERN: $ASSIGN\n    case $PATTERN if $FLAG: $ASSIGN
+        match $PAIR:\n    case $PATTERN: $ASSIGN\n    case (b, *ys): $ASSIGN
     """,
 }
 RULES = {

@@ -12,7 +12,7 @@ from wator.model.species import programs
 
 DATA = """
 import collections, dataclasses, enum, functools, itertools, numbers, operator, threading, types
-import collections.abc
+import collections.abc, typing
 import numpy as np
 
 class Speed(float, enum.Enum):
@@ -75,6 +75,15 @@ class Plain:
     size = 1
     def __getitem__(self, index):
         return 1
+class Step(typing.NamedTuple):
+    down: int
+    across: int = 0
+    def length(self):
+        return abs(self.down) + abs(self.across)
+class Even(typing.NamedTuple):
+    number: int
+    def __eq__(self, other):
+        return True
 class Base:
     def size(self):
         return 1
@@ -170,12 +179,23 @@ THAT_COMPILE = [
     "isinstance(LOOKUP.values(), collections.abc.Set), n in LOOKUP.values()",
     "type(LOOKUP.keys()).__name__",
     "math.isclose(n, 1.2, abs_tol=0.5)",
+    "next(x for x in (0, n, 2) if x), next(iter([]), n), next((x for x in [n] if x > 1), None)",
+    "tuple([n, 2]), tuple(x for x in (0, n, 2) if x), tuple(sorted([2, n])), tuple(), tuple('ab')",
+    "n in {n + 1, 2.5}, n in {x * n for x in range(3)}, (n, 2) in set([(1, 2)]), n in set()",
+    "2 in (x + n for x in range(3)), n not in map(abs, [-2]), n in frozenset(range(n, 20))",
+    "len(range(n)), len(range(9, n, -3)), len(range(n, 9, 4)), len(range(5, n))",
+    "max(*[n, 2], 0), divmod(*(x for x in (7, 0, n + 1) if x)), (*range(n), *[n], 5)",
+    "[rest for first, *rest, last in [(n, 2), [1, n, 3, 4], range(n + 2)]]",
+    "list(itertools.product((n, 2), [3, 4])), list(itertools.product(range(n + 1), repeat=2))",
+    "POINT == (n, 2), POINT[:1], POINT[n], len(POINT), list(POINT), POINT in {(n, 2)}",
+    "Step(n).down, Step(down=n, across=2).across, Step(n).length(), Step(n) < Step(2), (*Step(n),)",
+    "[Step(0), Step(5, 6)][n].across, isinstance(Step(n), tuple), Step(n) + (2,)",
 ]
 OTHERS = [
     *("Name.ONE == str(n)", "f'{n}' in (Name.ONE,)", "Pair.ONES == (n, n)", "[Mood.SHY | n]"),
     *("(n & Mood.SAD) is Mood.SAD", "[~Mood(n)]", "Speed(n / 1)", "'%s' % Speed.SLOW"),
     *("ODD == n", "bool(ODD)", "ANYTHING == n", "n in [ANYTHING]", "NEVER_DIFFERS != n"),
-    *("bool(BOX)", "list(BACKWARD)", "BACKWARD == [n, 2]", "POINT == (n, 2)", "POINT[:1]"),
+    *("bool(BOX)", "list(BACKWARD)", "BACKWARD == [n, 2]", "Step(n)", "[POINT]", "'%s' % Step(n)"),
     *("ONE_FLOAT == n", "'{0.label}'.format(Rank.HIGH)", "'%u' % (n * math.inf)"),
     "isinstance(map(abs, [n]), collections.abc.Generator)",
     "isinstance(zip([n], [n]), (int, (zip,)))",
@@ -184,6 +204,11 @@ OTHERS = [
     *("operator.index(value=n)", "operator.eq(n, 2, sign='lt')", "list.count((n, 2), n)"),
     *("list.__add__([n], (2,))", "tuple.index([n], n)", "str.format(n)", "[n].pop(place=0)"),
     *("dict.get({1}, n)", "sum(['a'], '')", "round(n / 3, 1.0)", "list(enumerate([n], 0.5))"),
+    *("next([n])", "next(iter([]))", "[(next(i), next(i)) for i in [iter([n, 2])]]", "Step()"),
+    *("n in {[n]}", "Step([n]) in {1}", "len({n, 1})", "bool({n})", "list({9, n})", "{n} == {1}"),
+    *("[n in {x, 2} for x in [math.nan * n]]", "len(range(-2**63, 2**63 - 1))", "{n}", "tuple(n)"),
+    *("tuple(range(n * 20))", "[a for a, b, *c in [[n]]]", "Even(n) == (5,)", "(5,) == Even(n)"),
+    *("[max(*x, key=x.clear()) for x in [[n, 2]]]", "list(itertools.product([n], repeat=n - 1))"),
 ]
 
 
@@ -196,6 +221,44 @@ def test_an_expression_gives_pythons_answer_or_its_error(acting, caplog, express
     assert "the compiler failed" not in caplog.text
     if expression in THAT_COMPILE:
         assert not caplog.text
+
+
+MATCH = """\
+first = rest = "unset"
+for subject in {}:
+    match subject:
+        case None | True:
+            print("a singleton")
+        case 1 | "ab" | Rank.LOW as first:
+            print("a value")
+        case Step(first, across=3):
+            print("a step")
+        case [first, 0]:
+            print("a pair")
+        case (first, *rest, [_, 9]) if first > 1:
+            print("nested")
+        case float(first) | [first]:
+            continue
+        case _:
+            print("other")
+    print(first, rest)
+"""
+
+
+@pytest.mark.parametrize(
+    "subjects",
+    [
+        "(None, n > 0, n, n - 1, n / 2, 'ab', 'cd', n + 5)",
+        "((n, 2), [n, 0], (n, 5, (0, 9)), [2, n, 4, [0, 9]], [], Step(n, 3), Step(n))",
+        "[[x for x in (n, 0, 7) if x != left_out] for left_out in range(n + 7)]",
+    ],
+)
+def test_match_takes_the_case_and_assigns_the_names_that_python_does(acting, caplog, subjects):
+    species = acting(MATCH.format(subjects))
+    compiled = said_in(lone(species, plain=False))
+    assert compiled == said_in(lone(species, plain=True))
+    assert compiled[1] is None
+    assert not caplog.text
 
 
 @pytest.mark.parametrize(
@@ -262,6 +325,9 @@ def test_a_turn_that_changes_shared_data_is_handed_over(acting, caplog, lines):
         ("Rank(n)", "WORD = 'b'"),
         ("Rank(n - 1).label", "Rank.LOW.label = 'low'"),
         ("Rank(n) + 1", "Rank.__add__ = lambda self, other: 9"),
+        ("Step(n).across", "Step.__new__.__defaults__ = (2,)"),
+        ("Step(n).across", "Step.across = Step.down"),
+        ("Step(n) == (1, 0)", "Step.__eq__ = lambda self, other: False"),
         ("abs(n)", "abs = lambda number: 9"),
     ],
 )
@@ -293,6 +359,12 @@ def test_fish_that_are_seen_can_be_sorted_in_machine_code(written, caplog):
     """)
     ocean = Ocean.from_text("M> M> M>", legend={"M": species}, wrap=False)
     assert sorted(said_in(ocean)[0].splitlines()) == ["[0, 2]", "[1]", "[1]"]
+    assert not caplog.text
+
+
+def test_a_cell_can_be_looked_for_in_a_set_in_machine_code(acting, caplog):
+    species = acting("print(self.ahead() in set(self.neighbors()), self.location in {self.left()})")
+    assert said_in(lone(species, plain=False)) == said_in(lone(species, plain=True))
     assert not caplog.text
 
 

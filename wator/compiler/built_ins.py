@@ -1,5 +1,6 @@
 """The built-in functions that cannot be written in Python. Each takes the flow, and no Choice."""
 
+import itertools
 import operator
 from abc import ABCMeta
 from collections.abc import Callable
@@ -18,6 +19,7 @@ from wator.engine.primitives import Numbering
 
 # The compiler takes every iterator for a generator, though Python has many types of them.
 ITERATORS: Any = (GeneratorType, enumerate, filter, map, reversed, zip, type(iter([])))
+ITERATORS += (itertools.product,)
 
 
 def _item(flow: Flow, items: Value, index: Value, /) -> Value:
@@ -57,6 +59,17 @@ def _walk_range(flow: Flow, numbers: Value, /) -> Value:
         if not beyond_unrolling:
             return flow.wrapped(tuple(known))
     return flow.call(library.walk_range, *numbers.parts)
+
+
+def _next(flow: Flow, items: Value, /, *default: Value) -> Value:
+    flow.require(items.type is GeneratorType and len(default) <= 1)
+    return flow.call(library.next_item, items, *default)
+
+
+def _product(flow: Flow, *sources: Value, repeat: Value = ONE) -> Value:
+    flow.require(are_constants(repeat) and repeat.type is int and 0 < repeat.value <= MOST_UNROLLED)
+    pools = [flow.call(list, items) for items in sources]
+    return flow.call(library.product, *pools * repeat.value)
 
 
 def _isinstance(flow: Flow, value: Value, wanted: Value, /) -> Value:
@@ -112,9 +125,12 @@ FORMS: dict[Any, Callable[..., Value]] = {
     isinstance: _isinstance,
     iter: operations.iterator,
     len: lambda flow, items, /: operations.special(flow, "__len__", items),
+    next: _next,
     range: _range,
     super: lambda flow, after, owner, /: Compound(super, (after, owner)),
+    tuple: operations.as_tuple,
     type: _type,
+    itertools.product: _product,
     operator.index: lambda flow, number, /: arithmetic.as_int(flow, number),
     **{getattr(operator, sign): partial(_compare, sign) for sign in COMPARISONS},
     **{
@@ -129,6 +145,8 @@ FORMS: dict[Any, Callable[..., Value]] = {
     list.append: lambda flow, items, item, /: lists.append(flow, items, item),
     range.__iter__: _walk_range,
     tuple.__add__: lambda flow, a, b: Compound(tuple, a.parts + b.parts),
+    range.__len__: lambda flow, numbers, /: flow.call(library.length_of_range, *numbers.parts),
+    tuple.__iter__: lambda flow, items, /: items,
     tuple.__len__: lists.length,
     EnumType.__iter__: lambda flow, kind: operations.fold(flow, tuple, kind),
     EnumType.__len__: lambda flow, kind: operations.fold(flow, len, kind),

@@ -24,7 +24,16 @@ from wator.compiler import (
 from wator.compiler.flow import Context, Flow
 from wator.compiler.frames import Frame
 from wator.compiler.sources import definition_of, signature_of
-from wator.compiler.values import NONE, Known, Site, Value, are_constants, is_simple
+from wator.compiler.values import (
+    NONE,
+    Compound,
+    Known,
+    Site,
+    Value,
+    are_constants,
+    is_named_tuple,
+    is_simple,
+)
 from wator.engine.primitives import Numbering
 
 MOST_RECURSION = 4
@@ -59,11 +68,29 @@ def _call(flow: Flow, arguments: Any, keywords: dict[str, Value], function: Valu
         return result
     if type(target) is EnumType and not keywords:
         return flow.call(library.enum_member, function, *arguments)
+    if is_named_tuple(target):
+        return _new_named_tuple(flow, target, arguments, keywords)
     return _call_stand_in(flow, target, arguments, keywords)
+
+
+def _new_named_tuple(flow: Flow, kind: type, arguments: Any, keywords: dict[str, Value]) -> Value:
+    """Python writes its __new__, which has no text to compile, and only gathers its arguments."""
+    new: Any = getattr(operations.class_member(flow, kind, "__new__"), "__func__", None)
+    flow.require(type(new) is FunctionType and new.__code__.co_names == ("_tuple_new",))
+    flow.require(operations.class_member(flow, kind, "__init__") is object.__init__)
+    _note_function(flow, new)
+    try:
+        bound = signature_of(new).bind(kind, *arguments, **keywords)
+    except TypeError:
+        flow.hand_over()
+    bound.apply_defaults()
+    return Compound(kind, tuple(map(flow.wrapped, bound.args[1:])))
 
 
 def _call_method(flow: Flow, method: Any, others: Any, keywords: Any, owner: Value) -> Value:
     """A method of a built-in type. A subclass could change what its stand-in relies on."""
+    if is_named_tuple(owner.type) and method.__objclass__ is tuple:
+        owner = owner._replace(type=tuple)
     if is_simple(owner.type) or owner.type is Numbering:
         flow.require(issubclass(owner.type, method.__objclass__))
     else:

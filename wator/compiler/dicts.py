@@ -1,8 +1,9 @@
-"""Dicts and sets whose keys are constants. They can be read, and not changed."""
+"""Dicts whose keys are constants, and sets. They can be read, and not changed."""
 
 import ast
 from collections.abc import Callable
 from functools import partial
+from types import FunctionType
 from typing import Any
 
 from wator.compiler import operations
@@ -11,13 +12,10 @@ from wator.compiler.library import contains, is_same
 from wator.compiler.values import Compound, Known, Value, are_constants, is_users_code
 
 View: Any = type({}.items())  # it stands for keys and values too, and the tag says which
+LISTED = "the tag of a set whose one part is a list of its members, some perhaps twice"
 
 
-def display(flow: Flow, visit: Callable[[Any], Value], node: ast.Set | ast.Dict) -> Value:
-    if isinstance(node, ast.Set):
-        members = tuple(map(visit, node.elts))
-        flow.require(are_constants(*members))
-        return Compound(set, members)
+def display(flow: Flow, visit: Callable[[Any], Value], node: ast.Dict) -> Value:
     pairs = [(visit(key), visit(item)) for key, item in zip(node.keys, node.values, strict=True)]
     keys = [key for key, _ in pairs]
     flow.require(are_constants(*keys) and len({key.value for key in keys}) == len(keys))
@@ -40,25 +38,42 @@ def _length(flow: Flow, table: Value, /) -> Value:
     return Known(len(_view(tuple, None, flow, table).parts))
 
 
+def _new_set(kind: type, flow: Flow, items: Value = operations.EMPTY, /) -> Value:
+    return Compound(kind, (flow.call(_hashable_items, items),), LISTED)
+
+
+def _hashable_items(items: Any) -> list[Any]:
+    members = list(items)
+    for member in members:
+        _check_hashable(member)
+    return members
+
+
+def _members(flow: Flow, table: Value, /) -> Value:
+    if isinstance(table, Compound) and table.tag is LISTED:
+        return table.parts[0]
+    return _view(tuple, None, flow, table)
+
+
 def _in_any_order(members: Any) -> Any:
     """Its form gives a set's members, which a loop may not see: their order is not Python's."""
 
 
 def _check_hash_method(key: Any) -> None:
-    """Its form hands over unless the key has a hash, and one that is Python's own."""
+    """Its form hands over unless the key has a hash, and one that is Python's or Wator's own."""
 
 
 def _require_usual_hash(flow: Flow, key: Value, /) -> None:
     method = operations.class_member(flow, key.type, "__hash__")
-    flow.require(callable(method) and not is_users_code(method))
+    is_ours = type(method) is FunctionType and flow.options.is_trusted(method)
+    flow.require(callable(method) and (is_ours or not is_users_code(method)))
 
 
 def _check_hashable(key: Any) -> None:
-    if type(key) is tuple:
+    _check_hash_method(key)
+    if isinstance(key, tuple):
         for part in key:
             _check_hashable(part)
-    else:
-        _check_hash_method(key)
 
 
 def _has(table: Any, wanted: Any, /) -> bool:
@@ -87,7 +102,9 @@ FORMS: dict[Any, Callable[..., Value]] = {
     dict.values: partial(_real_view, type({}.values()), 1),
     dict.__iter__: partial(_view, tuple, 0),
     View.__iter__: partial(_view, tuple, None),
-    _in_any_order: partial(_view, tuple, None),
+    set: partial(_new_set, set),
+    frozenset: partial(_new_set, frozenset),
+    _in_any_order: _members,
     _check_hash_method: _require_usual_hash,
     dict.__len__: _length,
     View.__len__: _length,

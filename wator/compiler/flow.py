@@ -153,6 +153,9 @@ class Flow:
         is_changeable = not (kind.__flags__ & IMMUTABLE_TYPE or issubclass(kind, type | enum.Enum))
         if is_changeable and self.context.is_users:
             self.assumptions.note(value, type, partial(type, value))  # __class__ can be assigned
+        if values.is_named_tuple(kind):
+            items = tuple(tuple.__iter__(value))
+            return Compound(kind, self.wrapped(items).parts)
         return Known(value)
 
     def _items_of(self, container: Any) -> Any:

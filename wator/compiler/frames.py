@@ -11,6 +11,7 @@ from wator.compiler import arithmetic, dicts, library, lists, objects, operation
 from wator.compiler.flow import JUMP, Context, Flow, GuardFailed, Path
 from wator.compiler.lists import SHARED
 from wator.compiler.operations import Consumer
+from wator.compiler.patterns import Matcher
 from wator.compiler.sources import Definition, code_of_inner, mangled, signature_of, value_named
 from wator.compiler.values import FALSE, NONE, UNSET, Compound, Known, Site, Value, separate
 
@@ -169,6 +170,8 @@ class Frame:
                 self._loop_over(node, partial(self._for, target, visit(items)))
             case ast.While(test):
                 self._loop_over(node, partial(self._while, test))
+            case ast.Match(subject, cases):
+                self._match(visit(subject), cases)
             case ast.Break() if self._loop:
                 flow.state[JUMP] = self._loop.end
             case ast.Continue() if self._loop:
@@ -189,6 +192,16 @@ class Frame:
                 flow.require(is_seen and self.names.isdisjoint(names), SHARED)
             case _:
                 flow.require(isinstance(node, ast.Pass | ast.AnnAssign | ast.Assert))
+
+    def _match(self, subject: Value, cases: list[ast.match_case]) -> None:
+        if not cases:
+            return
+        flow = self.flow
+        case, *others = cases
+        matches = Matcher(flow, self.visit).run(case.pattern, subject)
+        if case.guard:
+            matches = flow.branch(matches, partial(self.test, case.guard), lambda: FALSE)
+        flow.branch(matches, partial(self.block, case.body), partial(self._match, subject, others))
 
     def _pinned(self, target: Any) -> Any:
         """The target of a += with its parts worked out, since they must be only once."""
@@ -265,11 +278,20 @@ class Frame:
             case ast.Subscript(items, index):
                 operations.special(flow, "__setitem__", visit(items), visit(index), value)
             case ast.Tuple(targets) | ast.List(targets):
-                items = flow.split(partial(operations.unpacked, flow, len(targets)), value)
+                items = flow.split(partial(self._unpacked, targets), value)
                 for each, item in zip(targets, items.parts, strict=True):
                     visit(each, item)
+            case ast.Starred(inner):
+                visit(inner, value)
             case _:
                 flow.hand_over()
+
+    def _unpacked(self, targets: list[ast.expr], items: Value) -> Value:
+        kinds = [type(target) for target in targets]
+        if ast.Starred not in kinds:
+            return operations.unpacked(self.flow, len(targets), items)
+        before = kinds.index(ast.Starred)
+        return operations.unpacked_with_star(self.flow, before, len(targets) - before - 1, items)
 
     def _evaluate(self, node: ast.expr) -> Value:
         flow = self.flow
@@ -307,7 +329,7 @@ class Frame:
                 visit(target, value)
                 return value
             case ast.Tuple(parts):
-                return Compound(tuple, self._spread(parts))
+                return self._spread(parts)
             case ast.List(parts):
                 made = lists.new_list(flow)
                 for part in parts:
@@ -325,7 +347,11 @@ class Frame:
                 return operations.closure(flow, GeneratorType, run)
             case ast.Lambda():
                 return self.inner_function(node)
-            case ast.Set() | ast.Dict():
+            case ast.Set(parts):
+                return flow.call(set, visit(ast.List(parts)))
+            case ast.SetComp(item, clauses):
+                return flow.call(set, visit(ast.ListComp(item, clauses)))
+            case ast.Dict():
                 return dicts.display(flow, visit, node)
             case ast.JoinedStr():
                 return printing.f_string(flow, visit, node)
@@ -367,7 +393,7 @@ class Frame:
         if isinstance(sign, ast.Is | ast.IsNot):
             answer = operations.identical(flow, left, right)
         elif isinstance(sign, ast.In | ast.NotIn):
-            answer = operations.special(flow, "__contains__", right, left)
+            answer = flow.split(partial(operations.contains, flow, left), right)
         else:
             answer = self.operate(sign, left, right)
         if isinstance(sign, ast.IsNot | ast.NotIn):
@@ -383,10 +409,14 @@ class Frame:
             return self.visit(node.value)
         return Compound(tuple, (self.visit(node),))
 
-    def _spread(self, nodes: list[ast.expr]) -> tuple[Value, ...]:
-        pieces = [*map(self._piece, nodes)]
-        self.flow.require(all(type(each) is Compound and each.type is tuple for each in pieces))
-        return tuple(part for each in pieces for part in each.parts)
+    def _spread(self, nodes: list[ast.expr]) -> Value:
+        """A tuple. With a *sequence in it, it may be a choice between tuples of several lengths."""
+        flow = self.flow
+        whole = operations.EMPTY
+        for node in nodes:
+            piece = flow.split(partial(operations.as_tuple, flow), self._piece(node))
+            whole = flow.split(lambda a, b: Compound(tuple, a.parts + b.parts), whole, piece)
+        return whole
 
     def _comprehend(self, node: Any, items: Value, consume: Consumer) -> None:
         flow = self.flow
@@ -410,14 +440,17 @@ class Frame:
         frame.close()
 
     def _call_in(self, node: ast.Call) -> Value:
+        flow = self.flow
         function = self.visit(node.func)
-        arguments = self._spread(node.args)
-        if function == Known(super) and not arguments and self.parent is None:
+        # Python goes through a lone *sequence last, after it has worked out the keywords.
+        arguments = self._piece(node.args[0]) if len(node.args) == 1 else self._spread(node.args)
+        if function == Known(super) and not node.args and self.parent is None:
             names = ("__class__", *self.function.__code__.co_varnames[:1])
-            arguments = tuple(map(self._variable, names))
+            arguments = Compound(tuple, tuple(map(self._variable, names)))
         keywords = {}
         for keyword in node.keywords:
             if keyword.arg is None:  # **options
-                self.flow.hand_over()
+                flow.hand_over()
             keywords[keyword.arg] = self.visit(keyword.value)
-        return self.flow.call(function, *arguments, **keywords)
+        arguments = flow.split(partial(operations.as_tuple, flow), arguments)
+        return flow.split(lambda given: flow.call(function, *given.parts, **keywords), arguments)

@@ -4,6 +4,7 @@ An error here needs no message: it hands over to plain Python, which raises the 
 """
 
 import math
+import sys
 from collections.abc import Iterator
 from operator import gt, index, lt
 from typing import Any
@@ -24,6 +25,32 @@ def walk_range(start: int, stop: int, step: int) -> Iterator[int]:
     while start < stop if step > 0 else start > stop:
         start += step
         yield start - step
+
+
+def length_of_range(start: int, stop: int, step: int) -> int:
+    size = max(-((start - stop) // step), 0)
+    if size > sys.maxsize:
+        raise OverflowError
+    return size
+
+
+def next_item(items: Any, *default: Any) -> Any:
+    for item in items:
+        return item
+    return default[0]
+
+
+def middle(items: Any, before: int, after: int) -> list[Any]:
+    return [items[place] for place in range(before, len(items) - after)]
+
+
+def product(*pools: list[Any]) -> Iterator[tuple[Any, ...]]:
+    if not pools:
+        yield ()
+        return
+    for item in pools[0]:
+        for rest in product(*pools[1:]):
+            yield item, *rest
 
 
 def _counted(items: Any, number: int) -> Iterator[tuple[int, Any]]:

@@ -18,10 +18,19 @@ from wator.compiler.assumptions import MISSING
 from wator.compiler.flow import Flow
 from wator.compiler.lists import SHARED
 from wator.compiler.operations import has_method, is_quiet, member_of
-from wator.compiler.values import IMMUTABLE_TYPE, Choice, Compound, Known, Scalar, Value
+from wator.compiler.values import (
+    IMMUTABLE_TYPE,
+    Choice,
+    Compound,
+    Known,
+    Scalar,
+    Value,
+    is_named_tuple,
+)
 from wator.engine.primitives import Bundle, Numbered
 
 FIELD = "field"  # with its name, the key of each of the record's
+TUPLE_FIELD = type(vars(Compound)["parts"])  # what a named tuple has for each field
 
 
 def attribute(flow: Flow, name: str, owner: Value) -> Value:
@@ -43,6 +52,10 @@ def attribute(flow: Flow, name: str, owner: Value) -> Value:
     if isinstance(owner, Compound) and issubclass(kind, Bundle) and name in kind._parts:
         flow.require(is_open)
         return owner.parts[kind._parts.index(name)]
+    if is_named_tuple(kind) and type(member) is TUPLE_FIELD:
+        _, (place, _) = member.__reduce__()
+        flow.require(place < len(owner.parts))
+        return owner.parts[place]
     if owner == flow.record and (FIELD, name) in flow.state and type(member) is not property:
         flow.require(is_open)
         return flow.state[FIELD, name]

@@ -33,6 +33,8 @@ from wator.engine.primitives import Numbered
 
 MOST_UNROLLED = 8  # rounds of one loop
 MOST_NESTED = 64  # rounds of all the loops that are inside each other
+MOST_IN_A_TUPLE = 8  # items, if their number is not known while compiling
+EMPTY = Compound(tuple, ())
 
 # Where the left operand does not know the right one, Python calls the right one's reflection.
 REFLECTIONS = {"eq": "eq", "ne": "ne", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
@@ -68,6 +70,8 @@ def answer(flow: Flow, function: Any, *given: Value) -> Value:
     def plain(value: Value) -> Any:
         if isinstance(value, Compound) and value.type is tuple:
             return tuple(map(plain, value.parts))
+        if values.is_named_tuple(getattr(value, "type", None)):
+            return tuple.__new__(value.type, map(plain, value.parts))
         flow.require(isinstance(value, Known))
         if value.type is list:
             flow.assumptions.note_contents(value.value)
@@ -135,6 +139,12 @@ def truth(flow: Flow, value: Value, /) -> Value:
     return flow.split(of, value)
 
 
+def contains(flow: Flow, wanted: Value, items: Value) -> Value:
+    if items.type is GeneratorType:
+        return flow.call(library.contains, items, wanted)
+    return special(flow, "__contains__", items, wanted)
+
+
 def operate(flow: Flow, a: Value, b: Value, /, *, sign: str) -> Value:
     return flow.split(partial(_operate, flow, sign), a, b)
 
@@ -144,7 +154,9 @@ def _operate(flow: Flow, sign: str, a: Value, b: Value) -> Value:
     reflection = REFLECTIONS.get(name, f"r{name}")
     class_member(flow, a.type, f"__{name}__")  # so that a later change to either is found
     class_member(flow, b.type, f"__{reflection}__")
-    if not issubclass(a.type, str):  # whose % may word a member by its name
+    a = as_plain_tuple(flow, a, f"__{name}__", f"__{reflection}__")
+    if not issubclass(a.type, str):  # whose % may word a member or a named tuple by its name
+        b = as_plain_tuple(flow, b, f"__{name}__", f"__{reflection}__")
         a = _as_float_if_one(a)
         b = _as_float_if_one(b)
     if are_constants(a, b):
@@ -246,7 +258,7 @@ def _each(flow: Flow, body: Consumer, items: Value) -> None:
     most = min(MOST_UNROLLED, MOST_NESTED // flow.unrolled)
     if items.type is GeneratorType:
         is_unused = flow.state.get(items, FALSE) if isinstance(items, Site) else FALSE
-        flow.check(is_unused, "is looped over twice", always=True)
+        flow.check(is_unused, "uses an iterator for a second time", always=True)
         flow.state[items] = FALSE
         flow.closures[items](body)
     elif items.type not in SEQUENCES:
@@ -281,6 +293,53 @@ def unpacked(flow: Flow, count: int, items: Value) -> Compound:
     has_so_many = arithmetic.compare(flow, "eq", lists.length(flow, items), Known(count))
     flow.check(has_so_many, "does not unpack")
     return Compound(tuple, tuple(lists.item_at(flow, items, Known(n)) for n in range(count)))
+
+
+def unpacked_with_star(flow: Flow, before: int, after: int, items: Value) -> Compound:
+    """For `first, *rest, last = items`."""
+    items = flow.call(list, items)
+    has_enough = arithmetic.compare(flow, "ge", lists.length(flow, items), Known(before + after))
+    flow.check(has_enough, "does not unpack")
+    ends = items_at_ends(flow, items, before, after)
+    middle = flow.call(library.middle, items, before, after)
+    return Compound(tuple, (*ends[:before], middle, *ends[before:]))
+
+
+def items_at_ends(flow: Flow, items: Value, first: int, last: int) -> list[Value]:
+    return [lists.item_at(flow, items, Known(n)) for n in (*range(first), *range(-last, 0))]
+
+
+def as_tuple(flow: Flow, items: Value = EMPTY, /) -> Value:
+    """A tuple's length is part of its type, so this is a choice between all that it may have."""
+    if items.type not in (list, tuple):
+        return flow.split(partial(as_tuple, flow), flow.call(list, items))
+    slots = lists.slots_of(flow, items)
+    if slots is not None and all(is_there == TRUE for is_there, _ in slots):
+        return Compound(tuple, tuple(item for _, item in slots))
+    most = MOST_IN_A_TUPLE if slots is None else min(len(slots), MOST_IN_A_TUPLE)
+    size = lists.length(flow, items)
+    if slots is None or len(slots) > most:
+        is_short = arithmetic.compare(flow, "le", size, Known(most))
+        flow.check(is_short, f"needs a tuple of over {most} items", always=True)
+
+    def going_on_from(found: tuple[Value, ...]) -> Value:
+        def with_one_more() -> Value:
+            return going_on_from((*found, lists.item_at(flow, items, Known(len(found)))))
+
+        if len(found) == most:
+            return Compound(tuple, found)
+        has_more = arithmetic.compare(flow, "gt", size, Known(len(found)))
+        return flow.branch(has_more, with_one_more, lambda: Compound(tuple, found))
+
+    return going_on_from(())
+
+
+def as_plain_tuple(flow: Flow, value: Value, *methods: str) -> Value:
+    """A named tuple is a plain one to each method that its class has not replaced."""
+    if not values.is_named_tuple(value.type):
+        return value
+    are_usual = [class_member(flow, value.type, n) is member_of(tuple.__mro__, n) for n in methods]
+    return value._replace(type=tuple) if all(are_usual) else value
 
 
 def _is_large(constant: Value) -> bool:

@@ -113,6 +113,12 @@ def is_scalar(kind: Any) -> bool:
     return kind in (bool, int, float) or issubclass(kind, Numbered)
 
 
+def is_named_tuple(kind: Any) -> bool:
+    """One that is nothing but its items. A subclass of it could have attributes too."""
+    is_tuple = type(kind) is type and kind.__bases__ == (tuple,)
+    return is_tuple and "_fields" in vars(kind) and not kind.__dictoffset__
+
+
 def are_known(*given: Value) -> bool:
     return all(isinstance(each, Known) for each in given)
 
