@@ -1,6 +1,8 @@
 """Compiled code means what Python means, or it is not compiled."""
 
+import importlib
 import io
+import sys
 from contextlib import redirect_stdout
 from textwrap import dedent, indent
 
@@ -359,6 +361,32 @@ def test_fish_that_are_seen_can_be_sorted_in_machine_code(written, caplog):
     """)
     ocean = Ocean.from_text("M> M> M>", legend={"M": species}, wrap=False)
     assert sorted(said_in(ocean)[0].splitlines()) == ["[0, 2]", "[1]", "[1]"]
+    assert not caplog.text
+
+
+def test_moving_another_fish_gets_only_the_refusal(written, caplog):
+    species = written("""
+        def act(self):
+            other = self.fish_at(self.ahead())
+            other.move(other.ahead())
+    """)
+    _, error = said_in(Ocean.from_text("M> M^\n. .", legend={"M": species}, order="reading"))
+    assert "only the fish whose turn it is" in error
+    assert not caplog.text
+
+
+def test_a_species_compiles_again_after_autoreload(tmp_path, monkeypatch, caplog):
+    autoreload = pytest.importorskip("IPython.extensions.autoreload")
+    text = "from wator import Tuna\nclass Edited(Tuna):\n    def act(self):\n        print({})"
+    (tmp_path / "edited.py").write_text(text.format(1))
+    monkeypatch.syspath_prepend(tmp_path)
+    module = importlib.import_module("edited")
+    ocean = lone(module.Edited, plain=False)
+    assert said_in(ocean) == ("1\n", None)
+    (tmp_path / "edited.py").write_text(text.format(22))
+    autoreload.superreload(module)
+    del sys.modules["edited"]
+    assert said_in(ocean) == ("22\n", None)
     assert not caplog.text
 
 

@@ -43,9 +43,9 @@ def write(file: BinaryIO, ocean: Ocean) -> None:
     """Writes the exact state of an ocean."""
     header, arrays = ocean.to_state()
     for saved, species in zip(header["species"], ocean.species, strict=True):
-        name = None if is_ours(species) else file_name_of(species)
-        if name:
-            saved["file"] = str(name)
+        source = None if is_ours(species) else file_name_of(species)
+        if source:
+            saved["file"] = str(source)
     if len(json.dumps(header)) >= MAX_HEADER_BYTES:
         raise UserError("the fish remember more text than a snapshot can hold")
     if header["shared_bytes"] > MAX_SHARED_BYTES:

@@ -23,7 +23,7 @@ from wator.simulation.following import Tracker
 from wator.simulation.frame import Cell, Failure, Focus, Frame, LatestFrame
 from wator.simulation.history import History, Recorder
 from wator.simulation.printout import Printout
-from wator.simulation.timeline import Counts, Timeline
+from wator.simulation.timeline import Counts, Film, Timeline
 from wator.simulation.undo import SHORTEST_RUN, Checkpoint, CheckpointStack, Holds, RunNumbers
 
 QUIET_REPLAY_SECONDS = 0.15  # a replay that takes longer is shown, and can be interrupted
@@ -240,10 +240,10 @@ class Session:
     def look(self, focus: Focus) -> None:
         self._frame.look(self.ocean, focus)
 
-    def film(self, steps: int) -> Iterator[Ocean]:
+    def film(self, steps: int) -> Film:
         """A copy of the ocean at each of the last steps. With no past, at each of the next."""
         if self._timeline.start in (None, self.ocean.steps):
-            return _stepping(self.ocean.copy(), steps)
+            return Film(_stepping(self.ocean.copy(), steps), steps + 1)
         return self._timeline.replay_of_last(steps)
 
     def set_stops(self, stops: list[Stop]) -> None:

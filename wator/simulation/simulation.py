@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from dataclasses import replace
 from time import perf_counter
@@ -19,7 +19,7 @@ from wator.simulation.frame import FULL, Cell, Focus, Frame
 from wator.simulation.history import History
 from wator.simulation.playing import RulesFor
 from wator.simulation.session import Message, Report, Session, State
-from wator.simulation.timeline import KEYFRAME_BYTES
+from wator.simulation.timeline import KEYFRAME_BYTES, Film
 from wator.simulation.worker import Request, Worker
 
 FLAT_OUT = math.inf
@@ -215,7 +215,7 @@ class Simulation:
         """Let a function read the ocean between two steps, on the worker's thread."""
         return self._ask(lambda session: reader(session.ocean))
 
-    def film(self, steps: int) -> Future[Iterator[Ocean]]:
+    def film(self, steps: int) -> Future[Film]:
         """What has just happened, step by step, for another thread to draw."""
         return self._ask(lambda session: session.film(steps))
 

@@ -46,6 +46,13 @@ class Keyframe(NamedTuple):
         return self.ocean.nbytes
 
 
+class Film(NamedTuple):
+    """One copy of the ocean, at step after step. Any thread may go through it."""
+
+    oceans: Iterator[Ocean]
+    length: int
+
+
 class Bookmark(NamedTuple):
     """A whole timeline, and a step on it. Any timeline can become this one again."""
 
@@ -157,8 +164,8 @@ class Timeline:
         while not self.approach(step):
             pass
 
-    def replay_of_last(self, steps: int) -> Iterator[Ocean]:
-        """The ocean at each of the last steps, and then now. Any thread may go through it."""
+    def replay_of_last(self, steps: int) -> Film:
+        """The ocean at each of the last steps, and then now."""
         first = max(self.ocean.steps - steps, self._keyframes[0].moment.step)
         twin = copy(self)
         twin._log = self.edits_so_far
@@ -166,7 +173,8 @@ class Timeline:
         twin._keyframes = [self._keyframe_before(Moment(first, self._edits_done))]
         twin._budget = 0  # it only goes forward, so it needs no more keyframes
         twin.ocean = twin._present = self.ocean.copy()
-        return twin._oceans_at(range(first, self.ocean.steps + 1))
+        shown = range(first, self.ocean.steps + 1)
+        return Film(twin._oceans_at(shown), len(shown))
 
     def _oceans_at(self, steps: range) -> Iterator[Ocean]:
         for step in steps:

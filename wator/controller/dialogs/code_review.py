@@ -71,7 +71,7 @@ class _CodeListing(Listing[_Row]):
     """A long line goes on in the next row, so that nothing is out of sight to the right."""
 
     def __init__(self, gui: Gui, rect: Rect, files: dict[str, list[str]]) -> None:
-        room = rect.width // gui.unit - NUMBER_WIDTH - BAR_WIDTH - 3 * INDENT
+        room = rect.width // gui.unit - NUMBER_WIDTH - BAR_WIDTH - 4 * INDENT
         width = max(room // MONO_WIDTH, 1)
         rows = []
         for name, lines in files.items():
@@ -92,6 +92,6 @@ class _CodeListing(Listing[_Row]):
             pen.line(item.file, space.rect, style.ACCENT, bold=True)
             return
         number = "…" if item.columns.start else str(item.line + 1)
-        pen.line(number, space.left(NUMBER_WIDTH, INDENT), style.DIM, "midright")
+        pen.line(number, space.left(NUMBER_WIDTH, 2 * INDENT), style.DIM, "midright")
         (runs,) = colored(self._files[item.file], range(item.line, item.line + 1))
         pen.picture(picture_of(runs, item.columns, pen.unit), topleft=space.rect.topleft)

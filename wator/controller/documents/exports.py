@@ -73,13 +73,13 @@ class Exports:
         color_by = self.views.view.color_by
 
         def until_enough() -> Iterator[Ocean]:
-            for ocean in film.result():
+            for ocean in film.result().oceans:
                 yield ocean
                 if enough.is_set():
                     return
 
         def record(file: BinaryIO) -> None:
-            write_small_gif(file, until_enough(), GIF_STEPS + 1, color_by)
+            write_small_gif(file, until_enough(), film.result().length, color_by)
 
         stop = Command("Enough", enough.set)
         self.notices.tell(f"Recording {path.name}…", path, UNTIL_CLICKED, stop)
