@@ -182,7 +182,7 @@ def test_lists_stay_inside_their_memory(written, monkeypatch, count, items):
 
 
 def test_a_step_that_is_handed_over_midway_prints_each_line_once(written):
-    body = "def act(self):\n    print(self.location)\n    if self.chance(0.3):\n        set([1])"
+    body = "def act(self):\n    print(self.location)\n    if self.chance(0.3):\n        dict(a=1)"
     species = written(body, after="class Other(Mine): pass")
     assert assert_same_as_plain(species, species._scope["Other"])
     assert programs.is_plain(species)

@@ -251,7 +251,7 @@ def test_no_plain_turn_is_taken_twice(written, tmp_path, others):
     log = tmp_path / "log"
     logger = written(
         f"def act(self):\n    with open({str(log)!r}, 'a') as file: file.write('turn\\n')",
-        after="class Late(Shark):\n    def act(self):\n        if self.ocean.steps: set([1])",
+        after="class Late(Shark):\n    def act(self):\n        if self.ocean.steps: dict(a=1)",
     )
     ocean = stocked([logger], side=30, count=200)
     ocean.populate(logger._scope["Late"], others)
@@ -261,9 +261,9 @@ def test_no_plain_turn_is_taken_twice(written, tmp_path, others):
 
 
 def test_a_batch_that_is_handed_over_midway_is_taken_back_whole(written):
-    body = "def act(self): set([1])"
+    body = "def act(self): dict(a=1)"
     eel = "class Eel(Shark):\n    def act(self):\n        super().act()\n"
-    species = written(body, after=eel + "        if self.chance(0.005): set([1])")
+    species = written(body, after=eel + "        if self.chance(0.005): dict(a=1)")
     both = species, species._scope["Eel"]
     assert stocked(both, 5, 20, 120) == stocked(both, 5, 20, 120, plain=True)
 
