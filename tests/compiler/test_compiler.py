@@ -206,3 +206,25 @@ def test_super_compiles_in_a_method_of_an_object_that_chance_picks(written):
     species = written(body, after=TWO_CLASSES)
     assert set(assert_same_as_plain(species).split()) == {"1", "2"}
     assert not programs.is_plain(species)
+
+
+def test_a_run_of_loops_over_lists_does_not_crash_llvm(written):
+    species = written(
+        """
+        def act(self):
+            a, b = self.random_int(-3, 6), self.random()
+            xs, ys = [a, 2, 1], [b, a, 3]
+            for b in range(2):
+                if self.is_empty(self.location):
+                    ys.extend(xs.copy()[:4])
+            ys.reverse()
+            for here in self.neighbors():
+                if any(ys):
+                    break
+                xs.insert(random.randint(0, 3), ([a, b] + [self.random()])[-1])
+            print(xs, ys)
+    """,
+        "Tuna",
+    )
+    assert_same_as_plain(species)
+    assert not programs.is_plain(species)

@@ -20,8 +20,10 @@ from wator.compiler.assembly import ENTRY
 from wator.compiler.python_calls import address_of
 
 BUILD = 1  # raise it when `_built` changes, so that the cache's old code is not used
-# Left alone, LLVM turns selects back into branches. Each has our value and its usual one.
-SELECT_OPTIONS = {
+OPTIONS = {  # each has our value and its usual one
+    # With LLVM 22, this pass recurses without end on some runs of loops over lists.
+    "enable-constraint-elimination": (0, 1),
+    # Left alone, LLVM turns selects back into branches.
     "jump-threading-threshold": (0, 6),
     "aarch64-select-opt": (0, 1),
     "disable-cgp-select2branch": (1, 0),
@@ -56,7 +58,7 @@ def _built(text: str) -> bytes:
     tuning.loop_vectorization = tuning.loop_unrolling = False
     passes = llvm.create_pass_builder(machine, tuning)
     with ExitStack() as afterwards:  # the options belong to the whole process
-        for name, (ours, usual) in SELECT_OPTIONS.items():
+        for name, (ours, usual) in OPTIONS.items():
             llvm.set_option("wator", f"-{name}={ours}")
             afterwards.callback(llvm.set_option, "wator", f"-{name}={usual}")
         passes.getModulePassManager().run(module, passes)
@@ -68,7 +70,7 @@ def _object_code(text: str) -> bytes:
         folder = Path(os.environ.get("WATOR_CACHE") or platformdirs.user_cache_dir("wator", False))
     except RuntimeError:  # this user has no home folder
         return _built(text)
-    key = BUILD, SELECT_OPTIONS, TRIPLE, PROCESSOR, llvmlite.__version__, text
+    key = BUILD, OPTIONS, TRIPLE, PROCESSOR, llvmlite.__version__, text
     path = folder / sha256(repr(key).encode()).hexdigest()[:32]
     with suppress(OSError, EOFError, zlib.error):  # gzip's checksum finds a damaged file
         if code := gzip.decompress(path.read_bytes()):
