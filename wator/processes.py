@@ -34,7 +34,6 @@ MOST_MEMORY = 2**30  # bytes, beyond what Python and Wator have taken
 PARENT_CHECK_SECONDS = 0.5
 MOST_AT_ONCE = 8
 POLL_SECONDS = 0.1
-SAFE_PATH = "PYTHONSAFEPATH"
 
 # For a job object on Windows: two constants, and the places of three fields, in 64-bit words.
 EXTENDED_LIMITS = 9
@@ -118,7 +117,8 @@ def in_process_pool(
 
     pool = Parallel(workers, "loky", "generator", initializer=_start_worker, initargs=[os.getpid()])
     with ExitStack() as undo:
-        undo.enter_context(_no_imports_from_the_current_folder())
+        # Workers start with `python -m`, which would take a student's random.py for Python's.
+        undo.enter_context(_environment_variable("PYTHONSAFEPATH", "1"))
         _start_trackers(loky_tracker, resource_tracker)
         with signals_postponed():  # or a worker that is still starting would print a traceback
             results = pool(map(delayed(job), items))
@@ -150,17 +150,16 @@ def _abandon(results: Generator[Any, None, None]) -> None:
 
 
 @contextmanager
-def _no_imports_from_the_current_folder() -> Iterator[None]:
-    """Workers start with `python -m`, which would take a student's random.py for Python's."""
-    before = os.environ.get(SAFE_PATH)
-    os.environ[SAFE_PATH] = "1"
+def _environment_variable(name: str, value: str) -> Iterator[None]:
+    before = os.environ.get(name)
+    os.environ[name] = value
     try:
         yield
     finally:
         if before is None:
-            del os.environ[SAFE_PATH]
+            del os.environ[name]
         else:
-            os.environ[SAFE_PATH] = before
+            os.environ[name] = before
 
 
 def _start_trackers(*trackers: Any) -> None:
@@ -168,7 +167,8 @@ def _start_trackers(*trackers: Any) -> None:
     if os.name != "posix":
         return
     for tracker in trackers:
-        with signals_postponed():
+        # After Ctrl+C a tracker would warn of what it cleans up, which is only its job.
+        with signals_postponed(), _environment_variable("PYTHONWARNINGS", "ignore"):
             tracker.ensure_running()
 
 

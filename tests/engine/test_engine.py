@@ -10,10 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from wator import DarterFish, FastFish, Ocean, Shark, Tuna
-from wator.model.species import all_species, default_life
+from wator.model.species import all_species, default_life, is_built_in
 from wator.testing import compiles
 
-SPECIES = all_species()
+SPECIES = [species for species in all_species() if is_built_in(species)]
 WAITS = st.none() | st.integers(1, 6)
 LIVES = {"gestation": WAITS, "starvation": WAITS, "breed_chance": st.floats(0, 0.5)}
 LIVES["death_chance"] = LIVES["breed_chance"]

@@ -8,11 +8,11 @@ import pytest
 
 import wator
 from wator import BasicFish, Ocean, Shark, SpeciesError, Tuna, load_species
-from wator.model.species import all_species
+from wator.model.species import all_species, is_built_in
 from wator.model.species.shipped import is_as_shipped
 from wator.testing import compiles
 
-BUILT_IN = all_species()
+BUILT_IN = [species for species in all_species() if is_built_in(species)]
 FILES = sorted({Path(inspect.getfile(species)) for species in BUILT_IN})
 
 
