@@ -225,14 +225,18 @@ def test_words_come_from_the_class_that_is_extended_and_from_the_students_own(mo
 def test_a_small_window_lists_eight_words_and_a_click_on_one_presses_no_button_below(open_game):
     coder = with_new_fish(open_game(window=(700, 460), **EMPTY))
     editor = coder.find("Editor")
-    editor.code.replace_all("\n" * 6)
-    coder.key(pygame.K_END, CTRL)
-    coder.type("self.")
-    coder.drag(coder.find("New fish").rect.center)
-    assert not coder.game.dialogs
-    coder.key(pygame.K_END, CTRL)
-    coder.type(" self.")
+    button = coder.find("New fish").rect.center
+    editor.code.replace_all("")
+    for _ in range(editor.rect.height // editor.place_of(0, 0).height):
+        coder.key(pygame.K_RETURN)
+        coder.type("self.")
+        if editor.floats_over(button):
+            break
+        coder.key(pygame.K_ESCAPE)
     assert len(editor.completion._places) == 8
+    coder.drag(button)
+    assert not coder.game.dialogs
+    assert not text_of(coder).endswith("self.")
 
 
 def test_resting_the_pointer_on_a_word_gives_its_meaning(coder):
