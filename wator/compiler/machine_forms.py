@@ -108,6 +108,11 @@ def _call(flow: Flow, address: Value, fields: Value, *arguments: Value) -> Value
     return flow.assembly.emit(int, instruction, Barrier)
 
 
+def _either(flow: Flow, test: Value, *choices: Value) -> Value:
+    if_true, if_false = (arithmetic.as_float(flow, each) for each in choices)
+    return flow.assembly.emit(float, f"select i1 {test}, double {if_true}, double {if_false}")
+
+
 def _fetch(flow: Flow, array: Value, index: Value, amount: Value | None = None) -> Value:
     address = f"ptr {_address(flow, array, index)}"
     if amount is None:
@@ -133,6 +138,9 @@ ARRAYS: dict[Any, Callable[..., Value]] = {
 }
 PRIMITIVES: dict[Any, Callable[..., Value]] = {  # for trusted code only
     primitives.call: _call,
+    primitives.each_col: lambda flow, start, stop: flow.call(range, start, stop),
+    primitives.each_row: lambda flow, start, stop: flow.call(range, start, stop),
+    primitives.either: _either,
     primitives.fetch: _fetch,
     primitives.fetch_add: _fetch,
     primitives.high_product: _high_product,

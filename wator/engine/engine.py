@@ -19,6 +19,7 @@ from wator.engine import stepper
 from wator.engine.fields import PackedFields, plain_object
 from wator.engine.grid import CELL_MASK, KINDS, WATER, Grid
 from wator.engine.jumps import Jumps
+from wator.engine.layers import LayerRule, LayerUpdate, plain_update, update_fields
 from wator.engine.primitives import PlainCalls
 from wator.engine.stepper import Stepper
 from wator.engine.turn_order import TurnOrder
@@ -93,6 +94,7 @@ class Engine:
         reading: bool,
         threads: int,
         has_jumps: bool,
+        layers: list[LayerRule],
     ) -> None:
         """`codes` has the Stepper's and its helpers', unless all is to run plain."""
         self.members = members
@@ -100,6 +102,7 @@ class Engine:
         self._progress = np.zeros(stepper.PROGRESS_SIZE, np.int64)
         self._kinds = [each.kind for each in members if each.in_pass != stepper.BEFORE_STEP]
         self._has_jumps = has_jumps
+        self._layers = update_fields(grid, layers, wrap) if layers else []
         self._changes = np.zeros((MOST_STEPS, len(self._kinds)), np.int64)
         self._grid = grid
         self._values = self._shared_values(grid, seed, reading) | grid.edges(wrap)._asdict()
@@ -226,7 +229,7 @@ class Engine:
         }
 
     def _passes(self, reading: bool) -> list[tuple[int, int, int]]:
-        """For each: which it is, its lowest kind and its highest."""
+        """For each: which it is, and its lowest and highest kind, or else its layer."""
         kinds: dict[int, list[int]] = {}
         for member in self.members:
             if member.in_pass == stepper.BEFORE_STEP:
@@ -237,7 +240,12 @@ class Engine:
         if self._has_jumps:
             kinds[stepper.JUMPS] = self._kinds
         in_order = stepper.BEFORE_STEP, stepper.PREY, stepper.PREDATORS, stepper.JUMPS
-        return [(each, min(kinds[each]), max(kinds[each])) for each in in_order if each in kinds]
+        passes = [(each, min(kinds[each]), max(kinds[each])) for each in in_order if each in kinds]
+        for number, layer in enumerate(self._layers):
+            if layer["spread"]:
+                passes.append((stepper.COPY_LAYER, number, number))
+            passes.append((stepper.UPDATE_LAYER, number, number))
+        return passes
 
     def _thread_values(self) -> dict[str, Any]:
         """The fields of one more thread's Stepper, TurnOrder and fish."""
@@ -271,7 +279,13 @@ class Engine:
             if cls in self._codes:
                 own[name] = self._codes[cls].address
                 own[f"{name}_fields"] = self._packed(cls, values)
+        if self._layers:
+            own["update_layer"] = self._codes[LayerUpdate].address
+            own["layer_fields"] = self._packed_layers()
         return self._packed(Stepper, values | own)
+
+    def _packed_layers(self) -> NDArray[np.int64]:
+        return np.array([self._packed(LayerUpdate, each) for each in self._layers], np.int64)
 
     def _new_plain_stepper(self, watcher: Watcher | None = None) -> Any:
         values = self._thread_values()
@@ -283,6 +297,12 @@ class Engine:
             plain = getattr(plain_object(cls, values), method)
             own[name] = self._codes.get(cls) or partial(_without_fields, plain)
             own[f"{name}_fields"] = self._packed(cls, values)
+        if LayerUpdate in self._codes:
+            own["update_layer"] = self._codes[LayerUpdate]
+            own["layer_fields"] = self._packed_layers()
+        else:
+            own["update_layer"] = LayerUpdate.run
+            own["layer_fields"] = [plain_update(each) for each in self._layers]
         return plain_object(Stepper, values | own)
 
     def _entry(

@@ -8,6 +8,8 @@ from collections.abc import Callable
 from functools import cache
 from typing import Annotated, Any, TypeVar
 
+import numpy as np
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Arrays: memoryviews when plain, and bare pointers when compiled.
@@ -136,6 +138,21 @@ def matching(array: Bytes, start: int, count: int, low: int, high: int) -> int:
     """A bit for each of up to 64 bytes: is it from `low` to `high`? All 64 must be there."""
     digits = bytes(array[start : start + count]).translate(_digits(low, high))
     return int(digits[::-1], 2)  # the first byte gives the lowest bit
+
+
+def each_row(start: int, stop: int) -> list[Any]:
+    """A `range` for rounds that do not depend on each other. Plain, it takes all at once."""
+    return [np.arange(start, stop)[:, None]]
+
+
+def each_col(start: int, stop: int) -> list[Any]:
+    """The same, for a loop inside that one."""
+    return [np.arange(start, stop)]
+
+
+def either(test: Any, if_true: Any, if_false: Any) -> Any:
+    """In such loops, for a choice that differs from cell to cell."""
+    return np.where(test, if_true, if_false)
 
 
 def fetch_add(numbers: Longs, index: int, amount: int) -> int:

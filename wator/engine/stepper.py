@@ -1,7 +1,7 @@
 """A step as a list of tasks, and how threads share them.
 
 A step is a pass for the prey and then one for the predators. Where species need them, a pass for
-`before_step` comes first, and one for the jumps comes last.
+`before_step` comes first, and one for the jumps follows. Last come the passes for each layer.
 
 A small ocean is one tile, whose fish are shuffled whole. A large one is cut into tiles, at new
 places in every pass, and takes them in up to four phases. The tiles of one phase never touch, so
@@ -23,7 +23,7 @@ FAILED_RESULT = FAILED + 2
 SPINS_BEFORE_YIELD = 2_000
 ALL_TASKS = 2**40  # more than any run has
 
-PREY, PREDATORS, BEFORE_STEP, JUMPS = range(4)  # the passes
+PREY, PREDATORS, BEFORE_STEP, JUMPS, COPY_LAYER, UPDATE_LAYER = range(6)  # the passes
 
 # What a pass draws. A tile's own dice follow these.
 ROW_SHIFT, COL_SHIFT, TRANSPOSED, FIRST_TILE = range(4)
@@ -46,7 +46,7 @@ class Stepper(Record):
 
     # The species. `entries` and `fields` are indexed by kind, plus KINDS for `before_step`.
     passes: int
-    pass_kinds: Longs  # for each pass: which it is, its lowest kind and its highest
+    pass_kinds: Longs  # for each pass: which it is, and its lowest and highest kind, or its layer
     species: int
     present: Longs  # their kinds
     entries: Longs
@@ -56,6 +56,8 @@ class Stepper(Record):
     progress: Longs
     changes: Longs  # of each species' count, in each step
     yield_thread: int
+    update_layer: int
+    layer_fields: Longs
 
     # This thread's own.
     jump: int
@@ -75,7 +77,10 @@ class Stepper(Record):
             if number >= tasks or not self.wait_for(number - number % per_phase):
                 return
             step = number // (self.passes * tiles)
-            if not self.do_tile(first_step + step, number // tiles % self.passes, number % tiles):
+            which_pass = number // tiles % self.passes
+            if self.pass_kinds[3 * which_pass] >= COPY_LAYER:
+                self.do_band(which_pass, number % tiles, tiles)
+            elif not self.do_tile(first_step + step, which_pass, number % tiles):
                 return
             self.hand_in_tally(step)
             if fetch_add(self.progress, DONE, 1) + 1 == tasks:
@@ -89,6 +94,14 @@ class Stepper(Record):
             if spins > SPINS_BEFORE_YIELD:
                 call(self.yield_thread, 0)
         return not fetch(self.progress, FAILED)
+
+    def do_band(self, which_pass: int, band: int, bands: int) -> None:
+        """A layer's pass has a band of whole rows in place of each tile."""
+        about = self.pass_kinds[3 * which_pass :]
+        top = band * self.rows // bands
+        bottom = (band + 1) * self.rows // bands
+        only_copies = int(about[0] == COPY_LAYER)
+        call(self.update_layer, self.layer_fields[about[1]], only_copies, top, bottom)
 
     def do_tile(self, step: int, which_pass: int, task: int) -> bool:
         """Gives a turn to each waiting fish of one tile. False if a turn failed."""

@@ -13,13 +13,13 @@ import numpy as np
 from wator.engine.fields import plain_object
 from wator.engine.grid import MOVE_MASK, MOVE_SHIFT, PARITY_SHIFT, ROCK, WATER, packed
 from wator.engine.jumps import Jumps
+from wator.engine.layers import update_layers
 from wator.engine.offsets import JUMPING, PREPARED
 from wator.errors import SpeciesError
 from wator.model.ocean import placement
 from wator.model.ocean.one_turn import PlainTurns, Shared
 from wator.model.ocean.placement import Cell, Cells
 from wator.model.ocean.state import OceanState
-from wator.model.ocean.stepping import layer_updates, update_layers
 from wator.model.ocean.text_picture import Group
 from wator.model.ocean.wiring import Wiring
 from wator.model.species import eats_fish
@@ -389,7 +389,7 @@ class PictureOdds:
         return _cells_where(is_due & (kinds != WATER) & (kinds != ROCK))
 
     def _end_step(self, _: Dice) -> None:
-        update_layers(self._grid, layer_updates(self._state.table), self._state.setup.wrap)
+        update_layers(self._grid, self._state.table.layer_rules(), self._state.setup.wrap)
         self._grid.states[:] &= ~np.uint32(MOVE_MASK << MOVE_SHIFT)  # no later step reads the move
 
 

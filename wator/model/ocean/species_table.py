@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any, Self
 
 from wator.engine.grid import ROCK, WATER
+from wator.engine.layers import LayerRule
 from wator.errors import UserError
 from wator.model.fish import Fish
 from wator.model.fish.body import UNSET
@@ -116,6 +117,18 @@ class SpeciesTable:
             for key, each in SETTINGS.items()
         }
         return defaults | self.layers_configured.get(name, {})
+
+    def layer_rules(self) -> list[LayerRule]:
+        """In an order that does not depend on how the ocean was made."""
+        names = list(self.layers)
+        rules = []
+        for name in sorted(names, key=lambda name: (bool(self.layers[name].most_layer), name)):
+            most = self.layers[name].most_layer
+            place_of_most = names.index(most.name) if most else None
+            settings = self.layer_settings(name)
+            del settings["start"]
+            rules.append(LayerRule(names.index(name), place_of_most, **settings))
+        return rules
 
     def enroll(self, traits: Traits) -> None:
         """Adds a species, or puts it in the place of the one with its name."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import repeat
 from operator import is_
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +12,9 @@ from wator.compiler.program import Program
 from wator.engine import stepper
 from wator.engine.engine import MOST_STEPS, Engine, HandOvers, Member, Watcher
 from wator.engine.fields import fields_of
-from wator.engine.grid import ROCK, Grid, real_places
+from wator.engine.grid import Grid
 from wator.engine.jumps import Jumps
+from wator.engine.layers import LayerUpdate
 from wator.engine.stepper import Stepper
 from wator.engine.turn_order import TurnOrder
 from wator.model.fish.layer import SETTINGS
@@ -57,8 +58,12 @@ class Stepping:
         self._has_jumps = any(runner._may_jump for runner in self._runners)
         self._engine_classes = [Stepper, TurnOrder, *([Jumps] if self._has_jumps else [])]
         self._own_species = table.own_species()
-        self._layers = layer_updates(table)
+        self._layers = table.layer_rules()
+        if self._layers:
+            self._engine_classes.append(LayerUpdate)
+        self._has_work = bool(self.members or self._layers)
         self._programs: list[Any] = []
+        self._codes: dict[type, Any] | None = None  # the engine's own, once there is an engine
         self._backup: Grid | None = None
         self._retries = 0
         self._most_steps = 1
@@ -68,7 +73,7 @@ class Stepping:
 
     def uncompiled(self) -> list[type]:
         """The classes that the next step would have to wait for."""
-        if self._setup.plain or not self.members:
+        if self._setup.plain or not self._has_work:
             return []
         classes = *self._engine_classes, *self._runners
         return [cls for cls in classes if not programs.is_ready(cls)]
@@ -79,14 +84,11 @@ class Stepping:
 
     def advance(self, steps: int, waits_for_compiler: bool) -> int:
         """Takes up to so many steps, at least one, and returns how many it took."""
-        if self.members:
-            self._prepare(waits_for_compiler)
-            steps = self._take(min(steps, self._most_steps))
-        else:
-            steps = 1 if self._layers else steps
+        if not self._has_work:
             self._grid.arrays["clock"] += steps
-        update_layers(self._grid, self._layers, self._setup.wrap)
-        return steps
+            return steps
+        self._prepare(waits_for_compiler)
+        return self._take(min(steps, self._most_steps))
 
     def watch_step(self, watcher: Watcher, waits_for_compiler: bool, is_careful: bool) -> bool:
         """As `Engine.run_watched`. Putting the ocean back is left to the caller."""
@@ -138,8 +140,9 @@ class Stepping:
             programs.compile_all(self.uncompiled())
         codes = self._engine_codes()
         found = [programs.program_of(cls) if codes else None for cls in self._runners]
-        if found != self._programs:
+        if found != self._programs or codes != self._codes:
             self._programs = found
+            self._codes = codes
             self._new_engine(found, codes)
 
     def _engine_codes(self) -> dict[type, Any]:
@@ -170,9 +173,11 @@ class Stepping:
             reading=setup.reading,
             threads=threads,
             has_jumps=self._has_jumps,
+            layers=self._layers,
         )
-        self._can_fail = not all(program and not program.can_hand_over for program in found)
-        is_quick = self._engine.is_compiled and not (prints or self._layers)
+        can_hand_over = any(program and program.can_hand_over for program in found)
+        self._can_fail = can_hand_over or not self._engine.is_compiled
+        is_quick = self._engine.is_compiled and not prints
         most = min(MOST_STEPS, CELLS_IN_A_CALL // (self._grid.rows * self._grid.cols))
         self._most_steps = max(most, 1) if is_quick else 1
 
@@ -281,59 +286,3 @@ def _living_and_their_offspring(grid: Grid, table: SpeciesTable) -> list[Traits]
     living = [traits for name, traits in table.traits.items() if grid.counts[table.kinds[name]]]
     makes_others = any(makes_other_species(traits.species) for traits in living)
     return list(table.traits.values()) if makes_others else living
-
-
-class LayerUpdate(NamedTuple):
-    place: int  # among the grid's layers
-    settings: dict[str, float]
-    place_of_most: int | None  # of the layer that has each cell's own `most`
-
-
-def layer_updates(table: SpeciesTable) -> list[LayerUpdate]:
-    """In an order that does not depend on how the ocean was made."""
-    names = list(table.layers)
-    updates = []
-    for name in sorted(names, key=lambda name: (bool(table.layers[name].most_layer), name)):
-        most = table.layers[name].most_layer
-        place_of_most = names.index(most.name) if most else None
-        updates.append(LayerUpdate(names.index(name), table.layer_settings(name), place_of_most))
-    return updates
-
-
-def update_layers(grid: Grid, updates: list[LayerUpdate], wrap: bool) -> None:
-    for update in updates:
-        _update_layer(grid, update, wrap)
-
-
-def _update_layer(grid: Grid, update: LayerUpdate, wrap: bool) -> None:
-    """What happens to a layer after each step: it spreads, it fades, and it grows."""
-    place, settings, place_of_most = update
-    whole = grid.whole_layers[place]
-    amounts = grid.layers[place]
-    kinds = grid.kinds
-    before = whole.copy() if settings["spread"] else whole
-    for band in grid.bands():
-        cells = amounts[band]
-        if settings["spread"]:
-            cells += settings["spread"] / 4 * _inflow(grid, before, band, wrap)
-        if settings["fade"]:
-            cells *= 1 - settings["fade"]
-        if settings["grow"]:
-            most = settings["most"] if place_of_most is None else grid.layers[place_of_most][band]
-            np.maximum(cells, np.minimum(cells + settings["grow"], most), out=cells)
-        cells[kinds[band] == ROCK] = 0
-
-
-def _inflow(
-    grid: Grid, amounts: NDArray[np.float64], band: slice, wrap: bool
-) -> NDArray[np.float64]:
-    """For each cell, how much more its neighbors hold than it does. Rock takes no part."""
-    rows = real_places(np.arange(band.start - 1, band.stop + 1), grid.rows, wrap)
-    cols = real_places(np.arange(-1, grid.cols + 1), grid.cols, wrap)
-    around = amounts.take(rows, 0).take(cols, 1)
-    kinds = grid.arrays["kinds"].take(rows, 0).take(cols, 1)
-    is_open = kinds != ROCK
-    total = np.zeros((len(rows) - 2, grid.cols))
-    for side in (np.s_[:-2, 1:-1], np.s_[2:, 1:-1], np.s_[1:-1, :-2], np.s_[1:-1, 2:]):
-        total += (around[side] - around[1:-1, 1:-1]) * is_open[side]
-    return total

@@ -10,6 +10,7 @@ from weakref import WeakSet
 from wator.compiler.flow import Options
 from wator.compiler.program import Program
 from wator.engine.engine import HELPERS
+from wator.engine.layers import LayerUpdate
 from wator.engine.stepper import Stepper
 from wator.errors import notices, place
 from wator.model.species.output import home_cell
@@ -17,7 +18,7 @@ from wator.model.species.random_module import stand_in_for
 from wator.model.species.shipped import is_as_shipped
 
 COST = "hundreds of times slower"
-ENGINE_METHODS = {Stepper: "run", **dict(HELPERS.values())}
+ENGINE_METHODS = {Stepper: "run", LayerUpdate: "run", **dict(HELPERS.values())}
 # These may use the grid's arrays. The built-in species may not, any more than a student's.
 TRUSTED = (
     "wator.engine.",
