@@ -70,7 +70,7 @@ class Watcher(Protocol):
         """Asked before each. A tile may run over the ocean's edges."""
 
     def wants_batch(self, cls: type, cells: NDArray[np.int64]) -> bool:
-        """Asked before each batch of a tile that it wants, and perhaps of others."""
+        """Asked before each batch of a tile that it wants."""
 
     def attach(self, fish: Any) -> None:
         """Hears once of each object that may run plain turns, and may replace its methods."""
@@ -122,6 +122,7 @@ class Engine:
         self._hand_overs: HandOvers = {}  # in this careful step
         self._tried: set[int] = set()  # the entries that have had a batch in it
         self._batches_begun = 0
+        self._is_tile_watched = False
         self.plain_objects: list[Any] = []  # one for each species, once any has run plain
         self.plain_calls = PlainCalls()
 
@@ -158,26 +159,45 @@ class Engine:
     def run_watched(self, watcher: Watcher, is_careful: bool) -> bool:
         """One step on one thread, in which the batches that a watcher wants run as plain Python.
 
-        Unless it `is_careful`, the other tiles are all machine code. False if that has handed over.
+        A tile that needs no plain Python is all machine code. It returns False if that has
+        handed over, which it cannot if the step `is_careful`.
         """
         plain = self._new_plain_stepper(watcher)
+        compiled = self._compiled_stepper() if self._codes else None
         step = self._begin(1)
         tiles = plain.tiles_down * plain.tiles_across
-        is_quick = self.is_compiled and not is_careful
+        unsure = self._unsure_kinds(is_careful)
         with watchdog(self._where, PATIENCE_SECONDS):
             for which_pass, task in product(range(plain.passes), range(tiles)):
-                top, left, height, width, _ = plain.tile_of(step, which_pass, task)
-                if watcher.wants_tile(top, left, height, width) or not is_quick:
-                    plain.run(step, 1, 1)
-                    is_quick = is_quick and self._is_all_current()
+                *tile, _ = plain.tile_of(step, which_pass, task)
+                self._is_tile_watched = watcher.wants_tile(*tile)
+                if compiled and not (self._is_tile_watched or self._holds_any(unsure, *tile)):
+                    self._codes[Stepper](compiled, step, 1, 1)
                 else:
-                    self._codes[Stepper](self._compiled_steppers[0], step, 1, 1)
+                    plain.run(step, 1, 1)
+                    unsure = self._unsure_kinds(is_careful)
                 if self._progress.item(stepper.FAILED):
                     return False
         return True
 
-    def _is_all_current(self) -> bool:
-        return all(member.code and member.code.is_current() for member in self.members)
+    def _unsure_kinds(self, is_careful: bool) -> list[int]:
+        """Those whose batches cannot simply be left to machine code."""
+
+        def is_trusted(member: Member) -> bool:
+            if member.code is None:
+                return False
+            return member.is_sure or (not is_careful and member.code.is_current())
+
+        return [member.kind for member in self.members if not is_trusted(member)]
+
+    def _holds_any(self, kinds: list[int], top: int, left: int, height: int, width: int) -> bool:
+        if not kinds:
+            return False
+        grid = self._grid
+        rows = np.arange(top, top + height) % grid.rows
+        cols = np.arange(left, left + width) % grid.cols
+        tile = grid.kinds[np.ix_(rows, cols)]
+        return any((tile == kind).any() for kind in kinds)
 
     def counts_after(self, steps: int) -> NDArray[np.int64]:
         """For the last run: a row for each member, and a column for each step."""
@@ -271,8 +291,7 @@ class Engine:
         entries = np.zeros(2 * KINDS, np.int64)
         fields = np.zeros(2 * KINDS, np.int64)
         for member in self.members:
-            assert member.code
-            entries[member.entry] = member.code.address
+            entries[member.entry] = member.code.address if member.code else 0
             fields[member.entry] = self._packed(member.cls, _fish_values(member, values))
         own = {"entries": entries, "fields": fields, "yield_thread": _yield_function()}
         for name, (cls, _) in HELPERS.items():
@@ -316,7 +335,7 @@ class Engine:
             watcher.attach(fish)
 
         def is_watched(first: int, stop: int) -> bool:
-            if watcher is None:
+            if watcher is None or not self._is_tile_watched:
                 return False
             return watcher.wants_batch(member.cls, thread["turns"][first:stop] & CELL_MASK)
 

@@ -106,6 +106,23 @@ def test_a_tiled_and_compiled_ocean_does_what_was_explained(order):
     assert_explained_is_what_happens(ocean, [(f.row, f.col) for f in list(ocean)[::500]])
 
 
+@pytest.mark.parametrize("rare", ["str(self.row).zfill(3)", "self.big = (self.row + 2) ** 70 % 7"])
+def test_so_does_one_with_a_few_fish_that_need_plain_python(written, rare):
+    species = written(f"big = 1\ndef act(self):\n    {rare}\n    super().act()")
+    ocean = Ocean(140, 150, seed=2)
+    ocean.populate(Tuna, density=0.4)
+    ocean.populate(species, 12)
+    ocean.populate(Shark, density=0.1)
+    assert_explained_is_what_happens(ocean, [(f.row, f.col) for f in list(ocean)[::700]])
+
+
+def test_an_endless_recursion_gives_the_error_that_a_step_gives(written):
+    ocean = tank_of(written("def act(self):\n    self.act()"), "F^ .")
+    explanation = ocean.explain(0, 0)
+    assert explanation.is_cut_short and explanation[-1].has_failed
+    assert "super().act(" in explanation.error
+
+
 def test_only_one_batch_of_a_large_ocean_runs_plain(monkeypatch):
     ocean = Ocean(400, seed=2)
     ocean.populate(Tuna, density=0.4)

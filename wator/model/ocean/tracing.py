@@ -5,9 +5,11 @@ answers are kept, and the cells that it looks at.
 """
 
 import ast
+import sys
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from types import FrameType
 from typing import Any
 
@@ -23,6 +25,7 @@ from wator.model.species.traits import BIRTH
 from wator.model.species.user_code import functions_of, is_users_scope
 
 MOST_LINES = 3000  # of one turn
+MOST_CALLS = 100  # inside one another: so an endless recursion fails in the fish's code, not here
 MOST_ANSWERS = 24  # of one line
 BUILT_IN_FILES = {
     each.__code__.co_filename for cls in (Fish, *BUILT_IN) for each in functions_of(cls)
@@ -78,6 +81,11 @@ class Tracer:
         self._deeds = set(deeds_of(fish, births=0))
         self._error: BaseException | None = None
         self._failed_line: Line | None = None
+        vars(fish)["_give_birth"] = partial(self._give_birth, fish._give_birth)
+
+    def _give_birth(self, give_birth: Callable[..., object], *details: object) -> object:
+        self.births += not self._fish._moves_only
+        return give_birth(*details)
 
     def mark_failure(self) -> None:
         """The turn has ended in an error."""
@@ -87,10 +95,6 @@ class Tracer:
 
     def on_call(self, frame: FrameType, event: str, _: object) -> Any:
         code = frame.f_code
-        if code is Fish._give_birth.__code__ and not self._fish._moves_only:
-            self.births += 1
-        if self.is_cut_short:
-            return None
         if is_species_code(frame):
             return self._enter(frame)
         line = self._calls[-1].line if self._calls else None
@@ -131,9 +135,6 @@ class Tracer:
         return self._on_event
 
     def _on_event(self, frame: FrameType, event: str, value: Any) -> Any:
-        if self.is_cut_short:
-            frame.f_trace = None
-            return None
         call = self._calls[-1]
         if event == "line":
             self._reach_line(call)
@@ -153,8 +154,9 @@ class Tracer:
         if statement == call.statement:
             return
         self._end_line(call, going_to=frame.f_lineno)
-        if len(self.lines) >= MOST_LINES:
+        if len(self.lines) >= MOST_LINES or len(self._calls) > MOST_CALLS:
             self.is_cut_short = True
+            sys.settrace(None)
             return
         number = statement.lines.start
         code = frame.f_code
