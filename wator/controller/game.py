@@ -204,6 +204,7 @@ class Game:
             self.dialogs,
             self.jobs,
             self.notices,
+            self.why.open_ocean,
         )
         self.challenges = Challenges(simulation, self.loader, self.steering)
         self._announcer = Announcer(

@@ -36,6 +36,8 @@ def test_a_lesson_is_failed_mended_passed_and_remembered(open_game, tmp_path):
     player.click("Check")
     player.click("Load case")
     assert player.ocean().to_text().split() == ["MyDarterFish>", ".", "."]
+    player.until(lambda: player.game.why.line)
+    assert player.game.why.turn.explanation.start == (0, 0)
     player.game.coding.shown.code.replace_all(DARTER)
     player.click("Check")
     assert (tmp_path / "my_darter_fish.py").read_text() == DARTER

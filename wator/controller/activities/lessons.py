@@ -10,12 +10,16 @@ from pygame import Rect
 from wator.activities.activity import Activity
 from wator.activities.checking import Verdict, check_files
 from wator.activities.difference import Difference, Strip
+from wator.activities.wrong_turn import before_wrong_turn
 from wator.controller.activities.loader import Editor, Loader
 from wator.controller.activities.progress import PASSED, Progress
 from wator.controller.dialogs.dialog import BUTTON_HEIGHT, MARGIN, Dialog, Dialogs, Question
 from wator.controller.jobs import Jobs, in_background
 from wator.controller.notices import Notices
+from wator.files.scenario import Settings
 from wator.model.fish import Fish
+from wator.model.ocean.ocean import Ocean
+from wator.model.ocean.placement import Cell
 from wator.model.species import all_species
 from wator.simulation.simulation import Simulation
 from wator.view import style
@@ -45,6 +49,7 @@ class Lessons:
     dialogs: Dialogs
     jobs: Jobs
     notices: Notices
+    open_why: Callable[[Settings, Ocean, Cell], object]
     is_checking: bool = False
 
     @property
@@ -114,10 +119,15 @@ class Lessons:
         assert verdict.difference
         loaded = {each.__name__ for each in all_species()}
         name = verdict.species if verdict.species in loaded else species.__name__
-        self.camera.fit()
-        self.simulation.new(verdict.difference.settings(name))
-        step = verdict.difference.step + 1
-        self.notices.tell(f"Press Step, and watch step {step}. Tank brings the tank back.", TOPIC)
+        settings = verdict.difference.settings(name)
+
+        def show(found: tuple[Ocean, Cell]) -> None:
+            self.camera.fit()
+            self.open_why(settings, *found)
+            self.notices.tell("This is the case that failed. Tank brings the tank back.", TOPIC)
+
+        finding = in_background(partial(before_wrong_turn, verdict.difference, settings))
+        self.jobs.when_done(finding, show, self._fail)
 
     def _fail(self, reason: str) -> None:
         self.is_checking = False
