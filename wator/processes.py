@@ -20,10 +20,11 @@ import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 from functools import partial
-from multiprocessing import resource_tracker
+from multiprocessing import forkserver, resource_tracker
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from wator.engine.engine import usable_cores
 from wator.errors import UserError
@@ -34,6 +35,7 @@ MOST_MEMORY = 2**30  # bytes, beyond what Python and Wator have taken
 PARENT_CHECK_SECONDS = 0.5
 MOST_AT_ONCE = 8
 POLL_SECONDS = 0.1
+IMPORTED_AHEAD = ["wator.activities.activity", "wator.activities.contest"]
 
 # For a job object on Windows: two constants, and the places of three fields, in 64-bit words.
 EXTENDED_LIMITS = 9
@@ -45,32 +47,44 @@ PAGEFILE_USAGE = 7
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+_starting = threading.Lock()
+_to_parent: ContextVar[Any] = ContextVar("to parent", default=None)
+
 
 class Stopped(UserError):
     """The process ended with no result."""
+
+
+class _Progress(NamedTuple):
+    done: int
 
 
 def isolated(
     job: Callable[[], Result],
     seconds: float = MOST_SECONDS,
     is_canceled: Callable[[], bool] = lambda: False,
+    on_progress: Callable[[int], object] = lambda done: None,
 ) -> Result:
     """The job's result, or its UserError. What it prints is thrown away."""
-    context = multiprocessing.get_context("spawn")  # the one way that every system has
+    context = _context()
     receiver, sender = context.Pipe(duplex=False)
-    arguments = job, sender, os.getpid(), MOST_SECONDS
+    arguments = job, sender, MOST_SECONDS
     process = context.Process(target=_run_isolated, args=arguments, daemon=True)
-    _start_trackers(resource_tracker)
     with signals_postponed():
         process.start()
     sender.close()
     try:
         waited = 0.0
-        while not receiver.poll(POLL_SECONDS):
-            waited += POLL_SECONDS
+        while True:
             if waited > seconds or is_canceled():
                 raise Stopped(f"it was stopped after {waited:.0f} seconds: does a loop never end?")
-        result: Result | UserError = receiver.recv()
+            if not receiver.poll(POLL_SECONDS):
+                waited += POLL_SECONDS
+                continue
+            result: Result | UserError | _Progress = receiver.recv()
+            if not isinstance(result, _Progress):
+                break
+            on_progress(result.done)
     except (EOFError, BrokenPipeError):
         raise Stopped("it made Python hang, quit or crash") from None
     finally:
@@ -80,6 +94,21 @@ def isolated(
     if isinstance(result, UserError):
         raise result
     return result
+
+
+def _context() -> Any:
+    """Importing Wator takes longer than most jobs. So where it is safe, one process imports it and
+    runs nothing, and each job gets a copy of that. Elsewhere each job starts Python afresh.
+    """
+    with _starting:
+        _start_trackers(resource_tracker)
+        if sys.platform != "linux" or getattr(sys, "frozen", False):
+            return multiprocessing.get_context("spawn")
+        context = multiprocessing.get_context("forkserver")
+        context.set_forkserver_preload(IMPORTED_AHEAD)
+        with _environment_variable("PYTHONSAFEPATH", "1"):  # or it might import a random.py here
+            _start_trackers(forkserver)
+        return context
 
 
 def each_isolated(
@@ -175,22 +204,34 @@ def _start_trackers(*trackers: Any) -> None:
 # The rest runs in a child.
 
 
+def report_progress(done: int) -> None:
+    """From an isolated job to its `on_progress`. Anywhere else it does nothing."""
+    sender = _to_parent.get()
+    if sender:
+        sender.send(_Progress(done))
+
+
 def _start_worker(parent: int) -> None:
     logging.getLogger("wator").setLevel(logging.ERROR)  # the parent has given the notices already
-    _depend_on(parent)
+    _depend_on(partial(_is_alive_after_a_wait, parent))
 
 
-def _run_isolated(
-    job: Callable[[], object], sender: Any, parent: int, longest_stall: float
-) -> None:
+def _run_isolated(job: Callable[[], object], sender: Any, longest_stall: float) -> None:
     # One sum on huge numbers holds up every Python thread, but not faulthandler's timer.
     def restart_timer() -> None:
         faulthandler.dump_traceback_later(longest_stall + 2 * PARENT_CHECK_SECONDS, exit=True)
 
+    def is_wanted_after_a_wait() -> bool:
+        parent: Any = multiprocessing.parent_process()  # which asked for it, whoever forked it
+        parent.join(PARENT_CHECK_SECONDS)
+        restart_timer()
+        return bool(parent.is_alive())
+
     sys.dont_write_bytecode = True
+    _to_parent.set(sender)
     _silence()
     restart_timer()
-    _depend_on(parent, restart_timer)
+    _depend_on(is_wanted_after_a_wait)
     _limit_memory()
     try:
         sender.send(job())
@@ -200,12 +241,12 @@ def _run_isolated(
         sender.send(Stopped("it used too much memory"))
 
 
-def _depend_on(parent: int, at_each_check: Callable[[], None] = lambda: None) -> None:
+def _depend_on(parent_is_alive_after_a_wait: Callable[[], bool]) -> None:
     """Leaves Ctrl+C to the parent, and ends with it: one that is killed cannot end its children."""
 
     def watch() -> None:
-        while _is_alive_after_a_wait(parent):
-            at_each_check()
+        while parent_is_alive_after_a_wait():
+            pass
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)

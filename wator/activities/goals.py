@@ -67,13 +67,16 @@ def _count_of(name: str, counts: Counts) -> int:
 
 
 def rules_for(settings: Settings) -> Rules:
-    return GoalRules(settings.goal, settings.fish_files) if settings.goal else Rules()
+    if settings.goal is None:
+        return Rules()
+    return GoalRules(settings.goal, settings.fish_files, settings.longest_move)
 
 
 @dataclass(frozen=True)
 class GoalRules(Rules):
     goal: Goal
     fish_files: tuple[str, ...]
+    longest_move: int = 1
 
     def allowed_part(self, edit: UndoableEdit, timeline: Timeline) -> UndoableEdit:
         if isinstance(edit, Steer | GoOnAsYoung):
@@ -108,7 +111,7 @@ class GoalRules(Rules):
             return species
         _, filename = source_of(species)
         is_players = Path(filename).name == Path(self.fish_files[-1]).name
-        return _refereed(species) if is_players else species
+        return _refereed(species, longest_move=self.longest_move) if is_players else species
 
 
 _refereed = cache(with_referee)

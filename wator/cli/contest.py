@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from wator.activities.contest import Arena, Results, arena_in, hold_contest
-from wator.cli.output import printable_row, table_output
+from wator.cli.output import progress_line, table_output, tell
 from wator.cli.window import refuse_typed_input, require_pygame_ce
 from wator.files.scenario import Settings
 
@@ -13,13 +13,12 @@ def execute(options: Namespace) -> None:
         options.arena or arena_in(options.folder), options.runs, options.steps, options.seed
     )
     with table_output(outlive_reader=options.watch) as write:
-        results = hold_contest(options.folder, arena)
-        write(printable_row("rank", "entrant", "species", "score", "error", "note"))
-        for entrant, rank, score, error in results.standings():
-            numbers = f"{score:.5f}", "" if error is None else f"{error:.5f}"
-            write(printable_row(str(rank), entrant.name, entrant.species, *numbers, ""))
-        for entrant in results.disqualified:
-            write(printable_row("", entrant.name, entrant.species, "", "", entrant.note))
+        with progress_line("Trials and runs") as progress:
+            results = hold_contest(options.folder, arena, progress=progress)
+        write(results.table())
+    for file in results.handed_in.unmarked if results.handed_in else ():
+        if file.name != "arena.toml":
+            tell(f"{file.shown} has no row: it is a helper, a test, or no Python file")
     if options.watch:
         _watch(results)
 

@@ -16,7 +16,9 @@ Opens the ocean in a window. The other commands have a --help of their own:
   wator sweep [FILE] --steps K     many runs over a range of settings
   wator species                    the class tree
   wator new FILE.py                a starter for a fish of your own
+  wator lessons                    the lessons, as CSV
   wator check PATH --against FISH  marks students' files
+  wator grade PATH --lessons A,B   a gradebook, with a row for each student
   wator contest FOLDER             students' fish compete in one arena"""
 
 RUN = "Runs without a window, and writes each step's populations to standard output as CSV."
@@ -57,7 +59,9 @@ def parse(arguments: Sequence[str]) -> tuple[str, Namespace]:
         "sweep": _sweep_parser,
         "species": _species_parser,
         "new": _new_parser,
+        "lessons": _lessons_parser,
         "check": _check_parser,
+        "grade": _grade_parser,
         "contest": _contest_parser,
     }
     if arguments and arguments[0] in parsers:
@@ -130,19 +134,46 @@ def _new_parser() -> ArgumentParser:
     return parser
 
 
+def _lessons_parser() -> ArgumentParser:
+    return _Parser("wator lessons", "Lists what `new`, `check` and `grade` know by name, as CSV.")
+
+
 def _check_parser() -> ArgumentParser:
     about = "Runs each file, compares how it swims with the answer, and writes a CSV row for it."
     parser = _Parser("wator check", about)
     add = parser.add_argument
-    add("paths", nargs="+", type=Path, metavar="PATH", help="a .py file, or a folder of them")
-    add("--against", required=True, metavar="ANSWER", help="such as CircleFish, or solution.py")
+    add("paths", nargs="+", type=Path, metavar="PATH", help="a .py file, a folder or a .zip")
+    question = parser.add_mutually_exclusive_group(required=True).add_argument
+    question(
+        "--against", action="append", metavar="ANSWER", help="such as CircleFish, or solution.py"
+    )
+    question("--entry", action="store_true", help="would a contest take it?")
+    add("--arena", type=Path, metavar="F.toml", help="for --entry (the arena.toml beside it)")
+    return parser
+
+
+def _grade_parser() -> ArgumentParser:
+    about = "Writes a gradebook as CSV: a row for each student, and a column for each lesson."
+    parser = _Parser("wator grade", about)
+    add = parser.add_argument
+    add("paths", nargs="+", type=Path, metavar="PATH", help="a course site's .zip, or a folder")
+    add(
+        "--lessons",
+        action="append",
+        required=True,
+        metavar="A,B",
+        help="such as DarterFish,SlowFish,mine/lesson.toml",
+    )
+    add("--roster", type=Path, metavar="F.csv", help="the class, so that missing work shows")
+    add("--feedback", type=Path, metavar="FOLDER", help="write a text file for each student")
+    add("--gradescope", type=Path, metavar="results.json", help="PATH is one student's work")
     return parser
 
 
 def _contest_parser() -> ArgumentParser:
     parser = _Parser("wator contest", "Runs each file's fish in one arena, and ranks them as CSV.")
     add = parser.add_argument
-    add("folder", type=Path, metavar="FOLDER", help="each .py file in it is an entrant")
+    add("folder", type=Path, metavar="FOLDER", help="or a .zip, with each student's entry")
     add("arena", nargs="?", type=Path, metavar="ARENA.toml", help="a scenario (FOLDER/arena.toml)")
     add("--runs", metavar="R", help="how many runs, each with a seed of its own (10)")
     add("--steps", metavar="K", help="steps in each run (300)")

@@ -5,6 +5,7 @@ from typing import Annotated, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from wator.engine.offsets import SIGHT
 from wator.errors import UserError
 from wator.model.fish import Fish
 from wator.model.fish.registry import is_built_in
@@ -57,6 +58,7 @@ class Handout(BaseModel):
     fish_files: tuple[str, ...] = ()  # from the scenario's folder
     hide: tuple[str, ...] = ()  # built-in species that would give the answer away
     goal: Goal | None = None  # which makes it a challenge
+    longest_move: Annotated[Count, Field(ge=1, le=SIGHT)] = 1  # of a contest's entrant, in cells
 
     def hides(self, species: type[Fish]) -> bool:
         """Its built-in subclasses too, since they swim by its rule."""

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+MOST_DIGITS_SHOWN = 11  # a spreadsheet writes more as 1.23457E+11
 WORDS = {"": None, "true": True, "false": False}
 
 
@@ -50,6 +51,21 @@ def csv_line(values: Iterable[object]) -> bytes:
     line = io.StringIO()
     csv.writer(line, lineterminator="\n").writerow(map(cell_text, values))
     return line.getvalue().encode(errors="backslashreplace")
+
+
+def printable(text: str) -> str:
+    """A student's text, with nothing in it that a terminal would obey."""
+    return "".join(each if each.isprintable() or each == "\n" else "?" for each in text)
+
+
+def printable_row(*cells: str) -> bytes:
+    return csv_line(printable(cell).replace("\n", " ").strip() for cell in cells)
+
+
+def name_cell(name: str) -> str:
+    """Keeps a spreadsheet from making 7 of a student called 007. It leaves 4821 as it is."""
+    is_safe = name.isdecimal() and not name.startswith("0") and len(name) <= MOST_DIGITS_SHOWN
+    return name if is_safe or name.isalpha() else str(marked_if_text(name))
 
 
 def header_line(names: Iterable[str]) -> bytes:

@@ -8,8 +8,7 @@ from functools import partial
 from pathlib import Path
 from threading import Event
 
-from wator.activities.contest import Arena, Results, Standing, arena_in, hold_contest
-from wator.activities.submissions import refereed
+from wator.activities.contest import Arena, Results, Standing, arena_in, hold_contest, refereed
 from wator.controller.arrangement import CONTEST, Tabs
 from wator.controller.jobs import Jobs, in_background
 from wator.controller.notices import UNTIL_CLICKED, Notices

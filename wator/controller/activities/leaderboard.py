@@ -8,8 +8,7 @@ from math import ceil
 import pygame
 from pygame import Event, Rect
 
-from wator.activities.contest import Standing
-from wator.activities.submissions import Entrant
+from wator.activities.contest import Entrant, Standing
 from wator.controller.activities.contests import Contests
 from wator.controller.panels.sidebar import Panel
 from wator.model.species import color_of

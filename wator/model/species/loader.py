@@ -60,7 +60,9 @@ def text_of(path: Path) -> str:
         return decode_source(path.read_bytes())
     except OSError as error:
         raise SpeciesError(f"{path.name}: {error.strerror}") from None
-    except (ValueError, SyntaxError) as error:
+    except (UnicodeError, SyntaxError):
+        raise SpeciesError(f"{path.name} is not UTF-8 text. Save it as UTF-8") from None
+    except ValueError as error:
         raise SpeciesError(f"{path.name} cannot be read as Python: {error}") from None
 
 

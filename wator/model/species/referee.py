@@ -1,11 +1,16 @@
 """The limits on a contest's entrant that only show while it swims."""
 
+from typing import ClassVar
+
 from wator.engine.offsets import cols_of, rows_of
 from wator.model.fish import Fish
 from wator.model.fish.location import START, Location
 from wator.model.fish.registry import holding_back
+from wator.model.species.traits import settings_of
+from wator.model.species.user_code import built_in_parent
 
 TOO_FAR = "an entrant moves at most one cell in a turn"
+TOO_FAR_HERE = "in this arena an entrant moves once in a turn, and at most {} cells"
 TOUCHING = "an entrant may look at another fish, but not change it"
 ARENAS_WORK = "an entrant senses, remembers, turns and moves, and the arena does the rest"
 NOT_PREY = "an entrant may eat only prey"
@@ -15,11 +20,14 @@ with holding_back():  # it is no species
     class Refereed(Fish):
         """It goes after an entrant's own class among the bases, and so just before Fish."""
 
+        _longest_move: ClassVar[int]
+        _too_far: ClassVar[str]
+
         def swim_to(self, there: Location, leave_newborn: bool = False) -> None:
             if there != self._location:
                 far = max(abs(rows_of(there._code)), abs(cols_of(there._code)))
-                if far > 1 or self._location != START:
-                    raise ValueError(TOO_FAR)
+                if far > self._longest_move or self._location != START:
+                    raise ValueError(self._too_far)
             super().swim_to(there, leave_newborn)
 
         def eat(self, there: Location) -> bool:
@@ -36,9 +44,24 @@ with holding_back():  # it is no species
                 raise ValueError(TOUCHING)
 
 
-def with_referee(written: type[Fish], keeps_color: bool = True) -> type[Fish]:
-    """The same species under the same name, held to these limits."""
-    body = {"__module__": written.__module__, "__doc__": written.__doc__}
+def life_settings(species: type[Fish]) -> list[str]:
+    """Those of breeding and dying, which are the arena's to give."""
+    return [name for name, setting in settings_of(species).items() if setting.is_life]
+
+
+def with_referee(
+    written: type[Fish], keeps_color: bool = True, longest_move: int = 1
+) -> type[Fish]:
+    """The same species under the same name, held to these limits.
+
+    Its life is that of the built-in species that it extends, until an ocean gives it another.
+    """
+    body: dict[str, object] = {"__module__": written.__module__, "__doc__": written.__doc__}
+    body["_longest_move"] = longest_move
+    body["_too_far"] = TOO_FAR if longest_move == 1 else TOO_FAR_HERE.format(longest_move)
+    parent = built_in_parent(written)
+    for name in set(life_settings(written)) & set(life_settings(parent)):
+        body[name] = getattr(parent, name)
     if keeps_color and vars(written).get("color"):
         body["color"] = vars(written)["color"]
     with holding_back():
