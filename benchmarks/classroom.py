@@ -2,6 +2,7 @@
 
 import runpy
 import subprocess
+import zipfile
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -12,6 +13,7 @@ from stepping import Figures, seconds_for
 
 SOLUTIONS = runpy.run_path(str(Path(__file__).parents[1] / "tests/activities/solutions.py"))
 CLASS_SIZE = 30
+GRADED = ("darter", "turning", "slow", "fast", "circle")
 
 
 def _seconds(program: Sequence[str], words: str, solution: str, copies: int) -> float:
@@ -34,6 +36,21 @@ def check(program: Sequence[str]) -> Figures:
     }
 
 
+def grade(program: Sequence[str]) -> Figures:
+    """A Canvas zip in which every file is right, and so goes through every case."""
+    solutions = [SOLUTIONS["RIGHT"][name] for name in GRADED]
+    with TemporaryDirectory() as folder:
+        with zipfile.ZipFile(Path(folder, "class.zip"), "w") as archive:
+            for student in range(CLASS_SIZE):
+                for upload, (lesson, parent, body) in enumerate(solutions, start=1):
+                    name = f"student{student}_{student}_{upload}_My{lesson}.py"
+                    archive.writestr(name, SOLUTIONS["source"](parent, body))
+        lessons = ",".join(lesson for lesson, _, _ in solutions)
+        command = [*program, "grade", "class.zip", "--lessons", lessons]
+        run = partial(subprocess.run, command, cwd=folder, capture_output=True, check=True)
+        return {f"{CLASS_SIZE} students and {len(GRADED)} lessons, s": seconds_for(run)}
+
+
 def contest(program: Sequence[str]) -> Figures:
     return {f"{CLASS_SIZE} entrants, s": _seconds(program, "contest .", "reversing", CLASS_SIZE)}
 
@@ -41,5 +58,5 @@ def contest(program: Sequence[str]) -> Figures:
 MEASURES = {
     f"{door}: {measure.__name__}": partial(measure, program)
     for door, program in PROGRAMS.items()
-    for measure in (check, contest)
+    for measure in (check, grade, contest)
 }

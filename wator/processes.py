@@ -31,6 +31,9 @@ from wator.errors import UserError
 from wator.signals import signals_postponed
 
 MOST_SECONDS = 20.0
+BUSY_MACHINE_FACTOR = 10  # how much longer, by the clock, a job may take if others crowd it out
+STARTING_SECONDS = 5.0
+BUSY_SHARE = 0.01  # a process that uses less of a core than this is asleep
 MOST_MEMORY = 2**30  # bytes, beyond what Python and Wator have taken
 PARENT_CHECK_SECONDS = 0.5
 MOST_AT_ONCE = 8
@@ -68,7 +71,7 @@ def isolated(
     """The job's result, or its UserError. What it prints is thrown away."""
     context = _context()
     receiver, sender = context.Pipe(duplex=False)
-    arguments = job, sender, MOST_SECONDS
+    arguments = job, sender, seconds, MOST_SECONDS
     process = context.Process(target=_run_isolated, args=arguments, daemon=True)
     with signals_postponed():
         process.start()
@@ -76,8 +79,8 @@ def isolated(
     try:
         waited = 0.0
         while True:
-            if waited > seconds or is_canceled():
-                raise Stopped(f"it was stopped after {waited:.0f} seconds: does a loop never end?")
+            if waited > BUSY_MACHINE_FACTOR * max(seconds, STARTING_SECONDS) or is_canceled():
+                raise _too_slow(waited)
             if not receiver.poll(POLL_SECONDS):
                 waited += POLL_SECONDS
                 continue
@@ -94,6 +97,10 @@ def isolated(
     if isinstance(result, UserError):
         raise result
     return result
+
+
+def _too_slow(seconds: float) -> Stopped:
+    return Stopped(f"it was stopped after {seconds:.0f} seconds: does a loop never end?")
 
 
 def _context() -> Any:
@@ -216,7 +223,28 @@ def _start_worker(parent: int) -> None:
     _depend_on(partial(_is_alive_after_a_wait, parent))
 
 
-def _run_isolated(job: Callable[[], object], sender: Any, longest_stall: float) -> None:
+class _Stopwatch:
+    """Counts the time that this process works or sleeps, but not what it waits for a free core.
+
+    So a mark does not depend on what else the computer is doing.
+    """
+
+    def __init__(self) -> None:
+        self._seconds = 0.0
+        self._worked = time.process_time()
+
+    def after_a_wait(self, wait: float) -> float:
+        work = time.process_time() - self._worked
+        self._worked += work
+        self._seconds += work if work > BUSY_SHARE * wait else wait
+        return self._seconds
+
+
+def _run_isolated(
+    job: Callable[[], object], sender: Any, seconds: float, longest_stall: float
+) -> None:
+    stopwatch = _Stopwatch()
+
     # One sum on huge numbers holds up every Python thread, but not faulthandler's timer.
     def restart_timer() -> None:
         faulthandler.dump_traceback_later(longest_stall + 2 * PARENT_CHECK_SECONDS, exit=True)
@@ -225,6 +253,9 @@ def _run_isolated(job: Callable[[], object], sender: Any, longest_stall: float) 
         parent: Any = multiprocessing.parent_process()  # which asked for it, whoever forked it
         parent.join(PARENT_CHECK_SECONDS)
         restart_timer()
+        if stopwatch.after_a_wait(PARENT_CHECK_SECONDS) > seconds:
+            sender.send(_too_slow(seconds))
+            return False
         return bool(parent.is_alive())
 
     sys.dont_write_bytecode = True

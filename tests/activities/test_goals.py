@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from wator import Direction, Shark, Tuna
-from wator.activities.activity import built_in_challenges
+from wator.activities.activity import Activity, built_in_challenges
 from wator.activities.goals import outcome_of, paint_named, rules_for
 from wator.errors import UserError
 from wator.files import scenario_file
@@ -181,3 +181,14 @@ def test_a_written_shark_is_held_to_a_contests_moves_until_the_challenge_is_left
     session.drop_goal()
     session.step()
     assert session.ocean.steps == 1
+
+
+def test_a_written_fish_has_the_scenarios_life_and_not_the_one_that_it_asks_for(tmp_path):
+    (tmp_path / "pond.toml").write_text(
+        'format = 1\nsize = 20\nfish_files = ["mine.py"]\nspecies.Mine.count = 5\n'
+        '[goal]\nsteps = 5\nwrite = true\ncount = "Mine"\nstars = [6, 7, 8]'
+    )
+    path = tmp_path / "mine.py"
+    path.write_text("from wator import Tuna\nclass Mine(Tuna):\n    gestation = 1")
+    session = attempt(Activity.read(tmp_path / "pond.toml"), [path])
+    assert played_out(session).score == 5

@@ -113,10 +113,10 @@ def test_a_canvas_zip_becomes_a_gradebook(wator):
 
 def test_no_student_can_import_anothers_work(wator):
     put({"ann.py": "from bo import *\nclass Mine(MyDarterFish): pass", "bo.py": DARTER})
-    put({"cy.py": WITH_HELPER, "helper.py": "FAR = 2"})
+    put({"fortunato.py": WITH_HELPER.replace("MyDarterFish", "Mine"), "helper.py": "FAR = 2"})
     result = wator("grade class --lessons DarterFish")
     totals = {name: row["total"] for name, row in table(result).items()}
-    assert totals == {"ann": "0", "bo": "1", "cy": "1"}
+    assert totals == {"ann": "0", "bo": "1", "fortunato": "1"}
     assert "helper.py was not marked" in result.err
 
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
+from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,6 +28,8 @@ from wator.files.table import name_cell, printable, printable_row
 NOTHING = "nothing was handed in"
 OTHER_COLUMNS = ("student", "total", "note")
 DECIMALS = 3
+WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
+MOST_WORDS = 20
 MOST_LISTED = 5
 LONGEST_FILE_NAME = 60
 NOT_IN_A_FILE_NAME = re.compile(r"[^\w ().,'@+=-]|^[. ]")
@@ -80,7 +83,9 @@ def named_in(file: File, known: Iterable[str]) -> set[str]:
     """Which of these spellings a file says that it is for: by its classes, or else by its name."""
     known = set(known)
     by_class = known & set(map(_spelling, file.classes))
-    in_name = [each for each in known if each and each in squeezed(file.stem)]
+    words = WORD.findall(file.stem)[:MOST_WORDS]  # so that fortunato.py is not for Tuna
+    spans = combinations(range(len(words) + 1), 2)
+    in_name = known & {_spelling("".join(words[start:stop])) for start, stop in spans}
     return by_class or set(sorted(in_name, key=lambda each: (len(each), each))[-1:])
 
 

@@ -20,6 +20,7 @@ from pathlib import Path, PurePosixPath
 
 from wator.errors import UserError
 from wator.files import archive
+from wator.files.bundle import OCEAN_ENDINGS
 from wator.model.fish import Fish
 from wator.model.species import SpeciesError, read_species
 from wator.model.species.loader import text_of
@@ -32,6 +33,7 @@ ENVIRONMENT_MARK = "pyvenv.cfg"
 CODE_ENDINGS = (".py", ".pyw")
 MAY_BE_CODE = ("", ".txt")
 TEACHERS_ENDINGS = (".toml", ".csv", ".tsv", ".xlsx", ".json", ".md", ".yml", ".wator", ".dat")
+NO_SHARED_OCEANS = ("arena.toml", "pyproject.toml")
 HELPERS_NAME = re.compile(r"(?i)(helpers?|utils?|conftest|setup|__init__|readme|requirements)")
 TESTS_NAME = re.compile(r"(?i)tests?|test_.*|.*_tests?")
 TESTS_CODE = re.compile(r"(?m)^\s*(def test|assert )|pytest|unittest|wator\.testing")
@@ -358,6 +360,17 @@ class Submissions:
                 continue
             if file in loose:
                 file.path = copy
+
+
+def is_class_work(zip_path: Path) -> bool:
+    """Or is it an ocean that somebody has shared, with the ocean's file at its top?"""
+    names = [name for name in archive.read(zip_path).files if not any(map(_is_litter, name.parts))]
+    is_in_one_folder = len({name.parts[0] for name in names}) == 1
+    for name in names:
+        is_ocean = name.suffix.lower() in OCEAN_ENDINGS and name.name not in NO_SHARED_OCEANS
+        if is_ocean and len(name.parts) <= 1 + is_in_one_folder and not _site_in(name.parts[0]):
+            return False
+    return any(name.suffix.lower() in CODE_ENDINGS for name in names)
 
 
 def squeezed(name: str) -> str:

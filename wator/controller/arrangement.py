@@ -19,10 +19,11 @@ OCEAN = Tab("Ocean", "Set up an ocean, or open one")
 PAINT = Tab("Paint", "Choose a species, a rock or the eraser")
 CODE = Tab("Code", "Write a fish of your own", Mode.CODE)
 VIEW = Tab("View", "How the ocean is shown")
-CLASS = Tab("Class", "Lessons and contests")
+CLASS = Tab("Class", "Lessons, grading and contests")
 PLAY = Tab("Play", "Be a fish, or take on a challenge")
 CONTEST = Tab("Leaderboard", "", Mode.CODE)  # reached from Class, and so not in the row
 WHY = Tab("Why", "", Mode.CODE)  # reached by its button
+GRADEBOOK = Tab("Gradebook", "", Mode.CODE)
 TABS = (OCEAN, PAINT, CODE, PLAY, VIEW, CLASS)
 
 

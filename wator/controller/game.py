@@ -15,6 +15,8 @@ from wator.controller.activities.challenges import Challenges
 from wator.controller.activities.class_tab import ClassPanel, LessonPanel
 from wator.controller.activities.commands import arrows, playing
 from wator.controller.activities.contests import Contests
+from wator.controller.activities.gradebook_tab import GradebookPanel
+from wator.controller.activities.grading import Grading
 from wator.controller.activities.leaderboard import LeaderboardPanel
 from wator.controller.activities.lessons import Lessons
 from wator.controller.activities.loader import Loader
@@ -25,6 +27,7 @@ from wator.controller.arrangement import (
     CLASS,
     CODE,
     CONTEST,
+    GRADEBOOK,
     OCEAN,
     PAINT,
     PLAY,
@@ -177,7 +180,12 @@ class Game:
         self.sound = Sound(has_sound)
         self.progress = Progress(data, self.notices)
         self.steering = Steering(simulation, camera)
-        self.contests = Contests(simulation, self.views, self.speed, tabs, self.jobs, self.notices)
+        self.contests = Contests(
+            simulation, self.views, self.speed, tabs, self._file_dialogs, self.jobs, self.notices
+        )
+        self.grading = Grading(
+            self.contests, tabs, self.dialogs, self._file_dialogs, self.jobs, self.notices
+        )
         self.loader: Loader = Loader(
             simulation,
             self.views,
@@ -188,7 +196,7 @@ class Game:
             self.coding,
             self.fish_files,
             self.autosave,
-            self.contests,
+            self.grading,
             self.progress,
             self._file_dialogs,
             self.jobs,
@@ -259,10 +267,11 @@ class Game:
         return {
             CLASS: [
                 LessonPanel(self.lessons, self.arrangement),
-                ClassPanel(self.lessons, self.contests),
+                ClassPanel(self.lessons, self.contests, self.grading, self.coding),
             ],
             PLAY: [PlayPanel(named, self.challenges, self.progress)],
             CONTEST: [LeaderboardPanel(self.contests)],
+            GRADEBOOK: [GradebookPanel(self.grading)],
             OCEAN: [OceanPanel(named, form, simulation), FilesPanel(named)],
             PAINT: [
                 PalettePanel(brush, self.loader.hides),
@@ -295,6 +304,7 @@ class Game:
         """The window goes at once. Then the ocean is kept, whatever ended the game."""
         self._on_close.close()
         self.contests.close()
+        self.grading.stop()
         self.coding.keep_drafts()
         self.preferences.flush()
         self.screen.close()

@@ -1,5 +1,6 @@
 """Tables as CSV: any row of values, and the populations, with a row for each step."""
 
+import codecs
 import csv
 import io
 from collections.abc import Iterable, Mapping
@@ -66,6 +67,11 @@ def name_cell(name: str) -> str:
     """Keeps a spreadsheet from making 7 of a student called 007. It leaves 4821 as it is."""
     is_safe = name.isdecimal() and not name.startswith("0") and len(name) <= MOST_DIGITS_SHOWN
     return name if is_safe or name.isalpha() else str(marked_if_text(name))
+
+
+def for_a_spreadsheet(table: bytes) -> bytes:
+    """Without this mark at its start, Excel garbles a name such as Zoë."""
+    return table if table.isascii() else codecs.BOM_UTF8 + table
 
 
 def header_line(names: Iterable[str]) -> bytes:

@@ -7,8 +7,10 @@ from pygame import Event, Rect
 
 from wator.activities.activity import Activity, built_in_lessons
 from wator.controller.activities.contests import Contests
+from wator.controller.activities.grading import Grading
 from wator.controller.activities.lessons import Lessons
 from wator.controller.arrangement import Arrangement
+from wator.controller.code.coding import Coding
 from wator.controller.docstring import PARAGRAPH_GAP, Paragraph, paragraphs_in
 from wator.controller.panels.sidebar import MARGIN, Panel
 from wator.model.fish import BasicFish
@@ -139,21 +141,46 @@ def _height_of(paragraphs: list[Paragraph]) -> int:
 class ClassPanel(Panel):
     lessons: Lessons
     contests: Contests
+    grading: Grading
+    coding: Coding
 
     def height(self, row: int, room: int) -> int:
-        others = LINE + row + EXTRA_HEIGHT + 3 * GAP
+        others = LINE + 2 * (row + EXTRA_HEIGHT) + 4 * GAP
         return others + row * max(min(len(built_in_lessons()), (room - others) // row), 2)
 
     def build(self, gui: Gui, space: Space, row: int) -> None:
-        contests = self.contests
-        left, right = space.top(row + EXTRA_HEIGHT, 2 * GAP).columns(2)
-        tip = "Pick a folder of fish, and see which is best"
-        Button(gui, left, Command("Contest", self.lessons.loader.ask_for_contest, tip), "folder")
-        tip = "Back to the contest"
-        board = Command("Leaderboard", contests.show, tip, is_possible=contests.has_results)
-        Button(gui, right, board)
+        self._add_teachers_buttons(gui, space.top(row + EXTRA_HEIGHT))
+        self._add_contests_buttons(gui, space.top(row + EXTRA_HEIGHT, 2 * GAP))
         Graphic(gui, space.top(LINE).rect, self._paint_heading)
         _LessonList(gui, space.rect, self.lessons, row)
+
+    def _add_teachers_buttons(self, gui: Gui, line: Space) -> None:
+        grading = self.grading
+        left, right = line.columns(2)
+        tip = "Pick a class's zip or folder, and mark it. Or drop it on the window."
+        Button(gui, left, Command("Grade", grading.ask_for_work, tip), "tick")
+        marks = Command(
+            "Gradebook", grading.show, "Back to the marks", is_possible=grading.has_begun
+        )
+        Button(gui, right, marks)
+
+    def _add_contests_buttons(self, gui: Gui, line: Space) -> None:
+        contests = self.contests
+        left, middle, right = line.columns(3)
+        tip = "Pick a zip or a folder of fish, and see which is best"
+        Button(gui, left, Command("Contest", contests.ask_for_entries, tip))
+        tip = "Back to the contest"
+        board = Command("Leaderboard", contests.show, tip, is_possible=contests.has_begun)
+        Button(gui, middle, board)
+        tip = "Save the file in the Code tab, and ask whether a contest would take it"
+        Button(gui, right, Command("Legal entry?", self._try_entry, tip))
+
+    def _try_entry(self) -> None:
+        file = self.coding.shown
+        if file is None or file.built_in:
+            self.contests.notices.tell("Open your fish in the Code tab first, and then ask again.")
+        elif self.coding.save_file(file.path):
+            self.contests.try_entry(file.path)
 
     def _paint_heading(self, pen: Pen, rect: Rect) -> None:
         lessons = built_in_lessons()

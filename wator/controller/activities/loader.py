@@ -16,7 +16,8 @@ from typing import Protocol
 from wator.activities.activity import Activity
 from wator.activities.fouls import refuse_fouls
 from wator.activities.goals import paint_named
-from wator.controller.activities.contests import Contests
+from wator.activities.submissions import is_class_work
+from wator.controller.activities.grading import Grading
 from wator.controller.activities.progress import Progress
 from wator.controller.activities.steering import Steering
 from wator.controller.arrangement import CLASS, PLAY, Tabs
@@ -92,7 +93,7 @@ class Loader:
     editor: Editor
     fish_files: FishFiles
     autosave: Autosave
-    contests: Contests
+    grading: Grading
     progress: Progress
     dialogs: FileDialogs
     jobs: Jobs
@@ -118,14 +119,11 @@ class Loader:
 
     # Which files it needs, and whether they may run.
 
-    def ask_for_contest(self) -> None:
-        self.dialogs.ask_for_folder("Contest", "Use this folder", self.open_path)
-
     def open_path(self, path: Path, starts: bool = False) -> None:
         """The present ocean stays until the new one is whole, and Ctrl+Z brings it back."""
         if path.suffix.lower() == ZIP:
-            reading = in_background(partial(bundle.read, path))
-            self.jobs.when_done(reading, self._ask_about_zip, self._fail)
+            reading = in_background(lambda: None if is_class_work(path) else bundle.read(path))
+            self.jobs.when_done(reading, partial(self._ask_about_zip, path), self._fail)
             return
         try:
             activity = Activity.read(path)
@@ -133,9 +131,11 @@ class Loader:
             activity = Activity(path, Handout())  # building its ocean says all that is wrong
         self.open(activity, starts)
 
-    def _ask_about_zip(self, shared: Bundle) -> None:
+    def _ask_about_zip(self, path: Path, shared: Bundle | None) -> None:
         """It asks each time, since a zip of the same name may hold other code."""
-        if shared.code:
+        if shared is None:
+            self.grading.offer(path)
+        elif shared.code:
             self.dialogs.ask_to_run_shown(shared, partial(self._open_zip, shared))
         else:
             self._open_zip(shared)
@@ -154,9 +154,7 @@ class Loader:
 
     def open(self, activity: Activity, starts: bool = False) -> None:
         if activity.is_contest:
-            folder = activity.path
-            why = f"A contest runs every .py file in {folder}, and in the folders inside it."
-            self.dialogs.ask_to_run(why, partial(self.contests.judge, folder))
+            self.grading.offer(activity.path)
             return
         files = activity.fish_files or self.autosave.fish_files_needed_by(activity.path)
         files = files or missing_files_beside(activity.path)

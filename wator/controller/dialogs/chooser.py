@@ -164,14 +164,16 @@ class Chooser(NameDialog):
 
 
 class FolderChooser(Chooser):
-    """Takes the folder that it shows, or the one whose path is typed."""
+    """Takes the folder that it shows, or the folder or the zip that is named."""
 
-    hint = "Go into a folder, or type its path"
+    hint = "Pick a zip, go into a folder, or type a path"
 
     def accept(self) -> None:
         path = self.folder / os.path.expanduser(self.typed_path)  # noqa: PTH111
         folder = path.parent if os.path.isfile(path) else path  # noqa: PTH113
-        if os.path.isdir(folder):  # noqa: PTH112
+        if folder != path and path.suffix.lower() == ".zip":
+            self._finish(path)
+        elif os.path.isdir(folder):  # noqa: PTH112
             self._finish(folder)
         else:
             self.refuse(f"There is no folder called {path.name} there.")

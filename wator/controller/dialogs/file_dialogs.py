@@ -34,7 +34,11 @@ class FileDialogs:
 
     def ask_for_folder(self, title: str, verb: str, then: WithPath) -> None:
         """Picking somebody else's folder does not change where the player's own files go."""
-        self._dialogs.show(FolderChooser(title, verb, {".py": ""}, replace(self._folders), then))
+        kinds = {".py": "", ".zip": "As a course site gives it"}
+        self._dialogs.show(FolderChooser(title, verb, kinds, replace(self._folders), then))
+
+    def ask_for_others_file(self, title: str, kinds: Kinds, then: WithPath) -> None:
+        self._dialogs.show(Chooser(title, "Use this", kinds, replace(self._folders), then))
 
     def ask_to_write(self, title: str, kinds: Kinds, then: WithPath, stem: str = "") -> None:
         stem = stem or self.stem
