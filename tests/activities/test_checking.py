@@ -4,6 +4,7 @@ import pytest
 
 from wator import load_species
 from wator.activities.activity import built_in_lessons, mark
+from wator.activities.answer import Answer
 from wator.activities.checking import check_file
 from wator.files import read_settings
 from wator.files.starter import copy_of
@@ -16,14 +17,14 @@ from .solutions import DARTER, RIGHT, SLOW, WRONG, changed, source
 def check(tmp_path):
     def check(answer, parent, body):
         (tmp_path / "mine.py").write_text(source(parent, body))
-        return check_file(tmp_path / "mine.py", answer)
+        return check_file(tmp_path / "mine.py", Answer(answer))
 
     return check
 
 
 @pytest.mark.parametrize("name", RIGHT)
 def test_a_right_solution_passes(check, name):
-    assert check(*RIGHT[name])[1:3] == ("pass", "")
+    assert check(*RIGHT[name]).result == "pass"
 
 
 @pytest.mark.parametrize("name", WRONG)
@@ -35,7 +36,8 @@ def test_a_wrong_solution_fails(check, name):
 
 def test_a_failure_shows_the_smallest_case(check):
     found = check(*WRONG["darter_jumps_only_fish"]).difference
-    assert (found.before, found.expected, found.got) == ((">T.",), {("<T.",): 1}, {(".T>",): 1})
+    pictures = [found.before, *found.expected, *found.got]
+    assert ["".join(row) for (row,) in pictures] == [">T.", "<T.", ".T>"]
 
 
 def test_a_failure_shows_the_chances(check):
@@ -69,7 +71,7 @@ def test_a_starter_swims_in_its_tank_but_does_not_pass(lesson):
     load_species(lesson.fish_files[-1])
     ocean = read_settings(lesson.path).changed({"plain": True}).build()
     ocean.step(20)
-    assert [each.__name__ for each in ocean.species] == [f"My{lesson.name}"]
+    assert ocean.count(find_species(f"My{lesson.name}"))
     assert check_file(lesson.fish_files[-1], lesson.answer).result == "fail"
 
 
@@ -84,11 +86,11 @@ def test_the_first_lesson_passes_once_the_method_is_split(tmp_path):
 def test_a_teachers_shark_is_compared_by_what_it_eats(tmp_path):
     solution, mine = tmp_path / "solution.py", tmp_path / "mine.py"
     solution.write_text(copy_of("Hunter", find_species("DewdneyShark")))
-    assert check_file(solution, solution).result == "pass"
+    assert check_file(solution, Answer(solution)).result == "pass"
     mine.write_text(solution.read_text().replace("self.prey_neighbors() or ", ""))
-    assert "T" in "".join(check_file(mine, solution).difference.before)
+    assert "eats a tuna" in check_file(mine, Answer(solution)).detail
     mine.write_text("import solution\nclass Mine(solution.Hunter): pass\n")
-    assert check_file(mine, solution).result == "fail"
+    assert check_file(mine, Answer(solution)).result == "fail"
 
 
 def test_a_file_is_marked_against_a_lesson_by_its_name(tmp_path):

@@ -10,24 +10,30 @@ Any other ocean's file is an activity with nothing to judge, and so opens in the
 """
 
 import os
+import re
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from wator.activities.checking import Answer, Verdict, check_files
+from wator.activities.answer import Answer
+from wator.activities.checking import Verdict, check_files
 from wator.assets import ASSETS
 from wator.errors import UserError
 from wator.files import Opened
 from wator.files.disk import read_text
 from wator.files.formats import open_file, read_handout
-from wator.files.handout import Goal, Handout
+from wator.files.handout import Goal, Handout, PictureCase
+from wator.files.scenario_file import fields_in
 from wator.files.starter import file_name
 from wator.model.ocean.ocean import Ocean
 from wator.model.species import find_species
 from wator.model.species.catalog import BUILT_IN
 from wator.simulation.playing import fish_to_steer
+from wator.validation import checked
 
 SOLUTION = "solution.py"
+SETTINGS_BY_SPECIES = dict[str, dict[str, bool | int | float | str]]
+NO_ANSWER = f"nothing to check against: it needs [[case]] pictures, or a {SOLUTION} beside it"
 
 
 class Activity(NamedTuple):
@@ -41,7 +47,8 @@ class Activity(NamedTuple):
 
     @property
     def is_lesson(self) -> bool:
-        return bool(self.handout.instructions or self.handout.hide) and not self.goal
+        handout = self.handout
+        return bool(handout.instructions or handout.hide or handout.case) and not self.goal
 
     @property
     def is_contest(self) -> bool:
@@ -88,13 +95,40 @@ class Activity(NamedTuple):
     @property
     def name_for_copy(self) -> str:
         """Of the player's copy of the starter. In every lesson that is called starter.py."""
-        return file_name(f"My{self.name}") if self.is_lesson else self.fish_files[-1].name
+        if not self.is_lesson:
+            return self.fish_files[-1].name
+        return file_name("My" + (self.species_name or self.name).removeprefix("My"))
+
+    @property
+    def species_name(self) -> str:
+        """The last class in its starter, which need not be whole Python yet."""
+        has_text = self.fish_files and self.fish_files[-1].is_file()
+        names = re.findall(r"^class\s+(\w+)", self.starter(), re.MULTILINE) if has_text else []
+        return names[-1] if names else ""
+
+    @property
+    def starter_needs_its_folder(self) -> bool:
+        """Does it import a file that is beside it, or name one, as a sprite may?"""
+        starter = self.starter()
+        imported = re.findall(r"^\s*(?:from|import)\s+(\w+)", starter, re.MULTILINE)
+        named = re.findall(r"""["']([^"'\n]+\.\w+)["']""", starter)
+        names = [*named, *(f"{module}.py" for module in imported)]
+        return any(os.path.isfile(self.fish_files[-1].parent / name) for name in names)  # noqa: PTH113
 
     @property
     def answer(self) -> Answer | None:
-        """The solution beside the scenario, or else the first species that it hides."""
-        solution = self.path.with_name(SOLUTION)
-        return solution if solution.is_file() else next(iter(self.handout.hide), None)
+        """Its cases, and the solution beside it or else the hidden species that it asks for."""
+        name = self.species_name
+        asked_for = [each for each in self.handout.hide if name in (each, f"My{each}")]
+        file = self.path.with_name(SOLUTION)
+        solution = file if file.is_file() else next(iter(asked_for), None)
+        if not self.handout.case:
+            return Answer(solution) if solution else None
+        if not name:
+            raise UserError(f"{self.path.name} has cases, so its starter needs a class")
+        fields = fields_in(read_text(self.path))
+        cases = _filled_in(self.handout.case, bool(fields.get("moves_only")))
+        return Answer(solution, cases, name, _settings_in(fields), tuple(self.fish_files[:-1]))
 
     def build(self, plain: bool = False, threads: int | None = None) -> tuple[Opened, Ocean]:
         """A new ocean for it, once its fish files are loaded."""
@@ -104,6 +138,20 @@ class Activity(NamedTuple):
             cell = fish_to_steer(ocean, find_species(self.goal.steer))
             ocean.take_control(*cell)
         return opened, ocean
+
+
+def _filled_in(cases: tuple[PictureCase, ...], moves_only: bool) -> tuple[PictureCase, ...]:
+    filled = []
+    for number, case in enumerate(cases, start=1):
+        is_about_life = case.age is not None or case.hunger is not None
+        usual = {"name": f"number {number}", "moves_only": moves_only and not is_about_life}
+        filled.append(case.model_copy(update=usual | case.model_dump(exclude_unset=True)))
+    return tuple(filled)
+
+
+def _settings_in(fields: dict[str, Any]) -> tuple[tuple[str, str, Any], ...]:
+    listed = checked("species", SETTINGS_BY_SPECIES, fields.get("species", {}))
+    return tuple((name, *setting) for name, given in listed.items() for setting in given.items())
 
 
 @cache
@@ -130,14 +178,14 @@ def find_lesson(name: str) -> Activity:
 def find_answer(name: str) -> Answer:
     """From a solution's file, a built-in species or a lesson."""
     if name.lower().endswith(".py"):
-        return Path(name).absolute()
+        return Answer(Path(name).absolute())
     for species in BUILT_IN:
         if species.__name__.lower() == name.lower():
-            return str(species.__name__)
+            return Answer(species.__name__)
     answer = find_lesson(name).answer
     if answer:
         return answer
-    raise UserError(f"{name} has no answer: put a {SOLUTION} beside it")
+    raise UserError(f"{name} has {NO_ANSWER}")
 
 
 def mark(file: Path, lesson: str) -> Verdict:

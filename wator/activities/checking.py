@@ -1,40 +1,39 @@
 """Marks students' files: does each species swim as the answer does, by its own code?"""
 
-from collections import defaultdict
+import inspect
+import pickle
+import threading
 from collections.abc import Iterator, Sequence
-from functools import partial
-from math import sqrt
+from contextlib import AbstractContextManager
+from functools import lru_cache, partial
 from pathlib import Path
-from random import Random
 from types import CodeType
 from typing import Literal, NamedTuple
 
-from wator.activities.cases import Case, Picture, fish_in, plan, simpler, with_mark
-from wator.activities.difference import Difference, Outcomes
+from wator.activities.answer import Answer, Solution, all_of_it_run, refusal
+from wator.activities.cases import GROUPS, LIFE
+from wator.activities.comparison import Comparison
+from wator.activities.difference import Difference
+from wator.activities.picture_cases import PictureCheck
 from wator.activities.submissions import is_defined_in, species_in
-from wator.activities.tank import Chances, Tank, Usage
-from wator.engine.watchdog import Endless, watchdog
-from wator.errors import UserError, place
+from wator.activities.tank import Swimmer
+from wator.engine.watchdog import watchdog
+from wator.errors import SpeciesError, UserError, place
 from wator.model.fish import Fish
 from wator.model.fish.registry import is_built_in
-from wator.model.ocean.odds import Effort, Odds
-from wator.model.species import SpeciesError, find_species
+from wator.model.species import default_life, eats_fish, load_species
 from wator.model.species.facts import facts_of
 from wator.model.species.user_code import functions_of, own_classes
-from wator.processes import Stopped, each_isolated
+from wator.processes import Stopped, each_isolated, isolated
 
-Answer = str | Path  # a built-in species' name, or a file with the solution
 Result = Literal["pass", "fail", "error"]
 
-ANY_TURN_CHANCE = ("TurningSlowFish",)  # the exercises that leave that chance to the student
 LONGEST_DETAIL = 400
-
-USUAL = Effort(ways=60, samples=36)
-THOROUGH = Effort(ways=12_000, samples=3000)
-ROUNDING = 0.004  # so that 0.33 passes for a third
-STANDARD_ERRORS = 6  # a check makes thousands of comparisons, and none may fail by bad luck
 PATIENCE_SECONDS = 2.0  # for one turn
-MOST_SHRINKING_TURNS = 30_000
+ANSWER_SECONDS = 60.0
+SAMPLED = "Some of its chances were sampled, since they cannot be worked out exactly."
+
+_working_out = threading.Lock()
 
 
 class Verdict(NamedTuple):
@@ -50,39 +49,182 @@ class Verdict(NamedTuple):
         return self.difference.as_text() if self.difference else ""
 
 
+Fault = Difference | str | None  # in one group of cases
+
+
 def check_files(files: Sequence[Path], answer: Answer) -> Iterator[Verdict]:
     """A verdict for each file, in order. Each runs in a process of its own."""
-    for verdict in each_isolated(partial(check_file, answer=answer), files):
+    with _working_out:
+        known = _worked_out(answer, _versions_of(answer)) if answer.solution else b""
+    for verdict in each_isolated(partial(check_file, answer=answer, known=known), files):
         if isinstance(verdict, Stopped):
             verdict = Verdict("", "error", str(verdict))
         yield verdict._replace(detail=" ".join(verdict.detail[:LONGEST_DETAIL].split()))
 
 
-def check_file(path: Path, answer: Answer) -> Verdict:
-    """In this process. A UserError means that the answer is at fault."""
-    right = species_in(answer) if isinstance(answer, Path) else find_species(answer)
+@lru_cache(maxsize=32)
+def _worked_out(answer: Answer, versions: object) -> bytes:
+    """Once for a class. It is kept until a file of the answer changes."""
     try:
-        species = species_in(path, right.__name__)
+        return isolated(partial(work_out, answer), ANSWER_SECONDS)
+    except Stopped as error:
+        raise UserError(f"the answer itself has a mistake: {error}") from None
+
+
+def _versions_of(answer: Answer) -> tuple[object, ...]:
+    """A solution may import the files beside it."""
+    if not isinstance(answer.solution, Path):
+        return ()
+    files = sorted(filter(Path.is_file, answer.solution.parent.glob("*.py")))
+    return tuple((file, file.stat().st_mtime_ns, file.stat().st_size) for file in files)
+
+
+def work_out(answer: Answer) -> bytes:
+    """The solution's side of every case, for `check_file`. It may refuse the answer."""
+    right = _load(answer)
+    assert right
+    solution = Solution(right)
+    with _watching(solution.swimmer), all_of_it_run(right):
+        solution.work_out()
+    for case in answer.cases:
+        difference = PictureCheck(case, answer, right).difference()
+        if difference:
+            raise UserError(f'the answer itself fails the case "{case.name}"')
+    return pickle.dumps(solution.known._replace(inherited=_passed_by_parents(solution)))
+
+
+def _load(answer: Answer) -> type[Fish] | None:
+    for file in answer.fish_files:
+        load_species(file)
+    return answer.species()
+
+
+def _passed_by_parents(solution: Solution) -> frozenset[str]:
+    """The groups of cases that an empty class would pass."""
+    right = solution.species
+    passed: set[str] = set()
+    for parent in right.__bases__:
+        if not issubclass(parent, Fish) or inspect.isabstract(parent):
+            continue
+        comparison = Comparison(parent, solution)
+        with _watching(solution.swimmer, comparison.swimmer):
+            groups = {group for group, found in comparison.differences().items() if not found}
+        if len(groups) == len(GROUPS) and any(functions_of(right)) and not solution.must_use:
+            reason = f"it swims as {parent.__name__} does in every case"
+            raise refusal(f"{reason}, and so an empty class would pass")
+        passed |= groups
+    return frozenset(passed)
+
+
+def _watching(*swimmers: Swimmer) -> AbstractContextManager[None]:
+    return watchdog(lambda: sum(each.turns for each in swimmers), PATIENCE_SECONDS)
+
+
+def check_file(path: Path, answer: Answer, known: bytes = b"") -> Verdict:
+    """In this process. A UserError means that the answer is at fault."""
+    right = _load(answer)
+    solution = Solution(right, pickle.loads(known or work_out(answer))) if right else None
+    try:
+        species = species_in(path, right.__name__ if right else answer.name)
     except UserError as error:
         return Verdict("", "error", str(error))
     name = species.__name__
-    is_answer = is_defined_in(right, path)
-    complaint = None if is_answer else _use_of(right, species)
+    faults: list[Fault] = []
+    checks = [PictureCheck(case, answer, species) for case in answer.cases]
+    for check in checks:
+        faults.append(check.difference())
+        if check.is_stuck:
+            return _verdict(name, faults + faults[-1:] * (len(checks) - len(faults)), False)
+    is_sampled = any(check.is_sampled for check in checks)
+    if solution is None:
+        return _verdict(name, faults, is_sampled)
+
+    is_answer = is_defined_in(solution.species, path)
+    complaint = None if is_answer else _use_of(solution.species, species)
     if complaint:
         return Verdict(name, "fail", complaint)
-    is_free = getattr(right, "any_turn_chance", right.__name__ in ANY_TURN_CHANCE)
-    comparison = Comparison(species, right, is_free)
-    difference = comparison.smallest_difference()
-    if not is_answer and _has_run(right, comparison.usage.code):
-        return Verdict(name, "fail", f"{name} runs the code of {right.__name__}: write your own.")
-    if difference:
-        result: Result = "error" if difference.error else "fail"
-        return Verdict(name, result, difference.summary, difference)
-    must_use = getattr(right, "must_use", ())
-    unused = _unused(must_use, species, comparison.usage.code)
+    comparison = Comparison(species, solution)
+    faults += _faults_against(solution, comparison)
+    if not is_answer and _has_run(solution.species, comparison.swimmer.code):
+        owner = solution.species.__name__
+        return Verdict(name, "fail", f"{name} runs the code of {owner}: write your own.")
+    return _verdict(name, faults, is_sampled or comparison.is_sampled)
+
+
+def _verdict(name: str, faults: list[Fault], is_sampled: bool) -> Verdict:
+    """It tells of the first fault."""
+    sampled = SAMPLED if is_sampled else ""
+    first = next(filter(None, faults), None)
+    if first is None:
+        return Verdict(name, "pass", sampled, score=1.0)
+    score = faults.count(None) / len(faults)
+    if isinstance(first, str):
+        return Verdict(name, "fail", f"{first} {sampled}".strip(), score=score)
+    if first.error:
+        return Verdict(name, "error", first.error, first, score)
+    return Verdict(name, "fail", f"{first.summary} {sampled}".strip(), first, score)
+
+
+def _compared(comparison: Comparison, solution: Solution) -> dict[str, Difference | None]:
+    """The first difference is made as small as it can be."""
+    with _watching(comparison.swimmer, solution.swimmer):
+        found = comparison.differences()
+        for group, difference in found.items():
+            if difference:
+                return found | {group: comparison.smallest(difference)}
+    return found
+
+
+def _faults_against(solution: Solution, comparison: Comparison) -> list[Fault]:
+    """One for each group of cases that counts, and one for the methods that must be written."""
+    species = comparison.swimmer.species
+    faults: dict[str, Fault] = {}
+    for group, found in _compared(comparison, solution).items():
+        faults[group] = found and found._replace(hint=_cause_of(found, comparison, solution))
+    if eats_fish(species) != eats_fish(solution.species) and not faults[LIFE]:
+        faults[LIFE] = _about_predators(solution.species)
+    if solution.must_use:
+        swims_right = not any(faults.values())
+        faults["methods"] = _about_methods(solution, comparison, swims_right)
+    inherited = solution.known.inherited  # passing one of these earns nothing
+    return [fault for group, fault in faults.items() if fault or group not in inherited]
+
+
+def _cause_of(found: Difference, comparison: Comparison, solution: Solution) -> str:
+    """What the pictures do not show."""
+    swimmer = comparison.swimmer
+    if swimmer.shared and found.case.all_swim:
+        way_out = "For each fish to remember its own, keep it on self."
+        return f"All your fish share this: {min(swimmer.shared)}. {way_out}"
+    ours = default_life(solution.species)
+    theirs = default_life(swimmer.species)
+    for name in ("gestation", "starvation") if found.case.group == LIFE else ():
+        if name in ours and theirs.get(name, ours[name]) != ours[name]:
+            return f"Its {name} is {theirs[name]}, and should be {ours[name]}."
+    return ""
+
+
+def _about_predators(right: type[Fish]) -> str:
+    if eats_fish(right):
+        return "It must be a predator: give it `is_predator = True`, or a diet in `eats`."
+    return "It must not be a predator: take out `is_predator` and `eats`."
+
+
+def _about_methods(solution: Solution, comparison: Comparison, swims_right: bool) -> str | None:
+    swimmer = comparison.swimmer
+    classes = own_classes(swimmer.species)
+    own = [each for owner in classes for each in functions_of(owner) if not is_built_in(each)]
+    used = {function.__name__ for function in own if function.__code__ in swimmer.code}
+    unused = " and ".join(name for name in solution.must_use if name not in used)
     if unused:
-        return Verdict(name, "fail", f"It swims right, but it must have and use its own {unused}.")
-    return Verdict(name, "pass", score=1.0)
+        return f"It swims right, but it must have and use its own {unused}."
+    if not swims_right:
+        return None
+    try:
+        with _watching(swimmer, solution.swimmer):
+            return next(filter(None, map(comparison.complaint_about, solution.must_use)), None)
+    except SpeciesError as error:
+        return str(error)
 
 
 def _is_answer(thing: object, right: type[Fish]) -> bool:
@@ -107,117 +249,3 @@ def _has_run(right: type[Fish], code: set[CodeType]) -> bool:
         return {(Path(each.co_filename).resolve(), each.co_firstlineno) for each in codes}
 
     return bool(places(function.__code__ for function in functions_of(right)) & places(code))
-
-
-def _unused(names: Sequence[str], species: type[Fish], code: set[CodeType]) -> str:
-    own = [f for owner in own_classes(species) for f in functions_of(owner) if not is_built_in(f)]
-    used = {function.__name__ for function in own if function.__code__ in code}
-    return " and ".join(name for name in names if name not in used)
-
-
-class Comparison:
-    """Swims a species and the answer through the same cases, to find the smallest that differs.
-
-    With `any_turn_chance`, it must turn as the answer may, but how often is up to it.
-    """
-
-    def __init__(self, species: type[Fish], answer: type[Fish], any_turn_chance: bool) -> None:
-        self._species = species
-        self._answer = answer
-        self._any_turn_chance = any_turn_chance
-        self.usage = Usage()
-        self._answers_usage = Usage()
-        self._tanks: dict[tuple[int, int, bool], tuple[Tank, Tank]] = {}
-        self._is_stuck = False
-
-    def smallest_difference(self) -> Difference | None:
-        with watchdog(lambda: self.usage.turns + self._answers_usage.turns, PATIENCE_SECONDS):
-            for case in plan():
-                found = self._difference_in(case)
-                if found:
-                    return self._shrunk(found)
-        return None
-
-    def _shrunk(self, found: Difference) -> Difference:
-        most_turns = self.usage.turns + MOST_SHRINKING_TURNS
-        while True:
-            case = found.case._replace(steps=found.step + 1)
-            afresh = [case._replace(picture=found.before, steps=found.step)] if found.step else []
-            for candidate in (*afresh, *simpler(case)):
-                if self._is_stuck or self.usage.turns > most_turns:
-                    return found
-                smaller = self._difference_in(candidate)
-                if smaller and bool(smaller.error) == bool(found.error):
-                    found = smaller
-                    break
-            else:
-                return found
-
-    def _difference_in(self, case: Case) -> Difference | None:
-        """Follows one path that both can take, and compares all their choices at each step."""
-        theirs, ours = self._tanks_for(case)
-        before = case.picture
-        path = Random("".join(case.picture))
-        their_now = theirs.start(before)
-        our_now = ours.start(before)
-        for step in range(case.steps):
-            effort = THOROUGH if case.is_thorough and not step else USUAL
-            try:
-                expected = ours.after_turn(our_now, step, effort)
-            except SpeciesError as error:
-                raise UserError(f"the answer itself has a mistake: {error}") from None
-            try:
-                got = theirs.after_turn(their_now, step, effort)
-            except SpeciesError as error:
-                self._is_stuck = isinstance(error.__cause__, Endless | MemoryError)
-                return Difference(case, step, before, _outcomes(expected), Odds(), str(error))
-            if not self._agree(before, expected, got):
-                return Difference(case, step, before, _outcomes(expected), _outcomes(got))
-            both = sorted(filter(fish_in, expected.keys() & got.keys()))
-            if not both:
-                break
-            before = path.choice(both)
-            their_now = theirs.given(got[before])
-            our_now = ours.given(expected[before])
-        return None
-
-    def _tanks_for(self, case: Case) -> tuple[Tank, Tank]:
-        shape = len(case.picture), len(case.picture[0]), case.wrap
-        if shape not in self._tanks:
-            ours = Tank(self._answer, *shape, self._answers_usage)
-            self._tanks[shape] = Tank(self._species, *shape, self.usage), ours
-        return self._tanks[shape]
-
-    def _agree(
-        self, before: Picture, expected: dict[Picture, Chances], got: dict[Picture, Chances]
-    ) -> bool:
-        ours = _outcomes(expected)
-        theirs = _outcomes(got)
-        if not ours.is_sampled and theirs.keys() - ours.keys():
-            return False
-        if self._any_turn_chance:
-            if theirs.runs >= THOROUGH.samples and ours.keys() - theirs.keys() - {before}:
-                return False
-            ours = _without_headings(ours)
-            theirs = _without_headings(theirs)
-        noise = 1 / ours.runs + 1 / theirs.runs
-        return all(_are_close(ours.get(p, 0), theirs.get(p, 0), noise) for p in ours | theirs)
-
-
-def _outcomes(pictures: dict[Picture, Chances]) -> Outcomes:
-    sums = {picture: sum(chances.values()) for picture, chances in pictures.items()}
-    return Odds(sums, next(iter(pictures.values())).runs)
-
-
-def _without_headings(outcomes: Outcomes) -> Outcomes:
-    merged: dict[Picture, float] = defaultdict(float)
-    for picture, chance in outcomes.items():
-        fish = fish_in(picture)
-        merged[with_mark(picture, *fish[:2], "^") if fish else picture] += chance
-    return Odds(merged, outcomes.runs)
-
-
-def _are_close(one: float, other: float, noise: float) -> bool:
-    """`noise` is 1 / runs. The last term allows for rare outcomes in a small sample."""
-    variance = max(one * (1 - one), other * (1 - other), 0) * noise
-    return abs(one - other) <= ROUNDING + STANDARD_ERRORS * (sqrt(variance) + noise)

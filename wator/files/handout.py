@@ -3,15 +3,19 @@
 from collections.abc import Iterable
 from typing import Annotated, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from wator.engine.offsets import SIGHT
 from wator.errors import UserError
 from wator.model.fish import Fish
 from wator.model.fish.registry import is_built_in
-from wator.validation import Count
+from wator.model.ocean.text_picture import words_of
+from wator.validation import MAX_WAIT, Count, Share
 
 ROCKS = "rocks"  # in a budget, beside the names of species
+MOST_CASE_STEPS = 100
+LARGEST_CASE = 30  # rows or columns
+CHANCES_ROUNDING = 0.02  # so that three of 0.33 will do
 
 
 class Goal(BaseModel):
@@ -48,6 +52,47 @@ class Goal(BaseModel):
         return [name for name in named if name not in ("", ROCKS)]
 
 
+def rows_in(picture: str) -> list[list[str]]:
+    """As in `wator.testing`, a | may stand between two rows."""
+    return words_of(picture.replace("|", "\n"))
+
+
+def _as_list(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+class PictureCase(BaseModel):
+    """A [[case]] of a lesson. `activities/picture_cases.py` holds a species to it."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+    name: str = ""
+    before: str
+    after: Annotated[tuple[str, ...], BeforeValidator(_as_list), Field(min_length=1)]
+    chances: tuple[Share, ...] = ()  # one for each of `after`
+    steps: Annotated[Count, Field(ge=1, le=MOST_CASE_STEPS)] = 1
+    wrap: bool = False
+    age: Annotated[Count, Field(le=MAX_WAIT)] | None = None  # of the student's fish, at first
+    hunger: Annotated[Count, Field(le=MAX_WAIT)] | None = None
+    moves_only: bool | None = None  # as the lesson has it, unless there is an age or a hunger
+
+    @model_validator(mode="after")
+    def _fits_together(self) -> Self:
+        pictures = [rows_in(picture) for picture in (self.before, *self.after)]
+        sizes = {(len(rows), len(rows[0])) for rows in pictures}
+        if len(sizes) > 1:
+            raise UserError("must have pictures of one size, before and after")
+        if max(sizes.pop()) > LARGEST_CASE:
+            raise UserError(f"can have at most {LARGEST_CASE} rows and columns")
+        if len(set(map(str, pictures[1:]))) < len(self.after):
+            raise UserError("has the same picture twice in after")
+        if self.chances and len(self.chances) != len(self.after):
+            raise UserError("needs one of its chances for each picture in after")
+        if self.chances and abs(sum(self.chances) - 1) > CHANCES_ROUNDING:
+            raise UserError("must have chances that add up to 1")
+        return self
+
+
 class Handout(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
 
@@ -57,6 +102,7 @@ class Handout(BaseModel):
     instructions: str = ""
     fish_files: tuple[str, ...] = ()  # from the scenario's folder
     hide: tuple[str, ...] = ()  # built-in species that would give the answer away
+    case: tuple[PictureCase, ...] = ()  # for a lesson to be checked by
     goal: Goal | None = None  # which makes it a challenge
     longest_move: Annotated[Count, Field(ge=1, le=SIGHT)] = 1  # of a contest's entrant, in cells
 

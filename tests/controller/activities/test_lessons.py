@@ -79,12 +79,11 @@ def test_a_teachers_lesson_asks_first_and_never_swims_the_answer(player, tmp_pat
     player.drop(scenario)
     assert player.game.fish_files.paths == []
     player.click("Load it")
-    assert living(player) == [] and "mine.py, line 3" in player.notices
+    assert living(player) == [] and "my_circle_fish.py, line 3" in player.notices
     assert player.find("Instructions").columns[0][0].lines == ("Go <b>round</b>.",)
-    mine.write_text(OWN)
-    player.until(lambda: "has changed" in player.notices)
-    player.take_offer("It is mine")
+    (tmp_path / "my_circle_fish.py").write_text(OWN)
     player.until(lambda: living(player) == ["CircleFish"])
+    assert "oops(" in mine.read_text()
     assert player.ocean().species[0].__module__.startswith("wator_species")
 
 

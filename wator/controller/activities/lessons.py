@@ -5,24 +5,29 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+import pygame
 from pygame import Rect
 
-from wator.activities.activity import Activity
+from wator.activities.activity import NO_ANSWER, Activity
 from wator.activities.checking import Verdict, check_files
 from wator.activities.difference import Difference, Strip
+from wator.activities.pictures import SHARK, TUNA, parts_of
 from wator.activities.wrong_turn import before_wrong_turn
 from wator.controller.activities.loader import Editor, Loader
 from wator.controller.activities.progress import PASSED, Progress
 from wator.controller.dialogs.dialog import BUTTON_HEIGHT, MARGIN, Dialog, Dialogs, Question
 from wator.controller.jobs import Jobs, in_background
 from wator.controller.notices import Notices
+from wator.errors import UserError
 from wator.files.scenario import Settings
-from wator.model.fish import Fish
+from wator.model.fish import Fish, Shark, Tuna
+from wator.model.fish.direction import Direction
 from wator.model.ocean.ocean import Ocean
 from wator.model.ocean.placement import Cell
+from wator.model.ocean.text_picture import ARROWS, WATER_MARK
 from wator.model.species import all_species
 from wator.simulation.simulation import Simulation
-from wator.view import style
+from wator.view import sprites, style
 from wator.view.camera import Camera
 from wator.view.diagram import paint_cell
 from wator.widgets.gui import Graphic, Gui
@@ -82,9 +87,13 @@ class Lessons:
         file = self.file
         if lesson is None or file is None or not self.editor.save_file(file):
             return
-        answer = lesson.answer
+        try:
+            answer = lesson.answer
+        except (OSError, UserError) as error:
+            self._fail(str(error))
+            return
         if answer is None:
-            self.notices.warn("This lesson has no solution.py to check against.", TOPIC)
+            self._fail(f"This lesson has {NO_ANSWER}.")
             return
         self.is_checking = True
         self.notices.tell("Checking…", TOPIC)
@@ -109,6 +118,7 @@ class Lessons:
 
     def _congratulate(self, lesson: Activity, verdict: Verdict) -> None:
         words = f"{verdict.species} swims just as it should, in every case that was tried."
+        words = f"{words} {verdict.detail}".strip()
         if lesson.following:
             go_on = partial(self.loader.open, lesson.following)
             self.dialogs.show(Question("Passed!", words, "Next lesson", go_on))
@@ -145,6 +155,8 @@ class VerdictDialog(Dialog):
         self.difference = difference
         self._species = species
         self._load_case = load_case
+        self._has_kin = difference.has_kin
+        self._others = {each.__name__: each for each in all_species()} | {TUNA: Tuna, SHARK: Shark}
         self._words_height = min(len(wrapped(difference.summary, WIDTH, 1)), 4) * LINE
         strip = min(len(difference.before) * LARGEST_CELL, MOST_STRIP_HEIGHT) + LINE + 2 * GAP
         strips = len(difference.strips()) * strip
@@ -183,10 +195,25 @@ class VerdictDialog(Dialog):
             width = max(len(picture[0]) * cell, width_of(caption, 1))
             place = space.left(width, MARGIN)
             frame = Rect(place.topleft, (len(picture[0]) * side, len(picture) * side))
-            for row, marks in enumerate(picture):
-                for col, mark in enumerate(marks):
+            for row, words in enumerate(picture):
+                for col, word in enumerate(words):
                     tile = Rect(place.left + col * side, place.top + row * side, side, side)
-                    paint_cell(pen.surface, tile, mark, self._species, pen.unit)
+                    self._paint_cell(pen, tile, word)
             pen.box(frame.inflate(3 * pen.unit, 3 * pen.unit), None, color)
             below = Rect(place.left, frame.bottom + 2 * pen.unit, place.width, LINE * pen.unit)
             pen.line(caption, below)
+
+    def _paint_cell(self, pen: Pen, tile: Rect, word: str) -> None:
+        """Among its own kind, the fish whose turn it is has a frame. A new color is a dot."""
+        name, arrow, color = parts_of(word)
+        paint_cell(pen.surface, tile, WATER_MARK if arrow else name, self._species, pen.unit)
+        if not arrow:
+            return
+        inside = tile.move_to(width=tile.width - pen.unit, height=tile.height - pen.unit)
+        species = self._others.get(name, self._species)
+        fish = sprites.facing(sprites.icon(species, inside.width), Direction(ARROWS.index(arrow)))
+        pen.picture(fish, center=inside.center)
+        if not name and self._has_kin:
+            pygame.draw.rect(pen.surface, style.ACCENT, inside, pen.unit)
+        if color:
+            pygame.draw.circle(pen.surface, color, inside.move(-2, 2).topright, inside.width / 5)

@@ -9,6 +9,7 @@ Whose code may run unasked is the rule of `documents/fish_files.py`.
 
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import count
 from os.path import lexists
 from pathlib import Path
 from typing import Protocol
@@ -36,7 +37,7 @@ from wator.files.disk import read_text, write_new
 from wator.files.formats import ZIP, missing_files_beside
 from wator.files.handout import Goal, Handout
 from wator.files.scenario import Settings
-from wator.model.fish import Fish, Tuna
+from wator.model.fish import BasicFish, Fish, Tuna
 from wator.model.ocean.ocean import Ocean
 from wator.model.species import all_species
 from wator.simulation.simulation import DEFAULT_SPEED, Simulation
@@ -61,7 +62,7 @@ class Attempt:
     """An activity that the player has opened."""
 
     activity: Activity
-    files: list[Path]  # as the activity's, but with the player's copy for one of our starters
+    files: list[Path]  # as the activity's, but with the player's copy for a starter
     starts: bool = False  # whether its ocean runs at once
     to_run: list[Path] = field(default_factory=list)  # it waits for the first of these
     replaced: Classes = field(default_factory=list)  # that file's species, from before it ran
@@ -152,16 +153,21 @@ class Loader:
             self.fish_files.forget(file)  # so that it runs again, over any class of the same name
         self._begin(Attempt(activity, files))
 
-    def open(self, activity: Activity, starts: bool = False) -> None:
+    def open(self, activity: Activity, starts: bool = False, is_approved: bool = False) -> None:
         if activity.is_contest:
             self.grading.offer(activity.path)
             return
         files = activity.fish_files or self.autosave.fish_files_needed_by(activity.path)
         files = files or missing_files_beside(activity.path)
         trusted = self.fish_files.paths
-        if activity.is_built_in:
+        is_copied = activity.has_starter and (activity.is_built_in or activity.is_lesson)
+        if activity.is_built_in or is_approved:
             trusted = trusted + files
-        if activity.is_built_in and activity.has_starter:  # a teacher's is worked on where it is
+        elif is_copied and not self._file_begun(activity):  # a copy will count as the player's own
+            go_on = partial(self.open, activity, starts, is_approved=True)
+            self.dialogs.ask_to_run(_why_it_needs(activity, files), go_on)
+            return
+        if is_copied:
             try:
                 copy, is_own = self._copy_of_starter(activity)
             except (OSError, UserError) as error:
@@ -179,12 +185,21 @@ class Loader:
         else:
             begin()
 
+    def _file_begun(self, activity: Activity) -> Path | None:
+        begun = self.progress.file_for(activity)
+        return begun if begun and begun.is_file() else None
+
     def _copy_of_starter(self, activity: Activity) -> tuple[Path, bool]:
         """And whether it is the player's own. A file that merely has its name may be anyone's."""
-        begun = self.progress.file_for(activity)
-        if begun and begun.is_file():
+        begun = self._file_begun(activity)
+        if begun:
             return begun, True
-        path = (self.dialogs.folder / activity.name_for_copy).absolute()
+        stays = not activity.is_built_in and activity.starter_needs_its_folder
+        folder = activity.fish_files[-1].parent if stays else self.dialogs.folder
+        path = first = (folder / activity.name_for_copy).absolute()
+        numbers = count(2)
+        while lexists(path) and not activity.is_built_in:  # two teachers' lessons may share a name
+            path = first.with_stem(f"{first.stem}_{next(numbers)}")
         if lexists(path):
             return path, path in self.fish_files.own_paths
         write_new(path, activity.starter())
@@ -214,7 +229,7 @@ class Loader:
 
     def _hide_answer(self) -> None:
         if self.hides(self.brush.species):
-            self.brush.choose(Tuna)
+            self.brush.choose(BasicFish if self.hides(Tuna) else Tuna)
         self.editor.close_built_in()
 
     def _run_next(self, attempt: Attempt) -> None:
@@ -276,7 +291,7 @@ class Loader:
         if self._was_left(attempt):
             return
         # This is asked before the worker has the ocean.
-        living = [species for species, count in ocean.counts().items() if count]
+        living = [species for species, alive in ocean.counts().items() if alive]
         self.views.camera.fit()
         self.views.opens_on_fish = opened.centered
         self.simulation.new(opened.settings, ocean)

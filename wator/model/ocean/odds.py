@@ -11,11 +11,12 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from wator.engine.fields import plain_object
-from wator.engine.grid import MOVE_MASK, MOVE_SHIFT, PARITY_SHIFT, ROCK, WATER, packed
+from wator.engine.grid import MOVE_MASK, MOVE_SHIFT, PARITY_SHIFT, ROCK, WATER, Grid, packed
 from wator.engine.jumps import Jumps
 from wator.engine.layers import update_layers
 from wator.engine.offsets import JUMPING, PREPARED
 from wator.errors import SpeciesError
+from wator.model.fish import Fish
 from wator.model.ocean import placement
 from wator.model.ocean.one_turn import PlainTurns, Shared
 from wator.model.ocean.placement import Cell, Cells
@@ -245,12 +246,14 @@ class Moments:
                 dice.new_draw(numbers)
             dice.remembered += moment.remembered
 
-    def put_fish(self, traits: Traits, cells: Cells, directions: Any) -> None:
+    def put_fish(
+        self, traits: Traits, cells: Cells, directions: Any, age: int = 0, hunger: int = 0
+    ) -> None:
         """As they are before the first step, and before their `__init__`."""
         grid = self._state.grid
         table = self._state.table
         grid.kinds[cells] = table.kinds[traits.species.__name__]
-        grid.states[cells] = packed(directions, 0, 0, 0, 0, 0)
+        grid.states[cells] = packed(directions, 0, 0, 0, hunger, age)
         placement.write_memory(grid, cells, traits, table.starting_memory(traits) | {BIRTH: 0})
 
 
@@ -264,7 +267,15 @@ class PictureOdds:
     It goes a turn at a time, so that orders of turns which come to the same thing go on as one.
     """
 
-    def __init__(self, state: OceanState, groups: list[Group], moves_only: bool) -> None:
+    def __init__(
+        self,
+        state: OceanState,
+        groups: list[Group],
+        moves_only: bool,
+        life: Mapping[type[Fish], tuple[int, int]] | None = None,
+    ) -> None:
+        """`life` has the age and hunger that a species' fish start with."""
+        self._life = life or {}
         self._state = state
         self._grid = state.grid
         self._groups = groups
@@ -286,11 +297,13 @@ class PictureOdds:
             self._moments.restore(moment)
             return draw()
 
+        return self.moments_after(steps, runs).seen_as(picture_of)
+
+    def moments_after(self, steps: int, runs: int | None = None) -> Odds[Moment]:
         with muted():
             with self._turns.running():
                 empty = Odds({self._moments.save(self._turns.shared()): 1})
-            odds = self._exact(empty, steps) or self._sampled(empty, steps, runs)
-        return odds.seen_as(picture_of)
+            return self._exact(empty, steps) or self._sampled(empty, steps, runs)
 
     def _exact(self, odds: Odds[Moment], steps: int) -> Odds[Moment] | None:
         def most_fish() -> int:
@@ -345,29 +358,19 @@ class PictureOdds:
             return
         directions = [group.direction or dice.draw(4) for _ in group.rows]
         traits = self._state.table.traits[group.species.__name__]
-        self._moments.put_fish(traits, cells, np.array(directions))
+        life = self._life.get(group.species, (0, 0))
+        self._moments.put_fish(traits, cells, np.array(directions), *life)
         self._turns.start_lives(cells, 0, dice)
 
     def _prepare_next_turn(self, step: int, dice: Dice) -> None:
-        is_due = np.isin(self._grid.kinds, self._preparing) & (self._moves() != PREPARED)
+        is_due = np.isin(self._grid.kinds, self._preparing) & (_moves_in(self._grid) != PREPARED)
         waiting = _cells_where(is_due)
         if waiting:
             place = 0 if self._state.setup.reading else dice.draw(len(waiting))
             self._turns.prepare_turn(waiting[place], step, dice)
 
     def _jump_next(self, dice: Dice) -> None:
-        grid = self._grid
-        is_fish = (grid.kinds != WATER) & (grid.kinds != ROCK)
-        jumpers = _cells_where(is_fish & (self._moves() == JUMPING))
-        if jumpers:
-            start = jumpers[dice.draw(len(jumpers))]
-            empty = _cells_where(grid.kinds == WATER) or [start]
-            end = empty[dice.draw(len(empty))]
-            jumps = plain_object(Jumps, grid.fields())
-            jumps.move(start[0] * grid.stride + start[1], end[0] * grid.stride + end[1])
-
-    def _moves(self) -> Any:
-        return self._grid.states >> MOVE_SHIFT & MOVE_MASK
+        jump_next(self._grid, dice)
 
     def _take_next_turn(self, step: int, dice: Dice) -> None:
         """An even pick from those still waiting, again and again, is a shuffle."""
@@ -391,6 +394,24 @@ class PictureOdds:
     def _end_step(self, _: Dice) -> None:
         update_layers(self._grid, self._state.table.layer_rules(), self._state.setup.wrap)
         self._grid.states[:] &= ~np.uint32(MOVE_MASK << MOVE_SHIFT)  # no later step reads the move
+
+
+def jump_next(grid: Grid, dice: Dice) -> Cell | None:
+    """One of the fish that are to jump does so. Returns where it lands."""
+    is_fish = (grid.kinds != WATER) & (grid.kinds != ROCK)
+    jumpers = _cells_where(is_fish & (_moves_in(grid) == JUMPING))
+    if not jumpers:
+        return None
+    start = jumpers[dice.draw(len(jumpers))]
+    empty = _cells_where(grid.kinds == WATER) or [start]
+    end: Cell = empty[dice.draw(len(empty))]
+    jumps = plain_object(Jumps, grid.fields())
+    jumps.move(start[0] * grid.stride + start[1], end[0] * grid.stride + end[1])
+    return end
+
+
+def _moves_in(grid: Grid) -> Any:
+    return grid.states >> MOVE_SHIFT & MOVE_MASK
 
 
 def _cells_where(mask: Any) -> list[Cell]:
