@@ -1,8 +1,17 @@
 """Solutions as students might write them: (answer, parent, body) by name."""
 
 import textwrap
+from functools import cache
+
+from wator.activities.activity import find_answer
+from wator.activities.checking import work_out
 
 HEAD = "import random\nfrom enum import Enum\nfrom wator import *\n\nclass Mine({}):\n"
+
+
+@cache
+def worked_out(lesson):
+    return work_out(find_answer(lesson))
 
 
 def source(parent, body):
@@ -124,7 +133,85 @@ def next_location(self):
             return self.neighbor(way, 2 if is_far else 1)
     return self.location
 """
+EVERY_THIRD_WAIT = "TurningSlowFish", "SlowFish", """
+waits = 0
+
+def move(self, there):
+    if there == self.location:
+        self.waits += 1
+        if self.waits % 6 == 3:
+            self.turn_left()
+        elif self.waits % 6 == 0:
+            self.turn_right()
+    super().move(there)
+"""
+TUNA = "Tuna", "Fish", """
+def ok_to_move(self, there):
+    return not (self.is_rock(there) or self.is_fish(there))
+"""
+SHARK = "Shark", "Fish", """
+eats = (Tuna,)
+gestation = 8
+unfed = 0
+
+def ok_to_move(self, there):
+    return self.is_empty(there) or self.is_prey(there)
+
+def act(self):
+    there = self.next_location()
+    self.unfed = 0 if self.eat(there) else self.unfed + 1
+    self.move(there)
+    if self.unfed == 7:
+        self.die()
+"""
+TWINS = "TwinFish", "Tuna", """
+def act(self):
+    sides = [self.right(), self.left()]
+    if self.age == self.gestation and all(map(self.is_empty, sides)):
+        self.age = 0
+        for there in sides:
+            self.spawn(there, self.direction)
+    else:
+        super().act()
+"""
+HANDED = "HandedFish", "BasicFish", """
+def __init__(self):
+    self.side = random.choice(["left", "right"])
+
+def born(self, parent):
+    other = "left" if parent.side == "right" else "right"
+    self.side = other if random.randint(1, 10) == 1 else parent.side
+
+def find_move_locs(self):
+    return [self.ahead()]
+
+def move(self, there):
+    if there == self.location:
+        self.turn_left() if self.side == "left" else self.turn_right()
+    super().move(there)
+"""
+SCHOOL = "SchoolFish", "BasicFish", """
+def next_location(self):
+    ways = [self.fish_at(there).direction for there in self.around() if self.is_kin(there)]
+    self.direction = self.choose_or(ways, self.direction)
+    return self.ahead() if self.is_empty(self.ahead()) else self.location
+"""
+SPLIT = "SplitFish", "Fish", """
+def find_move_locs(self):
+    return [there for there in self.empty_neighbors() if there != self.behind()]
+
+def next_location(self):
+    return self.choose_or(self.find_move_locs(), self.location)
+
+def ok_to_move(self, there):
+    return self.is_empty(there)
+"""
 # fmt: on
+TWO_IFS = """if self.chance(0.05):
+        self.turn_left()
+    if self.chance(0.05):
+        self.turn_right()
+    if False:"""
 TWO_MOVES = "self.move(self.ahead()); self.move(self.ahead())"
 
 RIGHT = {
@@ -153,6 +240,25 @@ RIGHT = {
     "forward_picks_again": PICKS_AGAIN,
     "reversing": REVERSING,
     "circle": CIRCLE,
+    "turning_by_two_ifs": changed(TURNING, "if self.chance(0.1):", TWO_IFS),
+    "turning_by_elif": changed(
+        TURNING, "if self.chance(0.1):", TWO_IFS.replace("    if self", "    elif self")
+    ),
+    "turning_one_in_21": changed(TURNING, "self.chance(0.1)", "random.randint(0, 20) < 2"),
+    "turning_slow_on_every_third_wait": EVERY_THIRD_WAIT,
+    "turning_slow_by_turns": changed(changed(EVERY_THIRD_WAIT, "% 6", "% 2"), "== 3", "== 1"),
+    "fast_that_catches_an_empty_choice": changed(
+        FAST,
+        "def find",
+        "def next_location(self):\n    try:\n        return random.choice(self.find_move_locs())\n"
+        "    except IndexError:\n        return self.location\ndef find",
+    ),
+    "tuna": TUNA,
+    "shark_with_its_own_count": SHARK,
+    "twins": TWINS,
+    "handed": HANDED,
+    "school": SCHOOL,
+    "split": SPLIT,
     "wider_by_words": WIDER,
     "wider_by_numbers": changed(changed(WIDER, '"ahead"', "0"), '"slant"', "1"),
 }
@@ -210,5 +316,10 @@ WRONG = {
     ),
     "reversing_and_moving": changed(REVERSING, "self.reverse()", "self.reverse(); super().act()"),
     "circle_turns_only_if_moved": changed(CIRCLE, "    self.direction = way\n", ""),
+    "shark_never_starves": changed(SHARK, "self.die()", "pass"),
+    "shark_never_breeds": changed(SHARK, "self.move(there)", "self.swim_to(there)"),
+    "shark_stays_hungry": changed(SHARK, "= 0 if", "= self.unfed + 1 if"),
+    "handed_always_inherits": changed(HANDED, "== 1", "== 0"),
+    "school_follows_any_fish": changed(SCHOOL, "is_kin", "is_fish"),
     "wider_keeps_phase": changed(WIDER, 'right()\n        self.phase = "ahead"', "right()"),
 }

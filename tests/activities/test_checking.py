@@ -3,21 +3,22 @@ import re
 import pytest
 
 from wator import load_species
-from wator.activities.activity import built_in_lessons, mark
+from wator.activities.activity import built_in_lessons, find_answer, mark
 from wator.activities.answer import Answer
-from wator.activities.checking import check_file
+from wator.activities.checking import check_file, work_out
+from wator.errors import UserError
 from wator.files import read_settings
 from wator.files.starter import copy_of
 from wator.model.species import find_species
 
-from .solutions import DARTER, RIGHT, SLOW, WRONG, changed, source
+from .solutions import DARTER, RIGHT, SHARK, SLOW, SPLIT, WRONG, changed, source, worked_out
 
 
 @pytest.fixture
 def check(tmp_path):
     def check(answer, parent, body):
         (tmp_path / "mine.py").write_text(source(parent, body))
-        return check_file(tmp_path / "mine.py", Answer(answer))
+        return check_file(tmp_path / "mine.py", find_answer(answer), worked_out(answer))
 
     return check
 
@@ -72,7 +73,9 @@ def test_a_starter_swims_in_its_tank_but_does_not_pass(lesson):
     ocean = read_settings(lesson.path).changed({"plain": True}).build()
     ocean.step(20)
     assert ocean.count(find_species(f"My{lesson.name}"))
-    assert check_file(lesson.fish_files[-1], lesson.answer).result == "fail"
+    assert (
+        check_file(lesson.fish_files[-1], lesson.answer, worked_out(lesson.name)).result == "fail"
+    )
 
 
 def test_the_first_lesson_passes_once_the_method_is_split(tmp_path):
@@ -100,3 +103,88 @@ def test_a_file_is_marked_against_a_lesson_by_its_name(tmp_path):
     wrong = mark(tmp_path / "wrong.py", "darterfish")
     assert wrong.score < 1
     assert "Expected:" in wrong.pictures
+
+
+@pytest.mark.parametrize(("limit", "result"), [(0.4**0.5, "pass"), (0.44**0.5, "fail")])
+def test_sampling_tells_20_percent_from_22_and_says_so(check, limit, result):
+    verdict = check(*changed(SLOW, "self.chance(0.2)", f"self.random() + self.random() < {limit}"))
+    assert verdict.result == result
+    assert "sampled" in verdict.detail
+
+
+def test_a_score_is_the_share_of_groups_that_an_empty_class_would_fail(check):
+    assert check(*WRONG["shark_never_starves"]).score == 7 / 8
+    assert check("TwinFish", "Tuna", "pass").score == 0
+
+
+def test_a_wrong_gestation_is_named(check):
+    assert "gestation is 9, and should be 8" in check(*changed(SHARK, "= 8", "= 9")).detail
+
+
+@pytest.mark.parametrize(
+    ("finding", "picking", "fault"),
+    [
+        ("[]", "self.find_move_locs() or CELLS", "wrong list"),
+        ("[self.choose_or(CELLS, self.location)]", "self.find_move_locs()", "wrong list"),
+        ("CELLS", "self.find_move_locs() and CELLS", "ignores"),
+    ],
+)
+def test_a_method_that_must_be_used_must_do_its_job(check, finding, picking, fault):
+    cells = "[there for there in self.empty_neighbors() if there != self.behind()]"
+    mine = changed(SPLIT, cells, finding.replace("CELLS", cells))
+    mine = changed(mine, "self.find_move_locs(),", picking.replace("CELLS", cells) + ",")
+    verdict = check(*mine)
+    assert verdict.result == "fail"
+    assert fault in verdict.detail
+
+
+def test_a_memory_in_a_class_variable_is_named_as_shared(check):
+    answer, parent, body = RIGHT["wider_by_words"]
+    body = 'phase = "ahead"\n' + body[body.index("def act") :].replace("self.phase", "Mine.phase")
+    assert "All your fish share this: Mine.phase" in check(answer, parent, body).detail
+
+
+def teachers(tmp_path, body):
+    path = tmp_path / "solution.py"
+    path.write_text("total = 0\n" + source("BasicFish", body).replace("Mine", "Right"))
+    return Answer(path)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "if self.is_kin(self.left()): self.direction = self.direction_of(self.left())",
+        "if self.age < self.gestation: return",
+        "if self.is_shark(self.ahead(6)): return",
+        "if self.lifetime > 60: self.die()",
+        "if self.row == 20: return",
+        "if self.is_rock(self.ahead()): return self.jump()",
+        "self.remove_rock(self.behind())",
+        "self.color = 'red' if self.is_shark(self.ahead()) else 'blue'",
+        "if self.holds(self.ahead(), DarterFish): self.become(DarterFish)",
+    ],
+)
+def test_whatever_an_answer_does_an_empty_class_fails_and_a_copy_passes(tmp_path, line):
+    body = f"def act(self):\n    {line}\n    super().act()"
+    answer = teachers(tmp_path, body)
+    known = work_out(answer)
+    for mine, result in (("pass", "fail"), (body, "pass")):
+        (tmp_path / "mine.py").write_text(source("BasicFish", mine))
+        assert check_file(tmp_path / "mine.py", answer, known).result == result
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("if self.lifetime > 5000: self.die()", "no case reaches all of solution.py, line 9"),
+        ("self.meals += 1", "meals never shows"),
+        ("global total; total += 1", "all its fish share"),
+        ("if self.random() < self.random(): return", "exactly"),
+        ("if self.is_fish(self.ahead()): self.fish_at(self.ahead()).age = 0", "another fish's age"),
+        ("print('hello')", "an empty class would pass"),
+    ],
+)
+def test_an_answer_that_cannot_be_compared_is_refused(tmp_path, line, reason):
+    answer = teachers(tmp_path, f"meals = 0\ndef act(self):\n    {line}\n    super().act()")
+    with pytest.raises(UserError, match=reason):
+        work_out(answer)

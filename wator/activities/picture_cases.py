@@ -4,7 +4,7 @@ from wator.activities.answer import Answer
 from wator.activities.cases import Case
 from wator.activities.comparison import ERRORS_TO_FAIL, gaps_between, is_too_far
 from wator.activities.difference import Difference, percent
-from wator.activities.pictures import Picture, drawn, word_for
+from wator.activities.pictures import Picture, drawn, fish_in, word_for
 from wator.activities.tank import LETTERS, Outcomes, empty_ocean, picture_maker
 from wator.engine.watchdog import Endless
 from wator.errors import UserError
@@ -23,6 +23,8 @@ class PictureCheck:
         self._answer = answer
         self._species = species
         self._before = self._picture(case.before)
+        if not fish_in(self._before):
+            raise UserError(f'the case "{case.name}" has no {answer.name} in its before')
         self.is_sampled = False
         self.is_stuck = False
 

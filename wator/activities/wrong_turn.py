@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 
-from wator.activities.cases import Picture, fish_in
 from wator.activities.difference import Difference
+from wator.activities.pictures import Picture, fish_in
 from wator.errors import SpeciesError
 from wator.files.scenario import Settings
 from wator.model.ocean.ocean import Ocean
