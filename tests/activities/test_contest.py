@@ -1,5 +1,6 @@
 import pytest
 
+from wator import Shark, Tuna
 from wator.activities.contest import (
     USUAL_STEPS,
     Arena,
@@ -247,7 +248,7 @@ def test_an_arena_can_let_darters_in(tmp_path):
     assert tried(tmp_path, darter, longest_move=2).note == ""
     (tmp_path / "arena.toml").write_text("format = 1\nlongest_move = 2")
     arena = Arena.of(tmp_path / "arena.toml", runs=1, steps=5)
-    assert arena.settings.species == Arena.of(None).settings.species
+    assert arena.ocean([Tuna], 0).life(Shark) == Arena.of(None).ocean([Tuna], 0).life(Shark)
     assert not hold_contest(tmp_path, arena).disqualified
     leaper = "class Mine(Tuna):\n def find_move_locs(self): return [self.ahead(3)]"
     assert "at most 2 cells" in tried(tmp_path, leaper, longest_move=2).note

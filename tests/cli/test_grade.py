@@ -120,9 +120,10 @@ def test_no_student_can_import_anothers_work(wator):
     assert "helper.py was not marked" in result.err
 
 
-def test_everything_handed_in_is_marked_or_has_a_row_that_says_why_not(wator):
+@pytest.mark.parametrize(("hand_in", "place"), [(put, "class"), (zipped, "class.zip")])
+def test_all_that_is_handed_in_is_marked_or_has_a_row_that_says_why_not(wator, hand_in, place):
     wrong_text = f"# é\n{WRONG}"
-    put(
+    hand_in(
         {
             "ben.py.txt": WRONG,
             "bare": WRONG,
@@ -136,19 +137,24 @@ def test_everything_handed_in_is_marked_or_has_a_row_that_says_why_not(wator):
             "eve/venv/lib/six.py": WRONG,
             "eve/env/pyvenv.cfg": "",
             "eve/env/lib/six.py": WRONG,
+            "fay/venv/fish.py": WRONG,
+            "gil/pyvenv.cfg": "",
+            "gil/lib/six.py": WRONG,
+            "gil/fish.py": WRONG,
             "latin.py": wrong_text.encode("cp1252"),
             "wide.py": wrong_text.encode("utf-16"),
             "empty.py": "",
         }
     )
-    rows = table(wator("check class --against DarterFish"), "file")
-    rows = {name.removeprefix("class/"): row for name, row in rows.items()}
+    rows = table(wator(f"check {place} --against DarterFish"), "file")
+    rows = {name.removeprefix(f"{place}/"): row for name, row in rows.items()}
     marked = [name for name, row in rows.items() if row["result"] == "fail"]
-    assert marked == ["bare", "ben.py.txt", "eve/fish.py", "sam.zip/fish.py"]
+    assert marked == ["bare", "ben.py.txt", "eve/fish.py", "gil/fish.py", "sam.zip/fish.py"]
     causes = {
         "cy/work.ipynb": "notebook",
         "dee.docx": "not a Python file",
         "empty.py": "defines no species",
+        "fay/venv": "virtual environment",
         "latin.py": "Save it as UTF-8",
         "torn.zip": "damaged",
         "wide.py": "Save it as UTF-8",

@@ -39,14 +39,15 @@ LONGEST_NOTE = 400
 LONGEST_SHORT_NAME = 14
 STUDENT_NUMBER = re.compile(r"\d{3,}|@.*")  # or the rest of an email address
 
-# Its sharks breed slowly and starve soon. Among the default ocean's, whose numbers boom and crash,
-# most of a class would die out.
-USUAL_ARENA = {
-    "size": 100,
-    "species": {
-        "Tuna": {"density": 0.3},
-        "Shark": {"density": 0.04, "gestation": 20, "starvation": 5},
-    },
+# The usual arena has these. In the default ocean, whose numbers boom and crash, most of a class
+# would die out.
+AMONG_PREY = {
+    "Tuna": {"density": 0.3, "gestation": 10},
+    "Shark": {"density": 0.04, "gestation": 20, "starvation": 5},
+}
+AMONG_SHARKS = {
+    "Tuna": {"density": 0.4, "gestation": 3},
+    "Shark": {"density": 0.1, "gestation": 30, "starvation": 6},
 }
 ABOUT_THE_OCEAN = {"rows", "cols", "species", "picture", "fish", "rocks"}
 
@@ -136,8 +137,6 @@ class Arena(NamedTuple):
         cls, path: Path | None, runs: Any = None, steps: Any = None, seed: Any = None
     ) -> "Arena":
         settings = read_settings(path) if path else Settings()
-        if not settings.model_fields_set & ABOUT_THE_OCEAN:
-            settings = settings.changed(USUAL_ARENA)
         return cls(
             settings,
             checked("runs", ContestRuns, USUAL_RUNS if runs is None else runs),
@@ -149,6 +148,9 @@ class Arena(NamedTuple):
         """Each entrant has as many fish as the next, and the same life."""
         settings = self.settings
         replaced = Shark if entrants[0].is_predator else Tuna
+        if not settings.model_fields_set & ABOUT_THE_OCEAN:
+            usual = AMONG_SHARKS if replaced is Shark else AMONG_PREY
+            settings = settings.changed({"species": usual})
         seed = Random(f"{self.seed} {run}").randrange(RANDOM_SEEDS)
         others = {name: s for name, s in settings.species.items() if name != replaced.__name__}
         ocean = settings.changed({"seed": seed, "threads": 1, "species": others}).build()
@@ -355,4 +357,5 @@ def play(entrants: list[Entrant], arena: Arena) -> Results:
             table = np.column_stack([counts[species] for species in classes])
             scores.append(running_scores(np.vstack([start, table])))
             report_progress(len(scores))
-    return Results(arena, playing, sorted(out), np.array(scores))
+    out.sort(key=lambda entrant: entrant.name.casefold())
+    return Results(arena, playing, out, np.array(scores))

@@ -7,7 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import combinations
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from wator.activities.activity import Activity, built_in_lessons, find_answer
 from wator.activities.checking import Answer, Verdict, check_files
@@ -44,7 +44,7 @@ class Lesson(NamedTuple):
 
 def lessons_named(names: Iterable[str]) -> list[Lesson]:
     """Each is one of ours, a teacher's scenario, or a solution's file."""
-    lessons = []
+    lessons: list[Lesson] = []
     taken = set(OTHER_COLUMNS)
     for name in filter(None, map(str.strip, names)):
         answer = find_answer(name)
@@ -228,7 +228,8 @@ def grade(
     progress(0, total)
     for lesson in lessons:
         files = [file for plan in plans for file in plan.files_for(lesson)]
-        with closing(check_files([file.path for file in files], lesson.answer)) as checks:
+        checks: Any = check_files([file.path for file in files], lesson.answer)
+        with closing(checks):  # which ends those that are running
             for file, verdict in zip(files, checks, strict=True):
                 verdicts[file, lesson.name] = verdict
                 progress(len(verdicts), total)

@@ -39,7 +39,10 @@ def read_roster(path: Path) -> list[Enrolled]:
     try:
         text = read_text(path)
         tables = [_rows_in(text, separator) for separator in SEPARATORS]
-        enrolled = next(filter(None, map(_under_headings, tables)), None) or _only_names(tables)
+        headed = [people for people in map(_under_headings, tables) if people is not None]
+        enrolled = headed[0] if headed else _only_names(tables)
+        if not enrolled:
+            raise UserError("it has no names in it")
     except (UserError, csv.Error) as error:
         raise UserError(f"{path}: {error}") from None
     except OSError as error:
@@ -53,7 +56,7 @@ def _rows_in(text: str, separator: str) -> list[list[str]]:
     return [row for row in cleaned if any(cell.strip(SEPARATORS) for cell in row)]
 
 
-def _under_headings(rows: list[list[str]]) -> list[Enrolled]:
+def _under_headings(rows: list[list[str]]) -> list[Enrolled] | None:
     """A title may stand above the headings."""
     for index, row in enumerate(rows):
         headings = [squeezed(cell) for cell in row]
@@ -63,17 +66,14 @@ def _under_headings(rows: list[list[str]]) -> list[Enrolled]:
                 below = [[", ".join(filter(None, cells))] for cells in below]
             people = [_enrolled(dict(zip(headings, cells, strict=False))) for cells in below]
             return [each for each in people if each.name and squeezed(each.name) not in NO_STUDENTS]
-    return []
+    return None
 
 
 def _only_names(tables: list[list[list[str]]]) -> list[Enrolled]:
     has_columns = any(any(row[1:]) for rows in tables for row in rows)
     if has_columns:
         raise UserError("which column has the names? Put the heading `student` above it")
-    names = [row[0] for row in tables[0] if squeezed(row[0]) not in WHOLE_NAMES]
-    if not names:
-        raise UserError("it has no names in it")
-    return [_enrolled({"student": name}) for name in names]
+    return [_enrolled({"student": row[0]}) for row in tables[0]]
 
 
 def _enrolled(cells: dict[str, str]) -> Enrolled:

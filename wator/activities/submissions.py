@@ -30,9 +30,21 @@ from wator.validation import MAX_TEXT_BYTES
 LITTER = ("__macosx", "__pycache__", "site-packages", "node_modules", "thumbs.db", "desktop.ini")
 ENVIRONMENTS = ("venv", "virtualenv")
 ENVIRONMENT_MARK = "pyvenv.cfg"
+ENVIRONMENTS_PARTS = ("bin", "scripts", "lib", "lib64", "include", "share")
 CODE_ENDINGS = (".py", ".pyw")
 MAY_BE_CODE = ("", ".txt")
-TEACHERS_ENDINGS = (".toml", ".csv", ".tsv", ".xlsx", ".json", ".md", ".yml", ".wator", ".dat")
+TEACHERS_ENDINGS = (
+    ".toml",
+    ".csv",
+    ".tsv",
+    ".xlsx",
+    ".json",
+    ".md",
+    ".cfg",
+    ".yml",
+    ".wator",
+    ".dat",
+)
 NO_SHARED_OCEANS = ("arena.toml", "pyproject.toml")
 HELPERS_NAME = re.compile(r"(?i)(helpers?|utils?|conftest|setup|__init__|readme|requirements)")
 TESTS_NAME = re.compile(r"(?i)tests?|test_.*|.*_tests?")
@@ -61,6 +73,7 @@ class File:
     path: Path  # where it can be run
     refusal: str = ""  # why it cannot be marked
     is_work: bool = False  # it gets a mark or a refusal, unlike a helper, a test or a picture
+    is_environment: bool = False  # a virtual one, which stands for all the files in it
 
     @cached_property
     def site(self) -> re.Match[str] | None:
@@ -220,9 +233,17 @@ class Submissions:
         met = 0
         for parent, folders, names in os.walk(folder, onerror=unreadable.append):
             here = Path(parent)
-            if here != folder and (ENVIRONMENT_MARK in names or here.resolve() in self._seen):
+            if here != folder and here.resolve() in self._seen:
                 folders.clear()
                 continue
+            if here != folder and _is_environment(here.name, names):
+                yield File(
+                    here.as_posix(), here.relative_to(folder).parts, here, is_environment=True
+                )
+                folders.clear()
+                continue
+            if ENVIRONMENT_MARK in names:
+                folders[:] = [name for name in folders if name.lower() not in ENVIRONMENTS_PARTS]
             folders[:] = sorted(name for name in folders if not _is_litter(name))
             links = [name for name in folders if (here / name).is_symlink()]
             met += len(folders) + len(names)
@@ -248,10 +269,20 @@ class Submissions:
 
     def _in_zip(self, path: Path, above: tuple[str, ...]) -> list[File]:
         held = archive.read(path)
-        environments = {name.parent for name in held.files if name.name == ENVIRONMENT_MARK}
+        names_in: dict[PurePosixPath, list[str]] = defaultdict(list)
+        for name in held.files:
+            names_in[name.parent].append(name.name)
+        folders = {folder for name in names_in for folder in (name, *name.parents) if folder.name}
+        environments = {each for each in folders if _is_environment(each.name, names_in[each])}
+        with_mark = [each for each, names in names_in.items() if ENVIRONMENT_MARK in names]
+        unread = environments | {
+            each
+            for each in folders
+            if each.name.lower() in ENVIRONMENTS_PARTS and each.parent in with_mark
+        }
 
         def is_wanted(name: PurePosixPath) -> bool:
-            in_environment = not environments.isdisjoint(name.parents[:-1])
+            in_environment = not unread.isdisjoint(name.parents)
             return not in_environment and not any(map(_is_litter, name.parts))
 
         wanted = {name: data for name, data in held.files.items() if is_wanted(name)}
@@ -259,8 +290,14 @@ class Submissions:
         folder = self._new_place()
         archive.Archive(wanted).unpack(folder)
         return [
-            File((path / name).as_posix(), above + name.parts, folder / name, refused.get(name, ""))
-            for name in sorted([*wanted, *refused])
+            File(
+                (path / name).as_posix(),
+                above + name.parts,
+                folder / name,
+                refused.get(name, ""),
+                is_environment=name in environments,
+            )
+            for name in sorted([*wanted, *refused, *filter(is_wanted, environments)])
         ]
 
     def _is_new(self, path: Path) -> bool:
@@ -411,7 +448,13 @@ def _site_in(name: str) -> re.Match[str] | None:
 
 
 def _is_litter(name: str) -> bool:
-    return name.startswith((".", "~$")) or name.lower() in (*LITTER, *ENVIRONMENTS)
+    return name.startswith((".", "~$")) or name.lower() in LITTER
+
+
+def _is_environment(folder: str, names: list[str]) -> bool:
+    """But some students make theirs in the very folder that their work is in."""
+    has_code = any(name.lower().endswith(CODE_ENDINGS) for name in names)
+    return folder.lower() in ENVIRONMENTS or (ENVIRONMENT_MARK in names and not has_code)
 
 
 def _without_endings(name: str) -> str:
@@ -449,7 +492,7 @@ def _is_nobodys(file: File, imported: set[str], texts: str) -> bool:
     """Is a file beside the students' own no student's work, though its name could be a name?"""
     if file.is_work or file.refusal:
         return False
-    if file.is_tests:
+    if file.is_tests or file.is_environment:
         return True
     if HELPERS_NAME.fullmatch(file.stem):
         return file.stem in imported or not file.classes
@@ -485,6 +528,8 @@ def _is_python(path: Path) -> bool:
 
 
 def _why_not_code(file: File) -> str:
+    if file.is_environment:
+        return "it is a virtual environment: hand in the fish's .py file outside it"
     if file.name.lower().endswith(".ipynb"):
         return "it is a notebook: hand in the fish's class as a .py file"
     return "it is not a Python file: hand in the .py file with the fish"

@@ -51,8 +51,8 @@ def execute(options: Namespace) -> None:
     if options.feedback:
         gradebook.write_feedback(options.feedback)
     if options.gradescope:
-        with atomic_write(options.gradescope) as file:
-            file.write(gradebook.for_gradescope())
+        with atomic_write(options.gradescope) as results:
+            results.write(gradebook.for_gradescope())
 
 
 def _refuse_a_class(handed_in: Submissions, lessons: list[Lesson]) -> None:
