@@ -105,7 +105,7 @@ def test_the_last_ocean_stays_on_offer_while_its_species_is_loaded_by_hand(
     if fish_list is not None:
         player.game.autosave.kept()[-1].with_suffix(".json").write_text(fish_list)
     player.drag(player.game.notices.places[0].button.center)
-    assert "load that species first" in player.notices
+    assert "load that file first" in player.notices
     offer = player.game.notices.places[0]
     assert offer.notice.until == UNTIL_CLICKED
     player.click("Load fish")
