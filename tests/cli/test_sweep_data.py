@@ -86,6 +86,30 @@ def test_a_table_that_was_cut_anywhere_is_finished_as_if_it_never_was(wator, opt
         assert TABLE.read_bytes() == whole
 
 
+@pytest.mark.parametrize("options", ["", "--every 7 --until extinct --mean Tuna.age"])
+def test_more_runs_are_added_to_a_table(wator, options):
+    wator(f"{SWEEP} {options} --seed 1 --out t.csv")
+    assert "has 6 of the 12 runs" in wator(f"{SWEEP} {options} --runs 4 --out t.csv").err
+    assert TABLE.read_text() == wator(f"{SWEEP} {options} --runs 4 --seed 1").out
+
+
+def test_runs_that_were_added_before_an_interruption_are_kept():
+    options = {"steps": 9, "every": 3, "vary": {"wrap": [True, False]}, "seed": 1, "workers": 1}
+    small = Settings(rows=8, cols=8)
+    whole = sweep(small, runs=4, out="whole.csv", **options)
+    sweep(small, runs=2, out=TABLE, **options)
+    before = TABLE.read_bytes()
+    with pytest.raises(ZeroDivisionError):
+        sweep(small, runs=4, out=TABLE, on_row=lambda row: 1 / (row != whole[12]), **options)
+    interrupted = TABLE.read_bytes()
+    assert interrupted.startswith(before)
+    assert interrupted.count(b"\n") == 1 + 6 * 4
+    for length in range(len(before), len(interrupted) + 1, 31):
+        TABLE.write_bytes(interrupted[:length])
+        assert sweep(small, runs=4, out=TABLE, **options) == whole
+        assert TABLE.read_bytes() == Path("whole.csv").read_bytes()
+
+
 KILLED_AT_A_ROW = """
 import itertools, os, wator
 rows = itertools.count()
@@ -110,8 +134,7 @@ def test_a_sweep_that_is_killed_goes_on(wator):
         ("--seed 2", "row 1 has seed"),
         ("--size 11", "a change in the settings"),
         ("--steps 31", "a change in the steps"),
-        ("--runs 1", "row 2 has Shark.starvation 1"),
-        ("--runs 3", "row 3 has Shark.starvation 5"),
+        ("--runs 1", "it has more than 3 runs"),
         ("--burn-in 1", "burn-in"),
         ("--every 30", "every"),
         ("--until extinct", "a change in until"),
@@ -185,7 +208,7 @@ def test_seeds_are_short_enough_for_a_spreadsheet_and_differ():
     for seed in range(20):
         rows = sweep(Settings(rows=4, cols=4), steps=0, runs=3, seed=seed, workers=1)
         assert len({row["seed"] for row in rows}) == 3
-        assert all(row["seed"] < 10**11 for row in rows)
+        assert all(row["seed"] < 2**32 for row in rows)
 
 
 @pytest.mark.parametrize(("separator", "name"), [(";", "semicolons"), ("\t", "tabs")])
@@ -240,4 +263,4 @@ def test_python_gets_every_row_and_repeats_only_the_first_and_last_runs():
     TABLE.write_text("\ufeff" + "\r\n".join(lines[:5]) + "\r\n", "utf-8")  # as a spreadsheet saves
     seeds.clear()
     assert sweep(Settings(rows=9, cols=9), out=TABLE, workers=1, **options) == rows
-    assert [seed - seeds[0] for seed in seeds] == [0, 3, 4, 5]
+    assert [seed - seeds[0] for seed in seeds] == [0, 1, 3, 5]

@@ -2,14 +2,14 @@
 
 import secrets
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Annotated, Any
 
 import numpy as np
 from pydantic import Field
 
 from wator.errors import UserError
-from wator.experiments.axes import Axes
+from wator.experiments.builder import Builder
 from wator.experiments.effects import Effects
 from wator.experiments.means import Mean
 from wator.experiments.run import (
@@ -19,18 +19,18 @@ from wator.experiments.run import (
     Results,
     Trials,
     names_meaning,
-    packed_snapshot,
 )
+from wator.experiments.starts import Built, Given
 from wator.files import Opened
 from wator.files.handout import Handout
 from wator.model.fish import Fish
 from wator.model.ocean.ocean import Ocean
 from wator.model.species import all_species, with_offspring
-from wator.validation import MAX_SEED, Count, Steps, checked
+from wator.validation import MAX_SEED, Count, Seed, Steps, checked
 
 MAX_RUNS = MAX_ROWS = 10_000_000
 MAX_CELL_STEPS = 10**15  # about a month of one core
-MAX_FIRST_SEED = 10**10  # a spreadsheet rounds a number of twelve digits
+MAX_FIRST_SEED = 10**9  # a spreadsheet keeps such seeds whole, and numpy.random.seed takes them
 SAME_ROWS_WITH_ANY = ("threads", "plain", *Handout.model_fields)
 
 RunCount = Annotated[Count, Field(ge=1)]
@@ -39,11 +39,11 @@ Row = dict[str, Any]
 
 
 class Sweep:
-    """The runs are numbered from 0, and a run's seed is `first_seed` and its number."""
+    """A run's seed is `first_seed` and its number, however many runs there are."""
 
     def __init__(
         self,
-        start: Opened,
+        start: Opened | Builder,
         *,
         steps: int,
         runs: int = 1,
@@ -52,24 +52,9 @@ class Sweep:
         burn_in: int = 0,
         every: int | None = None,
         until: str | Measure | None = None,
+        seed: int | None = None,
     ) -> None:
-        self._start = start
-        self.axes = Axes(vary)
-        self.first_step = start.ocean.steps if start.ocean else 0
         self.runs: int = checked("runs", RunCount, runs)
-        if len(self) > MAX_RUNS:
-            raise UserError(f"a sweep has at most {MAX_RUNS:,} runs; this one has {len(self):,}")
-        given = start.settings.seed
-        self._has_own_seed = given is not None
-        self.seed = secrets.randbelow(MAX_FIRST_SEED) if given is None else given
-        # From a hash, so that sweeps 1 and 2 share no runs.
-        hashed = np.random.SeedSequence(self.seed).generate_state(1, np.uint64)
-        self.first_seed = int(hashed[0]) % MAX_FIRST_SEED
-        self._combinations = [
-            start.changed(self.axes.combination(n)).settings for n in range(len(self.axes))
-        ]
-        self._values = [self.axes.values_in(each) for each in self._combinations]
-        self._species = self._combinations[0].kinds
         self.plan = Plan(
             steps=checked("steps", Steps, steps),
             burn_in=checked("burn_in", Steps, burn_in),
@@ -78,19 +63,45 @@ class Sweep:
             measures=_checked_measures({} if measure is None else measure),
             species=[],
         )
+        self._starts = Built(start, vary) if isinstance(start, Builder) else Given(start, vary)
+        self.axes = self._starts.axes
+        self.first_step = self._starts.first_step
+        if len(self) > MAX_RUNS:
+            raise UserError(f"a sweep has at most {MAX_RUNS:,} runs; this one has {len(self):,}")
+        given = self._starts.seed if seed is None else checked("seed", Seed, seed)
+        self._has_own_seed = given is not None
+        self.seed = secrets.randbelow(MAX_FIRST_SEED) if given is None else given
+        # From a hash, so that sweeps 1 and 2 share no runs.
+        hashed = np.random.SeedSequence(self.seed).generate_state(1, np.uint64)
+        self.first_seed = int(hashed[0]) % MAX_FIRST_SEED
+        self._combinations = self._starts.combinations
+        self._values = [self.axes.values_in(each, n) for n, each in enumerate(self._combinations)]
+        self._species = self._starts.species
         self._check_work()
         first = self.first_ocean()
-        self.plan = self.plan._replace(species=self._species_present(first))
+        with names_meaning(self._species):
+            self._plan_columns(first)
+
+    def _plan_columns(self, first: Ocean) -> None:
+        present = self._species_present(first)
+        counted = {*present, *self._starts.always_counted}
+        self.plan = self.plan._replace(species=[kind for kind in all_species() if kind in counted])
         self._species = list(dict.fromkeys([*self._species, *self.plan.species]))
         self._check_named(first)
-        if self.axes.names:
-            Effects(start.ocean, first, self._combinations, self.plan).check(self.axes)
+        if self.axes.settings:
+            plan = self.plan._replace(species=present)
+            Effects(self._starts, first, plan).check()
         self.columns = [*self.axes.names, "seed", *self.plan.columns]
         if twice := [name for name, times in Counter(self.columns).items() if times > 1]:
             raise UserError(f"the table would have two columns called {twice[0]}; rename one")
 
     def __len__(self) -> int:
         return len(self.axes) * self.runs
+
+    def __iter__(self) -> Iterator[int]:
+        """The runs' numbers, in the order of the table: those of each combination together."""
+        for combination in range(len(self.axes)):
+            yield from range(combination, len(self), len(self.axes))
 
     def may_start_at(self, seed: int) -> bool:
         """For a table's first seed. Older tables have more digits of the same hash."""
@@ -100,7 +111,7 @@ class Sweep:
 
     def label(self, number: int) -> list[Any]:
         """The cells that say which run a row is from: its varied settings, and its seed."""
-        return [*self._values[number // self.runs], self.first_seed + number]
+        return [*self._values[number % len(self.axes)], self.first_seed + number]
 
     def rows(self, number: int, results: Iterable[Results]) -> list[Row]:
         label = self.label(number)
@@ -108,19 +119,14 @@ class Sweep:
 
     def first_ocean(self) -> Ocean:
         with names_meaning(self._species):
-            return Opened(self._combinations[0], self._start.ocean).build()
+            return Opened(self._combinations[0], self._starts.ocean).build()
 
     def trials(self) -> Trials:
-        settings = self._start.settings
-        snapshot = packed_snapshot(self._start.ocean)
-        return Trials(
-            settings, snapshot, self.axes, self.runs, self.first_seed, self.plan, self._species
-        )
+        return Trials(self._starts.source(), self.axes, self.first_seed, self.plan, self._species)
 
     def parts(self) -> dict[str, object]:
         """All that decides what a run with some seed gives, under the names that a user knows."""
         plan = self.plan
-        ocean = self._start.ocean
         settings = dict(self._combinations[0])
         for name in ("seed", *SAME_ROWS_WITH_ANY):
             del settings[name]
@@ -128,8 +134,8 @@ class Sweep:
         return {
             "the species' code or variables": self._species,
             "the varied settings": (self.axes.names, self._values),
+            "the starting ocean": self._starts.contents(),
             "the settings": settings,
-            "the starting ocean": _contents_of(ocean) if ocean else None,
             "the steps, burn-in or every": (plan.steps, plan.burn_in, plan.every),
             "the measures or their variables": plan.measures,
             "until or its variables": plan.until,
@@ -162,15 +168,10 @@ class Sweep:
         if not self.plan.species:
             raise UserError("no fish start in this sweep: give a species a count")
         present = [c.__name__ for c in self.plan.species] + [each.name for each in first.layers]
+        present += [name for each in self._combinations for name in each.layers]
         for measure in self.plan.measures.values():
             if isinstance(measure, Mean):
                 measure.check_among(present)
-
-
-def _contents_of(ocean: Ocean) -> object:
-    """Its cells, fish and layers. The rest of it is in the settings and the species' variables."""
-    _, arrays = ocean.to_state()
-    return ocean.steps, {name: array.tobytes() for name, array in sorted(arrays.items())}
 
 
 def _checked_until(until: Any) -> Any:

@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 
 from wator.errors import UserError
-from wator.experiments.axes import Axes
 from wator.experiments.digest import Digest
 from wator.experiments.run import Plan
-from wator.files.scenario import Settings
+from wator.experiments.starts import Built, Given
 from wator.model.fish import Fish
 from wator.model.fish.layer import layer_named
 from wator.model.ocean.ocean import ROCK, Ocean
@@ -22,19 +21,18 @@ TRIAL_FISH = 16
 
 
 class Effects:
-    """`start` is the ocean that each run copies, if any. `first` is the first run's own."""
+    """`first` is the first run's ocean."""
 
-    def __init__(
-        self, start: Ocean | None, first: Ocean, combinations: Sequence[Settings], plan: Plan
-    ) -> None:
-        self._start = start
+    def __init__(self, starts: Given | Built, first: Ocean, plan: Plan) -> None:
+        self._starts = starts
         self._first = first
-        self._combinations = combinations
+        self._combinations = starts.combinations
         self._plan = plan
         self._words = Digest((plan.species, plan.measures, plan.until)).words
 
-    def check(self, axes: Axes) -> None:
+    def check(self) -> None:
         """The size, the edges, the order and moves_only always reach a run."""
+        axes = self._starts.axes
         for setting, path in zip(axes.names, axes.values, strict=True):
             match path.split("."):
                 case ["species", owner, name]:
@@ -61,14 +59,14 @@ class Effects:
             return f"no method reads self.{name}"
         if where := self._place_that_reads(name, species.__mro__):
             return f"{where} reads it from the class, which keeps its default; write self.{name}"
+        if (owner, name) in self._starts.held:
+            way_out = self._starts.way_to_vary_start()
+            return f"the fish in this ocean already have their own {name}; {way_out}"
         is_memory = name in traits_of(species).memory
         return self._obstacle_to_memory(species, name) if is_memory else None
 
     def _obstacle_to_memory(self, species: type[Fish], name: str) -> str | None:
         """What each fish holds for itself gets its starting value only when the fish is made."""
-        if self._start and self._start.count(species):
-            way_out = "start from Settings or a scenario, which places new fish for each run"
-            return f"the fish in this ocean already have their own {name}; {way_out}"
         value, *others = dict.fromkeys(each.life_of(species)[name] for each in self._combinations)
         memories = self._memories_of_new_fish(species, name, value)
         if others:
@@ -91,7 +89,6 @@ class Effects:
 
     def _obstacle_in_layer(self, owner: str, name: str) -> str | None:
         layer = layer_named(owner)
-        start = self._start
         growth = [each.layers[owner].get("grow", layer.grow) for each in self._combinations]
         if owner not in self._words:
             return f"no species or measure here uses {owner}"
@@ -99,8 +96,11 @@ class Effects:
             return f"{where} reads {owner}.{name}, which keeps its default; use a Setting there"
         if name == "most" and not any(growth):
             return f"it is where growth stops, and {owner}.grow is 0"
+        way_out = self._starts.way_to_vary_start()
+        if name == "start" and isinstance(self._starts, Built):
+            return f"{owner} is filled as the ocean is built; {way_out}"
+        start = self._starts.ocean
         if name == "start" and start and not _is_as_new(start.copy(), owner):
-            way_out = "start from Settings or a scenario, which fills the layer for each run"
             return f"this ocean has stepped, or its {owner} has been filled in; {way_out}"
         return None
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from wator.errors import UserError
 from wator.experiments import species_pickling
 from wator.experiments.axes import Axes
+from wator.experiments.builder import Builder
 from wator.files import Opened, snapshot
 from wator.files.scenario import Settings
 from wator.model.fish import Fish
@@ -157,28 +158,64 @@ class Run:
         return value
 
 
-class Trials(NamedTuple):
-    """All the runs of a sweep. Each is known by its number."""
+class Packed(NamedTuple):
+    """Settings, or an ocean of which each run is a copy."""
 
     settings: Settings
     snapshot: bytes | None
+
+    @classmethod
+    def of(cls, start: Opened) -> "Packed":
+        if start.ocean is None:
+            return cls(start.settings, None)
+        packed = BytesIO()
+        snapshot.write(packed, start.ocean)
+        return cls(start.settings, packed.getvalue())
+
+    def opened(self) -> Opened:
+        saved = None if self.snapshot is None else snapshot.read(BytesIO(self.snapshot))
+        return Opened(self.settings, saved)
+
+
+class Trials(NamedTuple):
+    """All the runs of a sweep. Each is known by its seed, less the first one.
+
+    Those numbers go through the combinations again and again, so more runs only add to them.
+    """
+
+    source: Packed | Builder
     axes: Axes
-    runs: int
     first_seed: int
     plan: Plan
     species: list[type[Fish]]  # the plan's, and all that the settings list
 
     def pickled(self) -> bytes:
         functions = [*self.plan.measures.values(), self.plan.until]
+        if isinstance(self.source, Builder):
+            functions.append(self.source.function)
         return species_pickling.pickled(self.species, self, functions)
 
     def start(self, number: int) -> Run:
-        threads = self.settings.threads or 1  # the cores are already busy
-        own = {"seed": self.first_seed + number, "threads": threads}
+        seed = self.first_seed + number
+        combination = number % len(self.axes)
         with names_meaning(self.species):
-            settings = self.settings.changed(self.axes.combination(number // self.runs) | own)
-            saved = None if self.snapshot is None else snapshot.read(BytesIO(self.snapshot))
-            return Run(Opened(settings, saved).build(), self.plan)
+            start = self._opened(seed, combination)
+            threads = start.settings.threads or 1  # the cores are already busy
+            changes = self.axes.changes(combination) | {"seed": seed, "threads": threads}
+            return Run(start.changed(changes).build(), self.plan)
+
+    def _opened(self, seed: int, combination: int) -> Opened:
+        if isinstance(self.source, Packed):
+            return self.source.opened()
+        ocean = self.source.repeatable_ocean(seed, self.axes.arguments(combination))
+        register(ocean.species)  # the function may define its classes itself
+        missing = {kind.__name__ for kind in ocean.species}
+        missing -= {kind.__name__ for kind in self.plan.species}
+        if missing:
+            what = f"the table has no column for {min(missing)}, which only some seeds bring"
+            way_out = f"call ocean.configure({min(missing)}) in {self.source.name} for every seed"
+            raise UserError(f"{what}, such as {seed}: {way_out}")
+        return Opened(Settings.describing(ocean), ocean)
 
     def run(self, number: int) -> list[Results]:
         return self.start(number).rows()
@@ -197,12 +234,3 @@ def run_pickled(data: bytes, number: int) -> list[Results]:
     with species_pickling.unpickled(data) as trials:
         run: Run = trials.start(number)
     return run.rows()
-
-
-def packed_snapshot(ocean: Ocean | None) -> bytes | None:
-    """A starting ocean as a trial carries it."""
-    if ocean is None:
-        return None
-    packed = BytesIO()
-    snapshot.write(packed, ocean)
-    return packed.getvalue()

@@ -12,7 +12,7 @@ import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from enum import EnumType
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -92,6 +92,7 @@ class _Unpickler(pickle.Unpickler):
 def pickled(species: Sequence[type[Fish]], work: object, functions: Iterable[Any] = ()) -> bytes:
     """The species, with their variables as loaded, and some work that calls `functions`."""
     files = [vars(c)["_defined_at"][0] for c in _own_species(species)]
+    functions = [each.func if isinstance(each, partial) else each for each in functions]
     files += [each.__code__.co_filename for each in functions if hasattr(each, "__code__")]
     data = io.BytesIO()
     modules = _modules_beside(files)

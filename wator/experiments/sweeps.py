@@ -11,6 +11,7 @@ from tqdm import tqdm
 
 from wator.engine.engine import usable_cores
 from wator.errors import UserError
+from wator.experiments.builder import Build, Builder
 from wator.experiments.charts import Chart, CoexistenceChart, ColumnChart
 from wator.experiments.cluster import on_cluster
 from wator.experiments.design import Row, Sweep
@@ -25,7 +26,7 @@ from wator.validation import Threads, checked
 
 
 def sweep(
-    start: FilePath | Settings | Ocean | None = None,
+    start: FilePath | Settings | Ocean | Build | None = None,
     *,
     steps: int,
     runs: int = 1,
@@ -44,15 +45,16 @@ def sweep(
 ) -> list[Row]:
     """The rows of `wator sweep`, as dicts. It starts from a file, settings or an ocean.
 
+    Or else `start(seed, ...)` returns each run's ocean, and gets the names in `vary` that it takes.
     A measure gets the ocean and adds a column. The first `burn_in` steps count toward no mean and
     get no row. `every` gives a row each so many steps. `until` is "extinct", or a function that
-    gets the ocean. `out` is a CSV file, from which the same sweep goes on after an interruption.
+    gets the ocean. `out` is a CSV file, from which the same sweep goes on, or adds more runs.
 
     sweep(steps=500, runs=10, vary={"Shark.starvation": range(3, 11)})
     """
     with names_meaning(start.species if isinstance(start, Ocean) else ()):
         design = Sweep(
-            _opened(start).changed({} if seed is None else {"seed": seed}),
+            Builder(start) if callable(start) else _opened(start),
             steps=steps,
             runs=runs,
             vary=(vary or {}).items(),
@@ -60,6 +62,7 @@ def sweep(
             burn_in=burn_in,
             every=every,
             until=until,
+            seed=seed,
         )
     table = []
     with running(design, workers, scheduler, out, chart_for(design, plot, plot_column)) as rows:
@@ -100,10 +103,14 @@ def running(
     with ExitStack() as stack:
         file = None if out is None else stack.enter_context(closing(TableFile(out, design)))
         again = file.runs_to_repeat if file else []
-        done = file.runs_begun if file else 0
-        new = range(done, len(design))
-        where = _workers(design, chain(again, new), len(again) + len(new), workers, scheduler)
-        results = zip(chain(again, new), stack.enter_context(where), strict=True)
+        begun = set(file.runs_begun if file else ())
+
+        def numbers() -> Iterator[int]:
+            return chain(again, (each for each in design if each not in begun))
+
+        count = len(again) + len(design) - len(begun)
+        where = _workers(design, numbers(), count, workers, scheduler)
+        results = zip(numbers(), stack.enter_context(where), strict=True)
         runs: Iterator[list[Row]] = (design.rows(*each) for each in results)
         if file:
             runs = file.continued(runs)

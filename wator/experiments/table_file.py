@@ -1,4 +1,4 @@
-"""A sweep's table in a CSV file, from which the same sweep can go on after any interruption.
+"""A sweep's table in a CSV file, from which the same sweep can go on, or gain more runs.
 
 The file holds nothing but the table, and a digest beside it tells what made it. As the table may
 have been edited, every row's settings, seed and step are checked too, and its first and last runs
@@ -18,7 +18,7 @@ from typing import Any, BinaryIO, NoReturn
 
 import wator
 from wator.errors import UserError, notices
-from wator.experiments.design import Row, Sweep
+from wator.experiments.design import MAX_RUNS, Row, Sweep
 from wator.experiments.digest import Digest
 from wator.experiments.run import EXTINCT
 from wator.files.disk import (
@@ -43,6 +43,10 @@ class TableFile:
     def __init__(self, path: FilePath, design: Sweep) -> None:
         """If the sweep was given no seed, it takes the file's."""
         check_writable(path, ".csv")
+        for name in design.axes.parameters:
+            if not all(type(value) in FITS_A_CELL for value in design.axes.values[name]):
+                way_out = "vary a number or a name that stands for it, or leave out `out`"
+                raise UserError(f"{name} has a value that a cell of {path} cannot hold: {way_out}")
         self._path = Path(path)
         self._design = design
         self._file: BinaryIO | None = None
@@ -53,12 +57,12 @@ class TableFile:
         if lines and changes:
             self._refuse(f"there is a change in {changes[0]}")
         self._runs = self._by_run(lines)
-        self.runs_begun = len(self._runs)
+        self.runs_begun = list(self._runs)  # their numbers, in the order of the file
         self._has_digest = bool(lines) and changes is not None
         if self._has_digest:
-            self.runs_to_repeat = sorted({0, self.runs_begun - 1})
+            self.runs_to_repeat = list(dict.fromkeys([self.runs_begun[0], self.runs_begun[-1]]))
         else:
-            self.runs_to_repeat = list(range(self.runs_begun))
+            self.runs_to_repeat = self.runs_begun
 
     def continued(self, runs: Iterator[list[Row]]) -> Iterator[list[Row]]:
         """Every run of the sweep, given those to repeat and then the new ones."""
@@ -70,24 +74,40 @@ class TableFile:
             rows = next(runs)
             missing = rows[len(old) :]
             self._runs[number] = rows
-            is_cut_short = missing and number < self.runs_begun - 1
+            is_cut_short = missing and number != self.runs_begun[-1]
             if len(old) > len(rows) or is_cut_short or not all(map(_is_same_row, old, rows)):
                 self._refuse(f"the run with seed {rows[0]['seed']} comes out differently")
         if self._runs:
-            done = self.runs_begun
+            done = len(self._runs)
             total = len(self._design)
             notices.warning("%s has %s of the %s runs.", self._path, f"{done:,}", f"{total:,}")
             self._write_digest()
         self._append(missing)
-        yield from self._runs
-        for rows in runs:
-            self._append(rows)
-            yield rows
+        for number in self._design:
+            if number in self._runs:
+                yield self._runs[number]
+            else:
+                rows = next(runs)
+                self._append(rows)
+                yield rows
+        next(runs, None)  # which lets the workers finish
+        if self._file and self.runs_begun != list(islice(self._design, len(self.runs_begun))):
+            self._put_in_order()
+
+    def _put_in_order(self) -> None:
+        """Added runs go to the end of the file, so that a kill loses none. Now they move up."""
+        self.close()
+        runs = self._by_run(self._read())
+        with maybe_open_elsewhere(), atomic_write(self._path) as file:
+            file.write(csv_line(self._design.columns))
+            for number in self._design:
+                file.writelines(csv_line(self._cells_of(row)) for row in runs[number])
 
     def close(self) -> None:
         if self._file:
             with failing_to_write(self._path), self._file:
                 os.fsync(self._file.fileno())
+            self._file = None
 
     def _write_digest(self) -> None:
         if not self._has_digest:
@@ -145,30 +165,37 @@ class TableFile:
                 way_out = "Save it with commas between them, and points in its numbers"
                 raise UserError(f"{self._path} has {name} between its cells. {way_out}.")
 
-    def _by_run(self, lines: list[list[str]]) -> list[list[Row]]:
+    def _by_run(self, lines: list[list[str]]) -> dict[int, list[Row]]:
         design = self._design
-        runs: list[list[Row]] = []
-        for place, cells in enumerate(lines, start=1):
-            if len(cells) != len(design.columns):
-                self._refuse(f"row {place} has {len(cells)} cells")
-            row = dict(zip(design.columns, map(value_in_cell, cells), strict=True))
-            if type(row["seed"]) is not int:
-                self._refuse(f"the seed in row {place}, {row['seed']!s:.40}, is no whole number")
-            if not runs and design.may_start_at(row["seed"]):
-                design.first_seed = row["seed"]
-            if not runs or row["seed"] != runs[-1][0]["seed"]:
-                runs.append([])
-            if len(runs) > len(design):
-                self._refuse(f"it has more than {len(design):,} runs")
-            for name, value in zip(design.columns, design.label(len(runs) - 1), strict=False):
+        table = [self._row_from(cells, place) for place, cells in enumerate(lines, start=1)]
+        lowest_seed = min((row["seed"] for row in table), default=design.first_seed)
+        if design.may_start_at(lowest_seed):
+            design.first_seed = lowest_seed
+        runs: dict[int, list[Row]] = {}
+        for place, row in enumerate(table, start=1):
+            number = row["seed"] - design.first_seed
+            is_apart = number in runs and number != next(reversed(runs))
+            if is_apart or not 0 <= number < MAX_RUNS:
+                self._refuse(f"row {place} has seed {row['seed']}, which does not belong there")
+            if number >= len(design):
+                self._refuse(f"it has more than {len(design):,} runs, or other seeds")
+            for name, value in zip(design.columns, design.label(number), strict=False):
                 if not _is_same(row[name], value):
                     self._refuse(f"row {place} has {name} {row[name]!s:.40}, not {value}")
                 row[name] = value
-            runs[-1].append(row)
-        for rows in runs[:-1]:
+            runs.setdefault(number, []).append(row)
+        for rows in list(runs.values())[:-1]:
             if not self._has_planned_steps(rows):
                 self._refuse(f"the run with seed {rows[0]['seed']} has other steps")
         return runs
+
+    def _row_from(self, cells: list[str], place: int) -> Row:
+        if len(cells) != len(self._design.columns):
+            self._refuse(f"row {place} has {len(cells)} cells")
+        row = dict(zip(self._design.columns, map(value_in_cell, cells), strict=True))
+        if type(row["seed"]) is not int:
+            self._refuse(f"the seed in row {place}, {row['seed']!s:.40}, is no whole number")
+        return row
 
     def _has_planned_steps(self, rows: list[Row]) -> bool:
         plan = self._design.plan
@@ -176,8 +203,8 @@ class TableFile:
         planned = list(islice(plan.row_steps(), len(rows)))
         if steps[:-1] != planned[:-1] or len(rows) > len(planned) or type(steps[-1]) is not int:
             return False
-        if plan.until == EXTINCT:
-            first = self._design.first_step
+        first = self._design.first_step
+        if plan.until == EXTINCT and first is not None:
             ends = [rows[-1][f"{kind.__name__}_extinct"] for kind in plan.species]
             if any(type(end) is int and first < end < first + steps[-1] for end in ends):
                 return False

@@ -29,8 +29,8 @@ def running_code_of(species: Sequence[type[Fish]], shared: SharedData) -> Iterat
         yield None
         return
     check = partial(_refuse_what_cannot_be_shared, species)
-    numpys_dice = _state_of_numpys_dice()
     with shared.changeable(species, check) as variables:
+        numpys_dice = _state_of_numpys_dice()
         with seeded_by_the_ocean(variables.reach.scopes()):
             yield variables
         if _state_of_numpys_dice() != numpys_dice:
