@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 from textwrap import fill
 
+import classics
 import classroom
 import commands
 import data
@@ -30,6 +31,7 @@ def _print_row(name: str, figures: stepping.Figures) -> None:
 def main(words: list[str]) -> None:
     measures = (
         stepping.MEASURES
+        | classics.MEASURES
         | gallery.MEASURES
         | data.MEASURES
         | commands.MEASURES

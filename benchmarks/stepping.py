@@ -17,6 +17,7 @@ from wator import (
     DewdneyShark,
     DewdneyTuna,
     Fish,
+    Layer,
     Ocean,
     Shark,
     Tuna,
@@ -75,9 +76,16 @@ def against_c(rules: str, side: int, life: tuple[int, ...] = LIFE) -> Figures:
     return {"ns a turn": ours, "C": theirs, "× C": theirs / ours}
 
 
-def against_mesa() -> Figures:
-    ours, theirs = _warm_ns(classic(100, 100)), rivals.mesa()
-    return {"ns a turn": ours, "Mesa": theirs, "× Mesa": theirs / ours}
+def layer() -> Figures:
+    """One that spreads and fades, at 1000×1000."""
+    figures = {}
+    for name, options in {"one thread": {"threads": 1}, "two": {"threads": 2}}.items():
+        ocean = Ocean(1000, **options)
+        ocean.layer(Layer("scent", spread=0.5, fade=0.01))[::2] = 1
+        ocean.step()
+        seconds = min(seconds_for(partial(ocean.step, 50)) for _ in range(TRIES))
+        figures[f"{name}, ms a step"] = seconds * 1000 / 50
+    return figures
 
 
 def oblong() -> Figures:
@@ -220,7 +228,7 @@ MEASURES: dict[str, Callable[[], Figures]] = {
         f"dewdney 1000×1000, life {life}": partial(against_c, "dewdney", 1000, life)
         for life in ((10, 8, 7), (3, 6, 5))
     },
-    "mesa": against_mesa,
+    "spreading layer": layer,
     "oblong": oblong,
     "two threads": two_threads,
     "tiny": tiny,
