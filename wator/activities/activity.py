@@ -4,6 +4,7 @@ What it is follows from what it holds, and no activity has code of its own in Wa
 
     a lesson      has instructions, a starter, and an answer to check against   checking.py
     a challenge   has a [goal], and a starter if the goal says `write`          goals.py
+    a puzzle      is a challenge to write, which must work in several [[oceans]]  puzzles.py
     a contest     is a folder of fish files, with perhaps an arena.toml         contest.py
 
 Any other ocean's file is an activity with nothing to judge, and so opens in the same way.
@@ -23,7 +24,7 @@ from wator.files import Opened
 from wator.files.disk import read_text
 from wator.files.formats import open_file, read_handout
 from wator.files.handout import Goal, Handout, PictureCase
-from wator.files.scenario_file import fields_in
+from wator.files.scenario_file import fields_in, parse
 from wator.files.starter import file_name
 from wator.model.ocean.ocean import Ocean
 from wator.model.species import find_species
@@ -51,6 +52,10 @@ class Activity(NamedTuple):
         return bool(handout.instructions or handout.hide or handout.case) and not self.goal
 
     @property
+    def is_puzzle(self) -> bool:
+        return bool(self.handout.oceans)
+
+    @property
     def is_contest(self) -> bool:
         return os.path.isdir(self.path)  # noqa: PTH112 (Path's raises for a name that is too long)
 
@@ -60,22 +65,35 @@ class Activity(NamedTuple):
 
     @property
     def is_built_in(self) -> bool:
-        return self in built_in_lessons() or self in built_in_challenges()
+        return self in (*built_in_lessons(), *built_in_challenges(), *built_in_puzzles())
 
     @property
     def name(self) -> str:
-        """One of our lessons is named by its folder, as in 02-DarterFish."""
-        if self in built_in_lessons():
+        """One of our lessons or puzzles is named by its folder, as in 02-DarterFish."""
+        if self in built_in_lessons() or self in built_in_puzzles():
             return self.path.parent.name.partition("-")[2]
         return self.path.stem
 
     @property
     def following(self) -> "Activity | None":
         """The next in its list, if it is one of ours."""
-        for listed in (built_in_lessons(), built_in_challenges()):
+        for listed in (built_in_lessons(), built_in_challenges(), built_in_puzzles()):
             if self in listed[:-1]:
                 return listed[listed.index(self) + 1]
         return None
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """Those met so far: a puzzle's own, after those of any of ours that come before it."""
+        ours = built_in_puzzles()
+        so_far = ours[: ours.index(self) + 1] if self in ours else [self]
+        return tuple(word for puzzle in so_far for word in puzzle.handout.words)
+
+    @property
+    def finale(self) -> int | None:
+        """The number of the ocean that opens once a puzzle is won, if it has one."""
+        oceans = self.handout.oceans
+        return len(oceans) - 1 if oceans and oceans[-1].finale else None
 
     @property
     def fish_files(self) -> list[Path]:
@@ -95,6 +113,8 @@ class Activity(NamedTuple):
     @property
     def name_for_copy(self) -> str:
         """Of the player's copy of the starter. In every lesson that is called starter.py."""
+        if self.is_puzzle and self.is_built_in:
+            return self.name.replace("-", "_") + ".py"
         if not self.is_lesson:
             return self.fish_files[-1].name
         return file_name("My" + (self.species_name or self.name).removeprefix("My"))
@@ -130,14 +150,25 @@ class Activity(NamedTuple):
         cases = _filled_in(self.handout.case, bool(fields.get("moves_only")))
         return Answer(solution, cases, name, _settings_in(fields), tuple(self.fish_files[:-1]))
 
-    def build(self, plain: bool = False, threads: int | None = None) -> tuple[Opened, Ocean]:
-        """A new ocean for it, once its fish files are loaded."""
-        opened = open_file(self.path).changed({"plain": plain, "threads": threads})
-        ocean = opened.build()
+    def open(self, ocean: int = 0) -> Opened:
+        """Once its fish files are loaded. A puzzle's oceans are numbered from 0."""
+        if not ocean:
+            return open_file(self.path)
+        try:
+            return Opened(parse(read_text(self.path), ocean))
+        except UserError as error:
+            raise UserError(f"{self.path}, ocean {ocean + 1}: {error}") from None
+
+    def build(
+        self, plain: bool = False, threads: int | None = None, ocean: int = 0
+    ) -> tuple[Opened, Ocean]:
+        """A new ocean for it. Its pearls are `opened.settings.pearls`."""
+        opened = self.open(ocean).changed({"plain": plain, "threads": threads})
+        built = opened.build()
         if self.goal and self.goal.steer:
-            cell = fish_to_steer(ocean, find_species(self.goal.steer))
-            ocean.take_control(*cell)
-        return opened, ocean
+            cell = fish_to_steer(built, find_species(self.goal.steer))
+            built.take_control(*cell)
+        return opened, built
 
 
 def _filled_in(cases: tuple[PictureCase, ...], moves_only: bool) -> tuple[PictureCase, ...]:
@@ -162,6 +193,11 @@ def built_in_lessons() -> list[Activity]:
 @cache
 def built_in_challenges() -> list[Activity]:
     return [Activity.read(path) for path in sorted(ASSETS.glob("challenges/*.toml"))]
+
+
+@cache
+def built_in_puzzles() -> list[Activity]:
+    return [Activity.read(path) for path in sorted(ASSETS.glob("puzzles/*/puzzle.toml"))]
 
 
 def find_lesson(name: str) -> Activity:

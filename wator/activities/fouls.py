@@ -6,6 +6,7 @@ Only code that can run in a contest counts, so a student's own tests may do as t
 import ast
 import sys
 import warnings
+from collections.abc import Collection
 
 from wator.errors import SpeciesError
 from wator.model.fish.marks import Mark, Role, marks_of
@@ -37,22 +38,23 @@ HELPERS_BASES = ("object", "Enum", "IntEnum", "StrEnum", "Flag", "NamedTuple", "
 AT_BIRTH = ("__init__", "born")
 
 
-def refuse_fouls(text: str, filename: str) -> None:
+def refuse_fouls(text: str, filename: str, allowed: Collection[str] = ()) -> None:
+    """A goal may allow some of the words that are barred."""
     with warnings.catch_warnings(action="ignore"):
         try:
             compile(text, filename, "exec", dont_inherit=True)
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             return  # the loader says what is wrong with it
         try:
-            _refuse_fouls_in(ast.parse(text), filename)
+            _refuse_fouls_in(ast.parse(text), filename, allowed)
         except RecursionError:
             raise SpeciesError(f"{filename} has an expression too long to be checked") from None
 
 
-def _refuse_fouls_in(tree: ast.Module, filename: str) -> None:
+def _refuse_fouls_in(tree: ast.Module, filename: str, allowed: Collection[str]) -> None:
     _cut_what_never_runs(tree)
     uses = uses_in(tree, filename)
-    rules = Rules(tree, uses)
+    rules = Rules(tree, uses, allowed)
     for use in uses:
         foul = rules.foul_in(use)
         if foul:
@@ -116,7 +118,8 @@ def _is_allowed(mark: Mark | None) -> bool:
 class Rules:
     """For the names in one file. What a word may do comes from its mark."""
 
-    def __init__(self, tree: ast.Module, uses: list[Use]) -> None:
+    def __init__(self, tree: ast.Module, uses: list[Use], allowed: Collection[str]) -> None:
+        self._allowed = allowed
         self._read = _names_read(tree)
         self._pythons_own = _built_ins_read(tree)
         self._helpers = _helper_classes(tree)
@@ -149,6 +152,8 @@ class Rules:
         self._words |= set(dir(species)) - assignable
 
     def foul_in(self, use: Use) -> str | None:
+        if use.name in self._allowed and not isinstance(use.node, ast.ImportFrom):
+            return None
         match use.node:
             case ast.Import(aliases):
                 return self._foul_in_import(use.name, [a for a in aliases if a.name == use.name])
@@ -167,7 +172,8 @@ class Rules:
         is_harmless = not used and library.partition(".")[0] in HARMLESS_IF_UNUSED
         if library not in LIBRARIES and not is_harmless:
             return f"import {library}"
-        return next((f"use {name}" for name in used if name in INDIRECT), None)
+        barred = [name for name in used if name in INDIRECT and name not in self._allowed]
+        return f"use {barred[0]}" if barred else None
 
     def _foul_with_indirect(self, use: Use) -> str | None:
         """`getattr(other, "fear", 0)` is judged as `other.fear` would be."""

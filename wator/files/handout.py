@@ -18,6 +18,22 @@ LARGEST_CASE = 30  # rows or columns
 CHANCES_ROUNDING = 0.02  # so that three of 0.33 will do
 
 
+class Par(BaseModel):
+    """What a puzzle's second and third stars take. Steps and fish are added up over its oceans."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+    steps: Count | None = None  # at most
+    left: Count | None = None  # or else at least so many of the counted species, at the end
+    length: Count  # of the code, in words, at most
+
+    @model_validator(mode="after")
+    def _has_one_second_star(self) -> Self:
+        if (self.steps is None) == (self.left is None):
+            raise UserError("needs either steps or left, as in par = { steps = 40, length = 12 }")
+        return self
+
+
 class Goal(BaseModel):
     """The [goal] table, as it is written. `activities/goals.py` holds an ocean to it.
 
@@ -27,7 +43,7 @@ class Goal(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
     steps: Annotated[Count, Field(ge=1)]
-    stars: tuple[Count, Count, Count]  # the score that earns each; the first wins
+    stars: Annotated[tuple[Count, ...], Field(min_length=3, max_length=3)] = ()  # scores; one wins
     count: str = ""  # the species whose number is the score, or else it is the steered fish's
     keep: tuple[str, ...] = ()  # species that must not die out
     beat: str = ""  # a species that the counted one must outnumber at the end
@@ -35,10 +51,23 @@ class Goal(BaseModel):
     write: bool = False  # whether the player writes the last of the fish files
     budget: dict[str, Count] = {}  # how many rocks, and fish of each species, may be painted
     moral: str = ""  # shown after a win
+    # The targets. It is won at the first step when they all hold.
+    on_pearls: dict[str, Count] = {}  # at least so many of a species, or rocks, are on pearls
+    at_most: dict[str, Count] = {}
+    at_least: dict[str, Count] = {}
+    at_end: bool = False  # whether they must hold at the last step instead
+    allow: tuple[str, ...] = ()  # words that the player may use here, though a contest bars them
+    par: Par | None = None  # a puzzle's stars
 
     @model_validator(mode="after")
     def _can_be_scored(self) -> Self:
-        if not (self.count or self.steer):
+        if bool(self.stars) == bool(self.par):
+            raise UserError("needs either stars = [10, 20, 30] or, in a puzzle, a par")
+        if self.par and not (self.has_targets or self.keep):
+            raise UserError("needs something to do: add on_pearls, at_most, at_least or keep")
+        if self.par and self.par.left is not None and not self.count:
+            raise UserError("has left in its par, and so needs count: the species that is left")
+        if self.stars and not (self.count or self.steer):
             raise UserError('needs a score: add count = "Tuna", or steer = "Shark"')
         if self.beat and not self.count:
             raise UserError("has beat, and so needs count: the species that must outnumber it")
@@ -47,8 +76,13 @@ class Goal(BaseModel):
         return self
 
     @property
+    def has_targets(self) -> bool:
+        return bool(self.on_pearls or self.at_most or self.at_least)
+
+    @property
     def species_names(self) -> list[str]:
-        named = (self.count, self.beat, self.steer, *self.keep, *self.budget)
+        named = [self.count, self.beat, self.steer, *self.keep, *self.budget]
+        named += [*self.on_pearls, *self.at_most, *self.at_least]
         return [name for name in named if name not in ("", ROCKS)]
 
 
@@ -93,6 +127,22 @@ class PictureCase(BaseModel):
         return self
 
 
+class PuzzleOcean(BaseModel):
+    """One of a puzzle's [[oceans]]. Its other keys take the place of the scenario's own."""
+
+    model_config = ConfigDict(extra="allow", frozen=True, defer_build=True)
+
+    hidden: bool = False  # until all the others pass
+    finale: bool = False  # it is not judged, and opens after a win
+
+    @model_validator(mode="after")
+    def _changes_only_the_ocean(self) -> Self:
+        shared = [key for key in self.model_extra or {} if key in Handout.model_fields]
+        if shared:
+            raise UserError(f"cannot have its own {shared[0]}: move that above [[oceans]]")
+        return self
+
+
 class Handout(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
 
@@ -105,6 +155,22 @@ class Handout(BaseModel):
     case: tuple[PictureCase, ...] = ()  # for a lesson to be checked by
     goal: Goal | None = None  # which makes it a challenge
     longest_move: Annotated[Count, Field(ge=1, le=SIGHT)] = 1  # of a contest's entrant, in cells
+    chapter: str = ""  # this and the next three are a puzzle's
+    words: tuple[str, ...] = ()  # those that it brings in, such as "ahead" and "if"
+    hints: tuple[str, ...] = ()
+    oceans: tuple[PuzzleOcean, ...] = ()
+
+    @model_validator(mode="after")
+    def _is_a_whole_puzzle(self) -> Self:
+        if not self.oceans:
+            return self
+        if not (self.goal and self.goal.write and self.goal.par and self.fish_files):
+            needs = "a starter in fish_files, and a [goal] with write = true and a par"
+            raise UserError(f"a scenario with [[oceans]] is a puzzle, and needs {needs}")
+        order = [(ocean.finale, ocean.hidden) for ocean in self.oceans]
+        if order != sorted(order) or any(order[0]):
+            raise UserError("[[oceans]] go in this order: those shown, any hidden, and any finale")
+        return self
 
     def hides(self, species: type[Fish]) -> bool:
         """Its built-in subclasses too, since they swim by its rule."""

@@ -32,6 +32,7 @@ from wator.validation import MAX_SPECIES, Count, Order, Seed, Share, Side, Threa
 DEFAULT_SIDE = 64
 DEFAULT_DENSITY = {"Tuna": 0.30, "Shark": 0.05}
 OTHER_AMOUNT = {"count": "density", "density": "count"}
+PEARLS_LAYER = "pearls"  # a fish that has a layer of this name finds 1 in it at each pearl
 MAX_REASONS = 100  # more than a panel shows; the wrong file may hold a million faults
 
 
@@ -174,6 +175,9 @@ class Settings(Layout, Handout):
         for kind in self.kinds:
             if count := self.count_of(kind):
                 ocean.populate(kind, count)
+        if any(layer.name == PEARLS_LAYER for layer in ocean.layers):
+            for cell in self.pearls:
+                ocean.layer(PEARLS_LAYER)[cell] = 1
         self.refuse_hidden(kind for kind, count in ocean.counts().items() if count)
         return ocean
 
@@ -235,6 +239,10 @@ class Settings(Layout, Handout):
                 find_species(name)
         except UserError as error:
             raise SettingsError({"goal": f"goal: {error}"}) from None
+        wanted = sum(self.goal.on_pearls.values()) if self.goal else 0
+        if wanted and wanted > len(self.pearls):
+            reason = f"on_pearls needs {wanted:,} *, and the picture has {len(self.pearls):,}"
+            raise SettingsError({"goal": f"goal: {reason}"})
         return self
 
     @model_validator(mode="after")

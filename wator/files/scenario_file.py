@@ -12,6 +12,7 @@ import tomli_w
 
 from wator.errors import UserError
 from wator.files.gallery import load_gallery_species
+from wator.files.handout import Handout
 from wator.files.scenario import Settings
 from wator.model.fish import Fish
 from wator.model.ocean.ocean import ROCK, Ocean
@@ -21,6 +22,7 @@ from wator.model.species.codecs import text_of
 from wator.validation import MAX_TEXT_BYTES, Count, checked
 
 FORMAT = 1
+SHAPE = ("picture", "size", "rows", "cols")
 SMALL_PICTURE_CELLS = 256 * 256  # up to here, a picture is the easiest form to read and edit
 BYTES_PER_CELL = 3  # in a picture, at least
 BYTES_PER_SINGLE = 60  # in a list of single fish, about
@@ -31,9 +33,28 @@ ENDLESS_KEY = re.compile(rf"(?:\.[ \t]*+{KEY_PART}[ \t]*+){{20}}[=\]]")
 TOO_DEEP = "this is not a scenario: its values are nested too deeply"
 
 
-def parse(text: str) -> Settings:
-    """The settings in a scenario."""
-    return Settings.of(fields_in(text))
+def parse(text: str, ocean: int = 0) -> Settings:
+    """The settings in a scenario. Those of a puzzle are for one of its oceans."""
+    fields = fields_in(text)
+    if not fields.get("oceans"):
+        return Settings.of(fields)
+    chosen = checked("", Handout, fields).oceans[ocean]
+    own = chosen.model_extra or {}
+    if own.keys() & SHAPE:
+        fields = {key: value for key, value in fields.items() if key not in SHAPE}
+    if chosen.finale:
+        fields = {key: value for key, value in fields.items() if key not in ("goal", "oceans")}
+    # It always has a seed, so that the player watches the very run that was judged.
+    return Settings.of(_merged({"seed": ocean + 1} | fields, own))
+
+
+def _merged(table: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """A table within it keeps the keys that are not changed."""
+    merged = dict(table)
+    for key, value in changes.items():
+        are_tables = isinstance(value, dict) and isinstance(table.get(key), dict)
+        merged[key] = _merged(table[key], value) if are_tables else value
+    return merged
 
 
 def fields_in(text: str) -> dict[str, Any]:

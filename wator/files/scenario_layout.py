@@ -29,6 +29,8 @@ from wator.validation import MAX_SIDE, MAX_WAIT
 Place = Annotated[StrictInt, Field(ge=0, lt=MAX_SIDE)]
 Turns = Annotated[StrictInt, Field(ge=0, le=MAX_WAIT)]
 
+PEARL_MARK = "*"  # in a picture: water that a goal may ask fish to reach
+
 ANY_DIRECTION = len(Direction)
 COLUMNS = np.dtype(
     [(name, np.int32) for name in ("species", "row", "col", "direction", "age", "hunger")]
@@ -127,6 +129,19 @@ class Layout(BaseModel):
     def has_layout(self) -> bool:
         return bool(self.picture or self.fish or self.rocks)
 
+    @property
+    def pearls(self) -> tuple[tuple[int, int], ...]:
+        """The row and column of each."""
+        if PEARL_MARK not in (self.picture or "") or PEARL_MARK in self.legend:
+            return ()
+        rows = words_of(self.picture or "")
+        return tuple(
+            (row, col)
+            for row, words in enumerate(rows)
+            for col, word in enumerate(words)
+            if word == PEARL_MARK
+        )
+
     def free_cells(self, rows: int, cols: int) -> int:
         """The cells left empty in an ocean of this size; a ValueError if the layout cannot fit."""
         singles = self._single_cells()
@@ -145,7 +160,8 @@ class Layout(BaseModel):
         """Draws the picture, then the rocks and the single fish, which must find empty cells."""
         if self.picture is not None:
             legend = {letters: find_species(name) for letters, name in self.legend.items()}
-            ocean.draw_text(self.picture, legend=legend)
+            picture = self.picture.replace(PEARL_MARK, WATER_MARK) if self.pearls else self.picture
+            ocean.draw_text(picture, legend=legend)
         singles = self._single_cells()
         drawn = np.flatnonzero(ocean.kinds[tuple(singles.T)] != WATER)
         repeat = first_repeat(singles[:, 0] * ocean.cols + singles[:, 1])

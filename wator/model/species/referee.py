@@ -14,6 +14,7 @@ TOO_FAR_HERE = "in this arena an entrant moves once in a turn, and at most {} ce
 TOUCHING = "an entrant may look at another fish, but not change it"
 ARENAS_WORK = "an entrant senses, remembers, turns and moves, and the arena does the rest"
 NOT_PREY = "an entrant may eat only prey"
+CHANGE_THE_OCEAN = ("jump", "build_rock", "remove_rock")
 
 with holding_back():  # it is no species
 
@@ -22,6 +23,8 @@ with holding_back():  # it is no species
 
         _longest_move: ClassVar[int]
         _too_far: ClassVar[str]
+        _may_change_the_ocean: ClassVar[bool]
+        _may_change_other_cells: ClassVar[bool]
 
         def swim_to(self, there: Location, leave_newborn: bool = False) -> None:
             if there != self._location:
@@ -36,11 +39,15 @@ with holding_back():  # it is no species
             return super().eat(there)
 
         def _check_changing_the_ocean(self) -> None:
-            raise ValueError(ARENAS_WORK)
+            if not self._may_change_the_ocean:
+                raise ValueError(ARENAS_WORK)
+            super()._check_changing_the_ocean()
 
         def _check_change_at(self, there: Location) -> None:
             """Where its turn began there is only itself, or its newborn."""
-            if there != START:
+            if self._may_change_other_cells:
+                super()._check_change_at(there)
+            elif there != START:
                 raise ValueError(TOUCHING)
 
 
@@ -50,17 +57,22 @@ def life_settings(species: type[Fish]) -> list[str]:
 
 
 def with_referee(
-    written: type[Fish], keeps_color: bool = True, longest_move: int = 1
+    written: type[Fish],
+    keeps_color: bool = True,
+    longest_move: int = 1,
+    allowed: tuple[str, ...] = (),
 ) -> type[Fish]:
-    """The same species under the same name, held to these limits.
+    """The same species under the same name, held to these limits, but for the `allowed` words.
 
     Its life is that of the built-in species that it extends, until an ocean gives it another.
     """
     body: dict[str, object] = {"__module__": written.__module__, "__doc__": written.__doc__}
     body["_longest_move"] = longest_move
     body["_too_far"] = TOO_FAR if longest_move == 1 else TOO_FAR_HERE.format(longest_move)
+    body["_may_change_the_ocean"] = any(word in allowed for word in CHANGE_THE_OCEAN)
+    body["_may_change_other_cells"] = "Layer" in allowed
     parent = built_in_parent(written)
-    for name in set(life_settings(written)) & set(life_settings(parent)):
+    for name in set(life_settings(written)) & set(life_settings(parent)) - set(allowed):
         body[name] = getattr(parent, name)
     if keeps_color and vars(written).get("color"):
         body["color"] = vars(written)["color"]

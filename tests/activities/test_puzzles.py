@@ -1,0 +1,208 @@
+import ast
+import keyword
+import re
+
+import pytest
+
+from wator import Fish
+from wator.activities.activity import SOLUTION, Activity, built_in_puzzles
+from wator.activities.puzzles import judge, length_of
+from wator.errors import UserError
+from wator.model.fish.registry import known_classes
+
+PUZZLES = built_in_puzzles()
+each_puzzle = pytest.mark.parametrize("puzzle", PUZZLES, ids=lambda puzzle: puzzle.name)
+CLASS_LINE = re.compile(r"^class (\w+)\((\w+)\)", re.MULTILINE)
+IN_EVERY_STARTER = {"from", "import", "class", "def", "act", "pass", "color"}
+
+RANDOM_WALK = """
+from wator import {parent}
+
+class {name}({parent}):
+    def act(self):
+        ways = [there for there in self.neighbors() if self.ok_to_move(there)]
+        self.move(self.choose_or(ways, self.location))
+"""
+
+OWN = """
+format = 1
+fish_files = ["starter.py"]
+wrap = false
+legend = {{ F = "Own" }}
+species.Own.gestation = "never"
+
+[goal]
+write = true
+steps = 5
+par = {{ steps = 5, length = 2 }}
+{goal}
+
+[[oceans]]
+picture = "{shown}"
+
+[[oceans]]
+hidden = true
+picture = "{hidden}"
+"""
+AHEAD = "self.move(self.ahead())"
+
+
+def solution_of(puzzle):
+    return puzzle.path.with_name(SOLUTION)
+
+
+def saved(folder, text):
+    path = folder / "mine.py"
+    path.write_text(text)
+    return path
+
+
+@pytest.fixture
+def judged(tmp_path):
+    """Judges one line of `act` in a teacher's puzzle."""
+
+    def judged(line, goal="on_pearls.Own = 1", shown="F> . *", hidden="F> . . *", **parts):
+        starter = (
+            "from wator import *\n{top}\nclass {name}({parent}):\n  def act(self):\n    {line}\n"
+        )
+        usual = {"top": "", "name": "Own", "parent": "Tuna"}
+        (tmp_path / "starter.py").write_text(starter.format(line="pass", **usual))
+        path = tmp_path / "puzzle.toml"
+        path.write_text(OWN.format(goal=goal, shown=shown, hidden=hidden))
+        text = starter.format(line=line, **usual | parts).replace("*", "Layer, Shark, Tuna", 1)
+        return judge(Activity.read(path), saved(tmp_path, text))
+
+    return judged
+
+
+@each_puzzle
+def test_the_solution_earns_three_stars(puzzle):
+    judgment = judge(puzzle, solution_of(puzzle))
+    assert judgment.stars == (True, True, True), judgment
+    assert any(ocean.hidden for ocean in judgment.oceans)
+
+
+@each_puzzle
+def test_the_starter_a_random_walk_and_the_previous_solution_do_not_solve_it(puzzle, tmp_path):
+    name, parent = CLASS_LINE.findall(puzzle.starter())[-1]
+    tries = [puzzle.starter(), RANDOM_WALK.format(name=name, parent=parent)]
+    if puzzle != PUZZLES[0]:
+        previous = solution_of(PUZZLES[PUZZLES.index(puzzle) - 1]).read_text()
+        old_name, old_parent = CLASS_LINE.findall(previous)[-1]
+        renamed = re.sub(rf"\b{old_name}\b", name, previous)
+        tries.append(re.sub(rf"\b{old_parent}\b", parent, renamed))
+    for text in tries:
+        assert not judge(puzzle, saved(tmp_path, text)).solved, text
+
+
+@each_puzzle
+def test_the_solution_needs_only_words_met_so_far(puzzle):
+    code = ast.unparse(ast.parse(solution_of(puzzle).read_text()))
+    used = set(re.findall(r"\.(\w+)", code)) & set(dir(Fish))
+    without_text = re.sub(r"""(?s)(\"\"\".*?\"\"\"|'[^'\n]*')""", "", code)
+    used |= set(re.findall(r"\w+", without_text)) & set(keyword.kwlist)
+    assert used - IN_EVERY_STARTER <= set(puzzle.words)
+
+
+@each_puzzle
+def test_a_puzzle_has_its_text_and_a_class_name_of_its_own(puzzle):
+    handout = puzzle.handout
+    assert all([handout.title, handout.caption, handout.chapter, handout.instructions])
+    assert len(handout.hints) == 2
+    names = [CLASS_LINE.findall(each.starter())[-1][0] for each in PUZZLES]
+    assert names.count(names[PUZZLES.index(puzzle)]) == 1
+
+
+def test_a_goal_is_won_at_the_step_when_it_holds(judged):
+    judgment = judged(AHEAD)
+    assert [(ocean.steps, ocean.hidden) for ocean in judgment.oceans] == [(2, False), (3, True)]
+    assert (judgment.steps, judgment.length, judgment.stars) == (5, 2, (True, True, True))
+
+
+def test_hidden_oceans_wait_until_the_rest_pass(judged):
+    (ocean,) = judged("pass").oceans
+    assert ocean.words == "After 5 steps, Own had not reached the pearl."
+
+
+def test_a_rule_that_fails_a_hidden_ocean_has_no_star(judged):
+    judgment = judged("self.move(self.offset(0, 1))", hidden="* . F<")
+    assert [ocean.passed for ocean in judgment.oceans] == [True, False]
+    assert judgment.stars == (False, False, False)
+
+
+def test_the_stars_for_steps_and_length_are_independent(judged):
+    assert judged(AHEAD, hidden="F> . . . *").stars == (True, False, True)
+    assert judged(f"x = 1; {AHEAD}").stars == (True, True, False)
+
+
+def test_a_goal_may_have_to_hold_at_the_end(judged):
+    judgment = judged(AHEAD, "on_pearls.Own = 1\nat_end = true", shown="F> * . . . . .")
+    assert not judgment.solved
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("self.jump()", "your fish may not use jump"),
+        ("self.gestation = 1", "your fish may not set gestation"),
+        ("self.move(self.ahead(2))", "at most one cell"),
+        ("self.move(self.behind())", "swam into"),
+        ("1 / 0", "ZeroDivisionError"),
+        ("if", "SyntaxError"),
+        ("while True: pass", "loop forever"),
+    ],
+)
+def test_a_foul_a_crash_or_an_endless_loop_has_its_line(judged, line, words):
+    judgment = judged(line)
+    assert words in judgment.error
+    assert (judgment.line, judgment.solved) == (5, False)
+
+
+@pytest.mark.parametrize(
+    ("parts", "words"),
+    [
+        ({"parent": "Shark"}, "Own must extend Tuna"),
+        ({"name": "Other"}, "needs a class called Own"),
+        ({"top": "class DewdneyShark(Tuna): pass"}, "has its own DewdneyShark"),
+    ],
+)
+def test_the_fish_must_be_the_one_that_the_puzzle_asks_for(judged, parts, words):
+    assert words in judged(AHEAD, **parts).error
+
+
+def test_a_puzzle_may_allow_a_word_and_ask_for_rocks(judged):
+    line = "self.build_rock(self.ahead())"
+    oceans = {"shown": "F> *", "hidden": "* F<"}
+    assert "may not use build_rock" in judged(line, "on_pearls.rocks = 1", **oceans).error
+    assert judged(line, 'on_pearls.rocks = 1\nallow = ["build_rock"]', **oceans).solved
+
+
+def test_a_fish_senses_pearls_in_a_layer(judged):
+    line = "self.move(max(self.neighbors(), key=lambda there: pearls[there]))"
+    goal = 'on_pearls.Own = 1\nallow = ["Layer"]'
+    assert judged(line, goal, "F^ *", "* F^", top='pearls = Layer("pearls")').solved
+
+
+def test_judging_registers_no_species(judged):
+    before = known_classes()
+    judged(AHEAD)
+    assert known_classes() == before
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"goal": ""}, "needs something to do"),
+        ({"hidden": "F> ."}, "ocean 2: goal: on_pearls needs 1"),
+        ({"goal": "on_pearls.Onw = 1"}, "unknown species 'Onw'"),
+    ],
+)
+def test_a_mistake_in_the_puzzle_is_not_the_players(judged, changes, words):
+    with pytest.raises(UserError, match=words):
+        judged(AHEAD, **changes)
+
+
+def test_only_the_words_of_the_rule_count_toward_its_length():
+    text = 'import math\nclass A(B):\n  "Hi"\n  color = "red"\n  def act(self):\n    {}  # why'
+    assert length_of(text.format(AHEAD)) == 2
+    assert length_of(text.format(f"{AHEAD}; {AHEAD}")) == 4
