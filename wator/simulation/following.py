@@ -29,6 +29,17 @@ class Tracker:
         if ocean.followed:
             self._trail.append((ocean.steps, ocean.followed))
 
+    def note_last_step(self, ocean: Ocean) -> None:
+        """At the start of the trail, add where the fish came from, so that a step back keeps it."""
+        cell = ocean.followed
+        if cell is None or not self._trail or self._trail[0][0] != ocean.steps:
+            return
+        fish = ocean.details(cell)
+        if not fish.was_born:
+            row = (cell[0] - int(fish.moved_rows)) % ocean.rows
+            col = (cell[1] - int(fish.moved_cols)) % ocean.cols
+            self._trail.appendleft((ocean.steps - 1, (row, col)))
+
     def find_again(self, ocean: Ocean) -> None:
         """A keyframe remembers whom we followed then; the trail knows whom we follow now."""
         ocean.unfollow()

@@ -102,7 +102,7 @@ class Session:
         self.printout = Printout()
         self._stops: list[Stop] = []
         self._halts = 0
-        self._halted_at: object = None
+        self._halted_at: object = None  # until the next step
 
     @property
     def ocean(self) -> Ocean:
@@ -137,6 +137,8 @@ class Session:
             self.work()
 
     def step_back(self) -> None:
+        if self.ocean.steps not in self._timeline.edited_steps:  # or it may just have been painted
+            self._tracker.note_last_step(self.ocean)
         self.go_to(self._position - 1)
         self._timeline.start_prefetch()
 
@@ -364,6 +366,7 @@ class Session:
         return cell is not None
 
     def _take_steps(self) -> None:
+        self._halted_at = None
         ocean = self.ocean
         first = ocean.steps
         before = ocean.counts()

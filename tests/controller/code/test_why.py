@@ -97,6 +97,10 @@ def test_a_stop_halts_the_ocean_before_the_step_that_runs_its_line(swim):
     why = wait_for_turn(player, 3)
     assert (why.line.number, player.frame.followed.cell) == (7, (1, 3))
     assert not player.simulation.running
+    player.click("Back")
+    wait_for_turn(player, 2)
+    player.click("Start")
+    wait_for_turn(player, 3)
     player.click("Start")
     wait_for_turn(player, 8)  # from the other side
     click_margin(player, 7)
@@ -121,3 +125,18 @@ def test_the_button_on_the_ocean_explains_a_built_in_that_is_followed(swim):
     player.key(pygame.K_t)
     player.drag(place_of_why_button(player.camera).center)
     assert wait_for_turn(player, 0).line.method == "Tuna.ok_to_move"
+
+
+def test_a_species_that_a_lesson_hides_is_not_explained(swim):
+    player = swim(picture="T> . .\n. . .")
+    player.game.coding.hides = lambda species: species is Tuna
+    player.move(player.pixel_of(0, 0))
+    player.key(pygame.K_y)
+    player.until(lambda: "Tuna is hidden" in player.game.why.message)
+    assert not player.game.why.lines
+
+
+def test_a_fish_whose_turn_fails_earlier_is_shown_in_its_place(swim):
+    player = swim(SHY.replace('print("help")', "1 / 0"), "F> S^ . .\n. . . .\n. . T^ .")
+    why = ask_why(player, 2, 2)
+    assert why.turn.explanation.start == (0, 0) and why.line.has_failed

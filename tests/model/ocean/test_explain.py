@@ -188,7 +188,9 @@ def test_it_is_empty_if_the_fish_is_eaten_first(written):
     assert explanation == [] and "a Mine takes its cell" in explanation.outcome
 
 
-@pytest.mark.parametrize("slip", ["self.darts = 1 / 0", "while True: pass"])
+@pytest.mark.parametrize(
+    "slip", ["self.darts = 1 / 0", "while True: pass", "self.move(self.ahead())"]
+)
 def test_a_turn_that_fails_is_explained_up_to_its_line(written, slip, monkeypatch):
     monkeypatch.setattr("wator.engine.engine.PATIENCE_SECONDS", 0.3)
     species = written(f"darts = 0\ndef act(self):\n    self.turn_left()\n    {slip}")
@@ -212,6 +214,15 @@ def test_a_stop_finds_the_fish_that_will_run_its_line_even_after_an_edit(written
     assert tank_of(species, "F^ . . F^ S^ .").first_to_reach([stop]) == (0, 3)
     assert tank_of(species, "F^ . . . S^ . .").first_to_reach([stop]) is None
     assert [line_to_stop_at(text, number) for number in (3, 5, 7)] == [None, 6, 7]
+
+
+def test_a_stop_in_a_compiled_built_in_is_found():
+    text, file = source_of(Shark)
+    number = text[: text.index("self.die()")].count("\n") + 1
+    ocean = Ocean(4, seed=1)
+    ocean.place(Shark, 0, 0)
+    ocean.place(Shark, 2, 2, hunger=6)
+    assert ocean.first_to_reach([Stop(file, text, number)]) == (2, 2)
 
 
 def test_generated_species_do_what_was_explained(tmp_path, capsys, monkeypatch):

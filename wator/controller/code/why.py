@@ -15,10 +15,11 @@ from wator.controller.jobs import Jobs
 from wator.controller.notices import OCEAN_ERROR, Notices
 from wator.controller.tools import Tool
 from wator.controller.views import Views
+from wator.files.gallery import is_ours
 from wator.files.scenario import Settings
 from wator.model.ocean.explanation import Line
 from wator.model.ocean.ocean import Ocean
-from wator.model.ocean.tracing import BUILT_IN_FILES
+from wator.model.ocean.tracing import is_students
 from wator.model.species.catalog import BUILT_IN
 from wator.model.species.statements import stopped_lines
 from wator.simulation.explained import ExplainedTurn
@@ -105,9 +106,11 @@ class Why(Tool):
         """Opens the student's line that ran last, up to the one that is being read."""
         earlier = self.lines[: self.position + 1]
         own = [line for line in (*earlier[::-1], *self.lines) if is_students(line)]
-        if not own:
-            if self.turn:
-                self.coding.show_species(self.turn.explanation.species)
+        if self.turn is None:
+            return
+        species = self.turn.explanation.species
+        if is_ours(species) or not own:
+            self.coding.show_species(species)
             return
         self.coding.show_file(Path(own[0].file))
         file = self.coding.shown
@@ -237,7 +240,3 @@ class Why(Tool):
             tuple(line.named_cells),
             line.has_failed,
         )
-
-
-def is_students(line: Line) -> bool:
-    return line.file not in BUILT_IN_FILES

@@ -8,11 +8,12 @@ import pygame
 from pygame import Event, Rect
 
 from wator.controller.code.stops import StopMargin
-from wator.controller.code.why import Why, is_students
+from wator.controller.code.why import Why
 from wator.controller.code.words import words_at
 from wator.controller.panels.code_tab import EXTRA_HEIGHT, add_button
 from wator.controller.panels.sidebar import Panel
 from wator.model.ocean.explanation import Line
+from wator.model.ocean.tracing import is_students
 from wator.model.species.statements import Stop, definitions_around, statement_at
 from wator.view import shapes, sprites, style
 from wator.view.passes.why import LOOKED_AT, NAMED
@@ -68,8 +69,9 @@ class WhyPanel(Panel):
         Button(gui, stepper.left(ARROW_WIDTH), self.commands["Next line"], "east", named=False)
         _Timeline(gui, stepper.rect, why)
         Graphic(gui, space.top(LINE, gap=2).rect, self._paint_calls)
-        Graphic(gui, space.bottom(CARD_LINES * LINE + 2 * PADDING).rect, self._paint_card)
+        card = space.bottom(CARD_LINES * LINE + 2 * PADDING)
         _TurnEditor(gui, space.rect, why, why.line)
+        Graphic(gui, card.rect, self._paint_card)
 
     def _add_header(self, gui: Gui, space: Space, row: int) -> None:
         why = self.why
@@ -128,6 +130,7 @@ class WhyPanel(Panel):
         line = self.why.line
         if line is None or self.why.turn is None:
             return
+        rect = rect.move_to(bottom=self.why.notices.top_within(rect))  # so that none covers it
         pen.box(rect, style.ABYSS, style.DANGER if line.has_failed else style.EDGE)
         space = Space(rect, pen.unit).inset(PADDING)
         if line.has_failed:
@@ -314,11 +317,13 @@ def _paint_chip(pen: Pen, place: RowPlace, line: Line, is_present: bool, column:
     band = place.band
     padding = CHIP_PADDING * pen.unit
     free = band.right - place.text_end - 4 * padding
-    words = shortened(line.result, max(free, int(band.width * LONGEST_CHIP)), pen.unit)
-    chip = band.inflate(0, -2 * pen.unit).move_to(width=width_of(words, pen.unit) + 2 * padding)
+    size = max(band.height // (LINE * pen.unit), 1)  # which grows with the code's
+    zoom = size * pen.unit
+    words = shortened(line.result, max(free, int(band.width * LONGEST_CHIP)), zoom)
+    chip = band.inflate(0, -2 * pen.unit).move_to(width=width_of(words, zoom) + 2 * padding)
     chip.left = max(column, place.text_end) + 3 * padding
     chip.right = min(chip.right, band.right - pen.unit)
     color = FALSE if line.result == "False" or line.has_failed else NAMED
     fill = color if is_present else style.mix(style.ABYSS, color, 0.16)
     shapes.paint_notched_box(pen.surface, chip, pen.unit, fill, fill)
-    pen.line(words, chip, style.ABYSS if is_present else color, "center")
+    pen.line(words, chip, style.ABYSS if is_present else color, "center", zoom=size)

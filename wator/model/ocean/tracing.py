@@ -48,6 +48,10 @@ def is_species_code(frame: FrameType) -> bool:
     return code.co_filename in BUILT_IN_FILES or is_users_scope(frame.f_globals)
 
 
+def is_students(line: Line) -> bool:
+    return line.file not in BUILT_IN_FILES
+
+
 def source_of_frame(frame: FrameType) -> str:
     return source_text(frame.f_globals, frame.f_code.co_filename)
 
@@ -142,10 +146,18 @@ class Tracer:
             self._leave(call, value)
         elif event == "exception" and value[0] is not StopIteration:  # which only ends a loop
             call.is_raising = True
-            if value[1] is not self._error:
-                self._error = value[1]
-                self._failed_line = call.line
+            self._note_error(value[1], call.line)
         return self._on_event
+
+    def _note_error(self, error: BaseException, line: Line | None) -> None:
+        """As in its message, the blame goes to the last line of the student's that it went by."""
+        inner = self._failed_line
+        if error is not self._error:
+            self._error = error
+            self._failed_line = line
+        elif inner and line and not is_students(inner) and is_students(line):
+            self._failed_line = line
+            line.named_cells += inner.cells
 
     def _reach_line(self, call: Call) -> None:
         frame = call.frame

@@ -11,7 +11,7 @@ from wator.view.scene import LineMarks, Scene
 LOOKED_AT = style.ACCENT
 NAMED = (120, 255, 170)
 SHADE_ALPHA = 120  # over all the cells that the line has nothing to do with
-GLOW_ALPHA = 60
+GLOW_ALPHA = 36
 SMALLEST_MARKER = 14  # units
 BUTTON_SIZE = (76, 28)
 BUTTON_MARGIN = 8
@@ -31,10 +31,11 @@ class ExplainedLine:
             _paint_lit(surface, camera.rect_of(*cell), LOOKED_AT, unit)
         for cell in marks.named:
             rect = camera.rect_of(*cell)
+            color = style.DANGER if marks.has_failed else NAMED
             if cell in marks.looked_at:
-                pygame.draw.rect(surface, NAMED, rect.inflate(-6 * unit, -6 * unit), 2 * unit)
+                pygame.draw.rect(surface, color, rect.inflate(-6 * unit, -6 * unit), 2 * unit)
             else:
-                _paint_lit(surface, rect, NAMED, unit)
+                _paint_lit(surface, rect, color, unit)
         fish = shapes.at_least(camera.rect_of(*marks.start), SMALLEST_MARKER * unit)
         color = style.DANGER if marks.has_failed else style.WHITE
         shapes.paint_brackets(surface, fish.inflate(4 * unit, 4 * unit), color, unit)
