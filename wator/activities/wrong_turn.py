@@ -51,11 +51,11 @@ def _is_about_to_go_wrong(ocean: Ocean, difference: Difference) -> bool:
 
 
 def _pose_in(picture: Picture) -> Pose:
-    found = fish_in(picture)
-    if found is None:
+    cell = fish_in(picture)
+    if cell is None:
         return None
-    row, col = found[:2]
-    return (row, col), picture[row][col][0]
+    _, arrow, _ = parts_of(word_at(picture, cell))
+    return cell, arrow
 
 
 def _followed_pose(ocean: Ocean) -> Pose:
