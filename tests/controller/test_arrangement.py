@@ -44,7 +44,7 @@ def test_every_size_shows_every_part_and_they_fill_the_window(cells, species):
             assert regions.sidebar.contains(regions.chart) == (size[0] > 1100)
         elif regions.chart:
             parts.append(regions.chart)
-        assert len(parts) == {Mode.USUAL: 5, Mode.CODE: 3, Mode.BARE: 2}[mode]
+        assert len(parts) == {Mode.USUAL: 5, Mode.CODE: 3, Mode.PUZZLE: 4, Mode.BARE: 2}[mode]
         assert sum(part.width * part.height for part in parts) == size[0] * size[1]
         assert not any(one.colliderect(other) for one, other in combinations(parts, 2))
         assert min(regions.ocean.size) >= 200

@@ -1,5 +1,6 @@
 """The player's choices that shape the window: the tab, hidden panels and larger text."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ PLAY = Tab("Play", "Be a fish, or take on a challenge")
 CONTEST = Tab("Leaderboard", "", Mode.CODE)  # reached from Class, and so not in the row
 WHY = Tab("Why", "", Mode.CODE)  # reached by its button
 GRADEBOOK = Tab("Gradebook", "", Mode.CODE)
+PUZZLE = Tab("Puzzle", "", Mode.PUZZLE)  # what Code shows for a puzzle's file
 TABS = (OCEAN, PAINT, CODE, PLAY, VIEW, CLASS)
 
 
@@ -31,10 +33,16 @@ class Tabs:
     def __init__(self) -> None:
         self.chosen = TABS[0]
         self.are_hidden = False
+        self.is_code_a_puzzle: Callable[[], bool] = lambda: False
+
+    @property
+    def shown(self) -> Tab:
+        """The tab whose panels are in the sidebar."""
+        return PUZZLE if self.chosen is CODE and self.is_code_a_puzzle() else self.chosen
 
     @property
     def mode(self) -> Mode:
-        return Mode.BARE if self.are_hidden else self.chosen.mode
+        return Mode.BARE if self.are_hidden else self.shown.mode
 
     def show(self, tab: Tab) -> None:
         self.chosen = tab

@@ -29,12 +29,12 @@ from wator.widgets.slider import SliderValue
 Action = Callable[[], object]
 
 
-def time(sim: Simulation, speed: SliderValue[float], new: Action) -> list[Command]:
+def time(sim: Simulation, speed: SliderValue[float], start: Action, new: Action) -> list[Command]:
     def can_step_back() -> bool:
         return sim.rewind_start is not None and sim.frame.steps > sim.rewind_start
 
     return [
-        Command("Start", sim.start, "Start or go on", "Space", is_possible=lambda: not sim.running),
+        Command("Start", start, "Start or go on", "Space", is_possible=lambda: not sim.running),
         Command("Stop", sim.stop, "Pause", "Space", is_possible=lambda: sim.running),
         Command("Step", sim.step, "Take one step", "Right"),
         Command("Back", sim.step_back, "Step back", "Left", is_possible=can_step_back),

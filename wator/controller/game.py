@@ -13,7 +13,7 @@ from wator.controller import commands
 from wator.controller.activities.announcer import Announcer
 from wator.controller.activities.challenges import Challenges
 from wator.controller.activities.class_tab import ClassPanel, LessonPanel
-from wator.controller.activities.commands import arrows, playing
+from wator.controller.activities.commands import arrows, playing, solving
 from wator.controller.activities.contests import Contests
 from wator.controller.activities.gradebook_tab import GradebookPanel
 from wator.controller.activities.grading import Grading
@@ -22,6 +22,8 @@ from wator.controller.activities.lessons import Lessons
 from wator.controller.activities.loader import Loader
 from wator.controller.activities.play_tab import PlayPanel
 from wator.controller.activities.progress import Progress
+from wator.controller.activities.puzzle_tab import PuzzlePanel
+from wator.controller.activities.puzzles import Puzzles
 from wator.controller.activities.steering import Steering
 from wator.controller.arrangement import (
     CLASS,
@@ -31,6 +33,7 @@ from wator.controller.arrangement import (
     OCEAN,
     PAINT,
     PLAY,
+    PUZZLE,
     VIEW,
     WHY,
     Arrangement,
@@ -130,6 +133,7 @@ class Game:
         self.oceans.offer_last_ocean()
         self.fish_files.load_remembered(remembered.own_fish_files, remembered.fish_files)
         self.coding.restore_drafts()
+        self.puzzles.resume()
 
     def _make_tools(self) -> None:
         camera = self.views.camera
@@ -215,13 +219,32 @@ class Game:
             self.why.open_ocean,
         )
         self.challenges = Challenges(simulation, self.loader, self.steering)
+        self.puzzles = Puzzles(
+            simulation,
+            self.loader,
+            self.progress,
+            self.coding,
+            self.why,
+            tabs,
+            self.dialogs,
+            self.jobs,
+            self.notices,
+            self.sound,
+        )
+        tabs.is_code_a_puzzle = self.puzzles.is_in_editor
         self._announcer = Announcer(
-            simulation, self.views, self.steering, self.challenges, self.progress, self.sound
+            simulation,
+            self.views,
+            self.steering,
+            self.challenges,
+            self.puzzles,
+            self.progress,
+            self.sound,
         )
 
     def _make_controls(self, regions: Regions) -> None:
-        tools = Panner(self.views.camera), self.why, self.follower, self.brush, self.scrubber
-        self.mouse = Mouse([self.notices, *tools])
+        tools = self.why, self.follower, self.puzzles, self.brush, self.scrubber
+        self.mouse = Mouse([self.notices, Panner(self.views.camera), *tools])
         self._groups = self._command_groups()
         named = {command.name: command for group in self._groups.values() for command in group}
         in_games = *arrows(self.steering), *self._groups["Playing"]  # these take over some keys
@@ -245,7 +268,7 @@ class Game:
     def _command_groups(self) -> dict[str, list[Command]]:
         """By their heading in the help. Code is before Files, since both have Ctrl+S."""
         return {
-            "Time": commands.time(self.simulation, self.speed, self.new),
+            "Time": commands.time(self.simulation, self.speed, self.start, self.new),
             "Code": commands.code(self.coding, self.fish_files, self.brush),
             "Why": commands.explaining(self.why, lambda: self.router.pointer),
             "Painting": commands.painting(self.simulation, self.brush),
@@ -255,6 +278,7 @@ class Game:
             "Files": commands.gallery(self.dialogs, self.loader, self.coding)
             + commands.files(self.oceans, self.exports, self.quit),
             "Window": commands.window(self.arrangement, self.screen, self.notices),
+            "Puzzles": solving(self.puzzles),
             "Playing": playing(
                 self.steering, self.challenges, self.sound, lambda: self.router.pointer
             ),
@@ -264,6 +288,8 @@ class Game:
         simulation = self.simulation
         form = self.form
         brush = self.brush
+        code = CodePanel(named, self.coding, self.why.stops)
+        console = ConsolePanel(simulation, self.notices, hides_while_empty=True)
         return {
             CLASS: [
                 LessonPanel(self.lessons, self.arrangement),
@@ -281,9 +307,10 @@ class Game:
             ],
             CODE: [
                 LessonPanel(self.lessons, self.arrangement),
-                CodePanel(named, self.coding, self.why.stops),
+                code,
                 ConsolePanel(simulation, self.notices),
             ],
+            PUZZLE: [PuzzlePanel(named, self.puzzles, code, console, self.arrangement), console],
             WHY: [WhyPanel(named, self.why)],
             VIEW: [ViewPanel(named), ColorByPanel(self.views.view, simulation)],
         }
@@ -306,6 +333,7 @@ class Game:
         self.contests.close()
         self.grading.stop()
         self.coding.keep_drafts()
+        self.puzzles.put_away()
         self.preferences.flush()
         self.screen.close()
         self.notices.close()
@@ -314,6 +342,12 @@ class Game:
         self.exports.end_recording()
         self.jobs.finish(CLOSING_SECONDS)
         self.simulation.close()
+
+    def start(self) -> None:
+        if self.puzzles.needs_a_run:
+            self.coding.swim()
+        else:
+            self.simulation.start()
 
     def new(self) -> None:
         self.notices.withdraw(OCEAN_ERROR)
@@ -358,6 +392,7 @@ class Game:
             has_repeated = self.keys.repeat()
             if has_repeated:
                 self._painter.note_input()
+        self.puzzles.follow_loader()
         self.jobs.deliver()
         self.fish_files.watch()
         self.coding.watch()
@@ -376,14 +411,19 @@ class Game:
         self.why.watch()
         self._point()  # again, since the ocean may now be another
         self.steering.watch()
-        self._announcer.watch()
         self.notices.update(self.simulation)
+        self.puzzles.watch()
+        self._announcer.watch()
 
     def _point(self) -> None:
         """A drag that is not the brush's shows no preview, and no drag shows the card."""
         pointer = self.router.pointer
         tool = self.mouse.dragging
         preview = None
-        if pointer and tool in (None, self.brush) and not self.why.is_open:
+        if (
+            pointer
+            and tool in (None, self.brush)
+            and not (self.why.is_open or self.puzzles.is_in_play)
+        ):
             preview = self.brush.preview(pointer, is_held=tool is not None)
         self.views.point(None if tool else pointer, preview)

@@ -17,6 +17,8 @@ SCOREBOARD_SHARE = 0.3  # of the height, which a strip above the ocean may take 
 PHASE_SHARE = 0.38  # of the width of the charts, when they are side by side
 SIDEBAR_SHARE = 0.23  # of the width
 CODE_SHARE = 0.42  # of the width, at least
+PUZZLE_SHARE = 0.48  # of the width
+THUMBNAILS_SHARE = 0.2  # of the height
 THINNEST = 0.6  # a thinner ocean still gets a view of this shape, to zoom in on
 
 
@@ -30,12 +32,14 @@ class Limits(NamedTuple):
 
 SIDEBAR_WIDTH, CODE_WIDTH, COLUMN_WIDTH = Limits(280, 340), Limits(400, 860), Limits(180, 380)
 CORNER_HEIGHT = 96
+THUMBNAILS_HEIGHT = Limits(84, 190)
 CHART_HEIGHT, COLUMN_CHART_HEIGHT = Limits(76, 220), Limits(100, 380)
 
 
 class Mode(Enum):
     USUAL = auto()
     CODE = auto()  # a wide sidebar, with room for a small population chart at most
+    PUZZLE = auto()  # a wide sidebar, and a strip of small oceans below the ocean
     BARE = auto()  # only the ocean and the scoreboard
 
 
@@ -56,6 +60,7 @@ class Regions(NamedTuple):
     chart: Rect
     phase: Rect
     sidebar: Rect
+    thumbnails: Rect = Rect()
 
     @property
     def notices(self) -> Rect:
@@ -67,12 +72,24 @@ class Regions(NamedTuple):
         """In units. Start and the tabs keep to it, so that they stay put as the sidebar widens."""
         return SIDEBAR_WIDTH.nearest(self.sidebar.right // self.unit * SIDEBAR_SHARE)
 
+    @property
+    def corner(self) -> Rect:
+        """What a wide sidebar has free, beside Start and the tabs."""
+        corner = Space(self.sidebar, self.unit).top(CORNER_HEIGHT)
+        corner.left(1, gap=0)  # the sidebar's edge
+        return corner.left(corner.width - self.usual_sidebar_width)
+
     @classmethod
     def of(cls, size: Size, unit: int, cells: Size, species: int, mode: Mode) -> "Regions":
         """`cells` is the ocean's columns and rows. A window forced too small shows the top left."""
         whole = Rect((0, 0), size).union(0, 0, LEAST_ROOM[0] * unit, LEAST_ROOM[1] * unit)
         space = Space(whole, unit)
         sidebar = space.right(_sidebar_width(space, cells, mode), gap=0)
+        if mode is Mode.PUZZLE:
+            thumbnails = space.bottom(THUMBNAILS_HEIGHT.nearest(space.height * THUMBNAILS_SHARE), 0)
+            most = int(space.height * SCOREBOARD_SHARE)
+            strip = space.top(min(scoreboard.strip_height(space.width, species), most), gap=0)
+            return cls(size, unit, *_Stage(strip.rect, space.rect), sidebar, thumbnails.rect)
         has_charts = mode is Mode.USUAL
         stages = [_stacked(space.inset(0), cells, species, has_charts)]
         if mode is not Mode.CODE:
@@ -83,17 +100,14 @@ class Regions(NamedTuple):
 
 
 def _chart_above_code(regions: Regions) -> Rect:
-    """In the corner that a wide sidebar has free, beside Start and the tabs."""
-    usual = regions.usual_sidebar_width
     width = regions.sidebar.right // regions.unit
-    if width * CODE_SHARE - usual < COLUMN_WIDTH.least:
-        return Rect()
-    corner = Space(regions.sidebar, regions.unit).top(CORNER_HEIGHT)
-    corner.left(1, gap=0)  # the sidebar's edge
-    return corner.left(corner.width - usual)
+    is_too_narrow = width * CODE_SHARE - regions.usual_sidebar_width < COLUMN_WIDTH.least
+    return Rect() if is_too_narrow else regions.corner
 
 
 def _sidebar_width(space: Space, cells: Size, mode: Mode) -> int:
+    if mode is Mode.PUZZLE:
+        return CODE_WIDTH.nearest(space.width * PUZZLE_SHARE)
     if mode is Mode.CODE:
         spare = space.width - _ocean_width(space, cells)
         return CODE_WIDTH.nearest(max(spare, space.width * CODE_SHARE))

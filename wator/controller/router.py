@@ -19,7 +19,7 @@ from wator.widgets.field import focus_next, is_typing, stop_typing
 from wator.widgets.gui import NOWHERE, Gui
 
 # While typing, these are still shortcuts. The editor needs the others, such as Ctrl+Z.
-KEYS_WHILE_TYPING = ("F1", "F11", *(f"Ctrl+{key}" for key in "SOELGNF/=-123456789"))
+KEYS_WHILE_TYPING = ("F1", "F11", *(f"Ctrl+{key}" for key in "SOELGNFMP/=-123456789"))
 
 
 @dataclass

@@ -12,7 +12,7 @@ from wator.view.passes.brush import BrushOutline
 from wator.view.passes.cards import FollowedCard, HoverCard, Legend
 from wator.view.passes.far import Blend, Blocks, LayerTints, SparseDots
 from wator.view.passes.fish import FishSprites
-from wator.view.passes.game import GameHud, PlayerMarker, RaceMarks
+from wator.view.passes.game import GameHud, Pearls, PlayerMarker, RaceMarks
 from wator.view.passes.markers import FailureMarker, FollowedMarker, TrailAndChoices
 from wator.view.passes.rocks import Rocks
 from wator.view.passes.water import Backdrop, Boundary, GridLines, Seam
@@ -51,12 +51,14 @@ class OceanView:
             GridLines(),
             Seam(),
             Rocks(),
+            Pearls(),
             TrailAndChoices(),
             FishSprites(),
         ]
         self._far: list[DrawingPass] = [
             Seam(),
             Blocks(),
+            Pearls(),
             GridLines(),
             SparseDots(),
             TrailAndChoices(),

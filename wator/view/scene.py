@@ -14,6 +14,7 @@ from wator.simulation.frame import SIGHT, Cell, Frame
 from wator.view.camera import Camera, Indexes
 from wator.view.coloring import Coloring
 from wator.view.style import Pixel
+from wator.view.waters import USUAL, Waters
 
 BAR_HEIGHT = 44  # units
 ANIMATION_SECONDS = 1.6  # a Hud's ages stop here, so that an idle window is not painted
@@ -40,6 +41,8 @@ class Hud(NamedTuple):
     gain_age: float = ANIMATION_SECONDS
     finish: int | None = None  # the column of a race's finish line
     finishes: tuple[tuple[str, int], ...] = ()  # species and their steps, the winner first
+    pearls: tuple[Cell, ...] = ()
+    waters: Waters = USUAL
 
 
 @dataclass(frozen=True, eq=False)

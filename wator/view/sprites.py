@@ -21,6 +21,7 @@ _TAIL_PARTS = 4
 _LEAST_ALPHA = 80
 
 _CLEAR = (255, 0, 254)
+_PEARL = (226, 220, 255)
 _PREY_CELL = 0.85  # of an icon: the cell that its fish is sized for
 _PREDATOR_CELL = 0.655
 # From a cell of this size up, prey takes this share of it, so that predators overlap ever less.
@@ -105,6 +106,17 @@ def star(is_won: bool, zoom: int) -> Surface:
     if is_won:
         return won
     return pygame.mask.from_surface(won).to_surface(setcolor=style.EDGE, unsetcolor=(0, 0, 0, 0))
+
+
+@lru_cache(maxsize=16)
+def pearl(cell: int) -> Surface:
+    """For cells of that many pixels. A small one has no room for its shell."""
+    shell = art.scenery("shell", style.CORAL)
+    picture = art.scenery("pearl", _PEARL)
+    if cell >= shell.width:
+        shell.blit(picture, picture.get_rect(center=shell.get_rect().center))
+        picture = shell
+    return art.enlarged(picture, max(cell // picture.width, 1))
 
 
 def _own(sprite: Sprite, color: Color, cell: int, flick: int = 0) -> Surface:

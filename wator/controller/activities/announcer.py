@@ -7,6 +7,7 @@ from typing import NamedTuple
 from wator.activities.goals import DEATHS, score_of
 from wator.controller.activities.challenges import Challenges
 from wator.controller.activities.progress import Best, Progress
+from wator.controller.activities.puzzles import Puzzles
 from wator.controller.activities.steering import Steering
 from wator.controller.sound import Sound
 from wator.controller.views import Views
@@ -15,6 +16,8 @@ from wator.files.scenario import Settings
 from wator.simulation.frame import Frame
 from wator.simulation.simulation import Simulation
 from wator.view.scene import ANIMATION_SECONDS, BAR_HEIGHT, Ending, Hud
+
+LEAVE = "    Esc: leave"
 
 
 class _Seen(NamedTuple):
@@ -29,6 +32,7 @@ class Announcer:
     views: Views
     steering: Steering
     challenges: Challenges
+    puzzles: Puzzles
     progress: Progress
     sound: Sound
     _seen: _Seen | None = None
@@ -49,18 +53,17 @@ class Announcer:
                 self.sound.play("win")
         if simulation.running or self.steering.is_on:
             self.sound.prepare()
-        ending = self._ending_now()
+        hud = self.puzzles.hud() or Hud(self._facts(), self._hint(), self._ending_now())
+        ending = hud.ending
         if ending != self._ending:
             self._ending = ending
             self._ended_at = now
             if ending:
                 self.sound.play("win" if ending.stars else "loss")
                 self._keep_score()
-        self.views.camera.leave_room(BAR_HEIGHT if self.challenges.goal else 0)
-        self.views.view.hud = Hud(
-            facts=self._facts(),
-            hint=self._hint(),
-            ending=ending,
+        self.views.camera.leave_room(BAR_HEIGHT if simulation.settings.goal else 0)
+        self.views.view.hud = hud._replace(
+            hint="" if ending else hud.hint,
             ending_age=min(now - self._ended_at, ANIMATION_SECONDS),
             gain=self._gain,
             gain_age=min(now - self._gained_at, ANIMATION_SECONDS),
@@ -102,6 +105,7 @@ class Announcer:
         if goal and outcome:
             keys = "Ctrl+S: again" if goal.write else "R: again"  # the editor has the letters
             keys = f"Enter: next challenge    {keys}" if self.challenges.following else keys
+            keys += LEAVE
             if outcome.stars:
                 return Ending("You win!", outcome.words, goal.moral, keys, outcome.stars)
             return Ending("Game over", outcome.words, "", keys, 0)
@@ -110,7 +114,7 @@ class Announcer:
         words = f"{player.score:,} points in {player.steps:,} steps"
         keys = "Enter: go on as your young    R: again" if player.young else "R: again"
         more = f"Meals: {player.meals:,}    Young: {player.births:,}"
-        return Ending(f"{DEATHS[player.fate]}!", words, more, keys)
+        return Ending(f"{DEATHS[player.fate]}!", words, more, keys + LEAVE)
 
     def _facts(self) -> tuple[tuple[str, str], ...]:
         frame = self.simulation.frame
@@ -128,7 +132,7 @@ class Announcer:
     def _hint(self) -> str:
         simulation = self.simulation
         goal = self.challenges.goal
-        if self._ending or simulation.running:
+        if simulation.running:
             return ""
         if self.steering.is_ready:
             return "Press an arrow key to swim"

@@ -18,7 +18,9 @@ class Challenges:
 
     @property
     def goal(self) -> Goal | None:
-        return self.simulation.settings.goal
+        """A puzzle's goal is left to `puzzles.py`."""
+        goal = self.simulation.settings.goal
+        return None if goal and goal.par else goal
 
     @property
     def challenge(self) -> Activity | None:

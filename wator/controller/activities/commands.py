@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from wator.controller.activities.challenges import Challenges
+from wator.controller.activities.puzzles import Puzzles
 from wator.controller.activities.steering import Steering
 from wator.controller.sound import Sound
 from wator.model.fish.direction import Direction
@@ -22,6 +23,13 @@ def arrows(steering: Steering) -> list[Command]:
             repeats=False,  # the fish swims on by itself
         )
         for key, way in ARROWS.items()
+    ]
+
+
+def solving(puzzles: Puzzles) -> list[Command]:
+    return [
+        Command("Puzzles", puzzles.show_map, "See the map of the puzzles", "Ctrl+M"),
+        Command("Next puzzle", puzzles.open_next, "Open the next puzzle", "Ctrl+P"),
     ]
 
 

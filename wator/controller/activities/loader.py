@@ -7,6 +7,7 @@
 Whose code may run unasked is the rule of `documents/fish_files.py`.
 """
 
+import re
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
@@ -17,6 +18,7 @@ from typing import Protocol
 from wator.activities.activity import Activity
 from wator.activities.fouls import refuse_fouls
 from wator.activities.goals import paint_named
+from wator.activities.puzzles import CLASS_LINE
 from wator.activities.submissions import is_class_work
 from wator.controller.activities.grading import Grading
 from wator.controller.activities.progress import Progress
@@ -38,12 +40,14 @@ from wator.files.formats import ZIP, missing_files_beside
 from wator.files.handout import Goal, Handout
 from wator.files.scenario import Settings
 from wator.model.fish import BasicFish, Fish, Tuna
+from wator.model.fish.registry import replaceable
 from wator.model.ocean.ocean import Ocean
-from wator.model.species import all_species
+from wator.model.species import all_species, read_species, register_species
 from wator.simulation.simulation import DEFAULT_SPEED, Simulation
 from wator.widgets.slider import SliderValue
 
 EMPTY_TANK = {"size": 12, "wrap": False, "moves_only": True, "species": {}}
+PUZZLES_FOLDER = "Wator puzzles"  # for the player's copies, since they are many
 CHALLENGE_TOPIC = "challenge"
 SLOW_STEPS = 100  # a challenge that is longer runs at the next speed
 BRISK_SPEED = 15  # steps a second
@@ -68,6 +72,9 @@ class Attempt:
     replaced: Classes = field(default_factory=list)  # that file's species, from before it ran
     swimming: Classes = field(default_factory=list)  # the player's, when the ocean was built
     foul: str = ""  # why the player's file does not count
+    ocean: int = 0  # which of a puzzle's
+    saves: int = 0  # how often the player's file has been saved since, and has loaded
+    is_shown: bool = False  # whether it has had an ocean yet
 
     @property
     def players_file(self) -> Path | None:
@@ -160,7 +167,8 @@ class Loader:
         files = activity.fish_files or self.autosave.fish_files_needed_by(activity.path)
         files = files or missing_files_beside(activity.path)
         trusted = self.fish_files.paths
-        is_copied = activity.has_starter and (activity.is_built_in or activity.is_lesson)
+        is_handed_out = activity.is_built_in or activity.is_lesson or activity.is_puzzle
+        is_copied = activity.has_starter and is_handed_out
         if activity.is_built_in or is_approved:
             trusted = trusted + files
         elif is_copied and not self._file_begun(activity):  # a copy will count as the player's own
@@ -178,7 +186,8 @@ class Loader:
                 self.fish_files.mark_as_own(copy)
                 self.progress.note_file(activity, copy)
                 trusted = [*trusted, copy]
-        begin = partial(self._begin, Attempt(activity, files, starts or activity.is_lesson))
+        starts = activity.is_lesson or (starts and not activity.is_puzzle)
+        begin = partial(self._begin, Attempt(activity, files, starts))
         untrusted = [file for file in files if file not in trusted]
         if untrusted:
             self.dialogs.ask_to_run(_why_it_needs(activity, untrusted), begin)
@@ -196,6 +205,9 @@ class Loader:
             return begun, True
         stays = not activity.is_built_in and activity.starter_needs_its_folder
         folder = activity.fish_files[-1].parent if stays else self.dialogs.folder
+        if activity.is_puzzle and not stays and folder.name != PUZZLES_FOLDER:
+            folder /= PUZZLES_FOLDER
+            folder.mkdir(exist_ok=True)
         path = first = (folder / activity.name_for_copy).absolute()
         numbers = count(2)
         while lexists(path) and not activity.is_built_in:  # two teachers' lessons may share a name
@@ -236,8 +248,24 @@ class Loader:
         if attempt.to_run:
             file = attempt.to_run[0]
             attempt.replaced = _species_from(file)
-            self.fish_files.run(file, "Loaded", lambda classes: self._go_on(attempt, classes))
+            go_on = partial(self._go_on, attempt)
+            self.fish_files.run(file, "Loaded", go_on, partial(self._start_without, attempt, file))
         self.start(attempt)
+
+    def _start_without(self, attempt: Attempt, file: Path) -> None:
+        """A puzzle's picture is its question, so it shows even while the answer will not load."""
+        if attempt.activity.is_puzzle and file == attempt.players_file:
+            show = partial(self._start_with_stand_ins, attempt)
+            self.jobs.when_done(
+                in_background(partial(_stand_ins, attempt.activity)), show, self._fail
+            )
+
+    def _start_with_stand_ins(self, attempt: Attempt, classes: Classes) -> None:
+        if attempt.to_run and not self._was_left(attempt):
+            replaceable.update(classes)
+            register_species(classes)
+            self.simulation.reload(classes)
+            self._build(attempt)
 
     def _go_on(self, attempt: Attempt, classes: Classes) -> None:
         file = attempt.to_run.pop(0)
@@ -261,28 +289,36 @@ class Loader:
             if attempt and attempt.to_run:
                 classes = _species_from(attempt.to_run[0])
                 if classes and classes != attempt.replaced:
+                    attempt.saves += 1
                     self._go_on(attempt, classes)
-        challenge = self.challenge_in_play
-        if challenge and challenge.is_outdated:
+        challenge = self.challenge
+        if challenge is None or challenge.to_run or not challenge.is_outdated:
+            return
+        if challenge.activity.is_puzzle:  # its judgment says which ocean to start
+            challenge.saves += 1
+            challenge.swimming = challenge.players_species
+        elif self.challenge_in_play:
             self.start(challenge)
 
     # Its ocean.
 
     def start(self, attempt: Attempt) -> None:
         """With a new ocean, if its files have run."""
+        if attempt.is_shown or not attempt.to_run:
+            self._build(attempt)
+        elif attempt.activity.is_lesson:  # so that nothing else swims in place of the student's
+            self.simulation.new(Settings.of(EMPTY_TANK))
+
+    def _build(self, attempt: Attempt) -> None:
         activity = attempt.activity
         launched = self.simulation.settings
-        if attempt.to_run:
-            if activity.is_lesson:  # so that nothing else swims in place of the student's fish
-                self.simulation.new(Settings.of(EMPTY_TANK))
-            return
         attempt.swimming = attempt.players_species
         if activity.goal:
             attempt.foul = _foul_in(attempt.players_file)
             self.simulation.stop()
         else:
             self.notices.tell(f"Opening {activity.path.name}…", TOPIC, UNTIL_CLICKED)
-        building = in_background(partial(activity.build, launched.plain, launched.threads))
+        building = in_background(partial(_built, activity, attempt.ocean, launched))
         self.jobs.when_done(building, lambda built: self._show(attempt, *built), self._fail)
 
     def _show(self, attempt: Attempt, opened: Opened, ocean: Ocean) -> None:
@@ -298,10 +334,13 @@ class Loader:
         self.simulation.warm_up()
         self.notices.withdraw(OFFER_TOPIC)
         self.notices.withdraw(OCEAN_ERROR)
-        if speed := opened.settings.speed or _speed_for(activity.goal):
+        speed = opened.settings.speed or _speed_for(activity.goal)
+        keeps_speed = attempt.is_shown and bool(opened.settings.oceans)  # from run to run
+        attempt.is_shown = True
+        if speed and not keeps_speed:
             self.speed.set(speed)
-        if activity.goal:
-            self._set_up_goal(activity.goal, attempt.foul)
+        if opened.settings.goal:
+            self._set_up_goal(opened.settings.goal, attempt)
             return
         if living and self.brush.species not in living:
             self.brush.choose(living[0])
@@ -310,7 +349,7 @@ class Loader:
         if living and attempt.starts:
             self.simulation.start()
 
-    def _set_up_goal(self, goal: Goal, foul: str) -> None:
+    def _set_up_goal(self, goal: Goal, attempt: Attempt) -> None:
         self.notices.withdraw(CHALLENGE_TOPIC)
         if goal.budget:
             first = next(iter(goal.budget))
@@ -318,11 +357,29 @@ class Loader:
             self.brush.size.set(1)
         if goal.steer:
             self.steering.begin(runs=True)
-        elif goal.write and not foul:
+        elif attempt.activity.is_puzzle:
+            if attempt.starts:
+                self.simulation.start()
+        elif goal.write and not attempt.foul:
             self.simulation.start()
 
     def _fail(self, reason: str) -> None:
         self.notices.warn(reason, TOPIC)
+
+
+def _stand_ins(puzzle: Activity) -> Classes:
+    """The classes of its starter, with nothing in them."""
+    starter = puzzle.starter()
+    imports = re.findall(r"(?m)^from \w+ import [\w, ]+$", starter)
+    classes = [f"class {name}({parent}): pass" for name, parent in CLASS_LINE.findall(starter)]
+    return read_species(puzzle.path, "\n".join(imports + classes))
+
+
+def _built(activity: Activity, number: int, launched: Settings) -> tuple[Opened, Ocean]:
+    """A puzzle's small oceans swim at once as plain Python, as they did when they were judged."""
+    is_judged = activity.is_puzzle and number != activity.finale
+    opened, ocean = activity.build(launched.plain or is_judged, launched.threads, number)
+    return opened.changed({"plain": launched.plain}), ocean
 
 
 def _speed_for(goal: Goal | None) -> float | None:
@@ -339,6 +396,8 @@ def _why_it_needs(activity: Activity, files: list[Path]) -> str:
     listed = " and ".join(map(str, files))
     if activity.is_built_in:
         return f"This goes on with {listed}, which is there already and may be somebody else's."
+    if activity.is_puzzle:
+        return f"This puzzle comes with {listed}."
     if activity.goal:
         return f"This challenge comes with {listed}."
     if activity.is_lesson:

@@ -57,7 +57,7 @@ class PlayPanel(Panel):
     def _paint_goal(self, pen: Pen, rect: Rect) -> None:
         settings = self.challenges.simulation.settings
         space = Space(rect, pen.unit)
-        goal = settings.goal
+        goal = self.challenges.goal
         if goal is None:
             pen.paragraph(ABOUT, rect, style.DIM)
             return

@@ -1,5 +1,6 @@
 """The player's stars, best scores and files, kept from one start to the next."""
 
+from operator import or_
 from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
@@ -20,11 +21,14 @@ class Best(NamedTuple):
 
 
 PASSED = Best(stars=1)  # a lesson
+Stars = tuple[bool, ...]  # each of a puzzle's is won on its own
+NO_STARS = (False, False, False)
 
 
 class _Saved(BaseModel):
     files: dict[str, Path] = {}  # the player's own copy of each starter
     best: dict[str, Best] = {}
+    stars: dict[str, tuple[bool, bool, bool]] = {}
 
 
 class Progress:
@@ -41,6 +45,16 @@ class Progress:
 
     def has_passed(self, activity: Activity) -> bool:
         return self.best(activity).stars > 0
+
+    def stars_of(self, puzzle: Activity) -> Stars:
+        return self._saved.stars.get(_key(puzzle), NO_STARS)
+
+    def note_stars(self, puzzle: Activity, stars: Stars) -> None:
+        """They join those that were won before."""
+        if any(stars):
+            self._catch_up()
+            self._add_stars(_key(puzzle), stars)
+            self._write()
 
     def note_file(self, activity: Activity, file: Path) -> None:
         self._catch_up()
@@ -60,6 +74,13 @@ class Progress:
         for key, theirs in on_disk.best.items():
             ours = self._saved.best.get(key, Best())
             self._saved.best[key] = max(ours, theirs)
+        for key, stars in on_disk.stars.items():
+            self._add_stars(key, stars)
+
+    def _add_stars(self, key: str, stars: Stars) -> None:
+        had = self._saved.stars.get(key, NO_STARS)
+        first, second, third = map(or_, had, stars)
+        self._saved.stars[key] = first, second, third
 
     def _write(self) -> None:
         try:
@@ -71,6 +92,8 @@ class Progress:
 def _key(played: Played) -> str:
     """A challenge whose goal has been changed is another game."""
     if isinstance(played, Activity):
+        if played.is_puzzle and played.is_built_in:
+            return f"puzzle {played.name}"
         if played.goal:
             return _key(played.handout)
         return played.name if played.is_built_in else str(played.path)

@@ -12,7 +12,7 @@ from functools import partial
 from hashlib import sha256
 from pathlib import Path
 
-from wator.controller.arrangement import CODE, Tabs
+from wator.controller.arrangement import CODE, PUZZLE, Tabs
 from wator.controller.clock import Timer
 from wator.controller.code.fish_files import WATCH_SECONDS, Classes, FishFiles, Watcher
 from wator.controller.code.tank import Tank
@@ -255,7 +255,10 @@ class Coding:
             self.notices.warn(f"{file.path.name}: {error}", file.path, offer=way_out)
         else:
             self.printout.clear()
-            self.fish_files.swim(file.path, "Reloaded")
+            if self.tabs.shown is PUZZLE:  # which starts an ocean of its own
+                self.fish_files.run(file.path, "Reloaded")
+            else:
+                self.fish_files.swim(file.path, "Reloaded")
 
     def _save_copy(self, file: CodeFile, path: Path) -> None:
         """The copy takes the file's place in the editor. The file stays as it was on the disk."""
@@ -353,6 +356,15 @@ class Coding:
             self.dialogs.show(Question("Close it?", words, "Throw it away", close))
         elif file:
             self._close(file)
+
+    def put_away(self, path: Path) -> None:
+        """Closes a file without asking. Unsaved text stays, for when it is opened again."""
+        file = self.files.get(path)
+        shown = self.shown
+        if file and not file.is_unsaved:
+            self._close(file)
+            self.shown = self.shown if shown is file else shown
+        self.fish_files.forget(path)
 
     def close_built_in(self) -> None:
         """It may show a species that a lesson is about to hide."""

@@ -16,6 +16,7 @@ from wator.controller.notices import OCEAN_ERROR, UNTIL_CLICKED, Notices
 from wator.controller.tools import Brush
 from wator.files.gallery import take_over_gallery_species
 from wator.model.fish import Fish
+from wator.model.fish.registry import replaceable
 from wator.model.species import (
     all_species,
     helpers_beside,
@@ -150,11 +151,16 @@ class FishFiles:
         """Stop watching it. Its species stay until the window closes."""
         self._watchers.pop(path, None)
         self._own.discard(path)
+        replaceable.update(self.species_in(path))
         self._notices.withdraw_warnings(path)
         self._notices.withdraw(path)
 
     def run(
-        self, path: Path, verb: str | None, then: Callable[[Classes], object] = lambda _: None
+        self,
+        path: Path,
+        verb: str | None,
+        then: Callable[[Classes], object] = lambda _: None,
+        otherwise: Callable[[], object] = lambda: None,
     ) -> None:
         """The file runs in the background. Its classes count only if no newer load has begun.
 
@@ -179,6 +185,7 @@ class FishFiles:
             if self._watchers.get(path) is watcher:
                 watcher.look()
                 self._notices.warn(reason, path, UNTIL_CLICKED)
+                otherwise()
 
         self._notices.withdraw_warnings(path)
         self._notices.tell(f"Loading {path.name}…", path, UNTIL_CLICKED)

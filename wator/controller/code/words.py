@@ -9,7 +9,7 @@ import inspect
 import math
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from textwrap import dedent
@@ -40,6 +40,37 @@ CLASS_EXAMPLES = {
     "color": 'color = "orchid"',
     "sprite": 'sprite = "puffer.png"',
     "eats": "eats = (Tuna,)",
+}
+PYTHONS_WORDS = {
+    "if": ("if ...:", "Run the lines under it only when this is true."),
+    "else": ("else:", "Run the lines under it when the if was not true."),
+    "elif": ("elif ...:", "Another if, for when those above were not true."),
+    "not": ("not ...", "True when this is false."),
+    "and": ("... and ...", "True when both are true."),
+    "or": ("... or ...", "True when either is true."),
+    "while": ("while ...:", "Run the lines under it for as long as this is true."),
+    "for": ("for there in ...:", "Run the lines under it once for each thing in a list."),
+    "in": ("... in ...", "True when a list holds this."),
+    "return": ("return", "End the method here."),
+    "break": ("break", "Leave the loop."),
+    "def": ("def name(self):", "Give a name to the lines under it."),
+    "class": ("class Name(Parent):", "A new species, which starts as a copy of its parent."),
+    "super": ("super().act()", "Do what the parent class does."),
+    "__init__": ("def __init__(self):", "Runs once, when a fish is made. Start its memory here."),
+    "len": ("len(...)", "How many things a list holds."),
+    "range": ("range(3)", "The numbers 0, 1 and 2."),
+    "min": ("min(...)", "The least of some things."),
+    "max": ("max(...)", "The greatest of some things."),
+    "None": ("None", "Nothing at all."),
+    "True": ("True", "Yes."),
+    "False": ("False", "No."),
+    "=": ("name = ...", "Keep a value under a name."),
+    "+=": ("name += 1", "Add to the number that is kept under a name."),
+    "==": ("... == ...", "True when the two are the same."),
+    "!=": ("... != ...", "True when the two differ."),
+    "<": ("... < ...", "True when the first is less."),
+    ">": ("... > ...", "True when the first is greater."),
+    "%": ("... % ...", "What is left over after dividing."),
 }
 USUAL_NAMES = {"math": math, "random": random, "Direction": Direction, "there": Location}
 GIVE_A_FISH = ("fish_at", "spawn")
@@ -81,6 +112,26 @@ def words_at(text: str, position: int) -> list[Word]:
         own = {word.name: word for word in _own_words(body) if word.name not in inherited}
         return [*own.values(), *words]
     return words
+
+
+def words_among(names: Sequence[str], text: str, position: int) -> list[Word]:
+    """As `words_at`, but of Wator's own words for a fish, only those that are named."""
+    unmet = {word.name for word in _words_of(Fish)} - set(names)
+    return [word for word in words_at(text, position) if word.name not in unmet]
+
+
+def explained(name: str) -> Word:
+    """One of a fish's words or of Python's. Its example is how it is written."""
+    if name in PYTHONS_WORDS:
+        example, meaning = PYTHONS_WORDS[name]
+        return Word(name, "", meaning, example)
+    for owner, start in ((Fish, "self."), (Location, "there."), (Direction, "Direction.")):
+        for word in _words_of(owner):
+            if word.name == name:
+                is_set = name in CLASS_EXAMPLES or _is_setting(owner, name)
+                example = f"{name} = ..." if is_set else start + name + word.parameters
+                return word._replace(example=example)
+    return Word(name, "", "", name)
 
 
 def _parent_of_last(classes: list[re.Match[str]]) -> type[Fish]:

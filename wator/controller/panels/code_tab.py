@@ -17,6 +17,7 @@ from wator.simulation.simulation import Simulation
 from wator.view import style
 from wator.view.text import MONO_WIDTH
 from wator.widgets.buttons import Button, Command, Commands
+from wator.widgets.editor.completion import WordsAt
 from wator.widgets.editor.editor import Editor
 from wator.widgets.editor.lettering import picture_of
 from wator.widgets.editor.search import add_search_bar
@@ -73,11 +74,14 @@ class CodePanel(Panel):
         Button(gui, line.left(row), close, "close", named=False, look="@flat")
         if self.coding.tank.is_showing:
             self._add_way_out_of_tank(gui, space.top(row))
+        self.add_editor(gui, space, row, file, words_at)
+
+    def add_editor(self, gui: Gui, space: Space, row: int, file: CodeFile, words: WordsAt) -> None:
         self._add_warning(gui, space, row, file)
         if file.search.is_open:
             add_search_bar(gui, space.top(row), file.search)
         text_size = self.coding.text_size.value
-        editor = Editor(gui, space.rect, file.search, words_at, self.coding.line_notes, text_size)
+        editor = Editor(gui, space.rect, file.search, words, self.coding.line_notes, text_size)
         editor.overlay = StopMargin(self.stops, str(file.path), lambda: file.code.text)
 
     def _can_enter_tank(self) -> bool:
@@ -148,19 +152,31 @@ def _paint_invitation(pen: Pen, rect: Rect) -> None:
 class ConsolePanel(Panel):
     simulation: Simulation
     notices: Notices
+    hides_while_empty: bool = False
 
-    def contents(self) -> bool:
-        """Whether it has two sides. What a fish printed stays after its death."""
+    def contents(self) -> object:
+        return self._is_hidden, self._has_two_sides
+
+    @property
+    def _is_hidden(self) -> bool:
+        printout = self.simulation.printout
+        return self.hides_while_empty and not (printout.others.read() or printout.followed.read())
+
+    @property
+    def _has_two_sides(self) -> bool:
+        """What a fish printed stays after its death."""
         return bool(self.simulation.frame.followed or self.simulation.printout.followed.read())
 
     def height(self, row: int, room: int) -> int:
-        return CONSOLE_ROWS * row + GAP
+        return 0 if self._is_hidden else CONSOLE_ROWS * row + GAP
 
     def build(self, gui: Gui, space: Space, row: int) -> None:
+        if self._is_hidden:
+            return
         space.top(GAP, gap=0)
         printout = self.simulation.printout
         bottom_of = self.notices.top_within
-        if self.contents():
+        if self._has_two_sides:
             left, right = space.columns(2)
             _Console(gui, left, "Console", "The other fish", printout.others, bottom_of)
             _Console(gui, right, "Followed", "The fish you follow", printout.followed, bottom_of)

@@ -68,7 +68,7 @@ class Sidebar:
 
     @property
     def tab(self) -> Tab | None:
-        return self._tabs.chosen if self._rect else None
+        return self._tabs.shown if self._rect else None
 
     def arrange(self, regions: Regions) -> None:
         """What is being typed is left alone unless the sidebar itself has moved."""

@@ -78,7 +78,7 @@ class TabsPanel(Panel):
     tabs: Tabs
 
     def contents(self) -> Tab:
-        return self.tabs.chosen
+        return self.tabs.shown
 
     def height(self, row: int, room: int) -> int:
         return row + TAB_EXTRA_HEIGHT + BELOW_TABS

@@ -6,11 +6,13 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from types import FrameType, FunctionType
 from typing import Any
+from weakref import WeakSet
 
 from wator.compiler.sources import note_source
 from wator.errors import notices, place
 
 registry: dict[str, Any] = {}
+replaceable: WeakSet[Any] = WeakSet()  # their files are closed, so their names are free again
 _held_back: ContextVar[dict[str, Any] | None] = ContextVar("held back", default=None)
 
 # The frames that stand between a class statement and `note_definition`.
@@ -55,7 +57,7 @@ def register(classes: Iterable[Any]) -> None:
         name = species.__name__
         if replaced and is_built_in(replaced):
             notices.warning("%s: your %s replaces the built-in one.", where, name)
-        elif replaced and _are_from_two_files(replaced, species):
+        elif replaced and replaced not in replaceable and _are_from_two_files(replaced, species):
             other = replaced._defined_at[0]
             notices.warning(
                 "%s: this %s replaces the one in %s. Rename one to use both.", where, name, other

@@ -42,10 +42,13 @@ def load_species(path: str | PathLike[str]) -> list[type[Fish]]:
     return classes
 
 
-def read_species(path: str | PathLike[str]) -> list[type[Fish]]:
-    """Runs the file afresh and checks its species, but leaves it to the caller to register them."""
+def read_species(path: str | PathLike[str], text: str | None = None) -> list[type[Fish]]:
+    """Runs the file afresh and checks its species, but leaves it to the caller to register them.
+
+    A `text` runs in place of what the file holds.
+    """
     path = Path(path).absolute()
-    text = text_of(path)
+    text = text_of(path) if text is None else text
     folder = helper_folder(path.parent)
     with holding_back() as defined:
         register(folder.classes)  # a helper that has run already does not define them again

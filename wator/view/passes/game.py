@@ -66,6 +66,17 @@ class PlayerMarker:
                 text.write(surface, words, ink, 2 * unit, True, center=at + Vector2(shift))
 
 
+class Pearls:
+    """The cells that a puzzle's fish should reach. Each is a pearl in its shell."""
+
+    def paint(self, surface: Surface, scene: Scene) -> None:
+        for cell in scene.hud.pearls:
+            rect = scene.camera.rect_of(*cell)
+            shapes.paint_tint(surface, rect, style.ACCENT, 50)
+            picture = sprites.pearl(rect.width)
+            surface.blit(picture, picture.get_rect(center=rect.center))
+
+
 class GameHud:
     def paint(self, surface: Surface, scene: Scene) -> None:
         hud = scene.hud
@@ -162,7 +173,7 @@ def _paint_ending(surface: Surface, scene: Scene, ending: Ending) -> None:
         [] if ending.stars is None else [_stars(ending.stars, scene.hud.ending_age, unit)],
         lines(ending.result, style.TEXT, bold=True),
         lines(ending.more, style.DIM),
-        lines(f"{ending.keys}    Esc: leave", style.AQUA),
+        lines(ending.keys, style.AQUA),
     ]
     height = sum(sum(line.height for line in part) + padding for part in parts if part)
     card = Rect(0, 0, width, height + 2 * padding).move_to(center=room.center)
