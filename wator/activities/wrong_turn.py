@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from wator.activities.difference import Difference
-from wator.activities.pictures import Picture, fish_in
+from wator.activities.pictures import Picture, fish_in, parts_of, word_at
 from wator.errors import SpeciesError
 from wator.files.scenario import Settings
 from wator.model.ocean.ocean import Ocean
