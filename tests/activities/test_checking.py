@@ -3,9 +3,10 @@ import re
 import pytest
 
 from wator import load_species
-from wator.activities.activity import built_in_lessons, find_answer, mark
+from wator.activities.activity import built_in_lessons, find_answer
 from wator.activities.answer import Answer
 from wator.activities.checking import check_file, work_out
+from wator.activities.gradebook import mark
 from wator.errors import UserError
 from wator.files import read_settings
 from wator.files.starter import copy_of

@@ -30,7 +30,7 @@ def test_the_teachers_page_works_as_written(wator):
     Path("submissions").mkdir()
     lines = "".join(re.findall(r"```sh\n(.*?)```", PAGE, re.DOTALL)).splitlines()
     results = [wator(line.removeprefix("wator")) for line in lines]
-    assert [result.status for result in results] == [0, 3, 0, 0, 0, 3, 0]
+    assert [result.status for result in results] == [0, 3, 0, 0, 0, 3, 0, 0, 3]
     assert re.search(r"```text\n(.*?)```", PAGE, re.DOTALL)[1] in results[1].err
     assert rows_of(results[5])[0]["result"] == "fail"
     ranking = [(row["rank"], row["entrant"]) for row in rows_of(results[3])]

@@ -17,7 +17,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from wator.activities.answer import Answer
-from wator.activities.checking import Verdict, check_files
 from wator.assets import ASSETS
 from wator.errors import UserError
 from wator.files import Opened
@@ -201,33 +200,27 @@ def built_in_puzzles() -> list[Activity]:
 
 
 def find_lesson(name: str) -> Activity:
-    """One of ours by its name, or a teacher's by its scenario."""
+    """A lesson or a puzzle: one of ours by its name, or a teacher's by its scenario."""
     if name.lower().endswith(".toml"):
         return Activity.read(Path(name))
-    for lesson in built_in_lessons():
+    for lesson in (*built_in_lessons(), *built_in_puzzles()):
         if lesson.name.lower() == name.lower():
             return lesson
     names = ", ".join(lesson.name for lesson in built_in_lessons())
-    raise UserError(f"there is no lesson {name!r:.60}. There are {names}")
+    raise UserError(
+        f"there is no lesson {name!r:.60}. There are {names}, and the puzzles in `wator lessons`"
+    )
 
 
-def find_answer(name: str) -> Answer:
-    """From a solution's file, a built-in species or a lesson."""
+def find_answer(name: str) -> Answer | Activity:
+    """From a solution's file, a built-in species or a lesson. A puzzle is its own answer."""
     if name.lower().endswith(".py"):
         return Answer(Path(name).absolute())
     for species in BUILT_IN:
         if species.__name__.lower() == name.lower():
             return Answer(species.__name__)
-    answer = find_lesson(name).answer
+    lesson = find_lesson(name)
+    answer = lesson if lesson.is_puzzle else lesson.answer
     if answer:
         return answer
     raise UserError(f"{name} has {NO_ANSWER}")
-
-
-def mark(file: Path, lesson: str) -> Verdict:
-    """One student's file against a lesson, by name or path, in a process of its own.
-
-    Threads may call it at once. A UserError means that the lesson is at fault.
-    """
-    (verdict,) = check_files([file], find_answer(lesson))
-    return verdict

@@ -2,15 +2,16 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import combinations
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from wator.activities.activity import Activity, built_in_lessons, find_answer
+from wator.activities.activity import Activity, built_in_lessons, built_in_puzzles, find_answer
 from wator.activities.checking import Answer, Verdict, check_files
+from wator.activities.puzzles import check_puzzle
 from wator.activities.roster import Enrolled, match
 from wator.activities.submissions import (
     CLASS_STATEMENT,
@@ -38,8 +39,20 @@ WINDOWS_DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
 
 class Lesson(NamedTuple):
     name: str  # its column
-    answer: Answer
+    answer: Answer | Activity  # a puzzle needs no solution
     spellings: frozenset[str]  # what a class or a file for it is called, as `_spelling` has it
+
+    def check(self, files: Sequence[Path]) -> Iterator[Verdict]:
+        """Each in a process of its own. A UserError means that the lesson is at fault."""
+        if isinstance(self.answer, Activity):
+            return check_puzzle(files, self.answer)
+        return check_files(files, self.answer)
+
+
+def mark(file: Path, lesson: str) -> Verdict:
+    """One student's file against a lesson, by name or path. Threads may call it at once."""
+    (verdict,) = lessons_named([lesson])[0].check([file])
+    return verdict
 
 
 def lessons_named(names: Iterable[str]) -> list[Lesson]:
@@ -62,9 +75,12 @@ def _names_of(lesson: str) -> list[str]:
     """Its own name first, and then that of the class that students write for it."""
     path = Path(lesson)
     if path.suffix.lower() not in (".toml", ".py"):
+        for puzzle in built_in_puzzles():
+            if puzzle.name == lesson.lower():
+                return [puzzle.name, puzzle.species_name]
         ours = [each.name for each in built_in_lessons() if each.name.lower() == lesson.lower()]
         return ours or [lesson]
-    is_named_by_folder = path.stem.lower() in ("lesson", "solution")
+    is_named_by_folder = path.stem.lower() in ("lesson", "puzzle", "solution")
     name = path.resolve().parent.name if is_named_by_folder else path.stem
     files = Activity.read(path).fish_files or [path]
     text = files[-1].read_text("utf-8-sig", "replace") if files[-1].is_file() else ""
@@ -228,7 +244,7 @@ def grade(
     progress(0, total)
     for lesson in lessons:
         files = [file for plan in plans for file in plan.files_for(lesson)]
-        checks: Any = check_files([file.path for file in files], lesson.answer)
+        checks: Any = lesson.check([file.path for file in files])
         with closing(checks):  # which ends those that are running
             for file, verdict in zip(files, checks, strict=True):
                 verdicts[file, lesson.name] = verdict

@@ -3,14 +3,17 @@
 import ast
 import re
 import tokenize
+from collections.abc import Iterator, Sequence
+from functools import partial
 from io import StringIO
 from pathlib import Path
 from typing import NamedTuple
 
 from wator.activities.activity import Activity
+from wator.activities.checking import LONGEST_DETAIL, Verdict
 from wator.activities.fouls import refuse_fouls
 from wator.activities.goals import outcome_in, rules_for
-from wator.engine.watchdog import Endless, watchdog
+from wator.engine.watchdog import Endless, impatient
 from wator.errors import SpeciesError, UserError
 from wator.files.handout import Goal
 from wator.model.fish import Fish
@@ -23,9 +26,10 @@ from wator.model.species.loader import text_of
 from wator.model.species.mistakes import mistake_in
 from wator.model.species.output import muted
 from wator.model.species.user_code import built_in_parent
+from wator.processes import Stopped, each_isolated
 
-STEP_SECONDS = 0.4  # a step that takes longer is taken to be endless
-LOADING_SECONDS = 3.0
+TURN_SECONDS = 0.4  # a turn that takes longer is taken to be endless
+LOADING_SECONDS = 2.0
 CLASS_LINE = re.compile(r"^class\s+(\w+)\s*\(\s*(\w+)", re.MULTILINE)  # a starter need not parse
 LOOKS = ("color", "sprite")
 PLAINER = {
@@ -95,17 +99,18 @@ def judge(puzzle: Activity, file: Path) -> Judgment:
         raise UserError(f"{puzzle.path.name} is no puzzle: it has no [[oceans]]")
     oceans = [each for each in puzzle.handout.oceans if not each.finale]
     shown = sum(not each.hidden for each in oceans)
-    with holding_back(), muted():
+    with holding_back(), muted(), impatient(TURN_SECONDS):
         given = list(BUILT_IN)
         for path in puzzle.fish_files[:-1]:
-            given += read_species(path)
+            with impatient(LOADING_SECONDS):
+                given += read_species(path)
         try:
             text = text_of(file)
             refuse_fouls(text, file.name, goal.allow)
-            with watchdog(lambda: None, LOADING_SECONDS):
+            with impatient(LOADING_SECONDS):
                 written = read_species(file)
             _refuse_other_classes(puzzle, written, given)
-        except (SpeciesError, Endless) as error:
+        except SpeciesError as error:
             return Judgment((_broken(error, hidden=False),) * shown, goal)
         register([*given, *written])
         rules = rules_for(puzzle.open().settings)
@@ -114,6 +119,28 @@ def judge(puzzle: Activity, file: Path) -> Judgment:
         if all(trial.passed for trial in trials):
             trials += _trials(puzzle, range(shown, len(oceans)))
     return Judgment(tuple(trials), goal, length_of(text))
+
+
+def check_puzzle(files: Sequence[Path], puzzle: Activity) -> Iterator[Verdict]:
+    """A verdict for each file, in order. Each is judged in a process of its own."""
+    for verdict in each_isolated(partial(_verdict_on, puzzle=puzzle), files):
+        yield Verdict("", "error", str(verdict)) if isinstance(verdict, Stopped) else verdict
+
+
+def _verdict_on(file: Path, puzzle: Activity) -> Verdict:
+    """Its score is the share of the oceans that pass. The stars make no difference to that."""
+    judgment = judge(puzzle, file)
+    if judgment.solved:
+        measures = f"{judgment.steps:,} steps, and {judgment.length:,} words of code"
+        detail = f"{sum(judgment.stars)} of 3 stars: {measures}."
+        return Verdict(puzzle.species_name, "pass", detail, score=1.0)
+    passed = [trial.passed for trial in judgment.oceans]
+    first = passed.index(False)
+    trial = judgment.oceans[first]
+    words = f"Ocean {first + 1}: {trial.words}" if trial.ocean else trial.words
+    detail = " ".join(words[:LONGEST_DETAIL].split())
+    score = sum(passed) / sum(not ocean.finale for ocean in puzzle.handout.oceans)
+    return Verdict(puzzle.species_name, "error" if trial.is_error else "fail", detail, score=score)
 
 
 def _refuse_other_classes(
@@ -140,7 +167,7 @@ def _trials(puzzle: Activity, numbers: range) -> list[Trial]:
         hidden = puzzle.handout.oceans[number].hidden
         try:
             trials.append(_trial(puzzle, number, hidden))
-        except (SpeciesError, Endless) as error:  # each other ocean would take as long to fail
+        except SpeciesError as error:  # each other ocean would take as long to fail
             return trials + [_broken(error, hidden)] * (len(numbers) - len(trials))
     return trials
 
@@ -152,10 +179,9 @@ def _trial(puzzle: Activity, number: int, hidden: bool) -> Trial:
     pearls = opened.settings.pearls
     outcome = outcome_in(goal, pearls, ocean)
     try:
-        with watchdog(lambda: ocean.steps, STEP_SECONDS):
-            while outcome is None:
-                ocean.step()
-                outcome = outcome_in(goal, pearls, ocean)
+        while outcome is None:
+            ocean.step()
+            outcome = outcome_in(goal, pearls, ocean)
     except SpeciesError as error:
         if isinstance(error.__cause__, Endless):
             raise
@@ -163,7 +189,7 @@ def _trial(puzzle: Activity, number: int, hidden: bool) -> Trial:
     return Trial(bool(outcome.stars), ocean.steps, outcome.words, hidden, outcome.score, ocean)
 
 
-def _broken(error: BaseException, hidden: bool) -> Trial:
+def _broken(error: SpeciesError, hidden: bool) -> Trial:
     words = str(error)
     for usual, plainer in PLAINER.items():
         words = words.replace(usual, plainer)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from wator.activities.checking import Verdict, check_files
+from wator.activities.checking import Verdict
 from wator.activities.contest import Arena, arena_in, try_files
 from wator.activities.gradebook import Mark, lessons_named, spellings_of
 from wator.activities.submissions import Submissions
@@ -49,7 +49,7 @@ def _question_in(options: Namespace) -> tuple[Check, list[str]]:
     if len(options.against) > 1:
         raise UserError("check takes one --against. For several, use wator grade --lessons A,B")
     (lesson,) = lessons_named(options.against)
-    return partial(check_files, answer=lesson.answer), spellings_of([lesson])
+    return lesson.check, spellings_of([lesson])
 
 
 def _as_entries(files: Sequence[Path], arena: Arena) -> Iterator[Verdict]:

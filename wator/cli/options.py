@@ -16,7 +16,7 @@ Opens the ocean in a window. The other commands have a --help of their own:
   wator sweep [FILE] --steps K     many runs over a range of settings
   wator species                    the class tree
   wator new FILE.py                a starter for a fish of your own
-  wator lessons                    the lessons, as CSV
+  wator lessons                    the lessons and puzzles, as CSV
   wator check PATH --against FISH  marks students' files
   wator grade PATH --lessons A,B   a gradebook, with a row for each student
   wator contest FOLDER             students' fish compete in one arena"""
