@@ -5,10 +5,12 @@ import re
 import pytest
 
 from wator import Fish
-from wator.activities.activity import SOLUTION, Activity, built_in_puzzles
+from wator.activities.activity import SOLUTION, Activity, built_in_puzzles, find_lesson
+from wator.activities.goals import rules_for
 from wator.activities.puzzles import judge, length_of
 from wator.errors import UserError
 from wator.model.fish.registry import known_classes
+from wator.model.species import load_species
 
 PUZZLES = built_in_puzzles()
 each_puzzle = pytest.mark.parametrize("puzzle", PUZZLES, ids=lambda puzzle: puzzle.name)
@@ -111,6 +113,37 @@ def test_a_puzzle_has_its_text_and_a_class_name_of_its_own(puzzle):
     assert len(handout.hints) == 2
     names = [CLASS_LINE.findall(each.starter())[-1][0] for each in PUZZLES]
     assert names.count(names[PUZZLES.index(puzzle)]) == 1
+
+
+@pytest.mark.parametrize("name", ["follow-the-glow", "feeding-time"])
+def test_the_ocean_that_is_watched_ends_as_the_one_that_was_judged(name):
+    puzzle = find_lesson(name)
+    judged = judge(puzzle, solution_of(puzzle)).oceans[1].ocean
+    (species,) = load_species(solution_of(puzzle))
+    opened, ocean = puzzle.build(ocean=1)
+    rules = rules_for(opened.settings)
+    ocean.replace_species(rules.as_it_plays(species))
+    while not rules.is_over(ocean):
+        ocean.step()
+    assert (ocean.steps, ocean.to_text()) == (judged.steps, judged.to_text())
+
+
+def test_a_finale_is_not_judged_and_has_no_goal(judged, tmp_path):
+    judged(AHEAD)
+    path = tmp_path / "puzzle.toml"
+    path.write_text(path.read_text() + "[[oceans]]\nfinale = true\nsize = 9\nspecies.Own.count = 7")
+    puzzle = Activity.read(path)
+    assert len(judge(puzzle, tmp_path / "mine.py").oceans) == 2
+    (species,) = load_species(tmp_path / "mine.py")
+    opened, ocean = puzzle.build(ocean=puzzle.finale)
+    assert (opened.settings.goal, ocean.rows, ocean.count(species)) == (None, 9, 7)
+    assert opened.settings.life_of(species)["gestation"] != species.gestation
+
+
+def test_filling_in_is_safe_wins_feeding_time_and_resting_earns_its_second_star(tmp_path):
+    puzzle = find_lesson("feeding-time")
+    restless = solution_of(puzzle).read_text().replace(" and not self.is_safe(best)", "")
+    assert judge(puzzle, saved(tmp_path, restless)).stars == (True, False, True)
 
 
 def test_a_goal_is_won_at_the_step_when_it_holds(judged):

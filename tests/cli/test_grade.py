@@ -232,6 +232,22 @@ def test_every_lesson_is_listed(wator):
     rows = table(wator("lessons"), "name")
     assert {lesson.name for lesson in built_in_lessons()} <= rows.keys()
     assert list(rows["DarterFish"].items())[:2] == [("name", "DarterFish"), ("kind", "lesson")]
+    assert rows["first-pearl"]["kind"] == "puzzle"
+
+
+def test_a_class_is_graded_on_puzzles(wator):
+    fish = "from wator import Tuna\nclass {}(Tuna):\n    def act(self): self.move(self.{})\n"
+    put(
+        {
+            "ada/a.py": fish.format("Pip", "ahead()"),
+            "ada/b.py": fish.format("Dot", "offset(0, 1)"),
+            "bo/a.py": fish.format("Pip", "ahead(2)"),
+        }
+    )
+    rows = table(wator("grade class --lessons first-pearl,Crab-Walk"))
+    assert (rows["ada"]["first-pearl"], rows["ada"]["crab-walk"]) == ("1", "0.2")
+    assert (rows["bo"]["first-pearl"], rows["bo"]["crab-walk"]) == ("0", "")
+    assert "line 3" in rows["bo"]["note"]
 
 
 @pytest.mark.parametrize(

@@ -207,9 +207,8 @@ def find_lesson(name: str) -> Activity:
         if lesson.name.lower() == name.lower():
             return lesson
     names = ", ".join(lesson.name for lesson in built_in_lessons())
-    raise UserError(
-        f"there is no lesson {name!r:.60}. There are {names}, and the puzzles in `wator lessons`"
-    )
+    puzzles = "the puzzles that `wator lessons` lists"
+    raise UserError(f"there is no lesson {name!r:.60}. There are {names}, and {puzzles}")
 
 
 def find_answer(name: str) -> Answer | Activity:
