@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -27,6 +28,8 @@ from wator.model.species.traits import Traits, has_before_step
 from wator.model.species.undecided import Dice, Different, Undecided
 
 WORTH_COMPILING = 10_000  # fish, for `__init__`
+
+_placed_plain = WeakKeyDictionary[type, int]()  # by runner: the fish since it was last compiled
 
 Shared = frozenset[object]  # stands for the values of all that the fish share
 
@@ -151,8 +154,7 @@ def run_init(wiring: Wiring, shared: SharedData, traits: Traits, cells: Cells) -
     """
     step = wiring.grid.steps
     dice = mixed(mixed(wiring.setup.seed, 1), step)
-    may_compile = len(cells[0]) >= WORTH_COMPILING and not wiring.setup.plain
-    if may_compile and _run_init_compiled(wiring, shared, traits, cells, dice):
+    if not wiring.setup.plain and _run_init_compiled(wiring, shared, traits, cells, dice):
         return
     turns = PlainTurns(wiring, shared)
     with turns.running():
@@ -166,7 +168,12 @@ def _run_init_compiled(
     grid = wiring.grid
     runner = wiring.runner(traits, entry_point=INIT)
     with shared.readable(wiring.table.own_species()):
-        programs.compile_all([runner])
+        if not programs.is_ready(runner):
+            _placed_plain[runner] = _placed_plain.get(runner, 0) + len(cells[0])
+            if _placed_plain[runner] < WORTH_COMPILING:
+                return False
+            del _placed_plain[runner]
+            programs.compile_all([runner])
         program = programs.program_of(runner)
     if not program:
         return False
