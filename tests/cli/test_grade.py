@@ -111,6 +111,26 @@ def test_a_canvas_zip_becomes_a_gradebook(wator):
     assert "circle.py was not marked: it is for CircleFish" in rows["zed"]["note"]
 
 
+def test_a_copy_of_a_class_in_a_later_lessons_file_is_no_later_try(wator):
+    put({"jo_1_2_my_darter_fish.py": DARTER, "jo_1_3_my_turning_darter.py": WRONG})
+    assert table(wator("grade class --lessons DarterFish"))["jo"]["total"] == "1"
+
+
+def test_a_student_called_sid_is_no_heading():
+    Path("r.csv").write_text("Ann\nSid\nZoe\n")
+    assert [person.name for person in read_roster(Path("r.csv"))] == ["Ann", "Sid", "Zoe"]
+
+
+def test_a_teachers_lesson_has_a_column_named_for_its_folder(wator):
+    case = '[[case]]\nbefore = "Hermit> #"\nafter = ["Hermit^ #"]'
+    hermit = "from wator import *\nclass Hermit(BasicFish):\n    def act(self): self.turn_left()"
+    lesson = f'format = 1\nfish_files = ["starter.py"]\n{case}'
+    put({"lesson.toml": lesson, "starter.py": hermit}, "mine")
+    put({"jo/a.py": hermit, "jo/b.py": DARTER})
+    result = wator("grade class --lessons mine/lesson.toml,DarterFish")
+    assert result.out == "student,mine,DarterFish,total,note\njo,1,1,2,\n"
+
+
 def test_no_student_can_import_anothers_work(wator):
     put({"ann.py": "from bo import *\nclass Mine(MyDarterFish): pass", "bo.py": DARTER})
     put({"fortunato.py": WITH_HELPER.replace("MyDarterFish", "Mine"), "helper.py": "FAR = 2"})

@@ -14,7 +14,6 @@ from wator.activities.checking import Answer, Verdict, check_files
 from wator.activities.puzzles import check_puzzle
 from wator.activities.roster import Enrolled, match
 from wator.activities.submissions import (
-    CLASS_STATEMENT,
     File,
     Student,
     Submissions,
@@ -82,9 +81,8 @@ def _names_of(lesson: str) -> list[str]:
         return ours or [lesson]
     is_named_by_folder = path.stem.lower() in ("lesson", "puzzle", "solution")
     name = path.resolve().parent.name if is_named_by_folder else path.stem
-    files = Activity.read(path).fish_files or [path]
-    text = files[-1].read_text("utf-8-sig", "replace") if files[-1].is_file() else ""
-    return [name, *(found[0] for found in CLASS_STATEMENT.findall(text)[-1:])]
+    species_name = Activity.read(path).species_name
+    return [name, species_name] if species_name else [name]
 
 
 def _spelling(name: str) -> str:
@@ -98,11 +96,15 @@ def spellings_of(lessons: Iterable[Lesson]) -> list[str]:
 def named_in(file: File, known: Iterable[str]) -> set[str]:
     """Which of these spellings a file says that it is for: by its classes, or else by its name."""
     known = set(known)
-    by_class = known & set(map(_spelling, file.classes))
-    words = WORD.findall(file.stem)[:MOST_WORDS]  # so that fortunato.py is not for Tuna
+    return known & set(map(_spelling, file.classes)) or _in_name_of(file, known)
+
+
+def _in_name_of(file: File, known: set[str]) -> set[str]:
+    """The longest one that is made of whole words: fortunato.py is not for Tuna."""
+    words = WORD.findall(file.stem)[:MOST_WORDS]
     spans = combinations(range(len(words) + 1), 2)
-    in_name = known & {_spelling("".join(words[start:stop])) for start, stop in spans}
-    return by_class or set(sorted(in_name, key=lambda each: (len(each), each))[-1:])
+    found = known & {_spelling("".join(words[start:stop])) for start, stop in spans}
+    return set(sorted(found, key=lambda each: (len(each), each))[-1:])
 
 
 def lessons_found_in(handed_in: Submissions) -> list[str]:
@@ -265,7 +267,8 @@ class Plan:
         self._notes: list[str] = []
         ours = {_spelling(lesson.name): lesson.name for lesson in built_in_lessons()}
         graded = set(spellings_of(lessons))
-        named = {file: named_in(file, {*ours, *graded}) for file in student.work}
+        self._known = {*ours, *graded}
+        named = {file: named_in(file, self._known) for file in student.work}
         for file in student.work:
             if file.refusal:
                 self._notes.append(f"{file.name} was not marked: {file.refusal}")
@@ -282,7 +285,8 @@ class Plan:
     def _tries_at(self, lesson: Lesson, named: dict[File, set[str]]) -> list[File]:
         """A later lesson's file may hold a copy of this one's class, and is then no new try."""
         files = [file for file, spellings in named.items() if spellings & lesson.spellings]
-        only_for_it = [file for file in files if named[file] <= lesson.spellings]
+        all_named = {file: named[file] | _in_name_of(file, self._known) for file in files}
+        only_for_it = [file for file in files if all_named[file] <= lesson.spellings]
         for_several = [file for file in files if file not in only_for_it]
         return self._latest_of(only_for_it, lesson) + latest(for_several)
 

@@ -60,7 +60,8 @@ def _under_headings(rows: list[list[str]]) -> list[Enrolled] | None:
     """A title may stand above the headings."""
     for index, row in enumerate(rows):
         headings = [squeezed(cell) for cell in row]
-        if set(headings) & {*WHOLE_NAMES, *LAST_NAMES, *LOGINS}:
+        is_a_name = headings == ["sid"]  # in a list of names, Sid is no student's number
+        if set(headings) & {*WHOLE_NAMES, *FIRST_NAMES, *LAST_NAMES, *LOGINS} and not is_a_name:
             below = [cells for cells in rows[index + 1 :] if cells != row]
             if len(row) == 1:  # then a comma is a part of a name
                 below = [[", ".join(filter(None, cells))] for cells in below]
