@@ -250,6 +250,10 @@ def test_an_arena_can_let_darters_in(tmp_path):
     arena = Arena.of(tmp_path / "arena.toml", runs=1, steps=5)
     assert arena.ocean([Tuna], 0).life(Shark) == Arena.of(None).ocean([Tuna], 0).life(Shark)
     assert not hold_contest(tmp_path, arena).disqualified
+    twice = "class Mine(Tuna):\n def act(self): self.go(); self.go()\n def go(self):\n  "
+    onward = "if self.is_empty(self.ahead()): self.move(self.ahead())"
+    assert tried(tmp_path, twice + onward, longest_move=2).note == ""
+    assert "only onward" in tried(tmp_path, twice + onward.replace("ahead", "behind"), 2).note
     leaper = "class Mine(Tuna):\n def find_move_locs(self): return [self.ahead(3)]"
     assert "at most 2 cells" in tried(tmp_path, leaper, longest_move=2).note
 

@@ -10,7 +10,7 @@ from wator.model.species.traits import settings_of
 from wator.model.species.user_code import built_in_parent
 
 TOO_FAR = "an entrant moves at most one cell in a turn"
-TOO_FAR_HERE = "in this arena an entrant moves once in a turn, and at most {} cells"
+TOO_FAR_HERE = "in this arena an entrant moves at most {} cells in a turn, and only onward"
 TOUCHING = "an entrant may look at another fish, but not change it"
 ARENAS_WORK = "an entrant senses, remembers, turns and moves, and the arena does the rest"
 NOT_PREY = "an entrant may eat only prey"
@@ -29,7 +29,9 @@ with holding_back():  # it is no species
         def swim_to(self, there: Location, leave_newborn: bool = False) -> None:
             if there != self._location:
                 far = max(abs(rows_of(there._code)), abs(cols_of(there._code)))
-                if far > self._longest_move or self._location != START:
+                here = self._location._code
+                so_far = max(abs(rows_of(here)), abs(cols_of(here)))
+                if far > self._longest_move or far <= so_far:  # a darter may go a cell at a time
                     raise ValueError(self._too_far)
             super().swim_to(there, leave_newborn)
 
