@@ -114,6 +114,8 @@ class Activity(NamedTuple):
         """Of the player's copy of the starter. In every lesson that is called starter.py."""
         if self.is_puzzle and self.is_built_in:
             return self.name.replace("-", "_") + ".py"
+        if self.is_puzzle:
+            return f"my_{self.fish_files[-1].name}"
         if not self.is_lesson:
             return self.fish_files[-1].name
         return file_name("My" + (self.species_name or self.name).removeprefix("My"))

@@ -133,7 +133,7 @@ class Game:
         self.oceans.offer_last_ocean()
         self.fish_files.load_remembered(remembered.own_fish_files, remembered.fish_files)
         self.coding.restore_drafts()
-        self.puzzles.resume()
+        self.puzzles.offer_to_resume()
 
     def _make_tools(self) -> None:
         camera = self.views.camera
@@ -333,7 +333,6 @@ class Game:
         self.contests.close()
         self.grading.stop()
         self.coding.keep_drafts()
-        self.puzzles.put_away()
         self.preferences.flush()
         self.screen.close()
         self.notices.close()

@@ -28,6 +28,7 @@ class Ending(NamedTuple):
     more: str
     keys: str
     stars: int | None = None  # None where there are none to win
+    button: str = ""  # the name of one below the card
 
 
 class Hud(NamedTuple):

@@ -9,6 +9,7 @@ from pygame import Rect, Surface
 
 from wator.simulation.frame import Frame
 from wator.view import shapes, style, text
+from wator.view.camera import MARGIN
 from wator.view.ocean_view import OceanView
 from wator.view.scene import Hud
 from wator.view.style import Pixel, Size
@@ -74,6 +75,7 @@ def _picture(frame: Frame, hud: Hud, size: Size) -> Surface:
     surface = Surface(size, depth=32)
     view = OceanView()
     view.hud = hud
+    view.camera.resize(surface.get_rect().inflate(2 * MARGIN, 2 * MARGIN))  # no room for walls
     view.update(frame)
     view.paint(surface)
     return surface

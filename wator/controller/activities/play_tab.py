@@ -39,6 +39,8 @@ class PlayPanel(Panel):
         return room
 
     def build(self, gui: Gui, space: Space, row: int) -> None:
+        place = space.top(row + EXTRA_HEIGHT).rect
+        Button(gui, place, self.commands["Puzzles"], "gallery", bold=True)
         line = space.top(row + EXTRA_HEIGHT, 2 * GAP)
         for name in ("Leave", "Retry"):
             Button(gui, line.right(SMALL_BUTTON), self.commands[name])

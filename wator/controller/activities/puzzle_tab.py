@@ -30,12 +30,13 @@ RUN_HEIGHT = 32
 RUN_WIDTH = 92
 NEXT_WIDTH = 72
 STAR_WIDTH = 13
-WORD_ROW = 17
+TEXT_ROW = 17
 MOST_WORD_ROWS = 7
 WORDS_SHARE = 0.22  # of the room, at most
 TASK_SHARE = 0.4
 EXAMPLE_SHARE = 0.5  # of a word's row, at most
 NEW_WIDTH = 30
+HINT_WIDTH = 52
 
 
 @dataclass
@@ -64,18 +65,18 @@ class PuzzlePanel(Panel):
         room = space.height
         Graphic(gui, regions.corner, partial(self._paint_banner, puzzle))
         _Thumbnails(gui, regions.thumbnails, self.puzzles)
-        self._add_ways_out(gui, space.top(row))
+        self._add_heading(gui, space.top(row), puzzle.handout.caption)
         lines = _task_lines(puzzle, self.puzzles.hints, space.width - 3 * PADDING)
-        height = min(len(lines), int(room * TASK_SHARE) // LINE) * LINE + 2 * PADDING
+        height = min(len(lines), int(room * TASK_SHARE) // TEXT_ROW) * TEXT_ROW + 2 * PADDING
         _Task(gui, space.top(height).rect, lines, self.puzzles.waters.accent)
         words = [explained(name) for name in puzzle.words]
-        rows = min(len(words), MOST_WORD_ROWS, int(room * WORDS_SHARE) // WORD_ROW)
+        rows = min(len(words), MOST_WORD_ROWS, int(room * WORDS_SHARE) // TEXT_ROW)
         if rows:
-            _WordList(gui, space.top(rows * WORD_ROW).rect, words, puzzle.handout.words)
+            _WordList(gui, space.top(rows * TEXT_ROW).rect, words, puzzle.handout.words)
         self._add_run_line(gui, space.top(RUN_HEIGHT))
         self.code.add_editor(gui, space, row, file, partial(words_among, puzzle.words))
 
-    def _add_ways_out(self, gui: Gui, line: Space) -> None:
+    def _add_heading(self, gui: Gui, line: Space, caption: str) -> None:
         puzzles = self.puzzles
         close = Command("Close puzzle", puzzles.close, "Close the puzzle. Your code stays.")
         Button(gui, line.right(line.height), close, "close", named=False, look="@flat")
@@ -83,11 +84,13 @@ class PuzzlePanel(Panel):
         add_button(gui, line, Command("Why", puzzles.ask_why, "See your fish's turn, line by line"))
         tip = "Put back the code that this puzzle began with. Ctrl+Z undoes it."
         add_button(gui, line, Command("Start over", puzzles.start_over, tip))
-        name = "Another hint" if puzzles.hints else "Hint"
+        name = f"Hint {len(puzzles.hints) + 1}" if puzzles.hints and puzzles.has_hint() else "Hint"
         hint = Command(name, puzzles.show_hint, "It costs no star", is_possible=puzzles.has_hint)
-        add_button(gui, line, hint)
+        Button(gui, line.right(HINT_WIDTH), hint)
         accent = puzzles.waters.accent
-        Graphic(gui, line.rect, lambda pen, rect: pen.line("Your task", rect, accent, bold=True))
+        fits = width_of(caption[:200], 1, bold=True) <= line.width
+        heading = caption if caption and fits else "Your task"
+        Graphic(gui, line.rect, lambda pen, rect: pen.line(heading, rect, accent, bold=True))
 
     def _add_run_line(self, gui: Gui, line: Space) -> None:
         puzzles = self.puzzles
@@ -151,7 +154,7 @@ class _Task(Listing[_Line]):
         self._box = rect
         self._accent = accent
         inside = Space(rect, gui.unit).inset(PADDING).rect
-        super().__init__(gui, inside, "Task", lambda: lines, LINE)
+        super().__init__(gui, inside, "Task", lambda: lines, TEXT_ROW)
         self.lines = lines
         if any(color == style.ACCENT for _, color in lines):
             self.first_row = len(lines)
@@ -165,7 +168,7 @@ class _Task(Listing[_Line]):
 
     def paint_item(self, pen: Pen, item: _Line, rect: Rect) -> None:
         words, color = item
-        pen.box(rect, style.ABYSS)
+        pen.box(rect, style.ABYSS if color else style.PANEL)
         if color:
             pen.line(words, rect, color)
         else:
@@ -177,7 +180,7 @@ class _WordList(Listing[Word]):
 
     def __init__(self, gui: Gui, rect: Rect, words: list[Word], new: tuple[str, ...]) -> None:
         self.words = sorted(words, key=lambda word: word.name not in new)
-        super().__init__(gui, rect, "Words", lambda: self.words, WORD_ROW)
+        super().__init__(gui, rect, "Words", lambda: self.words, TEXT_ROW)
         self._new = new
         longest = max(len(word.example) for word in words) * MONO_WIDTH
         self._code_width = min(longest, int(rect.width // gui.unit * EXAMPLE_SHARE))
@@ -196,8 +199,7 @@ class _WordList(Listing[Word]):
         is_new = item.name in self._new
         if is_new:
             pen.line("NEW", line.right(NEW_WIDTH), style.ACCENT, bold=True)
-        first_sentence = item.meaning.partition(". ")[0].rstrip(".")
-        pen.line(first_sentence, line.rect, style.TEXT if is_new else style.DIM)
+        pen.line(item.meaning, line.rect, style.TEXT if is_new else style.DIM)
 
 
 class _NextButton(Button):
@@ -218,7 +220,7 @@ class _Pars(Control):
     """What each star takes, and how the last run did."""
 
     def __init__(self, gui: Gui, rect: Rect, puzzles: Puzzles) -> None:
-        tip = "One star is for solving it, one for few steps, and one for short code"
+        tip = "Steps are added up over all the oceans. In code, self and comments are free."
         super().__init__(gui, rect, "Stars", tip)
         self._puzzles = puzzles
 
@@ -232,7 +234,9 @@ class _Pars(Control):
             inside = Space(place, pen.unit).inset(1)
             star = inside.left(STAR_WIDTH + 2 * GAP, gap=0)
             pen.picture(sprites.star(par.is_won, pen.unit), center=star.center)
-            pen.line(par.goal, inside.top(LINE, gap=0).rect, bold=True)
+            pen.line(
+                par.goal, inside.top(LINE, gap=0).rect if par.result else inside.rect, bold=True
+            )
             pen.line(par.result, inside.rect, style.ACCENT if par.is_won else style.DIM)
 
 

@@ -14,7 +14,7 @@ from wator.activities.puzzles import Judgment, Trial, judge
 from wator.controller.activities.loader import Attempt, Loader
 from wator.controller.activities.progress import Progress
 from wator.controller.activities.puzzle_map import PuzzleMap
-from wator.controller.arrangement import CODE, Tabs
+from wator.controller.arrangement import CODE, OCEAN, PUZZLE, Tabs
 from wator.controller.code.coding import CodeFile, Coding
 from wator.controller.code.why import Why
 from wator.controller.dialogs.dialog import Dialogs
@@ -22,9 +22,11 @@ from wator.controller.jobs import Jobs, in_background
 from wator.controller.notices import OCEAN_ERROR, UNTIL_CLICKED, Notices
 from wator.controller.sound import Sound
 from wator.controller.tools import Tool
+from wator.files.scenario import Settings
 from wator.simulation.frame import Cell, Frame
 from wator.simulation.simulation import Simulation
 from wator.view import waters
+from wator.view.passes.game import place_of_ending_button
 from wator.view.scene import Ending, Hud
 from wator.view.thumbnails import Thumbnail
 from wator.view.waters import Waters
@@ -56,6 +58,7 @@ class _Play:
     judged_text: str | None = None
     judgment: Judgment | None = None
     is_celebrating: bool = False
+    judged_over: Settings | None = None  # of the old run, which shows until the new one is built
 
 
 @dataclass
@@ -106,22 +109,21 @@ class Puzzles(Tool):
 
     def open_next(self) -> None:
         """The one after a puzzle that has just been solved, or else the first that is unsolved."""
-        if self.is_solved:
+        if self.is_solved and self.tabs.shown is PUZZLE:
             self.go_on()
         else:
             self.loader.open(self.next_unsolved)
 
-    def resume(self) -> None:
-        """Typing that was not saved last time comes back in its puzzle."""
-        file = self.coding.shown
-        for puzzle in built_in_puzzles() if file else ():
-            if file and self.progress.file_for(puzzle) == file.path:
-                self.loader.open(puzzle)
-
-    def put_away(self) -> None:
-        """So that the next start does not load the puzzle's fish into every new ocean."""
-        if self._file:
-            self.coding.put_away(self._file.path)
+    def offer_to_resume(self) -> None:
+        """At the start. The puzzle that was open last time waits, and its fish joins no ocean."""
+        fish_files = self.coding.fish_files
+        for puzzle in built_in_puzzles():
+            path = self.progress.file_for(puzzle)
+            if path and (path in fish_files.paths or path in self.coding.files):
+                fish_files.forget(path)
+                words = f'You were on the puzzle "{puzzle.handout.title}".'
+                offer = Command("Back to it", partial(self.loader.open, puzzle))
+                self.notices.tell(words, TOPIC, UNTIL_CLICKED, offer)
 
     def close(self) -> None:
         if self.is_in_play:
@@ -188,7 +190,7 @@ class Puzzles(Tool):
             hud = Hud(pearls=start.pearls, waters=self.waters)
             is_shown = self.is_in_play and number == play.attempt.ocean
             if trial:
-                label = f"Passed: {_steps(trial.steps)}" if trial.passed else "Failed"
+                label = f"Done in {_steps(trial.steps)}" if trial.passed else _failure_in(trial)
                 tip = f"{trial.words} Click to watch it."
                 thumbnails.append(Thumbnail(frame, hud, label, tip, trial.passed, is_shown))
             elif self._is_hidden(number):
@@ -237,17 +239,22 @@ class Puzzles(Tool):
         outcome = self._outcome
         if outcome:
             return outcome.words
-        return "Write your code, and press Run" if self.judgment is None else ""
+        if self.judgment is None:
+            return "Write your code, and press Run"
+        line = self.judgment.line
+        return f"Something went wrong in line {line}" if line else ""
 
     def _ending(self) -> Ending | None:
         play = self._play
         if not (play and play.judgment and play.is_celebrating and self._outcome):
             return None
+        if self.simulation.settings is play.judged_over:
+            return None
         goal = play.judgment.goal
         missed = [star.goal for star in self.stars() if not star.is_won]
         result = f"More stars for: {', and '.join(missed)}." if missed else "All three stars!"
-        keys = f"Click here: {self.name_of_next}"
-        return Ending("Solved!", result, goal.moral, keys, sum(play.judgment.stars))
+        stars = sum(play.judgment.stars)
+        return Ending("Solved!", result, goal.moral, "", stars, button=self.name_of_next)
 
     # What the player can do.
 
@@ -295,6 +302,7 @@ class Puzzles(Tool):
         if puzzle.finale is not None:
             play.attempt.ocean = puzzle.finale
             play.attempt.starts = True
+            self.tabs.show(OCEAN)  # for its charts, and so that the keys are the game's again
             self.loader.start(play.attempt)
         elif puzzle.following:
             self.loader.open(puzzle.following)
@@ -320,8 +328,10 @@ class Puzzles(Tool):
         frame = self.simulation.frame
         if event.button != pygame.BUTTON_LEFT:
             return True
-        if self._ending():
+        if self._ending() and place_of_ending_button(camera).collidepoint(event.pos):
             self.go_on()
+        elif self._play and self._ending():
+            self._play.is_celebrating = False
         elif cell and frame.kinds[cell] in frame.species:
             self.why.open(cell)
         return True
@@ -400,6 +410,7 @@ class Puzzles(Tool):
 
         self.show_ocean(max(range(len(trials)), key=interest))
         play.is_celebrating = judgment.solved
+        play.judged_over = self.simulation.settings
 
     def _fail(self, reason: str) -> None:
         self.notices.warn(reason, TOPIC)
@@ -417,6 +428,12 @@ def _pictures_of(puzzle: Activity) -> list[_Picture]:
 def _go_to_end(file: CodeFile) -> None:
     """Of the last line, which is where a starter leaves off."""
     file.code.move_to(len(file.code.text.rstrip("\n")))
+
+
+def _failure_in(trial: Trial) -> str:
+    if trial.ocean is None:
+        return "Cannot run"
+    return f"Crash in step {trial.steps + 1:,}" if trial.is_error else "Failed"
 
 
 def _steps(count: int) -> str:

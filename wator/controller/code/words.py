@@ -41,7 +41,14 @@ CLASS_EXAMPLES = {
     "sprite": 'sprite = "puffer.png"',
     "eats": "eats = (Tuna,)",
 }
-PYTHONS_WORDS = {
+# For the puzzles: Python's words, and those of a fish whose docstrings assume too much.
+PLAIN_WORDS = {
+    "move": ("self.move(there)", "Swim to an empty cell, such as self.ahead()."),
+    "ahead": ("self.ahead()", "The cell in front of the fish."),
+    "is_rock": ("self.is_rock(there)", "True when that cell is a rock or a wall."),
+    "is_empty": ("self.is_empty(there)", "True when that cell is open water."),
+    "is_prey": ("self.is_prey(there)", "True when that cell holds something to eat."),
+    "is_shark": ("self.is_shark(there)", "True when that cell holds a shark."),
     "if": ("if ...:", "Run the lines under it only when this is true."),
     "else": ("else:", "Run the lines under it when the if was not true."),
     "elif": ("elif ...:", "Another if, for when those above were not true."),
@@ -51,7 +58,7 @@ PYTHONS_WORDS = {
     "while": ("while ...:", "Run the lines under it for as long as this is true."),
     "for": ("for there in ...:", "Run the lines under it once for each thing in a list."),
     "in": ("... in ...", "True when a list holds this."),
-    "return": ("return", "End the method here."),
+    "return": ("return ...", "End the method here, with this as its answer."),
     "break": ("break", "Leave the loop."),
     "def": ("def name(self):", "Give a name to the lines under it."),
     "class": ("class Name(Parent):", "A new species, which starts as a copy of its parent."),
@@ -122,14 +129,15 @@ def words_among(names: Sequence[str], text: str, position: int) -> list[Word]:
 
 def explained(name: str) -> Word:
     """One of a fish's words or of Python's. Its example is how it is written."""
-    if name in PYTHONS_WORDS:
-        example, meaning = PYTHONS_WORDS[name]
+    if name in PLAIN_WORDS:
+        example, meaning = PLAIN_WORDS[name]
         return Word(name, "", meaning, example)
     for owner, start in ((Fish, "self."), (Location, "there."), (Direction, "Direction.")):
         for word in _words_of(owner):
             if word.name == name:
                 is_set = name in CLASS_EXAMPLES or _is_setting(owner, name)
-                example = f"{name} = ..." if is_set else start + name + word.parameters
+                needed = re.sub(r"(, )?\w+=[^,)]+", "", word.parameters)
+                example = f"{name} = ..." if is_set else start + name + needed
                 return word._replace(example=example)
     return Word(name, "", "", name)
 

@@ -14,6 +14,7 @@ from wator.model.ocean.ocean import ROCK, WATER
 from wator.model.species import color_of
 from wator.simulation.frame import Frame
 from wator.view import shapes, sprites, style, text
+from wator.view.camera import Camera
 from wator.view.passes.markers import still_to_swim
 from wator.view.scene import ANIMATION_SECONDS, BAR_HEIGHT, Ending, Scene
 from wator.view.style import Color
@@ -22,6 +23,8 @@ from wator.view.style import Color
 _PADDING = 8
 _METER = 112
 _CARD_WIDTH = 372
+_BUTTON = (210, 44)
+_BUTTON_BELOW = 136  # the middle of the card
 _LETTER = 6
 _MOST_NOTCHES = 14
 _NEARLY_STARVED = 2
@@ -100,6 +103,17 @@ class GameHud:
             if hud.ending.stars and scene.effects and hud.ending_age < ANIMATION_SECONDS:
                 _paint_confetti(surface, room, hud.ending_age / ANIMATION_SECONDS, unit)
             _paint_ending(surface, scene, hud.ending)
+        if hud.ending and hud.ending.button:
+            place = place_of_ending_button(scene.camera)
+            is_pointed_at = scene.pointer is not None and place.collidepoint(scene.pointer)
+            edge = style.WHITE if is_pointed_at else style.ABYSS
+            shapes.paint_notched_box(surface, place, 2 * unit, style.ACCENT, edge)
+            text.write(surface, hud.ending.button, style.ABYSS, 2 * unit, True, center=place.center)
+
+
+def place_of_ending_button(camera: Camera) -> Rect:
+    place = Rect((0, 0), _BUTTON).scale_by(camera.unit).move_to(center=camera.viewport.center)
+    return place.move(0, _BUTTON_BELOW * camera.unit).clamp(camera.viewport)
 
 
 def _food(scene: Scene) -> tuple[int, int] | None:
