@@ -168,7 +168,8 @@ class _Planner:
         """Each thing in each cell nearby. Further off, only straight and diagonal lines."""
         reach = self._senses.reach + self._senses.tells_apart  # so that seeing too far shows
         middle = max(reach, MIDDLE[0])
-        offsets = sorted(product(range(-reach, reach + 1), repeat=2), key=_distance)
+        span = range(-reach, reach + 1)
+        offsets = sorted(product(span, span), key=_distance)
         for number, (south, east) in enumerate(offsets[1:]):
             is_in_line = south * east == 0 or abs(south) == abs(east)
             if not is_in_line and _distance((south, east)) > 2 * LEAST_REACH + 1:

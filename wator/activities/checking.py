@@ -3,7 +3,7 @@
 import inspect
 import pickle
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import AbstractContextManager
 from functools import lru_cache, partial
 from pathlib import Path
@@ -52,7 +52,7 @@ class Verdict(NamedTuple):
 Fault = Difference | str | None  # in one group of cases
 
 
-def check_files(files: Sequence[Path], answer: Answer) -> Iterator[Verdict]:
+def check_files(files: Sequence[Path], answer: Answer) -> Generator[Verdict, None, None]:
     """A verdict for each file, in order. Each runs in a process of its own."""
     with _working_out:
         known = _worked_out(answer, _versions_of(answer)) if answer.solution else b""

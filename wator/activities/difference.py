@@ -35,7 +35,8 @@ def events_in(before: Picture, outcomes: Outcomes, wrap: bool) -> Odds[Event]:
     for after, chance in outcomes.items():
         done = deeds(before, after, wrap)
         moves = ["moves"] if done[0].startswith("goes") else []
-        for event in (after, *moves, *done):
+        events[after] += chance
+        for event in (*moves, *done):
             events[event] += chance
     return Odds(events, outcomes.runs)
 

@@ -4,7 +4,7 @@ from wator.activities.answer import Answer
 from wator.activities.cases import Case
 from wator.activities.comparison import ERRORS_TO_FAIL, gaps_between, is_too_far
 from wator.activities.difference import Difference, percent
-from wator.activities.pictures import Picture, drawn, fish_in, word_for
+from wator.activities.pictures import Cell, Picture, drawn, fish_in, word_for
 from wator.activities.tank import LETTERS, Outcomes, empty_ocean, picture_maker
 from wator.engine.watchdog import Endless
 from wator.errors import UserError
@@ -32,8 +32,9 @@ class PictureCheck:
         case = self._case
         chances = case.chances or [1.0] * len(case.after)
         expected = Odds(dict(zip(map(self._picture, case.after), chances, strict=True)))
-        life = {"age": case.age or 0, "hunger": case.hunger or 0}
-        shown = Case(case.name, self._before, case.steps, case.wrap, **life)
+        shown = Case(
+            case.name, self._before, case.steps, case.wrap, case.age or 0, case.hunger or 0
+        )
         found = Difference(shown, 0, self._before, expected, Odds())
         try:
             got = self._outcomes()
@@ -86,7 +87,7 @@ class PictureCheck:
         return groups
 
     def _picture(self, text: str) -> Picture:
-        words = {}
+        words: dict[Cell, str] = {}
         for species, direction, rows, cols in self._groups(text):
             word = ROCK_MARK
             if species:

@@ -48,7 +48,7 @@ class Senses(NamedTuple):
     faces_newborns: bool  # whether its own code has a say in how they start
 
     def together_with(self, other: "Senses") -> "Senses":
-        return self._make(map(max, self, other))  # type: ignore[arg-type]
+        return Senses(*map(max, self, other))  # type: ignore[arg-type]
 
 
 def senses_of(species: type[Fish]) -> Senses:
