@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from wator.activities.activity import Activity, built_in_lessons, built_in_puzzles, find_answer
-from wator.activities.checking import Answer, Verdict, check_files
+from wator.activities.answer import Answer
+from wator.activities.checking import Verdict, check_files
 from wator.activities.puzzles import check_puzzle
 from wator.activities.roster import Enrolled, match
 from wator.activities.submissions import (

@@ -60,8 +60,8 @@ def parse(arguments: Sequence[str]) -> tuple[str, Namespace]:
         "species": _species_parser,
         "new": _new_parser,
         "lessons": _lessons_parser,
-        "check": _check_parser,
         "grade": _grade_parser,
+        "check": _check_parser,
         "contest": _contest_parser,
     }
     if arguments and arguments[0] in parsers:
