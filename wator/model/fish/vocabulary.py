@@ -352,8 +352,13 @@ class Vocabulary(Body):
         """How many fish of `species`, or of a subclass, are in the cells of `around`."""
         family = self._family_of(species)
         count = 0
-        for there in _square(self._location._code, _radius(radius)):
-            count += self._families[family + self._kind_at(there)]
+        code = self._location._code
+        steps = _steps_across(code, _radius(radius))
+        for rows in steps:  # with no list of the cells, which would cost more than the counting
+            for cols in steps:
+                if rows or cols:
+                    there = LOCATIONS[(code + code_for(rows, cols)) % CODES]
+                    count += self._families[family + self._kind_at(there)]
         return count
 
     @senses("self.nearest(Tuna, 2)")
@@ -700,11 +705,16 @@ def _around(code: int) -> tuple[Location, ...]:
     )
 
 
-@cache
-def _square(code: int, radius: int) -> list[Location]:
+def _steps_across(code: int, radius: int) -> range:
+    """From one side of the square about a location to the other."""
     if max(abs(rows_of(code)), abs(cols_of(code))) + radius > SIGHT:
         raise ValueError(OUT_OF_SIGHT)
-    steps = range(-radius, radius + 1)
+    return range(-radius, radius + 1)
+
+
+@cache
+def _square(code: int, radius: int) -> list[Location]:
+    steps = _steps_across(code, radius)
     codes = [code + code_for(rows, cols) for rows in steps for cols in steps if rows or cols]
     return [LOCATIONS[each % CODES] for each in codes]
 
