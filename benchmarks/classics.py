@@ -6,7 +6,6 @@ The sizes and numbers are those of JuliaDynamics/ABMFrameworksComparison.
 import gc
 from collections.abc import Callable
 from functools import cache, partial
-from itertools import count
 from pathlib import Path
 from statistics import median
 from time import process_time
@@ -23,8 +22,8 @@ WOLF_SHEEP_STEPS = 100
 SHEEP_GAIN = 5
 WOLF_GAIN = 13
 OUR_RUNS = 25
-MESA_RUNS = 9  # at most
-MESA_SECONDS = 4  # after which it starts no more runs
+MESA_RUNS = 9
+MOST_SECONDS = 8  # after which no more runs are started
 
 Run = Callable[[int], int]  # from a seed to the number of turns that were taken
 
@@ -48,21 +47,26 @@ class Meadow(NamedTuple):
 # The models, for Wator.
 
 
-class WideGold(Tuna):
-    """The gallery's GoldDamsel, but it looks two cells away."""
+class WideDamsel(Tuna):
+    """The gallery's damsel, but it looks two cells away."""
 
     gestation = None
     wanted = Setting(0.4, low=0, high=1)
 
-    def act(self):
+    def seek(self, own_species):
         neighbors = self.count_around(Tuna, 2)
-        alike = sum(self.is_kin(there) for there in self.around(2))
-        if alike < self.wanted * neighbors:
+        if self.count_around(own_species, 2) < self.wanted * neighbors:
             self.jump()
 
 
-class WideBlue(WideGold):
-    pass
+class WideGold(WideDamsel):
+    def act(self):
+        self.seek(WideGold)
+
+
+class WideBlue(WideDamsel):
+    def act(self):
+        self.seek(WideBlue)
 
 
 grass = Layer("grass", grow=1)  # the steps since it was eaten
@@ -196,10 +200,9 @@ def _typical(run: Run, most_runs: int) -> tuple[float, float]:
     """The medians of both, over seeds 1 and up."""
     gc.collect()
     results = []
-    deadline = process_time() + MESA_SECONDS
-    seeds = count(1)
+    deadline = process_time() + MOST_SECONDS
     while len(results) < most_runs and process_time() < deadline:
-        results.append(_timed(run, next(seeds)))
+        results.append(_timed(run, len(results) + 1))
     times, turns = zip(*results, strict=True)
     return median(times), median(turns)
 

@@ -79,7 +79,8 @@ def against_c(rules: str, side: int, life: tuple[int, ...] = LIFE) -> Figures:
 def layer() -> Figures:
     """One that spreads and fades, at 1000×1000."""
     figures = {}
-    for name, options in {"one thread": {"threads": 1}, "two": {"threads": 2}}.items():
+    ways = {"one thread": {"threads": 1}, "two": {"threads": 2}, "plain": {"plain": True}}
+    for name, options in ways.items():
         ocean = Ocean(1000, **options)
         ocean.layer(Layer("scent", spread=0.5, fade=0.01))[::2] = 1
         ocean.step()
