@@ -239,3 +239,5 @@ def test_only_the_words_of_the_rule_count_toward_its_length():
     text = 'import math\nclass A(B):\n  "Hi"\n  color = "red"\n  def act(self):\n    {}  # why'
     assert length_of(text.format(AHEAD)) == 2
     assert length_of(text.format(f"{AHEAD}; {AHEAD}")) == 4
+    assert length_of(text.format(f"color = {AHEAD}")) == 3
+    assert length_of(text.format("f'{self.chance(0.5)}'")) == 3

@@ -2,10 +2,8 @@
 
 import ast
 import re
-import tokenize
 from collections.abc import Iterator, Sequence
 from functools import partial
-from io import StringIO
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,6 +29,7 @@ from wator.processes import Stopped, each_isolated
 TURN_SECONDS = 0.4  # a turn that takes longer is taken to be endless
 LOADING_SECONDS = 2.0
 CLASS_LINE = re.compile(r"^class\s+(\w+)\s*\(\s*(\w+)", re.MULTILINE)  # a starter need not parse
+WORD = re.compile(r"\d+\.\d+|\w+")
 LOOKS = ("color", "sprite")
 PLAINER = {
     TAKEN: "it swam into a rock, the edge or another fish. It can move only to an empty cell",
@@ -197,14 +196,12 @@ def _broken(error: SpeciesError, hidden: bool) -> Trial:
 
 
 def length_of(text: str) -> int:
-    """In words: each name, keyword, number and string is one, but `self` is free.
+    """In words: each name, keyword and number is one, even in a string, but `self` is free.
 
     So are imports, comments, docstrings, the fish's looks, and the `class` and `def act` lines.
     """
     code = "\n".join(map(ast.unparse, _counted(ast.parse(text).body)))
-    tokens = tokenize.generate_tokens(StringIO(code).readline)
-    kinds = (tokenize.NAME, tokenize.NUMBER, tokenize.STRING)
-    return sum(token.type in kinds and token.string != "self" for token in tokens)
+    return sum(word != "self" for word in WORD.findall(code))
 
 
 def _counted(statements: list[ast.stmt]) -> list[ast.stmt]:
@@ -213,7 +210,7 @@ def _counted(statements: list[ast.stmt]) -> list[ast.stmt]:
         match statement:
             case ast.Import() | ast.ImportFrom() | ast.Pass() | ast.Expr(ast.Constant()):
                 pass
-            case ast.Assign([ast.Name(name)]) if name in LOOKS:
+            case ast.Assign([ast.Name(name)], ast.Constant()) if name in LOOKS:
                 pass
             case ast.ClassDef(body=body) | ast.FunctionDef("act", body=body):
                 counted += _counted(body)
