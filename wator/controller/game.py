@@ -397,6 +397,8 @@ class Game:
         self.coding.watch()
         self.loader.watch()
         self.contests.watch()
+        if self.puzzles.is_in_play:  # where eating the last shrimp is the point
+            self.notices.tells_ocean_news = False
         self.autosave.watch()
         self.preferences.watch()
         self.scrubber.catch_up()

@@ -132,7 +132,7 @@ class Settings(Layout, Handout):
         return self.of(fields)
 
     def without_goal(self) -> Self:
-        return self.changed({"goal": None}) if self.goal else self
+        return self.changed({"goal": None, "oceans": ()}) if self.goal else self
 
     def without_layout(self) -> Self:
         """A copy with no picture, single fish or rocks, and so free to take another size."""

@@ -202,3 +202,31 @@ def test_start_over_can_be_undone_and_closing_keeps_the_code(first):
     assert first.simulation.settings.goal is None
     assert first.game.sidebar.tab is not PUZZLE
     assert AHEAD in file.path.read_text()
+
+
+def test_new_leaves_the_puzzles_ocean_and_run_brings_it_back(first):
+    first.click("New")
+    assert (first.simulation.settings.goal, first.notices) == (None, "")
+    run(first, AHEAD)
+    assert first.simulation.settings.goal == FIRST.goal
+
+
+def test_the_ocean_that_a_puzzle_left_opens_again_as_a_plain_one(first, open_game):
+    run(first, AHEAD)
+    steps = first.frame.steps
+    player = open_game()
+    player.take_offer("Bring it back")
+    if player.game.dialogs:
+        player.key(pygame.K_RETURN)
+    player.settle()
+    assert player.frame.steps == steps, player.notices
+    assert (player.game.puzzles.puzzle, player.simulation.settings.goal) == (None, None)
+
+
+def test_renaming_the_fish_gets_one_message(first):
+    first.game.coding.shown.code.replace_all(START.replace("Pip", "Nemo") + f"        {AHEAD}\n")
+    first.click("Run")
+    first.until(lambda: first.game.puzzles.judgment)
+    first.settle()
+    assert "needs a class called Pip" in first.notices
+    assert len(first.game.notices.shown) == 1, first.notices

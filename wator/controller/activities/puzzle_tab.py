@@ -32,8 +32,9 @@ NEXT_WIDTH = 72
 STAR_WIDTH = 13
 TEXT_ROW = 17
 MOST_WORD_ROWS = 7
-WORDS_SHARE = 0.22  # of the room, at most
-TASK_SHARE = 0.4
+FEWEST_WORD_ROWS = 2
+EDITOR_SHARE = 0.48  # of the room, which the words leave it if they can
+TASK_SHARE = 0.36  # at most
 EXAMPLE_SHARE = 0.5  # of a word's row, at most
 NEW_WIDTH = 30
 HINT_WIDTH = 52
@@ -50,8 +51,12 @@ class PuzzlePanel(Panel):
     def contents(self) -> object:
         puzzles = self.puzzles
         thumbnails = self.arrangement.regions.thumbnails
-        below = self.code.contents(), self.console.contents()
+        below = self.code.contents(), self.console.contents(), self._top_of_notices
         return puzzles.puzzle, puzzles.hints, thumbnails, below
+
+    @property
+    def _top_of_notices(self) -> int:
+        return self.puzzles.notices.top_within(self.arrangement.regions.sidebar)
 
     def height(self, row: int, room: int) -> int:
         return room
@@ -70,10 +75,14 @@ class PuzzlePanel(Panel):
         height = min(len(lines), int(room * TASK_SHARE) // TEXT_ROW) * TEXT_ROW + 2 * PADDING
         _Task(gui, space.top(height).rect, lines, self.puzzles.waters.accent)
         words = [explained(name) for name in puzzle.words]
-        rows = min(len(words), MOST_WORD_ROWS, int(room * WORDS_SHARE) // TEXT_ROW)
+        spare = space.height - RUN_HEIGHT - int(room * EDITOR_SHARE)
+        rows = min(len(words), MOST_WORD_ROWS, max(spare // TEXT_ROW, FEWEST_WORD_ROWS))
         if rows:
             _WordList(gui, space.top(rows * TEXT_ROW).rect, words, puzzle.handout.words)
         self._add_run_line(gui, space.top(RUN_HEIGHT))
+        covered = (space.rect.bottom - self._top_of_notices) // gui.unit
+        if 0 < covered < space.height // 2:  # a message must not hide the line that it is about
+            space.bottom(covered)
         self.code.add_editor(gui, space, row, file, partial(words_among, puzzle.words))
 
     def _add_heading(self, gui: Gui, line: Space, caption: str) -> None:
@@ -176,10 +185,11 @@ class _Task(Listing[_Line]):
 
 
 class _WordList(Listing[Word]):
-    """The words met so far, with the new ones first."""
+    """The words met so far, the newest first."""
 
     def __init__(self, gui: Gui, rect: Rect, words: list[Word], new: tuple[str, ...]) -> None:
-        self.words = sorted(words, key=lambda word: word.name not in new)
+        older = [word for word in reversed(words) if word.name not in new]
+        self.words = [word for word in words if word.name in new] + older
         super().__init__(gui, rect, "Words", lambda: self.words, TEXT_ROW)
         self._new = new
         longest = max(len(word.example) for word in words) * MONO_WIDTH

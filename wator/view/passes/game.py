@@ -106,8 +106,8 @@ class GameHud:
         if hud.ending and hud.ending.button:
             place = place_of_ending_button(scene.camera)
             is_pointed_at = scene.pointer is not None and place.collidepoint(scene.pointer)
-            edge = style.WHITE if is_pointed_at else style.ABYSS
-            shapes.paint_notched_box(surface, place, 2 * unit, style.ACCENT, edge)
+            rim = style.WHITE if is_pointed_at else style.ABYSS
+            shapes.paint_notched_box(surface, place, 2 * unit, style.ACCENT, rim)
             text.write(surface, hud.ending.button, style.ABYSS, 2 * unit, True, center=place.center)
 
 
