@@ -84,8 +84,8 @@ def layer() -> Figures:
         ocean = Ocean(1000, **options)
         ocean.layer(Layer("scent", spread=0.5, fade=0.01))[::2] = 1
         ocean.step()
-        seconds = min(seconds_for(partial(ocean.step, 50)) for _ in range(TRIES))
-        figures[f"{name}, ms a step"] = seconds * 1000 / 50
+        seconds = min(seconds_for(partial(ocean.step, 10)) for _ in range(TRIES))
+        figures[f"{name}, ms a step"] = seconds * 1000 / 10
     return figures
 
 
