@@ -453,7 +453,7 @@ def test_a_file_that_cannot_be_written_is_saved_as_a_copy(coder, path, monkeypat
 
 def test_picking_a_contests_folder_does_not_move_where_new_fish_go(player, tmp_path):
     (tmp_path / "class").mkdir()
-    player.game.loader.ask_for_contest()
+    player.game.contests.ask_for_entries()
     player.answer_with(tmp_path / "class")
     player.click("Cancel")
     with_new_fish(player)
