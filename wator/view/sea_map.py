@@ -16,7 +16,9 @@ _HEADING_WIDTH = 190
 _HEADING_SHARE = 0.22  # of the width, at most
 _PADDING = 10
 _RADIUS = 20
+_BOW = 85
 _DOT_PITCH = 11
+_BOLD_LETTER = 7
 _STAR_PITCH = 13
 _SWELL = 7  # every other stop lies this much lower
 _ROOMY_BAND = 100  # a lower band has no room for the stops' titles
@@ -62,7 +64,7 @@ def paint_map(
     places = places_of_stops(rect, chapters, unit)
     middles = [_middle(place, stop, unit) for place, stop in zip(places, stops, strict=True)]
     for stop, (start, end) in zip(stops, pairwise(middles), strict=False):
-        _paint_route(surface, start, end, any(stop.stars), unit)
+        _paint_route(surface, rect, start, end, any(stop.stars), unit)
     for stop, place, accent in zip(stops, places, accents, strict=True):
         _paint_stop(surface, place, stop, accent, place.collidepoint(pointer), unit)
 
@@ -115,11 +117,14 @@ def _paint_heading(surface: Surface, band: Rect, number: int, chapter: Chapter, 
     write_over_water(surface, words, style.TEXT, unit, midleft=line.midright)
 
 
-def _paint_route(surface: Surface, start: Vector2, end: Vector2, is_swum: bool, unit: int) -> None:
+def _paint_route(
+    surface: Surface, rect: Rect, start: Vector2, end: Vector2, is_swum: bool, unit: int
+) -> None:
     """A line of bubbles. From one chapter down to the next it bows out, around the title."""
     is_descent = abs(end.y - start.y) > 2 * _SWELL * unit
-    outward = 1 if start.x > surface.get_rect().centerx else -1
-    bow = Vector2(outward * 85 * unit, 0) if is_descent else Vector2(0, 9 * unit)
+    reach = min(_BOW * unit, rect.right - max(start.x, end.x) - _PADDING * unit)
+    outward = reach if start.x > rect.centerx else -reach
+    bow = Vector2(outward, 0) if is_descent else Vector2(0, 9 * unit)
     dots = max(int((start.distance_to(end) + bow.length()) / (_DOT_PITCH * unit)), 1)
     color = style.ACCENT if is_swum else style.DIM
     for dot in range(dots):
@@ -144,7 +149,7 @@ def _paint_stop(
     below = int(middle.y) + (_RADIUS + _PADDING) * unit
     paint_stars(surface, stop.stars, (place.centerx, below), unit)
     if place.height >= _ROOMY_BAND * unit:
-        title = text.fitted(stop.title, place.width * 7 // 8, unit)
+        title = text.truncated(stop.title, place.width // (_BOLD_LETTER * unit))
         color = style.ACCENT if is_pointed_at else style.TEXT
         write_over_water(surface, title, color, unit, midtop=(place.centerx, below + 9 * unit))
     if stop.is_next:

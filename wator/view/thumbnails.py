@@ -63,8 +63,10 @@ def _paint_thumbnail(
         text.write(surface, "?", style.EDGE, 4 * unit, True, center=picture.center)
     pygame.draw.rect(surface, color, label)
     ink = style.TEXT if thumbnail.has_passed is None else style.ABYSS
+    fits = text.render(thumbnail.label, ink, unit, True).width <= label.width
+    words = thumbnail.label if fits else thumbnail.label.split()[0]
     surface.set_clip(label)
-    text.write(surface, thumbnail.label, ink, unit, True, center=label.center)
+    text.write(surface, words, ink, unit, True, center=label.center)
     surface.set_clip(None)
     if thumbnail.is_shown:
         shapes.paint_brackets(surface, place.inflate(4 * unit, 4 * unit), style.WHITE, unit)

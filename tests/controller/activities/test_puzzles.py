@@ -211,16 +211,9 @@ def test_new_leaves_the_puzzles_ocean_and_run_brings_it_back(first):
     assert first.simulation.settings.goal == FIRST.goal
 
 
-def test_the_ocean_that_a_puzzle_left_opens_again_as_a_plain_one(first, open_game):
+def test_a_puzzles_runs_do_not_push_out_the_players_own_oceans(first, open_game):
     run(first, AHEAD)
-    steps = first.frame.steps
-    player = open_game()
-    player.take_offer("Bring it back")
-    if player.game.dialogs:
-        player.key(pygame.K_RETURN)
-    player.settle()
-    assert player.frame.steps == steps, player.notices
-    assert (player.game.puzzles.puzzle, player.simulation.settings.goal) == (None, None)
+    assert open_game().game.autosave.kept() == []
 
 
 def test_renaming_the_fish_gets_one_message(first):

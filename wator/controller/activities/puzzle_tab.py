@@ -36,6 +36,8 @@ FEWEST_WORD_ROWS = 2
 EDITOR_SHARE = 0.48  # of the room, which the words leave it if they can
 TASK_SHARE = 0.36  # at most
 EXAMPLE_SHARE = 0.5  # of a word's row, at most
+ROOMY_BANNER = 160
+ROOMY_RUN_LINE = 590  # a shorter one has no room for the stars, which go above it
 NEW_WIDTH = 30
 HINT_WIDTH = 52
 
@@ -79,7 +81,7 @@ class PuzzlePanel(Panel):
         rows = min(len(words), MOST_WORD_ROWS, max(spare // TEXT_ROW, FEWEST_WORD_ROWS))
         if rows:
             _WordList(gui, space.top(rows * TEXT_ROW).rect, words, puzzle.handout.words)
-        self._add_run_line(gui, space.top(RUN_HEIGHT))
+        self._add_run_line(gui, space)
         covered = (space.rect.bottom - self._top_of_notices) // gui.unit
         if 0 < covered < space.height // 2:  # a message must not hide the line that it is about
             space.bottom(covered)
@@ -101,12 +103,14 @@ class PuzzlePanel(Panel):
         heading = caption if caption and fits else "Your task"
         Graphic(gui, line.rect, lambda pen, rect: pen.line(heading, rect, accent, bold=True))
 
-    def _add_run_line(self, gui: Gui, line: Space) -> None:
+    def _add_run_line(self, gui: Gui, space: Space) -> None:
         puzzles = self.puzzles
+        above = None if space.width >= ROOMY_RUN_LINE else space.top(RUN_HEIGHT)
+        line = space.top(RUN_HEIGHT)
         run = Command("Run", self.code.coding.swim, "Save your code, and try it", "Ctrl+S")
         Button(gui, line.left(RUN_WIDTH), run, "start", look="@primary", bold=True)
         _NextButton(gui, line.right(NEXT_WIDTH), puzzles)
-        _Pars(gui, line.rect, puzzles)
+        _Pars(gui, (above or line).rect, puzzles)
 
     def _paint_banner(self, puzzle: Activity, pen: Pen, rect: Rect) -> None:
         look = self.puzzles.waters
@@ -115,8 +119,9 @@ class PuzzlePanel(Panel):
         pen.picture(picture, topleft=box.rect.topleft)
         pen.surface.set_clip(box.rect)
         inside = box.inset(PADDING)
+        is_roomy = inside.width >= ROOMY_BANNER
         top = inside.top(LINE, 2)
-        stars = top.right(3 * STAR_WIDTH)
+        stars = (top if is_roomy else inside.bottom(LINE)).right(3 * STAR_WIDTH)
         heading = self.puzzles.heading.upper()
         write_over_water(pen.surface, heading, style.TEXT, pen.unit, midleft=top.rect.midleft)
         paint_stars(pen.surface, self.puzzles.progress.stars_of(puzzle), stars.center, pen.unit)

@@ -227,6 +227,8 @@ class FishFiles:
         """Fish of a class that was renamed or deleted would make a saved ocean fail to open."""
         kept = {species.__name__ for species in classes}
         self._gone.update(each for each in self.species_in(path) if each.__name__ not in kept)
+        if self._simulation.settings.goal:  # its ocean cannot be edited, and is built again
+            return
         for species, count in self._simulation.frame.counts.items():
             name = species.__name__
             if count and name not in kept and source_of(species)[1] == str(path):

@@ -94,6 +94,8 @@ class GameHud:
             _paint_bar(surface, scene)
         if hud.hint:
             words = text.render(hud.hint, style.ACCENT, unit, True)
+            if words.width > room.width - 3 * _PADDING * unit:
+                words = text.render(hud.hint, style.ACCENT, unit)
             place = words.get_rect(midbottom=(room.centerx, room.bottom - 3 * _PADDING * unit // 2))
             box = place.inflate(3 * _PADDING * unit, 2 * _PADDING * unit)
             shapes.paint_notched_box(surface, box, unit, style.PANEL, style.ACCENT)
