@@ -141,7 +141,7 @@ def test_homework_does_not_open_as_the_built_in(tmp_path, suffix):
     path = tmp_path / f"a{suffix}"
     save(one_fish(type("CircleFish", (BasicFish,), {}), 0), path)
     registry["CircleFish"] = CircleFish
-    with pytest.raises(UserError, match="load that (species|file) first"):
+    with pytest.raises(UserError, match=r"load that (species|file) first"):
         load(path)
 
 
