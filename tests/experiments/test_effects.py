@@ -44,6 +44,24 @@ def test_a_starting_memory_is_refused_for_fish_that_are_already_placed(walker):
         assert column(start, {"Walker.stride": [2, 4]}) == [10, 5]
 
 
+@pytest.mark.parametrize("values", [[5, 20], [20]])
+def test_a_setting_that_init_uses_is_refused_for_fish_that_are_already_placed(walker, values):
+    class Packer(walker):
+        lunch = Setting(5, low=1, high=50)
+
+        def __init__(self):
+            self.energy = self.lunch
+
+    def build(seed):
+        return settings_for("Packer", seed=seed).build()
+
+    for start in build, build(1):
+        with pytest.raises(ValueError, match="__init__ uses lunch"):
+            column(start, {"Packer.lunch": values})
+        assert column(start, {"Packer.stride": [2, 10]}, "Packer_extinct") == [5, 1]
+    assert column(settings_for("Packer"), {"Packer.lunch": values}, "Packer_extinct") == values
+
+
 def test_a_life_of_each_fishs_own_is_a_memory_too():
     class Heir(Tuna):
         def born(self, parent):

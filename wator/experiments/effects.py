@@ -18,6 +18,7 @@ from wator.model.species.traits import traits_of
 from wator.model.species.user_code import built_in_parent
 
 TRIAL_FISH = 16
+STARTING_STATE = ("_direction", "age", "hunger", "memory")
 
 
 class Effects:
@@ -62,30 +63,36 @@ class Effects:
         if (owner, name) in self._starts.held:
             way_out = self._starts.way_to_vary_start()
             return f"the fish in this ocean already have their own {name}; {way_out}"
+        if self._is_too_late(species, name):
+            way_out = self._starts.way_to_vary_start()
+            return f"__init__ uses {name}, and the fish in this ocean are already made; {way_out}"
         is_memory = name in traits_of(species).memory
         return self._obstacle_to_memory(species, name) if is_memory else None
 
+    def _is_too_late(self, species: type[Fish], name: str) -> bool:
+        """Would fish that are already placed have started otherwise, with one of the values?"""
+        start = self._starts.ocean
+        if start is None or not start.counts().get(species):
+            return False
+        as_placed = _new_fish(start, species, {})
+        values = self._values_of(species, name)
+        return any(_new_fish(start, species, {name: value}) != as_placed for value in values)
+
     def _obstacle_to_memory(self, species: type[Fish], name: str) -> str | None:
         """What each fish holds for itself gets its starting value only when the fish is made."""
-        value, *others = dict.fromkeys(each.life_of(species)[name] for each in self._combinations)
-        memories = self._memories_of_new_fish(species, name, value)
+        value, *others = self._values_of(species, name)
+        fish = _new_fish(self._first, species, {name: value})
         if others:
-            tried = (self._memories_of_new_fish(species, name, other) for other in others)
-            is_lost = all(each == memories for each in tried)
+            tried = (_new_fish(self._first, species, {name: other}) for other in others)
+            is_lost = all(each == fish for each in tried)
         else:
-            is_lost = all(memory[name] != value for memory in memories)
+            is_lost = all(each["memory"][name] != value for each in fish)
         if is_lost:
             return f"__init__ gives each fish its {name}; give it in the class body instead"
         return None
 
-    def _memories_of_new_fish(self, species: type[Fish], name: str, value: Any) -> list[Any]:
-        """Of a few along the diagonal, if they start with this value."""
-        ocean = self._first.copy()
-        ocean.configure(species, **{name: value})
-        rows = np.linspace(0, ocean.rows - 1, TRIAL_FISH, dtype=int)
-        cols = np.linspace(0, ocean.cols - 1, TRIAL_FISH, dtype=int)
-        ocean.paint(species, rows, cols)
-        return [vars(ocean[cell])["memory"] for cell in zip(rows, cols, strict=True)]
+    def _values_of(self, species: type[Fish], name: str) -> list[Any]:
+        return list(dict.fromkeys(each.life_of(species)[name] for each in self._combinations))
 
     def _obstacle_in_layer(self, owner: str, name: str) -> str | None:
         layer = layer_named(owner)
@@ -111,6 +118,17 @@ class Effects:
                 if use.name == name and use.is_read and any(use.owner is each for each in owners):
                     return use.where
         return None
+
+
+def _new_fish(start: Ocean, species: type[Fish], settings: dict[str, Any]) -> list[dict[str, Any]]:
+    """All that a few along the diagonal would hold, if they were made with these settings."""
+    ocean = start.copy()
+    ocean.configure(species, **settings)
+    rows = np.linspace(0, ocean.rows - 1, TRIAL_FISH, dtype=int)
+    cols = np.linspace(0, ocean.cols - 1, TRIAL_FISH, dtype=int)
+    ocean.paint(species, rows, cols)
+    made = [vars(ocean[cell]) for cell in zip(rows, cols, strict=True)]
+    return [{name: fish[name] for name in STARTING_STATE} for fish in made]
 
 
 def _is_as_new(ocean: Ocean, layer: str) -> bool:
