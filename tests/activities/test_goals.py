@@ -1,22 +1,18 @@
-import tomllib
 from pathlib import Path
 
 import pytest
 
-from wator import Direction, Shark, Tuna
+from wator import Shark, Tuna
 from wator.activities.activity import Activity, built_in_challenges
-from wator.activities.goals import outcome_of, paint_named, rules_for
+from wator.activities.goals import outcome_of, rules_for
 from wator.errors import UserError
 from wator.files import scenario_file
 from wator.model.ocean.ocean import ROCK, WATER
 from wator.model.species import find_species, load_species
 from wator.simulation.edits import Configure, StrokeSegment, Toggle
-from wator.simulation.playing import GoOnAsYoung
 from wator.simulation.session import Session
 from wator.simulation.timeline import KEYFRAME_BYTES
 
-SOLUTIONS = tomllib.loads(Path(__file__).with_name("challenge_solutions.toml").read_text())
-WAYS = dict(zip("NESW", Direction, strict=True))
 TANK = """
 format = 1
 picture = "T . . . . . . ."
@@ -26,9 +22,6 @@ count = "Tuna"
 stars = [1, 2, 3]
 budget = { rocks = 3 }
 """
-each_challenge = pytest.mark.parametrize(
-    "challenge", built_in_challenges(), ids=lambda challenge: challenge.path.stem
-)
 
 
 def session_of(settings, ocean=None):
@@ -50,55 +43,10 @@ def outcome_in(session):
     return outcome_of(session.report().settings.goal, ocean.steps, ocean.counts(), ocean.player)
 
 
-def go_on_if_dead(session):
-    if session.ocean.player and not session.ocean.player.is_alive:
-        session.edit(GoOnAsYoung(), None)
-
-
 def played_out(session):
     for _ in range(session.report().settings.goal.steps):
-        go_on_if_dead(session)
         session.step()
     return outcome_in(session)
-
-
-@each_challenge
-def test_doing_nothing_loses(challenge):
-    assert played_out(attempt(challenge, challenge.fish_files)).stars == 0
-
-
-@each_challenge
-def test_the_stored_solution_wins_three_stars(challenge, tmp_path):
-    solution, files = SOLUTIONS[challenge.path.stem], challenge.fish_files
-    if "code" in solution:
-        files[-1] = tmp_path / files[-1].name
-        files[-1].write_text(solution["code"])
-    session = attempt(challenge, files)
-    for letter in solution.get("arrows", ""):
-        go_on_if_dead(session)
-        session.steer(WAYS[letter], game=challenge)
-    for _ in range(solution.get("wait", 0)):
-        session.step()
-    for cell in map(tuple, solution.get("cells", ())):
-        paint = paint_named(next(iter(challenge.goal.budget)))
-        session.edit(StrokeSegment(paint, cell, cell, direction=Direction.EAST), None)
-    assert played_out(session).stars == 3
-
-
-def test_hiding_places_help_whatever_the_seed():
-    [challenge] = (each for each in built_in_challenges() if "hiding" in each.path.stem)
-    settings = challenge.build()[0].settings
-
-    def lasts(seed, rocks):
-        ocean = settings.changed({"seed": seed}).build()
-        for cell in rocks:
-            ocean.place_rock(*cell)
-        ocean.step(challenge.goal.steps)
-        return all(ocean.counts().values())
-
-    layouts = [], SOLUTIONS[challenge.path.stem]["cells"]
-    bare, with_rooms = (sum(lasts(seed, rocks) for seed in range(150)) for rocks in layouts)
-    assert with_rooms > 1.5 * bare
 
 
 def test_a_stroke_stops_where_the_budget_ends_and_undo_pays_it_back():

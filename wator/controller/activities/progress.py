@@ -7,7 +7,7 @@ from zlib import crc32
 
 from pydantic import BaseModel
 
-from wator.activities.activity import Activity
+from wator.activities.activity import Activity, built_in_challenges
 from wator.controller.notices import Notices
 from wator.files.handout import Handout
 from wator.files.json_file import JsonFile
@@ -90,7 +90,7 @@ class Progress:
 
 
 def _key(played: Played) -> str:
-    """A challenge whose goal has been changed is another game."""
+    """A challenge whose goal a teacher has changed is another game. Ours keep their stars."""
     if isinstance(played, Activity):
         if played.is_puzzle and played.is_built_in:
             return f"puzzle {played.name}"
@@ -99,8 +99,22 @@ def _key(played: Played) -> str:
         return played.name if played.is_built_in else str(played.path)
     if played.goal is None:
         return "Take control"
+    for ours in built_in_challenges():
+        if (ours.handout.title, ours.goal) == (played.title, played.goal):
+            return f"challenge {ours.name}"
     rules = played.goal.model_dump_json(exclude_defaults=True, exclude={"moral"})
     return f"{played.title} {crc32(rules.encode()):08x}"
+
+
+_OLDER_KEYS = {
+    "Be the shark adc7a85d": "challenge 1-be-the-shark",
+    "Be the tuna 6e86cb5b": "challenge 2-be-the-tuna",
+    "The last tuna 65fce3ad": "challenge 3-the-last-tuna",
+    "Bring back the sharks 0ee92edc": "challenge 4-bring-back-the-sharks",
+    "The outbreak ba47b248": "challenge 5-the-outbreak",
+    "Hiding places 45037818": "challenge 6-hiding-places",
+    "Beat Dewdney 31ddb506": "challenge 7-beat-dewdney",
+}
 
 
 class _OlderLessons(BaseModel):
@@ -112,4 +126,5 @@ def _from_older_files(folder: Path) -> _Saved:
     """Wator 2.0 kept lessons and scores apart. Its files are read, and left as they are."""
     lessons = JsonFile(folder / "lessons.json", _OlderLessons).read() or _OlderLessons()
     scores = JsonFile(folder / "scores.json", dict[str, Best]).read() or {}
+    scores = {_OLDER_KEYS.get(key, key): best for key, best in scores.items()}
     return _Saved(files=lessons.files, best=scores | dict.fromkeys(lessons.passed, PASSED))
