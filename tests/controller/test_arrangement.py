@@ -53,9 +53,9 @@ def test_every_size_shows_every_part_and_they_fill_the_window(cells, species):
 def test_the_first_screen_of_the_smallest_window_has_the_essentials_and_sprites(open_game):
     player = open_game(window=(680, 640), size=64)
     names = [control.name for control in player.game.router.gui.controls if control.name]
-    assert {"New", "Start", "Stop", "Speed"} <= set(names)
+    assert {"New", "Start", "Stop", "Speed", "Next puzzle", "Gallery", "New fish"} <= set(names)
     assert sum(name.startswith("species.") for name in names) == 5
-    assert len(names) < 30
+    assert len(names) <= 33
     assert player.camera.shows_sprites
 
 

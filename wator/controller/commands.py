@@ -29,7 +29,9 @@ from wator.widgets.slider import SliderValue
 Action = Callable[[], object]
 
 
-def time(sim: Simulation, speed: SliderValue[float], start: Action, new: Action) -> list[Command]:
+def time(
+    sim: Simulation, speed: Callable[[], SliderValue[float]], start: Action, new: Action
+) -> list[Command]:
     def can_step_back() -> bool:
         return sim.rewind_start is not None and sim.frame.steps > sim.rewind_start
 
@@ -38,8 +40,8 @@ def time(sim: Simulation, speed: SliderValue[float], start: Action, new: Action)
         Command("Stop", sim.stop, "Pause", "Space", is_possible=lambda: sim.running),
         Command("Step", sim.step, "Take one step", "Right"),
         Command("Back", sim.step_back, "Step back", "Left", is_possible=can_step_back),
-        Command("Faster", lambda: speed.move(1), "Go faster", "+"),
-        Command("Slower", lambda: speed.move(-1), "Go slower", "-"),
+        Command("Faster", lambda: speed().move(1), "Go faster", "+"),
+        Command("Slower", lambda: speed().move(-1), "Go slower", "-"),
         Command("New", new, "Build a new ocean from the fields", "N"),
     ]
 

@@ -24,6 +24,7 @@ from wator.controller.activities.play_tab import PlayPanel
 from wator.controller.activities.progress import Progress
 from wator.controller.activities.puzzle_tab import PuzzlePanel
 from wator.controller.activities.puzzles import Puzzles
+from wator.controller.activities.start_cards import CardsPanel
 from wator.controller.activities.steering import Steering
 from wator.controller.arrangement import (
     CLASS,
@@ -252,7 +253,7 @@ class Game:
         usual = [command for command in named.values() if command not in in_why]
         self.keys = Keys([*in_why, *in_games, *usual])
         tabs = self.arrangement.tabs
-        always = [PlaybackPanel(named, self.simulation, self.speed), TabsPanel(named, tabs)]
+        always = [PlaybackPanel(named, self.simulation, self.speed_in_use), TabsPanel(named, tabs)]
         self.sidebar = Sidebar(always, self._panels_by_tab(named), tabs, self.form, regions)
         self.router = Router(
             self.dialogs,
@@ -268,7 +269,7 @@ class Game:
     def _command_groups(self) -> dict[str, list[Command]]:
         """By their heading in the help. Code is before Files, since both have Ctrl+S."""
         return {
-            "Time": commands.time(self.simulation, self.speed, self.start, self.new),
+            "Time": commands.time(self.simulation, self.speed_in_use, self.start, self.new),
             "Code": commands.code(self.coding, self.fish_files, self.brush),
             "Why": commands.explaining(self.why, lambda: self.router.pointer),
             "Painting": commands.painting(self.simulation, self.brush),
@@ -298,7 +299,11 @@ class Game:
             PLAY: [PlayPanel(named, self.challenges, self.progress)],
             CONTEST: [LeaderboardPanel(self.contests)],
             GRADEBOOK: [GradebookPanel(self.grading)],
-            OCEAN: [OceanPanel(named, form, simulation), FilesPanel(named)],
+            OCEAN: [
+                OceanPanel(named, form, simulation),
+                FilesPanel(named),
+                CardsPanel(named, self.puzzles),
+            ],
             PAINT: [
                 PalettePanel(brush, self.loader.hides),
                 LayersPanel(brush, simulation),
@@ -346,7 +351,11 @@ class Game:
         if self.puzzles.needs_a_run:
             self.coding.swim()
         else:
-            self.simulation.start()
+            self.steering.start()
+
+    def speed_in_use(self) -> SliderValue[float]:
+        """What the slider, + and - change. A steered game has paces of its own."""
+        return self.steering.first_pace if self.steering.is_on else self.speed
 
     def new(self) -> None:
         self.notices.withdraw(OCEAN_ERROR)
@@ -411,7 +420,7 @@ class Game:
         self.follower.keep_in_sight()  # before the step is painted, since the fish may have jumped
         self.why.watch()
         self._point()  # again, since the ocean may now be another
-        self.steering.watch()
+        self.steering.watch(seconds)
         self.notices.update(self.simulation)
         self.puzzles.watch()
         self._announcer.watch()

@@ -25,8 +25,8 @@ INPUT_SECONDS = 0.6  # after any input: long enough for a tooltip to appear
 SIDEBAR_SECONDS = 0.1  # its counts could not be read if they changed any faster
 TITLE_RATE = 20  # steps a second; any faster, and the title skips some
 WELCOME = "Press SPACE"
-WELCOME_HINTS = ("Click the ocean to add a fish.", "Write one of your own under Code.")
-WELCOME_PADDING, WELCOME_HEIGHT = 10, 28  # units
+WELCOME_HINT = "Click the ocean to add a fish."
+WELCOME_PADDING, WELCOME_HEIGHT = 6, 28  # units
 
 
 class Appearance(NamedTuple):
@@ -147,11 +147,10 @@ class Painter:
 
 def _paint_welcome(pen: Pen, sidebar: Rect) -> None:
     """The first screen's card, which says what to press."""
-    height = WELCOME_HEIGHT + len(WELCOME_HINTS) * LINE + 2 * WELCOME_PADDING
+    height = WELCOME_HEIGHT + LINE + 2 * WELCOME_PADDING
     box = Space(sidebar, pen.unit).inset(WELCOME_PADDING).bottom(height)
     pen.box(box.rect, style.ABYSS, style.EDGE)
     inside = box.inset(WELCOME_PADDING)
     headline = inside.top(WELCOME_HEIGHT, gap=0).rect
     pen.line(WELCOME, headline, style.ACCENT, "midtop", bold=True, zoom=2)
-    for hint in WELCOME_HINTS:
-        pen.line(hint, inside.top(LINE, gap=0).rect, style.DIM, "center")
+    pen.line(WELCOME_HINT, inside.rect, style.DIM, "center")

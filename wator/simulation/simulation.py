@@ -170,16 +170,10 @@ class Simulation:
         """Of the followed fish, or else of one near that cell, or else of a shark."""
         self._request(lambda session: session.take_control(pointed, game))
 
-    def steer(self, heading: Direction, game: object, starts: bool = False) -> None:
+    def steer(self, heading: Direction, game: object) -> None:
         """Take a step now, with the player's fish going that way. One `game` is one undo."""
-
-        def steer(session: Session) -> None:
-            if starts:
-                session.start()
-            session.steer(heading, game)
-
         self.edits += 1
-        self._change_state(self.running or starts, steer)
+        self._change_state(self.running, lambda session: session.steer(heading, game))
 
     def use_rules(self, rules_for: RulesFor) -> None:
         self._request(lambda session: session.use_rules(rules_for))

@@ -48,6 +48,11 @@ _MOST_POINTS = 1000
 # Predators against prey
 PHASE_SPAN = 500  # steps, up to the playhead
 
+_PHASE_CAPTIONS = (
+    "Each loop is a boom and a bust of both",
+    "Each loop: boom and bust",
+    "Boom and bust",
+)
 _FADES = 10
 _NOTCHES = 10  # an axis that leaves zero out starts and ends at tenths of its round top
 
@@ -317,8 +322,18 @@ def paint_phase_plot(
     up = Scale(*_round_limits(predators), inside.bottom - 1, inside.top)
     paint_levels(surface, area, up, unit)
     _paint_prey_axis(surface, area, across, unit)
+    _paint_phase_caption(surface, area, unit)
     if len(table.steps):
         _paint_path(surface, across.pixels(prey), up.pixels(predators), unit)
+
+
+def _paint_phase_caption(surface: Surface, area: Rect, unit: int) -> None:
+    """The longest that fits."""
+    for words in _PHASE_CAPTIONS:
+        caption = text.render(words, style.DIM, unit)
+        if caption.width <= area.width:
+            surface.blit(caption, caption.get_rect(midtop=(area.centerx, area.top + 2 * unit)))
+            return
 
 
 def _total(table: Populations, predators: bool) -> Indexes:

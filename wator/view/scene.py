@@ -37,6 +37,7 @@ class Hud(NamedTuple):
     facts: tuple[tuple[str, str], ...] = ()  # names and numbers, along the top
     hint: str = ""
     ending: Ending | None = None
+    countdown: int = 0
     ending_age: float = ANIMATION_SECONDS
     gain: int = 0  # the points last scored
     gain_age: float = ANIMATION_SECONDS

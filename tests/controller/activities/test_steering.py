@@ -3,11 +3,12 @@
 import pygame
 import pytest
 
-from wator import Ocean, Shark, Tuna
+from wator import Direction, Ocean, Shark, Tuna
 from wator.controller import sound
+from wator.simulation.simulation import DEFAULT_SPEED
 from wator.view import sounds
 
-from .test_challenges import ending
+from .test_challenges import ending, pick
 
 
 @pytest.fixture
@@ -77,6 +78,47 @@ def test_the_pace_rises(lane):
     first = lane.simulation.speed
     lane.key(pygame.K_RIGHT, times=5)
     assert lane.simulation.speed > first
+
+
+def test_plus_and_minus_change_the_pace_and_leave_the_oceans_own_speed(lane):
+    lane.key(pygame.K_MINUS)
+    assert lane.simulation.speed == 1
+    lane.key(pygame.K_EQUALS, times=2)
+    lane.key(pygame.K_r)
+    assert lane.simulation.speed == 3
+    lane.key(pygame.K_ESCAPE)
+    assert lane.simulation.speed == DEFAULT_SPEED
+
+
+@pytest.mark.parametrize("key", [pygame.K_UP, pygame.K_SPACE])
+def test_a_challenge_counts_down_while_the_arrows_only_turn_the_fish(player, key):
+    pick(player, "Be the shark")
+    watch = player.game.steering.watch
+    player.game.steering.watch = lambda seconds: watch(0)  # however slow this machine is
+    player.key(key)
+    player.key(pygame.K_LEFT)
+    assert player.game.views.view.hud.countdown == 3
+    assert (player.frame.steps, player.frame.player.heading) == (0, Direction.WEST)
+    del player.game.steering.watch
+    player.until(lambda: player.frame.steps)
+    assert player.game.views.view.hud.countdown == 0
+
+
+def test_p_in_a_running_ocean_counts_down_and_esc_ends_that(player):
+    player.key(pygame.K_SPACE)
+    player.key(pygame.K_p)
+    assert player.game.steering.countdown
+    assert not player.simulation.running
+    player.key(pygame.K_ESCAPE)
+    assert not player.game.steering.countdown
+
+
+def test_r_gives_a_challenge_a_new_ocean(player):
+    pick(player, "Be the tuna")
+    first = player.ocean().to_text()
+    player.key(pygame.K_r)
+    assert player.game.steering.is_ready
+    assert player.ocean().to_text() != first
 
 
 def test_sound_that_is_switched_off_stays_off_and_opens_no_device(open_game, monkeypatch):

@@ -64,6 +64,7 @@ class Announcer:
         self.views.camera.leave_room(BAR_HEIGHT if simulation.settings.goal else 0)
         self.views.view.hud = hud._replace(
             hint="" if ending else hud.hint,
+            countdown=self.steering.countdown,
             ending_age=min(now - self._ended_at, ANIMATION_SECONDS),
             gain=self._gain,
             gain_age=min(now - self._gained_at, ANIMATION_SECONDS),
@@ -122,7 +123,8 @@ class Announcer:
         player = self.steering.player
         best = self.progress.best(self.simulation.settings).score
         if goal:
-            left = [(name, f"{count:,}") for name, count in self.simulation.budget_left.items()]
+            budget = self.simulation.budget_left
+            left = [(f"{name} to add", f"{count:,}") for name, count in budget.items()]
             score = goal.count or "score", f"{score_of(goal, frame.counts, frame.player):,}"
             return score, *left, ("steps left", f"{max(goal.steps - frame.steps, 0):,}")
         if player:
@@ -135,7 +137,9 @@ class Announcer:
         if simulation.running:
             return ""
         if self.steering.is_ready:
-            return "Press an arrow key to swim"
+            return "Press an arrow key when you are ready"
+        if self.steering.countdown:
+            return "The arrows steer. + and - change the pace"
         if self.steering.is_on:
             return "Each arrow is one step. Space starts the clock"
         return _first_move(goal) if goal and not simulation.frame.steps else ""

@@ -22,7 +22,7 @@ STAR_WIDTH = 13
 SCORE_WIDTH = 44
 SMALL_BUTTON = 62
 MOST_STARS = 3
-POINTS = f"A meal progress {MEAL_POINTS}, and a birth {BIRTH_POINTS}."
+POINTS = f"A meal scores {MEAL_POINTS}, and a birth {BIRTH_POINTS}."
 ABOUT = (
     "Point at any fish and press P to be that fish. The arrow keys steer."
     f" A shark must eat, and a tuna must not be eaten. {POINTS}"

@@ -134,8 +134,11 @@ class Puzzles(Tool):
 
     @property
     def waters(self) -> Waters:
+        return self.waters_of(self.puzzle)
+
+    def waters_of(self, puzzle: Activity | None) -> Waters:
         chapters = list(dict.fromkeys(each.handout.chapter for each in built_in_puzzles()))
-        chapter = self.puzzle.handout.chapter if self.puzzle else ""
+        chapter = puzzle.handout.chapter if puzzle else ""
         return waters.of_chapter(chapters.index(chapter) if chapter in chapters else 0)
 
     @property

@@ -31,8 +31,8 @@ SWITCHES = ("Walls", "Moves only", "In order", "Layout")
 SIZE_TIP = "Cells across, such as 200; or rows x columns, such as 14x32"
 SEED_TIP = "The same seed gives the same ocean. Leave it empty for a fresh one, which shows here."
 
+FILE_BUTTONS = ("Open", "Save", "Share", "Export")
 FILES_EXTRA_HEIGHT = 4
-GALLERY_WIDTH = 88
 
 
 @dataclass
@@ -89,7 +89,7 @@ def _has_long_name(species: type[Fish]) -> bool:
 
 @dataclass
 class FilesPanel(Panel):
-    """Other oceans: the gallery, and the files."""
+    """Opening and saving."""
 
     commands: Commands
     has_divider = True
@@ -98,6 +98,5 @@ class FilesPanel(Panel):
         return row + FILES_EXTRA_HEIGHT
 
     def build(self, gui: Gui, space: Space, row: int) -> None:
-        Button(gui, space.left(GALLERY_WIDTH), self.commands["Gallery"], "gallery", bold=True)
-        for name, place in zip(("Open", "Save", "Share", "Export"), space.columns(4), strict=True):
+        for name, place in zip(FILE_BUTTONS, space.columns(len(FILE_BUTTONS)), strict=True):
             Button(gui, place, self.commands[name])

@@ -1,5 +1,6 @@
 """The top of the sidebar, which is the same on every tab."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from pygame import Rect
@@ -36,7 +37,10 @@ class PlaybackPanel(Panel):
 
     commands: Commands
     simulation: Simulation
-    speed: SliderValue[float]
+    speed: Callable[[], SliderValue[float]]
+
+    def contents(self) -> object:
+        return self.speed()
 
     def height(self, row: int, room: int) -> int:
         return 2 * (row + GAP) + EXTRA_HEIGHT + EXTRA_GAP
@@ -56,7 +60,7 @@ class PlaybackPanel(Panel):
         line = space.top(row)
         gui.label(line.left(LABEL_WIDTH), "Speed")
         Graphic(gui, line.right(RATE_WIDTH), self._paint_rate, RATE_TIP)
-        Slider(gui, line, self.speed, "Speed", commands["Slower"], commands["Faster"])
+        Slider(gui, line, self.speed(), "Speed", commands["Slower"], commands["Faster"])
 
     def _paint_rate(self, pen: Pen, rect: Rect) -> None:
         reached = self.simulation.rate

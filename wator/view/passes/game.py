@@ -26,6 +26,7 @@ _CARD_WIDTH = 372
 _BUTTON = (210, 44)
 _BUTTON_BELOW = 136  # the middle of the card
 _LETTER = 6
+_COUNTDOWN_RADIUS = 52
 _MOST_NOTCHES = 14
 _NEARLY_STARVED = 2
 _GAIN_SECONDS = 0.7
@@ -100,6 +101,8 @@ class GameHud:
             box = place.inflate(3 * _PADDING * unit, 2 * _PADDING * unit)
             shapes.paint_notched_box(surface, box, unit, style.PANEL, style.ACCENT)
             surface.blit(words, place)
+        if hud.countdown:
+            _paint_countdown(surface, scene)
         if hud.ending:
             shapes.paint_tint(surface, room, style.ABYSS, int(min(hud.ending_age * 400, 110)))
             if hud.ending.stars and scene.effects and hud.ending_age < ANIMATION_SECONDS:
@@ -116,6 +119,21 @@ class GameHud:
 def place_of_ending_button(camera: Camera) -> Rect:
     place = Rect((0, 0), _BUTTON).scale_by(camera.unit).move_to(center=camera.viewport.center)
     return place.move(0, _BUTTON_BELOW * camera.unit).clamp(camera.viewport)
+
+
+def _paint_countdown(surface: Surface, scene: Scene) -> None:
+    """In the half that the steered fish is not in."""
+    room = scene.camera.viewport
+    unit = scene.camera.unit
+    player = scene.frame.player
+    is_fish_high = player and scene.camera.rect_of(*player.cell).centery < room.top + room.h * 0.4
+    middle = room.centerx, room.top + room.height * (0.7 if is_fish_high else 0.25)
+    radius = _COUNTDOWN_RADIUS * unit
+    pygame.draw.circle(surface, style.PANEL, middle, radius)
+    pygame.draw.circle(surface, style.ACCENT, middle, radius, 4 * unit)
+    number = text.render(str(scene.hud.countdown), style.ACCENT, 7 * unit, True)
+    ink = number.get_bounding_rect()
+    surface.blit(number, ink.move_to(center=middle), ink)
 
 
 def _food(scene: Scene) -> tuple[int, int] | None:
