@@ -1,0 +1,12 @@
+from wator import Tuna
+
+
+class Sardine(Tuna):
+    color = "#cfe8ff"
+
+    def act(self):
+        for there in [self.ahead(), self.left(), self.right()]:
+            if not self.is_rock(there):
+                if self.is_empty(there):
+                    self.move(there)
+                return
