@@ -82,6 +82,8 @@ def test_a_teachers_lesson_asks_first_and_never_swims_the_answer(player, tmp_pat
     assert living(player) == [] and "my_circle_fish.py, line 3" in player.notices
     assert player.find("Instructions").columns[0][0].lines == ("Go <b>round</b>.",)
     (tmp_path / "my_circle_fish.py").write_text(OWN)
+    player.until(lambda: "has changed" in player.notices)
+    player.take_offer("It is mine")
     player.until(lambda: living(player) == ["CircleFish"])
     assert "oops(" in mine.read_text()
     assert player.ocean().species[0].__module__.startswith("wator_species")

@@ -33,7 +33,8 @@ def friends_files(tmp_path):
 
 
 def change(name="guest.py"):
-    with Path(name).open("a") as file:
+    copy = Path(f"my_{name}")  # which is what runs of a lesson's starter
+    with (copy if copy.exists() else Path(name)).open("a") as file:
         file.write("\nopen('ran', 'w').close()\n")
 
 

@@ -171,7 +171,7 @@ class Loader:
         is_copied = activity.has_starter and is_handed_out
         if activity.is_built_in or is_approved:
             trusted = trusted + files
-        elif is_copied and not self._file_begun(activity):  # a copy will count as the player's own
+        elif is_copied and not self._file_begun(activity):  # nothing is written until then
             go_on = partial(self.open, activity, starts, is_approved=True)
             self.dialogs.ask_to_run(_why_it_needs(activity, files), go_on)
             return
@@ -183,8 +183,10 @@ class Loader:
                 return
             files = [*files[:-1], copy]
             if is_own:
-                self.fish_files.mark_as_own(copy)
                 self.progress.note_file(activity, copy)
+            if is_own and activity.is_built_in:  # a copy of a teacher's code is still a stranger's
+                self.fish_files.mark_as_own(copy)
+            if is_own and (activity.is_built_in or is_approved):
                 trusted = [*trusted, copy]
         starts = activity.is_lesson or (starts and not activity.is_puzzle)
         begin = partial(self._begin, Attempt(activity, files, starts))
