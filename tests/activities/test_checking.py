@@ -6,7 +6,7 @@ from wator import load_species
 from wator.activities.activity import built_in_lessons, find_answer
 from wator.activities.answer import Answer
 from wator.activities.checking import check_file, work_out
-from wator.activities.gradebook import mark
+from wator.activities.gradebook import lessons_named
 from wator.errors import UserError
 from wator.files import read_settings
 from wator.files.starter import copy_of
@@ -100,8 +100,9 @@ def test_a_teachers_shark_is_compared_by_what_it_eats(tmp_path):
 def test_a_file_is_marked_against_a_lesson_by_its_name(tmp_path):
     (tmp_path / "right.py").write_text(source(*DARTER[1:]))
     (tmp_path / "wrong.py").write_text(source(*WRONG["darter_jumps"][1:]))
-    assert mark(tmp_path / "right.py", "darterfish").score == 1
-    wrong = mark(tmp_path / "wrong.py", "darterfish")
+    (lesson,) = lessons_named(["darterfish"])
+    right, wrong = lesson.check([tmp_path / "right.py", tmp_path / "wrong.py"])
+    assert right.score == 1
     assert wrong.score < 1
     assert "Expected:" in wrong.pictures
 

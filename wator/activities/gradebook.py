@@ -49,12 +49,6 @@ class Lesson(NamedTuple):
         return check_files(files, self.answer)
 
 
-def mark(file: Path, lesson: str) -> Verdict:
-    """One student's file against a lesson, by name or path. Threads may call it at once."""
-    (verdict,) = lessons_named([lesson])[0].check([file])
-    return verdict
-
-
 def lessons_named(names: Iterable[str]) -> list[Lesson]:
     """Each is one of ours, a teacher's scenario, or a solution's file."""
     lessons: list[Lesson] = []
