@@ -193,7 +193,7 @@ class Puzzles(Tool):
             hud = Hud(pearls=start.pearls, waters=self.waters)
             is_shown = self.is_in_play and number == play.attempt.ocean
             if trial:
-                label = f"Done in {_steps(trial.steps)}" if trial.passed else _failure_in(trial)
+                label = _label_of(trial, play.attempt.activity)
                 tip = f"{trial.words} Click to watch it."
                 thumbnails.append(Thumbnail(frame, hud, label, tip, trial.passed, is_shown))
             elif self._is_hidden(number):
@@ -433,7 +433,12 @@ def _go_to_end(file: CodeFile) -> None:
     file.code.move_to(len(file.code.text.rstrip("\n")))
 
 
-def _failure_in(trial: Trial) -> str:
+def _label_of(trial: Trial, puzzle: Activity) -> str:
+    par = puzzle.goal.par if puzzle.goal else None
+    if trial.passed and par and par.steps is None:
+        return f"Done: {trial.left:,} left"
+    if trial.passed:
+        return f"Done in {_steps(trial.steps)}"
     if trial.ocean is None:
         return "Cannot run"
     return f"Crash in step {trial.steps + 1:,}" if trial.is_error else "Failed"
