@@ -20,6 +20,8 @@ from wator.widgets.gui import NOWHERE, Gui
 
 # While typing, these are still shortcuts. The editor needs the others, such as Ctrl+Z.
 KEYS_WHILE_TYPING = ("F1", "F11", *(f"Ctrl+{key}" for key in "SOELGNFMP/=-123456789"))
+# Keys repeat while the editor has them, and a slow frame is enough to set that off.
+ONCE_A_PRESS = ("Ctrl+M", "Ctrl+P")
 
 
 @dataclass
@@ -34,7 +36,7 @@ class Router:
     drop: Callable[[Path], object]
     _double_click: DoubleClick = field(default_factory=DoubleClick)
     _last_clicked: object = None  # the dialog or notice that was in front, if any
-    _is_shortcut_down: bool = False
+    _shortcut_down: str = ""
 
     @property
     def gui(self) -> Gui:
@@ -52,9 +54,11 @@ class Router:
         key = name_of(event) if event.type == pygame.KEYDOWN else ""
         if key:
             self._double_click = DoubleClick()
+        if key in ONCE_A_PRESS and key == self._shortcut_down:
+            return
         if event.type in (pygame.KEYDOWN, pygame.KEYUP):
-            self._is_shortcut_down = key.startswith("Ctrl+")
-        if event.type == pygame.TEXTINPUT and self._is_shortcut_down:
+            self._shortcut_down = key if key.startswith("Ctrl+") else ""
+        if event.type == pygame.TEXTINPUT and self._shortcut_down:
             return  # X11 types the = of Ctrl+= too
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE) or key == self.quit.keys:
             self.quit.run()

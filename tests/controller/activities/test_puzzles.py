@@ -223,3 +223,11 @@ def test_renaming_the_fish_gets_one_message(first):
     first.settle()
     assert "needs a class called Pip" in first.notices
     assert len(first.game.notices.shown) == 1, first.notices
+
+
+def test_holding_the_key_for_next_does_not_skip_the_finale(teachers):
+    run(teachers, *THERE_AND_BACK)
+    teachers.post(pygame.KEYDOWN, key=pygame.K_p, mod=pygame.KMOD_CTRL, unicode="")
+    teachers.key(pygame.K_p, pygame.KMOD_CTRL)
+    teachers.until(lambda: teachers.frame.rows != 1)
+    assert teachers.frame.rows == 20
