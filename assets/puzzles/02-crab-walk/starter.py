@@ -5,6 +5,6 @@ class Dot(Tuna):
     color = "#ff8fc7"
 
     def act(self):
-        # Turn here.
+        # Under this note, turn right.
         self.move(self.ahead())
-        # Turn back here.
+        # Under this note, turn left.

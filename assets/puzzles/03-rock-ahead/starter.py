@@ -5,5 +5,5 @@ class Finn(Tuna):
     color = "#7dff9b"
 
     def act(self):
-        # Look for a rock here.
+        # Under this note, look for a rock.
         self.move(self.ahead())

@@ -7,4 +7,4 @@ class Minnow(Tuna):
     def act(self):
         if self.is_empty(self.left()):
             self.move(self.left())
-        # Or else ahead, or right, or back.
+        # Or else ahead, or right, or behind.
