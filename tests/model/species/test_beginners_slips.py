@@ -39,12 +39,17 @@ NOT_PYTHON = {
     "def act: \n    pass": "Write `(self)`",
     "act(self): \n    pass": "Start a method with def",
     "Def act(self): \n    pass": "Write def in small letters",
+    ">if True AND False: \n    pass": "Write and in small letters",
+    ">for self.neighbors(): \n    pass": "Write a name and `in`",
+    ">move there ": "as in self.move(there)",
     "return 3 ": "Indent it into a method",
     ">self.turn left() ": "words with _",
     ">self.chance(50%) ": "0.5 for 50%",
 }
 NAMES = {
-    ">self.move(ahead()) ": "Write self.ahead(…)",
+    ">self.move(ahead()) ": "Write self.ahead().",
+    ">move(self.ahead()) ": "Write self.move(…).",
+    ">for there in self.neighbors():\n    self.move(self.there()) ": "plain `there`",
     "color = red ": 'Put it in quotes: "red"',
     ">self.holds(self.ahead(), Shark) ": "Write `from wator import Shark`",
     ">x = true ": "Write True",
@@ -89,7 +94,7 @@ VALUES = {
     ">self.fish_at(self.offset(2, 0)).age ": "`is not None`",
     ">for turn in 3: \n    pass": "range(3)",
     ">print('age ' + self.age) ": "f-string",
-    ">self.empty_neighbors()[5] ": "test its len",
+    ">self.empty_neighbors()[5] ": "ask first, with an `if`",
     ">self.neighbors().length ": "len(cells)",
     ">self.chance('0.5') ": "without quotes",
     ">self.holds(self.ahead(), 'Shark') ": "no quotes",
@@ -98,8 +103,8 @@ VALUES = {
     "def next_location(self):\n    return [self.ahead()] ": "pick one",
 }
 NO_EFFECT = {
-    ">super().act ": "write `super().act(...)`",
-    ">if self.age and self.is_shark: \n    pass": "write `self.is_shark(...)`",
+    ">super().act ": "write `super().act()`",
+    ">if self.age and self.is_shark: \n    pass": "write `self.is_shark(…)`",
     ">self.age == 0 ": "a single =",
     ">self.direction.left() ": "write self.turn_left()",
     ">self.right() ": "write self.turn_right()",

@@ -65,7 +65,10 @@ def location_at(code: int) -> Location:
 def not_a_location(there: object) -> TypeError:
     """For something that turned out to have no `_code`."""
     if isinstance(there, list):
-        return TypeError("expected a location but got a list: pick one, as in self.choose(cells)")
+        return TypeError(
+            "expected a location but got a list: go through it with `for`,"
+            " or pick one, as in self.choose(cells)"
+        )
     if there is None:
         hint = "is a `return` missing, or was nothing found?"
     elif callable(there):

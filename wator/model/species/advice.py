@@ -12,7 +12,7 @@ import sys
 from collections.abc import Iterable
 from difflib import get_close_matches
 from traceback import walk_tb
-from types import FrameType
+from types import FrameType, FunctionType
 from typing import Any
 
 from PIL.ImageColor import colormap
@@ -42,15 +42,19 @@ BY_LINE = {
     r"\d\s*%\s*([):,]|$)": "Write a chance from 0 to 1, as in 0.5 for 50%.",
     CONDITION + r"[^(]*[^=!<>:]=[^=]": "Write == to compare. A single = gives a value.",
     r"^(Def|If|Elif|Else|For|While|Return|Class|From|Import)\b": "Write {word} in small letters.",
+    r"\b(AND|And|OR|Or|NOT|Not|IN|In|IF|ELIF|ELSE|FOR)\b": "Write {word} in small letters.",
+    r"^for\b(?!.*\bin\b)": "Write a name and `in`, as in `for there in self.neighbors():`.",
     r"^def \w+\s*:": "Write `(self)` after the method's name, as in `def act(self):`.",
     r"^(\w+ +)?(?<!def )\w+\(self\b.*\):$": "Start a method with def, as in `def act(self):`.",
     r"^(else|elif)\b.*:$": "Line this up exactly under its `if`, with only indented lines between.",
     r"\bself\.\w+ +(?!(if|else|and|or|in|is|not|for)\b)[a-z]\w*\(": "Join a name's words with _.",
+    r"^(self\.)?move +\w": "Write it with parentheses, as in self.move(there).",
 }
 # By Python's own words, for an error of any kind.
 BY_MESSAGE = {
     r"^expected ':'": "End this line with a colon.",
-    r"^expected an indented block": "Indent this line, or write `pass` in the empty block.",
+    r"^expected an indented block": "Indent this line: put 4 more spaces before it."
+    " Or write `pass` in the empty block.",
     r"^unexpected indent": "Line it up with the line above, or end that one with a colon.",
     r"^unindent does not match": "Line it up exactly with an earlier line: each level is 4 spaces.",
     r"^inconsistent use of tabs": "Delete the space before this line, and indent it again.",
@@ -64,7 +68,8 @@ BY_MESSAGE = {
     r"'int' object is not iterable": "To repeat, write range, as in `for turn in range(3):`.",
     r"concatenate str|for \+: '\w+' and 'str'": 'Write an f-string, as in f"age {self.age}".',
     r"not supported between.*'str'": "Write a number without quotes.",
-    r"^list index out of range": "The first item is [0], and a list may be empty: test its len.",
+    r"^list index out of range": "The first item is [0], and a list may be empty: ask first,"
+    " with an `if`.",
     r"(division|modulo) by zero": "Test that the number is not 0 before you divide by it.",
     r"^maximum recursion": "For the parent's version of a method, write super().{method}(…).",
     r"^type object 'super'": "Write super() with its parentheses.",
@@ -107,12 +112,18 @@ def advice_on(error: BaseException) -> str:
     if isinstance(error, NameError) and (name := re.search(r"'(\w+)'", str(error))):
         advice = _on_name(name[1], frame, line, isinstance(error, UnboundLocalError))
     elif isinstance(error, AttributeError) and error.name and error.obj is not None:
-        advice = _on_attribute(error.name, error.obj)
+        advice = _on_attribute(error.name, error.obj, frame)
     elif isinstance(error, TypeError):
         advice = _on_call(str(error), frame, line)
     elif isinstance(error, ImportError) and error.name == "wator":
         advice = _did_you_mean(str(error).split("'")[1], IMPORTABLE)
     return advice or _by_message(str(error)).replace("{method}", frame.f_code.co_name)
+
+
+def parentheses_for(method: FunctionType) -> str:
+    """With dots only where something goes, since a beginner types them as they stand."""
+    parameters = list(inspect.signature(method).parameters.values())[1:]
+    return "(…)" if any(each.default is each.empty for each in parameters) else "()"
 
 
 def _by_message(message: str) -> str:
@@ -135,8 +146,9 @@ def _on_name(name: str, frame: FrameType, line: str, is_local: bool) -> str:
     if name in sys.stdlib_module_names and name != "this" and f"{name}." in line:
         return f"Write `import {name}` at the top of the file."
     if name in words:
-        is_method = inspect.isfunction(_member_of(fish, name))
-        return f"Write self.{name}(…)." if is_method else f"Write self.{name}."
+        member = _member_of(fish, name)
+        parentheses = parentheses_for(member) if inspect.isfunction(member) else ""
+        return f"Write self.{name}{parentheses}."
     if is_local:
         return f"Give {name} a value before this line, whichever way each `if` goes."
     if name in FROM_OTHER_LANGUAGES:
@@ -159,7 +171,9 @@ def _on_name(name: str, frame: FrameType, line: str, is_local: bool) -> str:
     )
 
 
-def _on_attribute(name: str, owner: object) -> str:
+def _on_attribute(name: str, owner: object, frame: FrameType) -> str:
+    if isinstance(owner, Fish) and isinstance(frame.f_locals.get(name), Location | list):
+        return f"Did you mean plain `{name}`, with no `self.` and no parentheses?"
     if owner is Direction:
         return "Write Direction.NORTH, EAST, SOUTH or WEST."
     if isinstance(owner, Location) and name in marks_of(Fish):

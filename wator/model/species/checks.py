@@ -17,6 +17,7 @@ from wator.model.fish.body import Body
 from wator.model.fish.direction import Direction
 from wator.model.fish.location import Location
 from wator.model.fish.registry import is_built_in
+from wator.model.species.advice import parentheses_for
 from wator.model.species.catalog import BUILT_IN
 from wator.model.species.codecs import CAN_REMEMBER
 from wator.model.species.facts import (
@@ -447,8 +448,10 @@ def _not_called(species: type, use: Use) -> str | None:
         case _:
             return None
     is_unused = isinstance(use.around[0], ast.Expr) or _is_tested(use.node, use.around)
-    if is_unused and inspect.isfunction(getattr(species, use.name, None)):
-        return f"`{written}` does nothing without its parentheses: write `{written}(...)`."
+    method = getattr(species, use.name, None)
+    if is_unused and inspect.isfunction(method):
+        call = written + parentheses_for(method)
+        return f"`{written}` does nothing without its parentheses: write `{call}`."
     return None
 
 
