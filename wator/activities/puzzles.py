@@ -35,6 +35,7 @@ PLAINER = {
     TAKEN: "it swam into a rock, the edge or another fish. It can move only to an empty cell",
     "an entrant": "your fish",
     "the arena": "the puzzle",
+    "one cell in a turn": "one cell in a step",
 }
 
 

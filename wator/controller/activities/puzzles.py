@@ -177,7 +177,7 @@ class Puzzles(Tool):
         amount = judgment.left if par.steps is None else judgment.steps
         results = (
             f"{passed} of {len(self.thumbnails())} passed",
-            f"You: {amount:,}" if judgment.solved else "",
+            f"You: {amount:,} in all" if judgment.solved else "",
             f"You: {judgment.length}" if judgment.length else "",
         )
         return [Star(*parts) for parts in zip(goals, results, judgment.stars, strict=True)]
