@@ -26,12 +26,13 @@ from wator.model.species.running import running_code_of
 from wator.model.species.shared import Changes, InPlace, SharedData
 from wator.model.species.traits import Traits, has_before_step
 from wator.model.species.undecided import Dice, Different, Undecided
+from wator.model.species.variables import Variable
 
 WORTH_COMPILING = 10_000  # fish, for `__init__`
 
 _placed_plain = WeakKeyDictionary[type, int]()  # by runner: the fish since it was last compiled
 
-Shared = frozenset[object]  # stands for the values of all that the fish share
+Shared = frozenset[tuple[Variable, object]]  # stands for the values of all that the fish share
 
 
 @contextmanager
