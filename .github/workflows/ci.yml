@@ -47,7 +47,7 @@ jobs:
       - name: Install
         run: python -m pip install -e ".[test]"
       - name: The model's tests
-        run: python -m pytest -n auto tests/model tests/engine
+        run: python -m pytest -n auto tests/model tests/compiler tests/engine
 
   intel-mac:
     runs-on: macos-15-intel
