@@ -170,7 +170,8 @@ def _clash_of(name: str, value: object, species: type[Fish], parent: type[Fish])
     if name in settings_of(parent) and isinstance(value, str):
         return f"{name} is a number: write it without quotes"
     if is_others_life and name not in facts_of(species).words:
-        return f"{name} has no effect on a {parent.__name__}: pick another name"
+        way_out = f"use self.{name} in a method, or take this line out"
+        return f"{name} has no effect on a {parent.__name__} by itself: {way_out}"
     if name in NOT_DATA or (name in ("hunger", "age") and value == 0):  # every fish starts so
         return None
     if is_private(name) or (name in _relied_on() and is_spoiled):
