@@ -206,12 +206,65 @@ def next_location(self):
 def ok_to_move(self, there):
     return self.is_empty(there)
 """
+STARTED_SHARK = "Shark", "Fish", """
+is_predator = True
+gestation = 8
+starvation = 7
+
+def ok_to_move(self, there):
+    return self.is_empty(there) or self.is_prey(there)
+
+def move(self, there):
+    self.eat(there)
+    super().move(there)
+
+def take_turn(self):
+    self.hunger += 1
+    super().take_turn()
+    if self.hunger >= self.starvation:
+        self.die()
+"""
+TWINS_BY_BREED = "TwinFish", "Tuna", """
+def breed(self):
+    free = [there for there in (self.left(), self.right()) if self.is_empty(there)]
+    if self.age < 10 or len(free) < 2:
+        return False
+    self.spawn(free[0], self.direction)
+    self.spawn(free[1], self.direction)
+    self.age = 0
+    return True
+"""
+HANDED_BY_SIGN = "HandedFish", "BasicFish", """
+def __init__(self):
+    self.sign = random.choice([-1, 1])
+
+def born(self, parent):
+    self.sign = parent.sign * random.choices([1, -1], weights=[9, 1])[0]
+
+def act(self):
+    if self.is_empty(self.ahead()):
+        self.move(self.ahead())
+    else:
+        self.direction = self.direction.left() if self.sign < 0 else self.direction.right()
+"""
+SCHOOL_BY_INDEX = "SchoolFish", "BasicFish", """
+def act(self):
+    kin = [there for there in self.around() if self.holds(there, Mine)]
+    if kin:
+        self.direction = self.direction_of(kin[int(random.random() * len(kin))])
+    if self.is_empty(self.ahead()):
+        self.move(self.ahead())
+"""
 # fmt: on
 TWO_IFS = """if self.chance(0.05):
         self.turn_left()
     if self.chance(0.05):
         self.turn_right()
     if False:"""
+NOT_TAKEN = "not (self.is_rock(there) or self.is_fish(there))"
+SIDES = "(self.left(), self.ahead(), self.right()) if self.is_empty(there)"
+PICK_OR_STAY = "random.choice(self.find_move_locs() or [self.location])"
+STARTS_LIFE = "def __init__(self):\n    self.age = 0\n    self.hunger = 0\n"
 TWO_MOVES = "self.move(self.ahead()); self.move(self.ahead())"
 
 RIGHT = {
@@ -253,7 +306,49 @@ RIGHT = {
         "def next_location(self):\n    try:\n        return random.choice(self.find_move_locs())\n"
         "    except IndexError:\n        return self.location\ndef find",
     ),
+    "fast_by_compass": changed(
+        FAST,
+        "self.beyond(there, self.direction_to(there))",
+        "self.neighbor(self.direction_to(there), 2)",
+    ),
+    "creeper_by_maybe_turn": changed(
+        CREEPER, "roll = random.random()", "self.maybe_turn(0.3, 0.3); roll = 0.5"
+    ),
+    "forward_by_sample": changed(
+        FORWARD, "random.shuffle(cells)", "cells = random.sample(cells, 3)"
+    ),
+    "reversing_by_next_location": changed(
+        REVERSING, "self.find_move_locs()", "self.next_location() != self.location"
+    ),
+    "reversing_by_looking": changed(
+        REVERSING,
+        "self.find_move_locs()",
+        "any(map(self.is_empty, [self.ahead(), self.ahead_left(), self.ahead_right()]))",
+    ),
+    "circle_by_else": changed(CIRCLE, "self.direction = way", "else:\n        self.turn_right()"),
+    "circle_by_beyond": changed(CIRCLE, "self.ahead_right()", "self.beyond(self.ahead(), way)"),
     "tuna": TUNA,
+    "tuna_by_is_empty": changed(TUNA, NOT_TAKEN, "self.is_empty(there)"),
+    "tuna_by_list": changed(TUNA, NOT_TAKEN, "there in self.empty_neighbors()"),
+    "shark_from_the_starter": STARTED_SHARK,
+    "shark_that_resets_its_hunger": changed(
+        STARTED_SHARK, "self.eat(there)", "if self.eat(there):\n        self.hunger = 0"
+    ),
+    "twins_by_breed": TWINS_BY_BREED,
+    "twins_by_subtracting": changed(TWINS_BY_BREED, "self.age = 0", "self.age -= self.gestation"),
+    "twins_that_start_their_age": changed(TWINS_BY_BREED, "def breed", STARTS_LIFE + "def breed"),
+    "shark_that_starts_its_hunger": changed(STARTED_SHARK, "def move", STARTS_LIFE + "def move"),
+    "handed_by_sign": HANDED_BY_SIGN,
+    "handed_by_fraction": changed(HANDED_BY_SIGN, "random.choice([-1, 1])", "self.random() - 0.5"),
+    "school_by_index": SCHOOL_BY_INDEX,
+    "school_by_choice": changed(
+        SCHOOL_BY_INDEX, "kin[int(random.random() * len(kin))]", "random.choice(kin)"
+    ),
+    "split_by_sides": changed(SPLIT, "self.empty_neighbors() if there != self.behind()", SIDES),
+    "split_by_random": changed(
+        SPLIT, "self.choose_or(self.find_move_locs(), self.location)", PICK_OR_STAY
+    ),
+    "wider_by_flag": changed(changed(WIDER, '"ahead"', "False"), '"slant"', "True"),
     "shark_with_its_own_count": SHARK,
     "twins": TWINS,
     "handed": HANDED,
@@ -319,6 +414,14 @@ WRONG = {
     "shark_never_starves": changed(SHARK, "self.die()", "pass"),
     "shark_never_breeds": changed(SHARK, "self.move(there)", "self.swim_to(there)"),
     "shark_stays_hungry": changed(SHARK, "= 0 if", "= self.unfed + 1 if"),
+    "shark_is_fed_by_water": changed(
+        STARTED_SHARK, "self.eat(there)", "self.eat(there); self.hunger = 0"
+    ),
+    "shark_eats_and_stays": changed(STARTED_SHARK, "self.eat(there)", "if self.eat(there): return"),
+    "shark_dies_before_it_breeds": changed(
+        STARTED_SHARK, "super().take_turn()", "if self.hunger < 7: super().take_turn()"
+    ),
+    "twins_keep_their_age": changed(TWINS_BY_BREED, "self.age = 0", "pass"),
     "handed_always_inherits": changed(HANDED, "== 1", "== 0"),
     "school_follows_any_fish": changed(SCHOOL, "is_kin", "is_fish"),
     "wider_keeps_phase": changed(WIDER, 'right()\n        self.phase = "ahead"', "right()"),

@@ -69,14 +69,13 @@ def test_a_mistake_in_a_turn_gives_its_line_and_its_case(check):
 
 
 @pytest.mark.parametrize("lesson", built_in_lessons(), ids=lambda lesson: lesson.name)
-def test_a_starter_swims_in_its_tank_but_does_not_pass(lesson):
+def test_a_starter_swims_in_its_tank_but_earns_nothing(lesson):
     load_species(lesson.fish_files[-1])
     ocean = read_settings(lesson.path).changed({"plain": True}).build()
     ocean.step(20)
     assert ocean.count(find_species(f"My{lesson.name}"))
-    assert (
-        check_file(lesson.fish_files[-1], lesson.answer, worked_out(lesson.name)).result == "fail"
-    )
+    verdict = check_file(lesson.fish_files[-1], lesson.answer, worked_out(lesson.name))
+    assert (verdict.result, verdict.score) == ("fail", 0)
 
 
 def test_the_first_lesson_passes_once_the_method_is_split(tmp_path):
@@ -114,9 +113,35 @@ def test_sampling_tells_20_percent_from_22_and_says_so(check, limit, result):
     assert "sampled" in verdict.detail
 
 
-def test_a_score_is_the_share_of_groups_that_an_empty_class_would_fail(check):
-    assert check(*WRONG["shark_never_starves"]).score == 7 / 8
+def test_a_score_is_the_share_of_groups_that_the_starter_would_fail(check):
+    assert check(*WRONG["shark_never_starves"]).score == 4 / 5
     assert check("TwinFish", "Tuna", "pass").score == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "fault"),
+    [
+        ("twins_keep_their_age", "After step 1, its age is 10, and should be 0."),
+        ("shark_is_fed_by_water", "its hunger is"),
+        ("shark_eats_and_stays", "when the right one goes 1 north, eats a tuna"),
+        ("shark_dies_before_it_breeds", "leaves a newborn 0% of the time"),
+        ("handed_always_inherits", "your fish's offspring"),
+    ],
+)
+def test_a_failure_names_the_real_fault(check, name, fault):
+    assert fault in check(*WRONG[name]).detail
+
+
+def test_a_starvation_that_no_method_reads_is_told_how_to_take_effect(check):
+    verdict = check(*changed(RIGHT["shark_from_the_starter"], "self.starvation", "7"))
+    assert "use self.starvation in a method" in verdict.detail
+
+
+def test_a_starter_that_does_not_load_leaves_the_lesson_usable(tmp_path):
+    starter, mine = tmp_path / "starter.py", tmp_path / "mine.py"
+    starter.write_text(source("BasicFish", "def act(self):"))
+    mine.write_text(source(*DARTER[1:]))
+    assert check_file(mine, Answer("DarterFish", starter=starter)).result == "pass"
 
 
 def test_a_wrong_gestation_is_named(check):

@@ -6,7 +6,7 @@ from wator.activities.activity import find_answer
 from wator.activities.checking import check_file
 from wator.errors import UserError
 
-from .solutions import source
+from .solutions import STARTS_LIFE, source
 
 LESSON = 'format = 1\nfish_files = ["starter.py"]\nhide = ["DarterFish"]\nmoves_only = true\n'
 CASES = """
@@ -45,6 +45,10 @@ def check(tmp_path):
 
 def test_a_fish_that_gives_each_picture_passes(check):
     assert check(CASES).score == 1
+
+
+def test_a_cases_age_and_hunger_hold_for_a_fish_that_starts_them_at_0(check):
+    assert check(CASES, STARTS_LIFE + HERMIT).result == "pass"
 
 
 @pytest.mark.parametrize(

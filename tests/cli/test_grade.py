@@ -234,6 +234,7 @@ def test_gradescope_gets_one_students_results(wator):
     tests = [(t["name"], t["score"], t["max_score"], t["status"]) for t in results["tests"]]
     assert tests == [("DarterFish", 1, 1, "passed"), ("SlowFish", 0, 1, "failed")]
     assert results["score"] == 1 and "notes.pdf" in results["output"]
+    assert results["tests"][1]["output"] == "For this lesson, no file was marked."
     Path("nothing").mkdir()
     wator("grade nothing --lessons DarterFish --gradescope results/results.json")
     assert json.loads(Path("results/results.json").read_text())["score"] == 0

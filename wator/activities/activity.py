@@ -143,13 +143,15 @@ class Activity(NamedTuple):
         asked_for = [each for each in self.handout.hide if name in (each, f"My{each}")]
         file = self.path.with_name(SOLUTION)
         solution = file if file.is_file() else next(iter(asked_for), None)
+        starter = self.fish_files[-1] if name else None
         if not self.handout.case:
-            return Answer(solution) if solution else None
+            return Answer(solution, starter=starter) if solution else None
         if not name:
             raise UserError(f"{self.path.name} has cases, so its starter needs a class")
         fields = fields_in(read_text(self.path))
         cases = _filled_in(self.handout.case, bool(fields.get("moves_only")))
-        return Answer(solution, cases, name, _settings_in(fields), tuple(self.fish_files[:-1]))
+        others = tuple(self.fish_files[:-1])
+        return Answer(solution, cases, name, _settings_in(fields), others, starter)
 
     def open(self, ocean: int = 0) -> Opened:
         """Once its fish files are loaded. A puzzle's oceans are numbered from 0."""
@@ -217,8 +219,9 @@ def find_answer(name: str) -> Answer | Activity:
     """From a solution's file, a built-in species or a lesson. A puzzle is its own answer."""
     if name.lower().endswith(".py"):
         return Answer(Path(name).absolute())
+    has_lesson = any(lesson.name.lower() == name.lower() for lesson in built_in_lessons())
     for species in BUILT_IN:
-        if species.__name__.lower() == name.lower():
+        if species.__name__.lower() == name.lower() and not has_lesson:
             return Answer(species.__name__)
     lesson = find_lesson(name)
     answer = lesson if lesson.is_puzzle else lesson.answer

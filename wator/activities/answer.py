@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from wator.activities.cases import Case, Life, plan
 from wator.activities.pictures import (
+    Cell,
     Picture,
     fish_in,
     is_kin,
@@ -47,6 +48,7 @@ class Answer(NamedTuple):
     name: str = ""  # of the student's species, in those cases
     settings: tuple[tuple[str, str, Any], ...] = ()  # for those cases: a species, a name, a value
     fish_files: tuple[Path, ...] = ()  # with the other species in them
+    starter: Path | None = None  # what it does right already earns nothing
 
     def species(self) -> type[Fish] | None:
         """Runs the solution's file."""
@@ -61,13 +63,14 @@ class RightTurn(NamedTuple):
     taken: Picture  # the one of them that the case goes on from
     left: Picture  # that, as the next turn finds it
     life: tuple[int, int]  # the fish's age and hunger before the turn
+    is_offspring: bool  # whether the fish was born during the case
 
 
 class Known(NamedTuple):
     """What is worked out once for a whole class."""
 
     turns: dict[Case, list[RightTurn]]
-    inherited: frozenset[str] = frozenset()  # the groups that an empty class passes
+    inherited: frozenset[str] = frozenset()  # the groups that the starter or an empty class passes
 
 
 class Solution:
@@ -114,6 +117,7 @@ class Solution:
         picture = case.picture
         path = Random(str(picture))
         count = 0
+        offspring: set[Cell | None] = set()
         for step in range(case.steps):
             cell = fish_in(picture)
             cells = own_cells(picture) if case.all_swim else [cell] if cell else []
@@ -132,7 +136,13 @@ class Solution:
                 picture = taken
                 for newborn in newborns(before, taken) if case.is_long else ():
                     picture = with_word(picture, newborn, WATER_MARK)
-                yield RightTurn(turn, outcomes, taken, picture, tank.life_at(now, cell))
+                is_offspring = case.all_swim and cell in offspring
+                if is_offspring:
+                    offspring.remove(cell)
+                    offspring.add(fish_in(taken))
+                offspring.update(newborns(before, taken))
+                life = tank.life_at(now, cell)
+                yield RightTurn(turn, outcomes, taken, picture, life, is_offspring)
                 if outcomes.is_sampled:
                     return
                 now = tank.given({taken: found[taken]}, picture)

@@ -90,7 +90,8 @@ def work_out(answer: Answer) -> bytes:
         difference = PictureCheck(case, answer, right).difference()
         if difference:
             raise UserError(f'the answer itself fails the case "{case.name}"')
-    return pickle.dumps(solution.known._replace(inherited=_passed_by_parents(solution)))
+    inherited = _passed_by_parents(solution) | _passed_by_starter(solution, answer.starter)
+    return pickle.dumps(solution.known._replace(inherited=inherited))
 
 
 def _load(answer: Answer) -> type[Fish] | None:
@@ -106,14 +107,29 @@ def _passed_by_parents(solution: Solution) -> frozenset[str]:
     for parent in right.__bases__:
         if not issubclass(parent, Fish) or inspect.isabstract(parent):
             continue
-        comparison = Comparison(parent, solution)
-        with _watching(solution.swimmer, comparison.swimmer):
-            groups = {group for group, found in comparison.differences().items() if not found}
+        groups = _groups_passed(parent, solution)
         if len(groups) == len(GROUPS) and any(functions_of(right)) and not solution.must_use:
             reason = f"it swims as {parent.__name__} does in every case"
             raise refusal(f"{reason}, and so an empty class would pass")
         passed |= groups
     return frozenset(passed)
+
+
+def _passed_by_starter(solution: Solution, starter: Path | None) -> frozenset[str]:
+    """A starter need not be whole Python yet, and then it passes nothing."""
+    if starter is None:
+        return frozenset()
+    try:
+        species = species_in(starter, solution.species.__name__)
+    except UserError:
+        return frozenset()
+    return _groups_passed(species, solution)
+
+
+def _groups_passed(species: type[Fish], solution: Solution) -> frozenset[str]:
+    comparison = Comparison(species, solution)
+    with _watching(solution.swimmer, comparison.swimmer):
+        return frozenset(group for group, found in comparison.differences().items() if not found)
 
 
 def _watching(*swimmers: Swimmer) -> AbstractContextManager[None]:
@@ -201,6 +217,10 @@ def _cause_of(found: Difference, comparison: Comparison, solution: Solution) -> 
     for name in ("gestation", "starvation") if found.case.group == LIFE else ():
         if name in ours and theirs.get(name, ours[name]) != ours[name]:
             return f"Its {name} is {theirs[name]}, and should be {ours[name]}."
+    lives = zip(("age", "hunger"), found.own_life or found.life, found.life, strict=True)
+    for name, own, right in lives:
+        if own != right:
+            return f"After step {found.step}, its {name} is {own}, and should be {right}."
     return ""
 
 

@@ -34,6 +34,7 @@ from wator.errors import SpeciesError
 from wator.model.fish import Fish
 from wator.model.ocean.odds import Effort, Odds
 from wator.model.ocean.text_picture import ARROWS
+from wator.model.species.facts import facts_of
 from wator.model.species.traits import uses_word
 
 TOLERANCE = 0.01  # a chance must be off by less than this, however it is drawn
@@ -134,7 +135,8 @@ class Comparison:
                         break
                     found, agrees = self._try_turn(tank, now, case, right)
                     if not agrees:
-                        return self._difference(case, right, outcomes_of(found))
+                        difference = self._difference(case, right, outcomes_of(found))
+                        return difference._replace(own_life=self._life_of(tank, now, right))
                     outcomes.append(found)
                     seen = self._like_the_one_taken(found, right)
                     if not seen:  # it is rare, and was not in the sample
@@ -147,6 +149,13 @@ class Comparison:
             return self._turn_never_made(case, turns, outcomes)
         return None
 
+    def _life_of(self, tank: Tank, now: Chances, right: RightTurn) -> tuple[int, int]:
+        """Its age and hunger before the turn. A hunger that either does not count is not wrong."""
+        age, hunger = tank.life_at(now, right.turn.cell)
+        both = self.swimmer.species, self._solution.species
+        both_count = all("hunger" in facts_of(species).words for species in both)
+        return age, hunger if both_count else right.life[1]
+
     def _difference(self, case: Case, right: RightTurn, got: Outcomes) -> Difference:
         before = right.turn.before
         expected = right.outcomes
@@ -155,7 +164,7 @@ class Comparison:
             expected = self._merged(expected, right, _newborns_in(before))
         shows_chances = not self._solution.any_turn_chance
         found = Difference(case, right.turn.step, before, expected, got, life=right.life)
-        return found._replace(shows_chances=shows_chances)
+        return found._replace(shows_chances=shows_chances, is_offspring=right.is_offspring)
 
     # One turn.
 

@@ -58,27 +58,36 @@ class Difference(NamedTuple):
     shows_chances: bool = True  # not if they are for the student to choose
     told: str = ""  # in place of the usual words
     hint: str = ""  # the likely cause
-    life: tuple[int, int] = (0, 0)  # the fish's age and hunger in `before`
+    life: tuple[int, int] = (0, 0)  # the right fish's age and hunger in `before`
+    own_life: tuple[int, int] | None = None  # the student's fish's
+    is_offspring: bool = False  # whether the fish was born during the case
 
     @property
     def summary(self) -> str:
         return self.error or f"{self.hint} {self.told or self._what_differs()}".strip()
 
     def _what_differs(self) -> str:
-        fish = f"{self._when()} fish"
+        whose = "fish's offspring" if self.is_offspring else "fish"
+        fish = f"{self._when()} {whose}"
         worst = self._differing()[0]
         if worst in self.expected:
             return f"{fish} {self._wrong_chance(worst)}."
-        end = fish_in(worst)
-        alike = [each for each in self.expected if fish_in(each) == end] or list(self.expected)
-        is_detailed = self._deed(worst) in map(self._deed, alike)
+        alike = self._in_place_of(worst)
+        is_detailed = self._deed(worst) in map(self._deed, self.expected)
         deed = self._deed(worst, is_detailed)
         rivals = {self._deed(each, is_detailed) for each in alike}
         if len(rivals) > 1 or deed in rivals:
             return f"{fish} {deed}, which the right one never does here."
         if len(alike) == len(self.expected):
             return f"{fish} {deed}, but the right one {rivals.pop()}."
-        return f"{fish} {deed}. When the right one ends up there, it {rivals.pop()}."
+        return f"{fish} {deed}, when the right one {rivals.pop()}."
+
+    def _in_place_of(self, wrong: Picture) -> list[Picture]:
+        """The right outcomes that a wrong one most likely takes the place of."""
+        missing = [each for each in self.expected if each not in self.got]
+        candidates = missing if missing and not self.got.is_sampled else list(self.expected)
+        in_same_cell = [each for each in candidates if fish_in(each) == fish_in(wrong)]
+        return in_same_cell or candidates
 
     def _when(self) -> str:
         if self.step:
@@ -96,7 +105,12 @@ class Difference(NamedTuple):
         events: list[Event] = [worst, *sorted(e for e in expected if isinstance(e, str))]
         if not self.shows_chances:
             events = [each for each in events[1:] if not str(each).startswith("faces")]
-        event = max(events, key=lambda each: round(abs(expected[each] - got.get(each, 0)), 6))
+
+        def rank(event: Event) -> tuple[float, bool]:
+            """Of two that are as far off, what it never does tells more."""
+            return round(abs(expected[event] - got.get(event, 0)), 6), event not in got
+
+        event = max(events, key=rank)
         if isinstance(event, str):
             deed = event
         else:

@@ -27,6 +27,7 @@ from wator.files.disk import failing_to_write, write_new
 from wator.files.table import name_cell, printable, printable_row
 
 NOTHING = "nothing was handed in"
+NO_MARK = "no file was marked"  # for one lesson: a note may tell of a file that could not be
 OTHER_COLUMNS = ("student", "total", "note")
 DECIMALS = 3
 WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
@@ -169,7 +170,7 @@ class Gradebook(NamedTuple):
         parts = [f"{row.student}: {row.total:g} of {len(self.lessons)}", _remarks(row)]
         for lesson in self.lessons:
             mark = row.marks.get(lesson)
-            heading = f"{lesson}: {mark.score:g} of 1" if mark else f"{lesson}: {NOTHING}"
+            heading = f"{lesson}: {mark.score:g} of 1" if mark else f"{lesson}: {NO_MARK}"
             parts.append(
                 f"{heading}\n{'-' * len(heading)}\n{mark.feedback if mark else ''}".strip()
             )
@@ -198,7 +199,7 @@ class Gradebook(NamedTuple):
                 "score": mark.score if mark else 0,
                 "max_score": 1,
                 "status": "passed" if has_passed else "failed",
-                "output": printable(mark.feedback) if mark else f"For this lesson, {NOTHING}.",
+                "output": printable(mark.feedback) if mark else f"For this lesson, {NO_MARK}.",
                 "output_format": "text",
             }
             tests.append(test)

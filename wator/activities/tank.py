@@ -257,7 +257,9 @@ class Tank:
             for row, col in starting:
                 species = self._table.traits_of(self._grid.kinds.item(row, col)).species
                 if species.__init__ is not Fish.__init__:
-                    self._turns.start_lives(([row], [col]), 0, dice)
+                    cells = [row], [col]
+                    with self._moments.keeping_life(cells):
+                        self._turns.start_lives(cells, 0, dice)
         if turn.waiting and has_before_step(self._swimmer.species):
             for cell in swimming:
                 self._turns.prepare_turn(cell, turn.step, dice)

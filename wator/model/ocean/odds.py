@@ -2,6 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import partial
 from math import ceil, inf, isclose
@@ -11,7 +12,18 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from wator.engine.fields import plain_object
-from wator.engine.grid import MOVE_MASK, MOVE_SHIFT, PARITY_SHIFT, ROCK, WATER, Grid, packed
+from wator.engine.grid import (
+    AGE_SHIFT,
+    HUNGER_MASK,
+    HUNGER_SHIFT,
+    MOVE_MASK,
+    MOVE_SHIFT,
+    PARITY_SHIFT,
+    ROCK,
+    WATER,
+    Grid,
+    packed,
+)
 from wator.engine.jumps import Jumps
 from wator.engine.layers import update_layers
 from wator.engine.offsets import JUMPING, PREPARED
@@ -41,6 +53,8 @@ FEW_SAMPLES = 100
 SIMPLE_DENOMINATOR = 10**6
 MOST_TURNS = 60_000  # to spend on being exact, and then on samples
 LEAST_SAMPLES = 400
+AGE_BITS = ~np.uint32(2**AGE_SHIFT - 1)
+HUNGER_BITS = np.uint32(HUNGER_MASK << HUNGER_SHIFT)
 
 Stage = Callable[[Dice], None]
 Start = TypeVar("Start", bound=Hashable)
@@ -256,6 +270,16 @@ class Moments:
         grid.states[cells] = packed(directions, 0, 0, 0, hunger, age)
         placement.write_memory(grid, cells, traits, table.starting_memory(traits) | {BIRTH: 0})
 
+    @contextmanager
+    def keeping_life(self, cells: Cells) -> Iterator[None]:
+        """An age or hunger that fish were put with stays, though their `__init__` assigns 0."""
+        states = self._state.grid.states
+        given = states[cells]
+        yield
+        for bits in (AGE_BITS, HUNGER_BITS):
+            kept = states[cells] & ~bits | given & bits
+            states[cells] = np.where(given & bits, kept, states[cells])
+
 
 # Whole steps.
 
@@ -360,7 +384,8 @@ class PictureOdds:
         traits = self._state.table.traits[group.species.__name__]
         life = self._life.get(group.species, (0, 0))
         self._moments.put_fish(traits, cells, np.array(directions), *life)
-        self._turns.start_lives(cells, 0, dice)
+        with self._moments.keeping_life(cells):
+            self._turns.start_lives(cells, 0, dice)
 
     def _prepare_next_turn(self, step: int, dice: Dice) -> None:
         is_due = np.isin(self._grid.kinds, self._preparing) & (_moves_in(self._grid) != PREPARED)
