@@ -17,7 +17,9 @@ def test_it_is_under_300_mb_with_no_extra_and_no_unused_font(bundle):
     files = [path for path in bundle.rglob("*") if path.is_file() and not path.is_symlink()]
     assert sum(path.stat().st_size for path in files) < 300 * 10**6
     assert not {part for path in files for part in path.parts} & {"matplotlib", "dask", "scipy"}
-    assert sum(path.stat().st_size for path in files if path.suffix in (".ttf", ".otf")) < 10**6
+    fonts = {path.stem for path in files if path.suffix in (".ttf", ".otf")}
+    loaded_by_libraries = {"freesansbold", "FiraCode-Regular", "NotoSans-Regular"}
+    assert fonts - loaded_by_libraries == {"wator", "wator-bold", "wator-mono"}
 
 
 def test_it_tells_its_version(app):
