@@ -54,14 +54,16 @@ def places_of_stops(rect: Rect, chapters: Sequence[Chapter], unit: int) -> list[
 def paint_map(
     surface: Surface, rect: Rect, chapters: Sequence[Chapter], pointer: Pixel, unit: int
 ) -> None:
+    stops = [stop for chapter in chapters for stop in chapter.stops]
+    places = places_of_stops(rect, chapters, unit)
+    titles = [_title_place(place, stop, unit) for place, stop in zip(places, stops, strict=True)]
     accents = []
     for number, band in enumerate(_bands(rect, len(chapters))):
         look = waters.of_chapter(number)
-        surface.blit(waters.landscape(look, band.size, waters.GRAIN * unit), band)
+        clear = tuple((each.x - band.x, each.y - band.y, each.w, each.h) for each in titles)
+        surface.blit(waters.landscape(look, band.size, waters.GRAIN * unit, keep_clear=clear), band)
         _paint_heading(surface, band, number, chapters[number], unit)
         accents += [look.accent] * len(chapters[number].stops)
-    stops = [stop for chapter in chapters for stop in chapter.stops]
-    places = places_of_stops(rect, chapters, unit)
     middles = [_middle(place, stop, unit) for place, stop in zip(places, stops, strict=True)]
     for stop, (start, end) in zip(stops, pairwise(middles), strict=False):
         _paint_route(surface, rect, start, end, any(stop.stars), unit)
@@ -101,6 +103,11 @@ def _heading_width(band: Rect, unit: int) -> int:
 def _middle(place: Rect, stop: Stop, unit: int) -> Vector2:
     below_top = _RADIUS + _SWELL + stop.number % 2 * _SWELL
     return Vector2(place.centerx, place.top + below_top * unit)
+
+
+def _title_place(place: Rect, stop: Stop, unit: int) -> Rect:
+    top = int(_middle(place, stop, unit).y) + (_RADIUS + _PADDING + 9) * unit
+    return text.render(stop.title, style.TEXT, unit, True).get_rect(midtop=(place.centerx, top))
 
 
 def _paint_heading(surface: Surface, band: Rect, number: int, chapter: Chapter, unit: int) -> None:
@@ -151,7 +158,7 @@ def _paint_stop(
     if place.height >= _ROOMY_BAND * unit:
         title = text.truncated(stop.title, place.width // (_BOLD_LETTER * unit))
         color = style.ACCENT if is_pointed_at else style.TEXT
-        write_over_water(surface, title, color, unit, midtop=(place.centerx, below + 9 * unit))
+        write_over_water(surface, title, color, unit, midtop=_title_place(place, stop, unit).midtop)
     if stop.is_next:
         fish = art.enlarged(sprites.icon(Tuna, 22 * unit), 2)
         surface.blit(fish, fish.get_rect(midright=middle - Vector2(radius + 2 * unit, 0)))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pygame
 from numpy.typing import NDArray
-from pygame import Surface
+from pygame import Rect, Surface
 
 from wator.view import art, style
 from wator.view.style import Color, Size
@@ -109,8 +109,18 @@ def sea_floor(waters: Waters, size: Size, grain: int) -> Surface:
 
 
 @lru_cache(maxsize=16)
-def landscape(waters: Waters, size: Size, grain: int, sand_share: float = 0.13) -> Surface:
-    """The water, the sand and what lives there, seen from the side."""
+def landscape(
+    waters: Waters,
+    size: Size,
+    grain: int,
+    sand_share: float = 0.13,
+    keep_clear: tuple[tuple[int, int, int, int], ...] = (),
+) -> Surface:
+    """The water, the sand and what lives there, seen from the side.
+
+    Nothing lives in the rectangles of `keep_clear`, so that words can be read there.
+    """
+    clear = [Rect([length // grain for length in each]) for each in keep_clear]
     picture = _sunlit(_coarse(size, grain), waters.dark, waters.light)
     random = np.random.default_rng(sum(waters.light))
     far = style.mix(waters.sand, waters.dark, 0.7)
@@ -125,7 +135,9 @@ def landscape(waters: Waters, size: Size, grain: int, sand_share: float = 0.13) 
                 break
             depth = int(random.uniform(*_SWIMMING_DEPTHS) * picture.height)
             bottom = depth + drawing.height // 2 if life.swims else tops[left] + 3
-            picture.blit(drawing, drawing.get_rect(midbottom=(left, bottom)))
+            place = drawing.get_rect(midbottom=(left, bottom))
+            if place.collidelist(clear) < 0:
+                picture.blit(drawing, place)
     return art.enlarged(picture, grain).subsurface((0, 0), size)
 
 
