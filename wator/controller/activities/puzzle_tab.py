@@ -235,16 +235,23 @@ class _Pars(Control):
     """What each star takes, and how the last run did."""
 
     def __init__(self, gui: Gui, rect: Rect, puzzles: Puzzles) -> None:
-        tip = "Steps are added up over all the oceans. In code, self and comments are free."
-        super().__init__(gui, rect, "Stars", tip)
+        super().__init__(gui, rect, "Stars")
         self._puzzles = puzzles
+
+    @property
+    def places(self) -> list[Rect]:
+        count = len(self._puzzles.stars())
+        return Space(self.rect, self.gui.unit).columns(count) if count else []
+
+    def sync(self) -> None:
+        number = Rect(self.gui.mouse_position, (1, 1)).collidelist(self.places)
+        self.tip = self._puzzles.stars()[number].tip if number >= 0 else ""
 
     def appearance(self) -> object:
         return self._puzzles.stars()
 
     def paint(self, pen: Pen) -> None:
-        pars = self._puzzles.stars()
-        for par, place in zip(pars, Space(self.rect, pen.unit).columns(len(pars)), strict=True):
+        for par, place in zip(self._puzzles.stars(), self.places, strict=True):
             pen.box(place, style.ABYSS, style.ACCENT if par.is_won else style.EDGE)
             inside = Space(place, pen.unit).inset(1)
             star = inside.left(STAR_WIDTH + 2 * GAP, gap=0)

@@ -1,5 +1,6 @@
 """Playing a puzzle: each save is judged in all its oceans, and then the player watches one."""
 
+import re
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
@@ -33,12 +34,21 @@ from wator.view.waters import Waters
 from wator.widgets.buttons import Command
 
 TOPIC = "puzzle"
+OCEANS_TIP = "The same code must pass in every ocean, even the hidden ones."
+STEPS_TIP = "The steps that your code takes are added up over all the oceans."
+LEFT_TIP = "The fish that are left at the end are added up over all the oceans."
+WORDS_TIP = (
+    "Each word or number counts as one, so self.move(self.ahead()) is two:"
+    " move and ahead. These are free: self, comments, and the import, class, color and def act"
+    " lines."
+)
 
 
 class Star(NamedTuple):
     goal: str
     result: str
     is_won: bool  # by the last run
+    tip: str
 
 
 class _Picture(NamedTuple):
@@ -170,9 +180,10 @@ class Puzzles(Tool):
             f"{par.left:,} left or more" if par.steps is None else f"{par.steps:,} steps or less"
         )
         goals = "Every ocean", second, f"{par.length} words or less"
+        tips = OCEANS_TIP, LEFT_TIP if par.steps is None else STEPS_TIP, WORDS_TIP
         judgment = self.judgment
         if judgment is None:
-            return [Star(each, "", False) for each in goals]
+            return [Star(each, "", False, tip) for each, tip in zip(goals, tips, strict=True)]
         passed = sum(trial.passed for trial in judgment.oceans)
         amount = judgment.left if par.steps is None else judgment.steps
         results = (
@@ -180,7 +191,7 @@ class Puzzles(Tool):
             f"You: {amount:,} in all" if judgment.solved else "",
             f"You: {judgment.length}" if judgment.length else "",
         )
-        return [Star(*parts) for parts in zip(goals, results, judgment.stars, strict=True)]
+        return [Star(*parts) for parts in zip(goals, results, judgment.stars, tips, strict=True)]
 
     def thumbnails(self) -> list[Thumbnail]:
         play = self._play
@@ -278,7 +289,7 @@ class Puzzles(Tool):
     def start_over(self) -> None:
         if self.puzzle and self._file:
             self._file.code.replace_all(self.puzzle.starter())
-            _go_to_end(self._file)
+            _go_to_where_to_type(self._file)
 
     def show_ocean(self, number: int) -> None:
         """From its start. It swims if it has been tried, and if that would come to an end."""
@@ -377,7 +388,7 @@ class Puzzles(Tool):
         self._play = _Play(attempt) if attempt else None
         self.sound.prepare()
         if self._file and not self._file.code.cursor:
-            _go_to_end(self._file)
+            _go_to_where_to_type(self._file)
 
     def _forget_judgment(self, play: _Play) -> None:
         play.judged_text = None
@@ -428,9 +439,13 @@ def _pictures_of(puzzle: Activity) -> list[_Picture]:
     return pictures
 
 
-def _go_to_end(file: CodeFile) -> None:
-    """Of the last line, which is where a starter leaves off."""
-    file.code.move_to(len(file.code.text.rstrip("\n")))
+def _go_to_where_to_type(file: CodeFile) -> None:
+    """The end of a `pass`, or else of the first line that is a comment, or else of the code."""
+    text = file.code.text.rstrip("\n")
+    placeholder = re.search(r"^ +pass$", text, re.MULTILINE)
+    comment = re.search(r"^ +#.*", text, re.MULTILINE)
+    found = placeholder or comment
+    file.code.move_to(found.end() if found else len(text))
 
 
 def _label_of(trial: Trial, puzzle: Activity) -> str:
