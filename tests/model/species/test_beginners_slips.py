@@ -95,6 +95,11 @@ VALUES = {
     ">for turn in 3: \n    pass": "range(3)",
     ">print('age ' + self.age) ": "f-string",
     ">self.empty_neighbors()[5] ": "ask first, with an `if`",
+    ">there = self.ahead()\nself.move('there') ": "without quotes",
+    ">print(0.5 > self.ahead()) ": "A cell is not a number",
+    ">cells = self.neighbors()\nself.move(cells(0)) ": "square brackets",
+    "from wator import Layer\nglobal glow\nglow = Layer('glow')\n"
+    "def act(self):\n    glow(self.ahead()) ": "square brackets",
     ">self.neighbors().length ": "len(cells)",
     ">self.chance('0.5') ": "without quotes",
     ">self.holds(self.ahead(), 'Shark') ": "no quotes",

@@ -75,6 +75,8 @@ def not_a_location(there: object) -> TypeError:
         hint = "are its parentheses missing?"
     elif isinstance(there, Direction):
         hint = f"for the cell that way, write self.neighbor({there!r})"
+    elif isinstance(there, str):
+        hint = "a cell is written without quotes, as in self.move(there) or self.move(self.ahead())"
     else:
         hint = "use self.ahead(), self.neighbor(...) or self.offset(...)"
     return TypeError(f"expected a location but got {getattr(there, '__name__', there)!r}: {hint}")

@@ -68,6 +68,10 @@ BY_MESSAGE = {
     r"'int' object is not iterable": "To repeat, write range, as in `for turn in range(3):`.",
     r"concatenate str|for \+: '\w+' and 'str'": 'Write an f-string, as in f"age {self.age}".',
     r"not supported between.*'str'": "Write a number without quotes.",
+    r"not supported between.*('(int|float)' and 'Location'|'Location' and '(int|float)')": (
+        "A cell is not a number. For a layer's number in that cell, write as in glow[there]."
+    ),
+    r"^'(Layer|list)' object is not callable": "Write square brackets, [ ], in place of ( ).",
     r"^list index out of range": "The first item is [0], and a list may be empty: ask first,"
     " with an `if`.",
     r"(division|modulo) by zero": "Test that the number is not 0 before you divide by it.",
