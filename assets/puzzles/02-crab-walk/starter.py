@@ -5,6 +5,6 @@ class Dot(Tuna):
     color = "#ff8fc7"
 
     def act(self):
-        # Under this note, turn right.
+        # Here, turn right.
         self.move(self.ahead())
-        # Under this note, turn left.
+        # Here, turn left.

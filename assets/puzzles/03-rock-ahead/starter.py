@@ -5,5 +5,5 @@ class Finn(Tuna):
     color = "#7dff9b"
 
     def act(self):
-        # Under this note, look for a rock.
+        # Here, look for a rock.
         self.move(self.ahead())

@@ -96,10 +96,10 @@ def test_the_first_puzzle_is_won_by_typing_one_line_and_the_card_leads_on(first)
     assert [file.name for file in first.game.fish_files.paths] == [SECOND.name_for_copy]
 
 
-def test_the_cursor_starts_at_the_first_comment_of_a_starter_with_no_pass(player):
+def test_the_cursor_starts_before_the_first_comment_of_a_starter_with_no_pass(player):
     player.game.puzzles.loader.open(SECOND)
     player.until(player.game.puzzles.thumbnails)
-    assert player.game.coding.shown.code.document.current_line_before_cursor.endswith("right.")
+    assert player.game.coding.shown.code.document.current_line_after_cursor.startswith("# ")
 
 
 def test_each_star_says_how_it_is_counted(first):

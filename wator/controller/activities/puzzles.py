@@ -440,10 +440,10 @@ def _pictures_of(puzzle: Activity) -> list[_Picture]:
 
 
 def _go_to_where_to_type(file: CodeFile) -> None:
-    """The end of a `pass`, or else of the first line that is a comment, or else of the code."""
+    """After a `pass`, or else before the first comment, where what is typed will not be skipped."""
     text = file.code.text.rstrip("\n")
     placeholder = re.search(r"^ +pass$", text, re.MULTILINE)
-    comment = re.search(r"^ +#.*", text, re.MULTILINE)
+    comment = re.search(r"^ +(?=#)", text, re.MULTILINE)
     found = placeholder or comment
     file.code.move_to(found.end() if found else len(text))
 
