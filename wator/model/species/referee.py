@@ -1,7 +1,9 @@
 """The limits on a contest's entrant that only show while it swims."""
 
+import math
 from typing import ClassVar
 
+from wator.engine.grid import ROCK
 from wator.engine.offsets import cols_of, rows_of
 from wator.model.fish import Fish
 from wator.model.fish.location import START, Location
@@ -24,7 +26,7 @@ with holding_back():  # it is no species
         _longest_move: ClassVar[int]
         _too_far: ClassVar[str]
         _may_change_the_ocean: ClassVar[bool]
-        _may_change_other_cells: ClassVar[bool]
+        _may_change_layers: ClassVar[bool]
 
         def swim_to(self, there: Location, leave_newborn: bool = False) -> None:
             if there != self._location:
@@ -47,10 +49,19 @@ with holding_back():  # it is no species
 
         def _check_change_at(self, there: Location) -> None:
             """Where its turn began there is only itself, or its newborn."""
-            if self._may_change_other_cells:
-                super()._check_change_at(there)
-            elif there != START:
+            if there != START:
                 raise ValueError(TOUCHING)
+
+        def _set_amount_at(self, name: str, there: Location, amount: float) -> None:
+            """As a fish's own. One that may change a layer in any cell may not change a fish."""
+            if self._may_change_layers:
+                super()._check_change_at(there)
+            else:
+                self._check_change_at(there)
+            if not math.isfinite(amount):
+                raise ValueError(f"{name} holds numbers, and {amount} is none")
+            if self._kind_at(there) != ROCK:
+                self._amounts_in(name)[self._cell_at(there)] = float(amount)
 
 
 def life_settings(species: type[Fish]) -> list[str]:
@@ -72,7 +83,7 @@ def with_referee(
     body["_longest_move"] = longest_move
     body["_too_far"] = TOO_FAR if longest_move == 1 else TOO_FAR_HERE.format(longest_move)
     body["_may_change_the_ocean"] = any(word in allowed for word in CHANGE_THE_OCEAN)
-    body["_may_change_other_cells"] = "Layer" in allowed
+    body["_may_change_layers"] = "Layer" in allowed
     parent = built_in_parent(written)
     for name in set(life_settings(written)) & set(life_settings(parent)) - set(allowed):
         body[name] = getattr(parent, name)
