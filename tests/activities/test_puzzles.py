@@ -10,7 +10,7 @@ from wator.activities.goals import rules_for
 from wator.activities.puzzles import judge, length_of
 from wator.errors import UserError
 from wator.model.fish.registry import known_classes
-from wator.model.species import load_species
+from wator.model.species import load_species, read_species
 
 PUZZLES = built_in_puzzles()
 each_puzzle = pytest.mark.parametrize("puzzle", PUZZLES, ids=lambda puzzle: puzzle.name)
@@ -119,6 +119,8 @@ def test_a_puzzle_has_its_text_and_a_class_name_of_its_own(puzzle):
 def test_the_ocean_that_is_watched_ends_as_the_one_that_was_judged(name):
     puzzle = find_lesson(name)
     judged = judge(puzzle, solution_of(puzzle)).oceans[1].ocean
+    for path in puzzle.fish_files[:-1]:
+        load_species(path)
     (species,) = load_species(solution_of(puzzle))
     opened, ocean = puzzle.build(ocean=1)
     rules = rules_for(opened.settings)
@@ -214,6 +216,61 @@ def test_a_fish_senses_pearls_in_a_layer(judged):
     line = "self.move(max(self.neighbors(), key=lambda there: pearls[there]))"
     goal = 'on_pearls.Own = 1\nallow = ["Layer"]'
     assert judged(line, goal, "F^ *", "* F^", top='pearls = Layer("pearls")').solved
+
+
+def test_writing_in_the_pearls_layer_moves_no_pearl(judged):
+    line = "pearls[self.location] = 1; pearls[self.ahead(2)] = 0"
+    goal = 'on_pearls.Own = 1\nallow = ["Layer"]'
+    judgment = judged(line, goal, top='pearls = Layer("pearls")')
+    assert (judgment.solved, judgment.error) == (False, "")
+
+
+def test_over_here_is_not_won_by_making_the_pearls_spread(tmp_path):
+    puzzle = find_lesson("over-here")
+    text = solution_of(puzzle).read_text().replace('"pearls")', '"pearls", spread=0.8)')
+    text = text.replace("scent[self.ahead()] += 1", "pass").replace("scent[", "pearls[")
+    judgment = judge(puzzle, saved(tmp_path, text))
+    assert (judgment.solved, judgment.error) == (False, "")
+
+
+def test_a_fish_that_may_change_a_layer_under_another_may_not_change_that_fish(judged):
+    parts = {"goal": 'keep = ["Own"]\nallow = ["Layer"]', "top": 'scent = Layer("scent")'}
+    parts |= {"shown": "F> F<", "hidden": "F> F<"}
+    assert judged("scent[self.ahead()] += 1", **parts).solved
+    assert "not change it" in judged("self.fish_at(self.ahead()).reverse()", **parts).error
+    assert "holds numbers" in judged("scent[self.ahead()] = 1e999", **parts).error
+
+
+@pytest.mark.parametrize(
+    ("name", "memory", "body"),
+    [
+        ("family-colors", "coat", "pass"),
+        ("a-million", "shade", "pass"),
+        ("a-million", "shade", "shade = 'dark'"),
+        ("a-million", "shade", "def born(self, parent): self.shade = 0.5"),
+    ],
+)
+def test_a_memory_that_the_sharks_cannot_use_is_a_mistake_in_the_players_file(
+    name, memory, body, tmp_path
+):
+    puzzle = find_lesson(name)
+    text = f"from wator import Tuna\nclass {puzzle.species_name}(Tuna):\n    {body}\n"
+    error = judge(puzzle, saved(tmp_path, text)).error
+    assert error.startswith("mine.py, line ")
+    assert f"Keep `{memory} = 0" in error
+
+
+def test_a_slow_import_is_not_an_endless_loop_but_a_loop_after_it_is(tmp_path, monkeypatch):
+    library = tmp_path / "libraries" / "slow_library.py"
+    library.parent.mkdir()
+    library.write_text(
+        "from time import process_time as now\nend = now() + 0.6\nwhile now() < end: pass"
+    )
+    monkeypatch.syspath_prepend(library.parent)
+    (tmp_path / "work").mkdir()
+    file = saved(tmp_path / "work", "import slow_library\nwhile True: pass")
+    with pytest.raises(UserError, match="line 2: this seems to loop forever"):
+        read_species(file, patience=0.1)
 
 
 def test_judging_registers_no_species(judged):

@@ -2,9 +2,10 @@
 
 import ast
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import partial
 from pathlib import Path
+from traceback import walk_tb
 from typing import NamedTuple
 
 from wator.activities.activity import Activity
@@ -18,7 +19,7 @@ from wator.model.fish import Fish
 from wator.model.fish.registry import holding_back, register
 from wator.model.fish.vocabulary import TAKEN
 from wator.model.ocean.ocean import Ocean
-from wator.model.species import read_species
+from wator.model.species import find_species, read_species
 from wator.model.species.catalog import BUILT_IN
 from wator.model.species.loader import text_of
 from wator.model.species.mistakes import mistake_in
@@ -27,8 +28,9 @@ from wator.model.species.user_code import built_in_parent
 from wator.processes import Stopped, each_isolated
 
 TURN_SECONDS = 0.4  # a turn that takes longer is taken to be endless
-LOADING_SECONDS = 2.0
+LOADING_SECONDS = 0.6  # and so is a player's file, if its own lines take longer to load
 CLASS_LINE = re.compile(r"^class\s+(\w+)\s*\(\s*(\w+)", re.MULTILINE)  # a starter need not parse
+STARTING_VALUE = re.compile(r"^(?:    |\t)(\w+) = .*", re.MULTILINE)  # in a class's body
 WORD = re.compile(r"\d+\.\d+|\w+")
 LOOKS = ("color", "sprite")
 PLAINER = {
@@ -49,6 +51,7 @@ class Trial(NamedTuple):
     left: int = 0  # of the species that the goal counts
     ocean: Ocean | None = None  # as it ended, if it began
     is_error: bool = False
+    last_move: int = 0  # the last step in which one of the player's fish moved, was born or died
 
 
 class Judgment(NamedTuple):
@@ -84,9 +87,12 @@ class Judgment(NamedTuple):
 
     @property
     def line(self) -> int | None:
-        """Of the error."""
-        found = re.search(r", line (\d+):", self.error)
-        return int(found[1]) if found else None
+        return line_of(self.error)
+
+
+def line_of(error: str) -> int | None:
+    found = re.search(r", line (\d+):", error)
+    return int(found[1]) if found else None
 
 
 def judge(puzzle: Activity, file: Path) -> Judgment:
@@ -99,25 +105,24 @@ def judge(puzzle: Activity, file: Path) -> Judgment:
         raise UserError(f"{puzzle.path.name} is no puzzle: it has no [[oceans]]")
     oceans = [each for each in puzzle.handout.oceans if not each.finale]
     shown = sum(not each.hidden for each in oceans)
-    with holding_back(), muted(), impatient(TURN_SECONDS):
+    with holding_back(), muted():
         given = list(BUILT_IN)
         for path in puzzle.fish_files[:-1]:
-            with impatient(LOADING_SECONDS):
-                given += read_species(path)
+            given += read_species(path)
         try:
             text = text_of(file)
             refuse_fouls(text, file.name, goal.allow)
-            with impatient(LOADING_SECONDS):
-                written = read_species(file)
+            written = read_species(file, patience=LOADING_SECONDS)
             _refuse_other_classes(puzzle, written, given)
         except SpeciesError as error:
             return Judgment((_broken(error, hidden=False),) * shown, goal)
         register([*given, *written])
         rules = rules_for(puzzle.open().settings)
         register([rules.as_it_plays(each) for each in written])
-        trials = _trials(puzzle, range(shown))
-        if all(trial.passed for trial in trials):
-            trials += _trials(puzzle, range(shown, len(oceans)))
+        with impatient(TURN_SECONDS):
+            trials = _trials(puzzle, range(shown))
+            if all(trial.passed for trial in trials):
+                trials += _trials(puzzle, range(shown, len(oceans)))
     return Judgment(tuple(trials), goal, length_of(text))
 
 
@@ -178,15 +183,47 @@ def _trial(puzzle: Activity, number: int, hidden: bool) -> Trial:
     assert goal
     pearls = opened.settings.pearls
     outcome = outcome_in(goal, pearls, ocean)
+    names = dict(CLASS_LINE.findall(puzzle.starter()))
+    last_move = 0
     try:
         while outcome is None:
+            before = _cells_of(names, ocean)
             ocean.step()
+            if _cells_of(names, ocean) != before:
+                last_move = ocean.steps
             outcome = outcome_in(goal, pearls, ocean)
     except SpeciesError as error:
         if isinstance(error.__cause__, Endless):
             raise
+        _refuse_unusable_memory(puzzle, error)
         return _broken(error, hidden)._replace(steps=ocean.steps, ocean=ocean)
-    return Trial(bool(outcome.stars), ocean.steps, outcome.words, hidden, outcome.score, ocean)
+    trial = Trial(bool(outcome.stars), ocean.steps, outcome.words, hidden, outcome.score, ocean)
+    return trial._replace(last_move=last_move)
+
+
+def _cells_of(names: Container[str], ocean: Ocean) -> list[bytes]:
+    """Where the fish of these species are, in a form that is quick to compare."""
+    kinds = [ocean.kind_of(each) for each in ocean.species if each.__name__ in names]
+    return [(ocean.kinds == kind).tobytes() for kind in kinds]
+
+
+def _refuse_unusable_memory(puzzle: Activity, error: SpeciesError) -> None:
+    """The puzzle's own fish may fail where it reads a memory that the starter gave the player's."""
+    cause = error.__cause__
+    files = {str(path) for path in puzzle.fish_files[:-1]}
+    codes = [frame.f_code for frame, _ in walk_tb(cause.__traceback__)] if cause else []
+    theirs = [code for code in codes if code.co_filename in files]
+    read = set(theirs[-1].co_names) if theirs else set()
+    if not isinstance(cause, TypeError):  # which alone does not name the memory
+        read &= set(WORD.findall(str(cause)))
+    for found in STARTING_VALUE.finditer(puzzle.starter()):
+        name = found[1]
+        if name in read:
+            species = find_species(puzzle.species_name)
+            need = f"the other fish look at each {species.__name__}'s {name}"
+            start = found[0].strip()
+            way_out = f"Keep `{start}` in the class, and give {name} only values of that kind"
+            raise mistake_in(species, f"{need}. {way_out}", name)
 
 
 def _broken(error: SpeciesError, hidden: bool) -> Trial:

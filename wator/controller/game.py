@@ -208,6 +208,7 @@ class Game:
             self.notices,
             data / "received",
         )
+        self.fish_files.patience_for = self.loader.patience_for
         self.lessons = Lessons(
             simulation,
             camera,
@@ -233,6 +234,7 @@ class Game:
             self.sound,
         )
         tabs.is_code_a_puzzle = self.puzzles.is_in_editor
+        self.why.is_ocean_over = self.puzzles.is_over
         self._announcer = Announcer(
             simulation,
             self.views,
@@ -253,7 +255,8 @@ class Game:
         usual = [command for command in named.values() if command not in in_why]
         self.keys = Keys([*in_why, *in_games, *usual])
         tabs = self.arrangement.tabs
-        always = [PlaybackPanel(named, self.simulation, self.speed_in_use), TabsPanel(named, tabs)]
+        playback = PlaybackPanel(named, self.simulation, self.speed_in_use, tabs)
+        always = [playback, TabsPanel(named, tabs)]
         self.sidebar = Sidebar(always, self._panels_by_tab(named), tabs, self.form, regions)
         self.router = Router(
             self.dialogs,

@@ -1,8 +1,15 @@
+from pathlib import Path
+from types import SimpleNamespace
+
 import pygame
 import pytest
 
-from wator.activities.activity import built_in_puzzles
+from wator.activities.activity import built_in_puzzles, find_lesson
+from wator.activities.puzzles import LOADING_SECONDS
 from wator.controller.arrangement import PUZZLE
+from wator.controller.code.why import OVER
+from wator.model.fish.layer import known_layers
+from wator.view.passes.far import LayerTints
 from wator.view.passes.game import place_of_ending_button
 
 FIRST, SECOND = built_in_puzzles()[:2]
@@ -102,6 +109,82 @@ def test_the_cursor_starts_before_the_first_comment_of_a_starter_with_no_pass(pl
     assert player.game.coding.shown.code.document.current_line_after_cursor.startswith("# ")
 
 
+@pytest.mark.parametrize(
+    ("name", "before"),
+    [
+        ("crossroads", "if self.is_empty(self.left())"),
+        ("dinner-and-home", ""),
+        ("single-file", "if "),
+        ("school-trip", "there = self."),
+        ("a-million", "self.shade = parent.shade"),
+    ],
+)
+def test_with_no_pass_or_comment_the_cursor_starts_at_what_must_change(player, name, before):
+    player.game.puzzles.loader.open(find_lesson(name))
+    player.until(player.game.puzzles.thumbnails)
+    code = player.game.coding.shown.code
+    assert code.text[: code.cursor].rpartition("\n")[2].lstrip() == before
+
+
+def test_the_banner_names_the_line_of_a_file_that_will_not_load(first):
+    run(first, "pass")
+    for mistake in ("        if", "while True: pass"):
+        first.game.coding.shown.code.replace_all(f"{START}        pass\n{mistake}\n")
+        first.click("Run")
+        assert first.game.views.view.hud.hint == "Something went wrong in line 6"
+    assert first.game.fish_files.patience_for(first.game.coding.shown.path) == LOADING_SECONDS
+    run(first, AHEAD)
+    assert "wrong" not in first.game.views.view.hud.hint
+
+
+def test_a_fish_that_never_moves_is_not_watched_to_the_end(player):
+    puzzle = find_lesson("like-your-parent")
+    player.game.puzzles.loader.open(puzzle)
+    player.until(player.game.puzzles.thumbnails)
+    player.game.coding.shown.code.replace_all(puzzle.starter().replace("super().act()", "pass"))
+    player.click("Run")
+    player.until(lambda: player.frame.steps and not player.simulation.running)
+    player.settle()
+    assert player.game.views.view.hud.hint == "Failed: Drifter never moves."
+    player.game.speed.set(1000)
+    player.click("Start")
+    player.until(lambda: player.frame.steps == puzzle.goal.steps)
+
+
+def test_the_layer_of_pearls_tints_no_cell(player):
+    player.game.puzzles.loader.open(find_lesson("school-trip"))
+    player.until(player.game.puzzles.thumbnails)
+    assert "pearls" in player.frame.layers
+    scene = SimpleNamespace(
+        camera=player.camera, frame=player.frame, hud=player.game.views.view.hud, revision=0
+    )
+    surface = pygame.Surface((1024, 640))
+    LayerTints().paint(surface, scene)
+    assert not pygame.surfarray.array3d(surface).any()
+
+
+def test_why_explains_the_last_step_of_a_run_that_is_over_and_none_after_it(teachers):
+    run(teachers, "self.move(self.ahead())", "self.reverse()")
+    last = teachers.frame.steps
+    assert teachers.game.puzzles.is_over()
+    teachers.click("Why")
+    teachers.until(lambda: teachers.game.why.line)
+    assert teachers.frame.steps == last - 1
+    teachers.click("Step")
+    teachers.until(lambda: teachers.game.why.message == OVER)
+    assert teachers.game.why.line is None
+
+
+def test_why_shows_a_crash_in_place_of_its_notice(first):
+    run(first, "print(1 / 0)")
+    first.take_offer("Why")
+    first.until(lambda: first.game.why.line)
+    assert "ZeroDivisionError" in first.game.why.turn.explanation.error
+    assert first.notices == ""
+    first.key(pygame.K_ESCAPE)
+    assert marked_lines(first) == [5]
+
+
 def test_each_star_says_how_it_is_counted(first):
     stars = first.find("Stars")
     for place, words in zip(stars.places, ["hidden", "added up", "counts as one"], strict=True):
@@ -171,6 +254,7 @@ def test_a_win_shows_the_hidden_oceans_and_then_the_finale(teachers, tmp_path):
         "Pip"
     ]
     assert teachers.simulation.settings.goal is None
+    assert "Your Pip is set loose" in teachers.notices
 
 
 @pytest.mark.parametrize("mistake", ["while True: pass", "self.jump(self.ahead())", "print(1 / 0)"])
@@ -190,6 +274,18 @@ def test_a_puzzle_whose_code_will_not_load_still_shows_its_oceans(first, open_ga
     assert marked_lines(player) == [5]
     run(player, AHEAD)
     assert player.game.puzzles.is_solved
+
+
+def test_a_puzzle_with_layers_shows_its_oceans_though_its_code_will_not_load(player, monkeypatch):
+    puzzle = find_lesson("over-here")
+    for name in ("pearls", "scent"):
+        monkeypatch.delitem(known_layers, name, raising=False)
+    path = Path(puzzle.name_for_copy).absolute()
+    path.write_text("if")
+    player.game.progress.note_file(puzzle, path)
+    player.game.puzzles.loader.open(puzzle)
+    player.settle()
+    assert player.simulation.settings.pearls, player.notices
 
 
 def test_stars_are_never_lost_and_unsaved_code_comes_back(first, open_game):

@@ -18,7 +18,7 @@ from typing import Protocol
 from wator.activities.activity import Activity
 from wator.activities.fouls import refuse_fouls
 from wator.activities.goals import paint_named
-from wator.activities.puzzles import CLASS_LINE
+from wator.activities.puzzles import CLASS_LINE, LOADING_SECONDS
 from wator.activities.submissions import is_class_work
 from wator.controller.activities.grading import Grading
 from wator.controller.activities.progress import Progress
@@ -43,6 +43,7 @@ from wator.model.fish import BasicFish, Fish, Tuna
 from wator.model.fish.registry import replaceable
 from wator.model.ocean.ocean import Ocean
 from wator.model.species import all_species, read_species, register_species
+from wator.model.species.loader import PATIENCE_SECONDS
 from wator.simulation.simulation import DEFAULT_SPEED, Simulation
 from wator.widgets.slider import SliderValue
 
@@ -124,6 +125,12 @@ class Loader:
 
     def hides(self, species: type[Fish]) -> bool:
         return self.lesson is not None and self.lesson.activity.handout.hides(species)
+
+    def patience_for(self, file: Path) -> float:
+        """In seconds, while it loads. A puzzle's verdict must come soon."""
+        attempt = self.challenge
+        is_judged = attempt and attempt.activity.is_puzzle and file == attempt.players_file
+        return LOADING_SECONDS if is_judged else PATIENCE_SECONDS
 
     # Which files it needs, and whether they may run.
 
@@ -347,7 +354,7 @@ class Loader:
         if living and self.brush.species not in living:
             self.brush.choose(living[0])
         if not activity.is_lesson:  # whose instructions a notice would cover
-            self.notices.tell(_caption_of(opened.settings, activity.path), TOPIC)
+            self.notices.tell(_caption_of(opened.settings, activity), TOPIC)
         if living and attempt.starts:
             self.simulation.start()
 
@@ -370,11 +377,12 @@ class Loader:
 
 
 def _stand_ins(puzzle: Activity) -> Classes:
-    """The classes of its starter, with nothing in them."""
+    """The layers of its starter, and its classes with nothing in them."""
     starter = puzzle.starter()
     imports = re.findall(r"(?m)^from \w+ import [\w, ]+$", starter)
+    layers = re.findall(r"(?m)^\w+ = Layer\([^()\n]*\)$", starter)
     classes = [f"class {name}({parent}): pass" for name, parent in CLASS_LINE.findall(starter)]
-    return read_species(puzzle.path, "\n".join(imports + classes))
+    return read_species(puzzle.path, "\n".join(imports + layers + classes))
 
 
 def _built(activity: Activity, number: int, launched: Settings) -> tuple[Opened, Ocean]:
@@ -416,7 +424,9 @@ def _foul_in(file: Path | None) -> str:
     return ""
 
 
-def _caption_of(settings: Settings, path: Path) -> str:
+def _caption_of(settings: Settings, activity: Activity) -> str:
+    if activity.is_puzzle:  # this is its finale, and the caption is about its goal
+        return f"Your {activity.species_name} is set loose. There is no goal now, so just watch."
     if settings.caption:
         return f"{settings.title}\n{settings.caption}".strip()
-    return f"Opened {path.name}."
+    return f"Opened {activity.path.name}."

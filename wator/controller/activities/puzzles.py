@@ -9,9 +9,9 @@ import numpy as np
 import pygame
 from pygame import Event
 
-from wator.activities.activity import Activity, built_in_puzzles
+from wator.activities.activity import SOLUTION, Activity, built_in_puzzles
 from wator.activities.goals import Outcome, names_on, outcome_of
-from wator.activities.puzzles import Judgment, Trial, judge
+from wator.activities.puzzles import Judgment, Trial, judge, line_of
 from wator.controller.activities.loader import Attempt, Loader
 from wator.controller.activities.progress import Progress
 from wator.controller.activities.puzzle_map import PuzzleMap
@@ -23,6 +23,8 @@ from wator.controller.jobs import Jobs, in_background
 from wator.controller.notices import OCEAN_ERROR, UNTIL_CLICKED, Notices
 from wator.controller.sound import Sound
 from wator.controller.tools import Tool
+from wator.errors import UserError
+from wator.files.disk import read_text
 from wator.files.scenario import Settings
 from wator.simulation.frame import Cell, Frame
 from wator.simulation.simulation import Simulation
@@ -34,6 +36,7 @@ from wator.view.waters import Waters
 from wator.widgets.buttons import Command
 
 TOPIC = "puzzle"
+STILL_STEPS = 3  # that are played after a failing fish's last move
 OCEANS_TIP = "The same code must pass in every ocean, even the hidden ones."
 STEPS_TIP = "The steps that your code takes are added up over all the oceans."
 LEFT_TIP = "The fish that are left at the end are added up over all the oceans."
@@ -68,7 +71,9 @@ class _Play:
     judged_text: str | None = None
     judgment: Judgment | None = None
     is_celebrating: bool = False
-    judged_over: Settings | None = None  # of the old run, which shows until the new one is built
+    replaced: Settings | None = None  # of the old run, which shows until the new one is built
+    stops_at: int | None = None  # the step after which there is nothing to see
+    is_error_in_why: bool = False
 
 
 @dataclass
@@ -113,6 +118,11 @@ class Puzzles(Tool):
     def _file(self) -> CodeFile | None:
         path = self._play.attempt.players_file if self._play else None
         return self.coding.files.get(path) if path else None
+
+    @property
+    def _mistake(self) -> str:
+        """Why the player's file will not load."""
+        return self.coding.fish_files.mistakes.get(self._file.path, "") if self._file else ""
 
     def show_map(self) -> None:
         self.dialogs.show(PuzzleMap(self.progress, self.next_unsolved, self.loader.open))
@@ -177,7 +187,7 @@ class Puzzles(Tool):
             return []
         par = goal.par
         second = (
-            f"{par.left:,} left or more" if par.steps is None else f"{par.steps:,} steps or less"
+            f"{par.left:,} fish or more" if par.steps is None else f"{par.steps:,} steps or less"
         )
         goals = "Every ocean", second, f"{par.length} words or less"
         tips = OCEANS_TIP, LEFT_TIP if par.steps is None else STEPS_TIP, WORDS_TIP
@@ -233,9 +243,8 @@ class Puzzles(Tool):
             return Hud(pearls=settings.pearls)
         steps_left = max(settings.goal.steps - self.simulation.frame.steps, 0)
         facts = ("ocean", str(self._play.attempt.ocean + 1)), ("steps left", f"{steps_left:,}")
-        return Hud(
-            facts, self._advice(), self._ending(), pearls=settings.pearls, waters=self.waters
-        )
+        advice = self._advice(self._play)
+        return Hud(facts, advice, self._ending(), pearls=settings.pearls, waters=self.waters)
 
     @property
     def _outcome(self) -> Outcome | None:
@@ -247,22 +256,33 @@ class Puzzles(Tool):
         on_pearls = names_on(settings.pearls, frame.kinds, frame.species)
         return outcome_of(settings.goal, frame.steps, frame.counts, None, on_pearls)
 
-    def _advice(self) -> str:
+    def is_over(self) -> bool:
+        return self.is_in_play and self._outcome is not None
+
+    def _advice(self, play: _Play) -> str:
         if self.why.is_open or self.simulation.running:
             return ""
         outcome = self._outcome
-        if outcome:
+        if outcome and not self._mistake:
             return outcome.words
-        if self.judgment is None:
+        error = self._mistake or (play.judgment and play.judgment.error)
+        if error:
+            line = line_of(error)
+            return f"Something went wrong in line {line}" if line else "Something went wrong"
+        if play.judgment is None:
             return "Write your code, and press Run"
-        line = self.judgment.line
-        return f"Something went wrong in line {line}" if line else ""
+        trial = self._trial(play.attempt.ocean)
+        if trial and not trial.passed and self.simulation.frame.steps > trial.last_move:
+            name = play.attempt.activity.species_name
+            since = f"stops moving after step {trial.last_move:,}"
+            return f"Failed: {name} {since if trial.last_move else 'never moves'}."
+        return ""
 
     def _ending(self) -> Ending | None:
         play = self._play
         if not (play and play.judgment and play.is_celebrating and self._outcome):
             return None
-        if self.simulation.settings is play.judged_over:
+        if self.simulation.settings is play.replaced:
             return None
         goal = play.judgment.goal
         missed = [star.goal for star in self.stars() if not star.is_won]
@@ -277,7 +297,8 @@ class Puzzles(Tool):
         """Whether Start would show old code, or nothing at all."""
         if not (self._file and self.is_in_play and self.is_in_editor()):
             return False
-        return self._file.is_unsaved or self.judgment is None or self._outcome is not None
+        is_new = self._file.is_unsaved or self.judgment is None
+        return is_new or bool(self._mistake) or self._outcome is not None
 
     def has_hint(self) -> bool:
         return self.puzzle is not None and self.hints != self.puzzle.handout.hints
@@ -289,7 +310,7 @@ class Puzzles(Tool):
     def start_over(self) -> None:
         if self.puzzle and self._file:
             self._file.code.replace_all(self.puzzle.starter())
-            _go_to_where_to_type(self._file)
+            _go_to_where_to_type(self._file, self.puzzle)
 
     def show_ocean(self, number: int) -> None:
         """From its start. It swims if it has been tried, and if that would come to an end."""
@@ -298,6 +319,9 @@ class Puzzles(Tool):
             return
         trial = self._trial(number)
         play.is_celebrating = False
+        play.replaced = self.simulation.settings
+        is_failure = trial and not (trial.passed or trial.is_error)
+        play.stops_at = trial.last_move + STILL_STEPS if trial and is_failure else None
         play.attempt.ocean = number
         play.attempt.starts = trial is not None and trial.ocean is not None
         self.loader.start(play.attempt)
@@ -364,14 +388,34 @@ class Puzzles(Tool):
             self.jobs.when_done(drawing, play.starts.extend, self._fail)
         if play.judged_text not in (None, file.saved):
             self._forget_judgment(play)
+        if self.is_in_play and self.simulation.running and self._mistake:
+            self.simulation.stop()  # its fish are those of the old code
         if play.saves != attempt.saves:
             self._judge(play, file)
-        if self.judgment and self.judgment.error and self.is_in_play:
-            self.notices.withdraw(OCEAN_ERROR)  # the judgment has said the same, in plainer words
+        if play.judgment and play.judgment.error and self.is_in_play:
+            self._show_error_once(play, play.judgment)
+        self._stop_when_still(play)
         if file.is_unsaved or self.why.is_open:
             play.is_celebrating = False
         if self.is_in_editor() and self.tabs.is_showing(CODE) and not file.search.is_open:
             file.code.has_keyboard = True  # or after any click, typing would set off shortcuts
+
+    def _show_error_once(self, play: _Play, judgment: Judgment) -> None:
+        self.notices.withdraw(OCEAN_ERROR)  # the judgment has said the same, in plainer words
+        is_in_why = bool(self.why.turn and self.why.turn.explanation.error)
+        if is_in_why:
+            self.notices.withdraw(TOPIC)
+        elif play.is_error_in_why:  # the editor marks a line only while its notice shows
+            self._tell_of_error(judgment)
+        play.is_error_in_why = is_in_why
+
+    def _stop_when_still(self, play: _Play) -> None:
+        """Only once, so that Start goes on from there."""
+        if play.stops_at is None or self.simulation.settings is play.replaced:
+            return
+        if self.is_in_play and self.simulation.frame.steps >= play.stops_at:
+            play.stops_at = None
+            self.simulation.stop()
 
     def follow_loader(self) -> None:
         """Before a new puzzle's file has loaded, the last one's must be put away."""
@@ -387,13 +431,14 @@ class Puzzles(Tool):
             self.coding.put_away(left)
         self._play = _Play(attempt) if attempt else None
         self.sound.prepare()
-        if self._file and not self._file.code.cursor:
-            _go_to_where_to_type(self._file)
+        if self.puzzle and self._file and not self._file.code.cursor:
+            _go_to_where_to_type(self._file, self.puzzle)
 
     def _forget_judgment(self, play: _Play) -> None:
         play.judged_text = None
         play.judgment = None
         play.ends = {}
+        play.stops_at = None
         play.is_celebrating = False
         self.notices.withdraw(TOPIC)
 
@@ -413,10 +458,7 @@ class Puzzles(Tool):
         trials = judgment.oceans
         play.judgment = judgment
         play.ends = {n: Frame.of(trial.ocean) for n, trial in enumerate(trials) if trial.ocean}
-        if judgment.error:
-            has_begun = all(trial.ocean for trial in trials)
-            why = Command("Why", self.ask_why) if has_begun else None
-            self.notices.warn(judgment.error, TOPIC, UNTIL_CLICKED, why)
+        self._tell_of_error(judgment)
 
         def interest(number: int) -> tuple[bool, ...]:
             trial = trials[number]
@@ -424,7 +466,12 @@ class Puzzles(Tool):
 
         self.show_ocean(max(range(len(trials)), key=interest))
         play.is_celebrating = judgment.solved
-        play.judged_over = self.simulation.settings
+
+    def _tell_of_error(self, judgment: Judgment) -> None:
+        if judgment.error:
+            has_begun = all(trial.ocean for trial in judgment.oceans)
+            why = Command("Why", self.ask_why) if has_begun else None
+            self.notices.warn(judgment.error, TOPIC, UNTIL_CLICKED, why)
 
     def _fail(self, reason: str) -> None:
         self.notices.warn(reason, TOPIC)
@@ -439,13 +486,23 @@ def _pictures_of(puzzle: Activity) -> list[_Picture]:
     return pictures
 
 
-def _go_to_where_to_type(file: CodeFile) -> None:
+def _go_to_where_to_type(file: CodeFile, puzzle: Activity) -> None:
     """After a `pass`, or else before the first comment, where what is typed will not be skipped."""
     text = file.code.text.rstrip("\n")
     placeholder = re.search(r"^ +pass$", text, re.MULTILINE)
     comment = re.search(r"^ +(?=#)", text, re.MULTILINE)
     found = placeholder or comment
-    file.code.move_to(found.end() if found else len(text))
+    file.code.move_to(found.end() if found else _first_change(text, puzzle))
+
+
+def _first_change(text: str, puzzle: Activity) -> int:
+    """Where the puzzle's solution begins to differ from it. With no solution, that is its end."""
+    try:
+        solution = read_text(puzzle.path.with_name(SOLUTION))
+    except (OSError, UserError):
+        return len(text)
+    changes = (at for at, letter in enumerate(text) if letter != solution[at : at + 1])
+    return next(changes, 0) or len(text)
 
 
 def _label_of(trial: Trial, puzzle: Activity) -> str:

@@ -25,6 +25,7 @@ from wator.model.species import (
     register_species,
     source_of,
 )
+from wator.model.species.loader import PATIENCE_SECONDS
 from wator.simulation.edits import RemoveSpecies
 from wator.simulation.simulation import Simulation
 from wator.widgets.buttons import Command
@@ -79,6 +80,8 @@ class FishFiles:
         self._own: set[Path] = set()
         self._gone: set[type[Fish]] = set()  # still known by name, but no longer in their files
         self._timer = Timer()
+        self.mistakes: dict[Path, str] = {}  # why each of these files did not load the last time
+        self.patience_for: Callable[[Path], float] = lambda _: PATIENCE_SECONDS
 
     @property
     def paths(self) -> list[Path]:
@@ -184,12 +187,15 @@ class FishFiles:
         def fail(reason: str) -> None:
             if self._watchers.get(path) is watcher:
                 watcher.look()
+                self.mistakes[path] = reason
                 self._notices.warn(reason, path, UNTIL_CLICKED)
                 otherwise()
 
+        self.mistakes.pop(path, None)
         self._notices.withdraw_warnings(path)
         self._notices.tell(f"Loading {path.name}…", path, UNTIL_CLICKED)
-        self._jobs.when_done(in_background(partial(read_species, path)), succeed, fail)
+        reading = in_background(partial(read_species, path, patience=self.patience_for(path)))
+        self._jobs.when_done(reading, succeed, fail)
 
     def watch(self) -> None:
         if not self._timer.is_due(WATCH_SECONDS):

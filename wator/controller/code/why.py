@@ -35,6 +35,7 @@ FEWEST_CELLS_AROUND = 4  # that the camera shows on each side of the fish
 ROWS_ABOVE = 6  # a line that is opened for editing
 PICK = "Click a fish, to see the turn that it is about to take."
 RUNNING = "Stop the ocean to see this fish's next turn."
+OVER = "This ocean has had its last step. Go back a step to see a turn."
 WORKING = "Working out its turn…"
 
 
@@ -55,6 +56,7 @@ class Why(Tool):
         self.lines: list[Line] = []  # the turn's, less any that a lesson hides
         self.position = 0  # in `lines`
         self.message = PICK  # while there is no turn to show
+        self.is_ocean_over: Callable[[], bool] = lambda: False  # so that no turn is to come
         self._asked_about: object = None  # the cells of the frame whose turn was last asked for
         self._halts = self.simulation.halts
         self._tab_before = CODE
@@ -71,10 +73,15 @@ class Why(Tool):
     # Opening and closing.
 
     def open(self, cell: Cell | None = None) -> None:
-        """On the fish in a cell of the present ocean, or else on the followed one."""
+        """On the fish in a cell of the present ocean, or else on the followed one.
+
+        If no turn is to come, it goes back to the last one.
+        """
         self.simulation.stop()
         if cell:
             self.simulation.follow(cell)
+        if self.is_ocean_over():
+            self.simulation.step_back()
         if not self.is_open:
             self._tab_before = self.tabs.chosen
             self.tabs.show(WHY)
@@ -176,6 +183,9 @@ class Why(Tool):
     def _ask(self) -> None:
         frame = self.simulation.frame
         self._asked_about = frame.kinds
+        if self.is_ocean_over():
+            self._forget(OVER)
+            return
         if frame.followed is None:
             self._forget(PICK)
             return

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pygame import Rect
 
-from wator.controller.arrangement import TABS, Tab, Tabs
+from wator.controller.arrangement import PUZZLE, TABS, Tab, Tabs
 from wator.controller.panels.sidebar import Panel
 from wator.simulation.simulation import FLAT_OUT, Simulation
 from wator.view import style, text
@@ -38,9 +38,15 @@ class PlaybackPanel(Panel):
     commands: Commands
     simulation: Simulation
     speed: Callable[[], SliderValue[float]]
+    tabs: Tabs
 
     def contents(self) -> object:
-        return self.speed()
+        return self.speed(), self._look
+
+    @property
+    def _look(self) -> str | None:
+        """Of Start and Stop. In a puzzle, the button to press is Run."""
+        return None if self.tabs.shown is PUZZLE else "@primary"
 
     def height(self, row: int, room: int) -> int:
         return 2 * (row + GAP) + EXTRA_HEIGHT + EXTRA_GAP
@@ -52,8 +58,8 @@ class PlaybackPanel(Panel):
         new, start, stop, step = line.columns(4)
         back = step.move_to(width=BACK_WIDTH * gui.unit)
         Button(gui, new, commands["New"], "new", bold=True)
-        Button(gui, start, commands["Start"], "start", look="@primary", bold=True)
-        Button(gui, stop, commands["Stop"], "stop", look="@primary", bold=True)
+        Button(gui, start, commands["Start"], "start", look=self._look, bold=True)
+        Button(gui, stop, commands["Stop"], "stop", look=self._look, bold=True)
         Button(gui, back, commands["Back"], "back", named=False)
         Button(gui, step.move_to(right=right), commands["Step"], "step", bold=True)
 

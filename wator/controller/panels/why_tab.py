@@ -105,7 +105,7 @@ class WhyPanel(Panel):
     def _paint_count(self, pen: Pen, rect: Rect) -> None:
         why = self.why
         more = "+" if why.turn and why.turn.explanation.is_cut_short else ""
-        pen.line(f"line {why.position + 1} of {len(why.lines)}{more}", rect, side="center")
+        pen.line(f"part {why.position + 1} of {len(why.lines)}{more}", rect, side="center")
 
     def _paint_calls(self, pen: Pen, rect: Rect) -> None:
         """The methods that led to this line, of which the nearest are kept if room is short."""

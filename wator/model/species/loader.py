@@ -8,13 +8,16 @@ import builtins
 import inspect
 import random
 import sys
+import threading
 from collections.abc import Sequence
+from functools import partial
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import decode_source, find_spec
 from itertools import count
 from os import PathLike
 from pathlib import Path
-from traceback import walk_tb
+from time import perf_counter
+from traceback import walk_stack, walk_tb
 from types import ModuleType
 from typing import Any
 
@@ -28,7 +31,9 @@ from wator.model.species.facts import uses_in
 from wator.model.species.mistakes import cause_of
 from wator.validation import MAX_TEXT_BYTES
 
-PATIENCE_SECONDS = 10  # enough to import a large library
+PATIENCE_SECONDS = 10.0  # for a file's own lines
+IMPORTING_SECONDS = 30.0  # more, for the libraries that it imports
+PYTHONS_IMPORTER = "<frozen importlib._bootstrap>"
 
 HELPERS_PACKAGE = "wator_helpers_"  # and a number for each folder
 
@@ -42,17 +47,20 @@ def load_species(path: str | PathLike[str]) -> list[type[Fish]]:
     return classes
 
 
-def read_species(path: str | PathLike[str], text: str | None = None) -> list[type[Fish]]:
+def read_species(
+    path: str | PathLike[str], text: str | None = None, patience: float = PATIENCE_SECONDS
+) -> list[type[Fish]]:
     """Runs the file afresh and checks its species, but leaves it to the caller to register them.
 
-    A `text` runs in place of what the file holds.
+    A `text` runs in place of what the file holds. A file whose own lines run for `patience`
+    seconds is taken to loop forever.
     """
     path = Path(path).absolute()
     text = text_of(path) if text is None else text
     folder = helper_folder(path.parent)
     with holding_back() as defined:
         register(folder.classes)  # a helper that has run already does not define them again
-        _run(text, path, folder)
+        _run(text, path, folder, patience)
         return _checked(list(defined.values()), path.name)
 
 
@@ -69,13 +77,14 @@ def text_of(path: Path) -> str:
         raise SpeciesError(f"{path.name} cannot be read as Python: {error}") from None
 
 
-def _run(text: str, path: Path, folder: "HelperFolder") -> None:
+def _run(text: str, path: Path, folder: "HelperFolder", patience: float) -> None:
     # Not under the file's own name, which may be a library's: students write random.py.
     module = ModuleType(f"wator_species_{next(_numbers)}")
     sys.modules[module.__name__] = module
     random_state = random.getstate()
+    progress = partial(_progress_of, threading.get_ident(), perf_counter() + IMPORTING_SECONDS)
     try:
-        with watchdog(lambda: None, PATIENCE_SECONDS):
+        with watchdog(progress, patience):
             folder.run(module, text, str(path))
     except SyntaxError as error:
         where = place(error.filename or path.name, error.lineno or 1)
@@ -89,6 +98,16 @@ def _run(text: str, path: Path, folder: "HelperFolder") -> None:
         uses = uses_in(tree_of(text), str(path), vars(module).get)
         if not any(use.value is random.seed for use in uses):
             refuse_unrepeatable(uses, is_in_a_turn=False)
+
+
+def _progress_of(thread: int, deadline: float) -> float | None:
+    """It keeps changing while the thread imports a library, which is slow on some computers."""
+    for frame, _ in walk_stack(sys._current_frames().get(thread)):
+        if "__wator_loaded__" in frame.f_globals:
+            break
+        if frame.f_code.co_filename == PYTHONS_IMPORTER and perf_counter() < deadline:
+            return perf_counter()
+    return None
 
 
 def _checked(defined: list[type[Fish]], filename: str) -> list[type[Fish]]:

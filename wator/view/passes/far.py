@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from pygame import Surface
 
 from wator.colors import STRONGEST_TINT, Packed
+from wator.files.scenario import PEARLS_LAYER
 from wator.model.ocean.ocean import ROCK, WATER
 from wator.simulation.frame import FULL, Frame, LayerLevels
 from wator.view import style
@@ -83,8 +84,9 @@ class LayerTints:
 
     def paint(self, surface: Surface, scene: Scene) -> None:
         camera = scene.camera
-        layers = scene.frame.layers.values()
-        key = scene.revision, camera.x, camera.y
+        drawn = [PEARLS_LAYER] if scene.hud.pearls else []  # as pearls, which need no tint
+        layers = [each for name, each in scene.frame.layers.items() if name not in drawn]
+        key = scene.revision, camera.x, camera.y, drawn
         for picture in self._pictures.get(key, lambda: [_tint(each, camera) for each in layers]):
             surface.blit(picture, camera.area)
 
