@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from wator import Ocean, Shark, load_species
+from wator.activities.activity import built_in_puzzles
 from wator.model.species import all_species
 from wator.testing import check_contract, check_step, compiles
 
@@ -68,8 +69,16 @@ def test_the_table_of_species_is_the_class_tree():
     assert rows == [(each.__name__, each.__base__.__name__) for each in all_species()]
 
 
+def test_the_tutorials_chapters_are_the_puzzles():
+    rows = re.findall(
+        r"^\| (\d+) to (\d+) \| (.*?) \|", page("docs/writing-a-fish.md"), re.MULTILINE
+    )
+    listed = [chapter for first, last, chapter in rows for _ in range(int(first), int(last) + 1)]
+    assert listed == [puzzle.handout.chapter for puzzle in built_in_puzzles()]
+
+
 def test_every_link_between_pages_leads_somewhere():
-    for path in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
+    for path in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")):
         for file, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page(path)):
             target = path.parent / file if file else path
             assert target.exists(), f"{path.name} links to {file}"

@@ -103,7 +103,7 @@ def test_a_mistake_in_a_goal_is_named(old, new, words):
 
 
 def test_the_manuals_challenge_is_lost_by_doing_nothing():
-    page = (Path(__file__).parents[2] / "docs" / "files.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs" / "authoring.md").read_text("utf-8")
     settings = scenario_file.parse(page.split("```toml")[-1].split("```")[0])
     assert played_out(session_of(settings)).stars == 0
 

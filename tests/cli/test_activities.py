@@ -10,7 +10,10 @@ import pytest
 from wator import processes
 from wator.activities.activity import built_in_lessons
 
-PAGE = (Path(__file__).resolve().parents[2] / "docs" / "teaching.md").read_text("utf-8")
+DOCS = Path(__file__).resolve().parents[2] / "docs"
+PAGES = "".join(
+    (DOCS / f"{name}.md").read_text("utf-8") for name in ("teaching", "contests", "authoring")
+)
 FISH = "from wator import *\nclass Mine(BasicFish):\n    def act(self):\n        {}\n"
 SLOW = "self.chance(0.2) and super().act()"
 
@@ -24,18 +27,17 @@ def write(path, text):
     Path(path).write_text(text)
 
 
-def test_the_teachers_page_works_as_written(wator):
-    for path, text in re.findall(r"```\w+\n# (\S+)\n(.*?)```", PAGE, re.DOTALL):
+def test_the_teachers_pages_work_as_written(wator):
+    for path, text in re.findall(r"```\w+\n# (\S+)\n(.*?)```", PAGES, re.DOTALL):
         write(path, text)
-    Path("submissions").mkdir()
-    lines = "".join(re.findall(r"```sh\n(.*?)```", PAGE, re.DOTALL)).splitlines()
+    lines = "".join(re.findall(r"```sh\n(.*?)```", PAGES, re.DOTALL)).splitlines()
     results = [wator(line.removeprefix("wator")) for line in lines]
     assert [result.status for result in results] == [0, 3, 0, 0, 0, 3, 0, 0, 3]
-    assert re.search(r"```text\n(.*?)```", PAGE, re.DOTALL)[1] in results[1].err
+    assert re.search(r"```text\n(.*?)```", PAGES, re.DOTALL)[1] in results[1].err
     assert rows_of(results[5])[0]["result"] == "fail"
     ranking = [(row["rank"], row["entrant"]) for row in rows_of(results[3])]
     assert ranking == [("1", "wary"), ("2", "resting")]
-    assert all(f"`{lesson.name}`" in PAGE for lesson in built_in_lessons())
+    assert all(f"`{lesson.name}`" in PAGES for lesson in built_in_lessons())
 
 
 def test_a_bad_submission_costs_only_its_own_row(wator):
