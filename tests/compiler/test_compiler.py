@@ -11,6 +11,7 @@ from textwrap import dedent, indent
 
 import pytest
 from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import strategies as st
 
 from wator import Ocean, Shark, SpeciesError, load, load_species, save
 from wator.compiler import lists, program
@@ -21,10 +22,16 @@ from .random_species import FORGOT, SPECIES_IN_A_FILE, species_texts
 # For a long search, set this to 2000 or more.
 GENERATED_SPECIES = int(os.environ.get("WATOR_GENERATED_SPECIES", "30"))
 
+# Where a fish can see all the way round, it is compiled in another way.
+SHAPES = {
+    "tiny torus": {"rows": 6, "cols": 7},
+    "walls": {"rows": 6, "cols": 7, "wrap": False},
+}
 
-def result_of(species, plain, steps=4):
+
+def result_of(species, plain, steps=4, shape="tiny torus"):
     with redirect_stdout(io.StringIO()) as printed:
-        ocean = Ocean(6, 7, seed=1, plain=plain)
+        ocean = Ocean(**SHAPES[shape], seed=1, plain=plain)
         ocean.place_rock(2, 2)
         for each in (*species, Shark):
             ocean.populate(each, 3 if each is Shark else 7)
@@ -37,18 +44,18 @@ def result_of(species, plain, steps=4):
     return ocean, printed.getvalue()
 
 
-def assert_same_as_plain(*species):
-    compiled, plain = (result_of(species, plain) for plain in (False, True))
+def assert_same_as_plain(*species, shape="tiny torus"):
+    compiled, plain = (result_of(species, plain, shape=shape) for plain in (False, True))
     assert compiled[1] == plain[1]
     assert compiled[0] == plain[0]
     return plain[1]
 
 
-def assert_nothing_leaks_or_is_lost(species, path):
-    ocean, printed = result_of(species, plain=False)
+def assert_nothing_leaks_or_is_lost(species, path, shape):
+    ocean, printed = result_of(species, plain=False, shape=shape)
     assert FORGOT not in printed
     assert +Counter(ocean.counts()) == Counter(map(type, ocean))
-    save(result_of(species, plain=False, steps=ocean.steps // 2)[0], path)
+    save(result_of(species, plain=False, steps=ocean.steps // 2, shape=shape)[0], path)
     resumed = load(path)
     with redirect_stdout(io.StringIO()):
         resumed.step(ocean.steps - resumed.steps)
@@ -64,12 +71,12 @@ def test_generated_species_do_the_same_compiled_and_after_a_snapshot(tmp_path, c
         suppress_health_check=list(HealthCheck),
         phases=[Phase.generate],
     )
-    @given(species_texts)
-    def compare(text):
+    @given(st.sampled_from(list(SHAPES)), species_texts)
+    def compare(shape, text):
         (path := tmp_path / "mine.py").write_text(text)
         species = load_species(path)
-        assert_same_as_plain(*species)
-        assert_nothing_leaks_or_is_lost(species, tmp_path / "half.wator")
+        assert_same_as_plain(*species, shape=shape)
+        assert_nothing_leaks_or_is_lost(species, tmp_path / "half.wator", shape)
         stayed_compiled.extend(not programs.is_plain(each) for each in species)
 
     with warnings.catch_warnings(action="ignore"):  # of Python's, about the odd code

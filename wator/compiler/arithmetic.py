@@ -1,8 +1,11 @@
 """Python's numbers in 64 bits. Wherever the two could part ways, there is a check."""
 
 import operator
+from collections.abc import Callable
 
+from wator.compiler.assembly import llvm_type
 from wator.compiler.flow import Flow
+from wator.compiler.proofs import MOST_NUMBERS
 from wator.compiler.values import ONE, TRUE, ZERO, Known, Scalar, Value, are_known, is_simple
 
 TOO_LARGE = "needs a number that is too large for machine code"
@@ -30,7 +33,9 @@ def as_int(flow: Flow, value: Value) -> Value:
         flow.require(low_bits == value.value or not flow.context.is_checked, TOO_LARGE)
         return Known(low_bits)
     if value.type is bool:
-        return flow.assembly.emit(int, f"zext i1 {value} to i64")
+        number = flow.assembly.once(int, f"zext i1 {value} to i64")
+        flow.assembly.proofs.note_numbers(number, (0, 1))
+        return number
     return value._replace(type=int)
 
 
@@ -42,9 +47,9 @@ def as_float(flow: Flow, value: Value, exactly: bool = False) -> Value:
         return Known(float(value.value))
     whole = as_int(flow, value)
     if exactly:
-        shifted = flow.assembly.binary("add", whole, EXACT)
+        shifted = flow.assembly.binary("add", whole, Known(EXACT))
         flow.check(is_below(flow, shifted, Known(2 * EXACT + 1)), TOO_LARGE)
-    return flow.assembly.emit(float, f"sitofp i64 {whole} to double")
+    return flow.assembly.once(float, f"sitofp i64 {whole} to double")
 
 
 def fabs(flow: Flow, number: Value, /) -> Value:
@@ -54,9 +59,20 @@ def fabs(flow: Flow, number: Value, /) -> Value:
 
 def is_below(flow: Flow, number: Value, limit: Value) -> Value:
     """From 0 to just under the limit?"""
-    if are_known(number, limit):
-        return Known(0 <= number.value < limit.value)
-    return flow.assembly.emit(bool, f"icmp ult i64 {number}, {limit}")
+    return _tested(flow, "ult", lambda number, limit: 0 <= number < limit, number, limit)
+
+
+def are_same_word(flow: Flow, a: Value, b: Value) -> Value:
+    """For two flags, or two objects of one class that are nothing but their numbers."""
+    return _tested(flow, "eq", operator.eq, a, b)
+
+
+def _tested(flow: Flow, name: str, test: Callable[[int, int], bool], a: Value, b: Value) -> Value:
+    """One of LLVM's tests of two whole numbers, unless its answer is certain."""
+    answers = flow.assembly.proofs.results_of(test, a, b)
+    if len(answers) == 1:
+        return Known(*answers)
+    return flow.assembly.once(bool, f"icmp {name} {llvm_type(a.type)} {a}, {b}")
 
 
 def at_most(flow: Flow, number: Value, most: int) -> Scalar:
@@ -73,13 +89,26 @@ def plus(flow: Flow, a: Value, b: Value) -> Value:
     return flow.assembly.binary("add", a, b)
 
 
+def high_product(flow: Flow, dice: Value, sides: Value) -> Value:
+    assembly = flow.assembly
+    x, y = (assembly.once(int, f"zext i64 {each} to i128") for each in (dice, sides))
+    product = assembly.once(int, f"mul i128 {x}, {y}")
+    high = assembly.once(int, f"lshr i128 {product}, 64")
+    result = assembly.once(int, f"trunc i128 {high} to i64")
+    assembly.proofs.drawn[result.register] = dice, sides
+    possible = assembly.proofs.numbers_in(sides)
+    if possible and min(possible) >= 0 and max(possible) <= MOST_NUMBERS:
+        assembly.proofs.note_numbers(result, range(max(*possible, 1)))
+    return result
+
+
 def rounded(flow: Flow, number: Value, /, *, how: str) -> Value:
     """A number as an int, by LLVM's `trunc`, `floor`, `ceil` or `rint`."""
     if number.type is not float:
         return as_int(flow, number)
     size = fabs(flow, number)
     flow.check(compare(flow, "lt", size, Known(2.0**63)), TOO_LARGE)
-    whole = flow.assembly.intrinsic(float, f"{how}.f64", number)
+    whole = number if how == "trunc" else flow.assembly.intrinsic(float, f"{how}.f64", number)
     return flow.assembly.intrinsic(int, "fptosi.sat.i64.f64", whole)
 
 
@@ -90,12 +119,12 @@ def compare(flow: Flow, sign: str, a: Value, b: Value) -> Value:
         a = as_float(flow, a, exactly=True)
         b = as_float(flow, b, exactly=True)
         condition = "une" if sign == "ne" else f"o{sign}"  # only != is true of a NaN
-        return flow.assembly.emit(bool, f"fcmp {condition} double {a}, {b}")
+        return flow.assembly.once(bool, f"fcmp {condition} double {a}, {b}")
     a = as_int(flow, a)
     b = as_int(flow, b)
     if a == b:
         return Known(getattr(operator, sign)(0, 0))
-    return flow.assembly.emit(bool, f"icmp {COMPARISONS[sign]} i64 {a}, {b}")
+    return _tested(flow, COMPARISONS[sign], getattr(operator, sign), a, b)
 
 
 def calculate(flow: Flow, sign: str, a: Value, b: Value) -> Value:
@@ -115,7 +144,8 @@ def calculate(flow: Flow, sign: str, a: Value, b: Value) -> Value:
         return _divide(flow, sign, a, b)
     if sign in ("lshift", "rshift"):
         return _shift(flow, sign, a, b)
-    if sign in _RING and flow.context.is_checked:
+    is_small = all(map(flow.assembly.proofs.is_small, (a, b)))
+    if sign in _RING and flow.context.is_checked and not is_small:
         name = f"llvm.s{sign}.with.overflow.i64"
         text = flow.assembly.call_text("{i64, i1}", name, f"i64 {a}", f"i64 {b}")
         pair = flow.assembly.emit(tuple, text)
@@ -128,8 +158,8 @@ def _divide(flow: Flow, sign: str, a: Value, b: Value) -> Value:
     """Python rounds a quotient down, where the processor rounds it toward zero."""
     if isinstance(b, Known) and b.value > 0 and b.value.bit_count() == 1:
         if sign == "mod":
-            return flow.assembly.binary("and", a, b.value - 1)
-        return flow.assembly.binary("ashr", a, b.value.bit_length() - 1)
+            return flow.assembly.binary("and", a, Known(b.value - 1))
+        return flow.assembly.binary("ashr", a, Known(b.value.bit_length() - 1))
     is_least = compare(flow, "eq", a, Known(-(2**63)))
     fits = flow.assembly.select(compare(flow, "gt", b, ZERO), bool, TRUE, flow.negated(is_least))
     is_safe = flow.assembly.select(compare(flow, "ne", b, ZERO), bool, fits, Known(False))

@@ -1,8 +1,11 @@
 """The text of one LLVM function, an instruction at a time."""
 
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
-from wator.compiler.values import FALSE, POINTER, TRUE, Scalar, Value
+from wator.compiler.proofs import Proofs
+from wator.compiler.values import BLANK, FALSE, POINTER, TRUE, Scalar, Value
 
 ENTRY = "entry"
 SCRATCH = Scalar(POINTER, "%scratch")  # memory for long lists. Nothing reads its first word.
@@ -28,7 +31,8 @@ class Assembly:
     def __init__(self) -> None:
         self.code: list[str] = []
         self.is_taken: Value = TRUE  # both sides of a short branch run, but only one has effects
-        self.selected: dict[Scalar, tuple[Value, Value, Value]] = {}  # what each select chose from
+        self.proofs = Proofs()
+        self.worked_out: dict[Hashable, Value] = {}  # results that the code at hand can use again
         self.declared: dict[str, None] = {}
         self.before_returning = ""  # an instruction for any early return
         self.names_made = 0  # about one for each instruction
@@ -47,18 +51,58 @@ class Assembly:
         self.code.append(wrap(f"{register} = {text}"))
         return Scalar(kind, register)
 
-    def binary(self, name: str, a: Value, b: Value) -> Scalar:
-        return self.emit(a.type, f"{name} {llvm_type(a.type)} {a}, {b}")
+    def once(self, kind: Any, text: str) -> Scalar:
+        """For an instruction whose result depends on its operands alone."""
+        if text not in self.worked_out:
+            self.worked_out[text] = self.emit(kind, text)
+        return Scalar(kind, self.worked_out[text].register)
+
+    @contextmanager
+    def side_path(self, is_taken: Value) -> Iterator[list[str]]:
+        """Gives the list that takes the instructions meanwhile. What follows may not use them."""
+        outer = self.code, self.is_taken
+        results_before = len(self.worked_out)
+        self.code = []
+        self.is_taken = is_taken
+        try:
+            yield self.code
+        finally:
+            self.code, self.is_taken = outer
+            while len(self.worked_out) > results_before:
+                self.worked_out.popitem()  # the newest
+
+    def binary(self, name: str, a: Value, b: Value) -> Value:
+        if self.proofs.changes_nothing(name, a, b):
+            return a
+        result = self.once(a.type, f"{name} {llvm_type(a.type)} {a}, {b}")
+        self.proofs.note_operation(result, name, a, b)
+        return result
 
     def select(self, condition: Value, kind: Any, a: Value, b: Value) -> Value:
-        if condition == TRUE:
+        a = TRUE if a == condition else a
+        b = FALSE if b == condition else b
+        if condition == TRUE or b in (a, Scalar(kind, BLANK)):
             return a
+        if condition == FALSE or a == Scalar(kind, BLANK):
+            return b
         if a == TRUE and b == FALSE:
             return condition
         sides = ", ".join(f"{llvm_type(kind)} {side}" for side in (a, b))
-        chosen = self.emit(kind, f"select i1 {condition}, {sides}, !unpredictable !{{}}")
-        self.selected[chosen] = condition, a, b
+        chosen = self.once(kind, f"select i1 {condition}, {sides}, !unpredictable !{{}}")
+        self.proofs.selected[chosen.register] = condition, a, b
+        self.proofs.note_either(chosen, a, b)
         return chosen
+
+    def copy_of(self, value: Scalar) -> Scalar:
+        """In a register of its own, so that what is proved of it is taken for no other value."""
+        typed = f"{llvm_type(value.type)} {value}"
+        copy = self.emit(value.type, f"select i1 1, {typed}, {typed}")
+        self.proofs.note_either(copy, value, value)
+        return copy
+
+    def phi(self, one: str, other: str, kind: Any, a: Value, b: Value) -> Scalar:
+        """`a` after the block that is labeled `one`, and `b` after the other."""
+        return self.emit(kind, f"phi {llvm_type(kind)} [{a}, %{one}], [{b}, %{other}]")
 
     def call_text(self, result: str, name: str, *arguments: str) -> str:
         """The text of a call of a function from outside. Each argument is a type and an operand."""
@@ -69,14 +113,14 @@ class Assembly:
     def intrinsic(self, kind: Any, name: str, *given: Value) -> Scalar:
         """Calls one of LLVM's own functions."""
         arguments = (f"{llvm_type(each.type)} {each}" for each in given)
-        return self.emit(kind, self.call_text(llvm_type(kind), f"llvm.{name}", *arguments))
+        return self.once(kind, self.call_text(llvm_type(kind), f"llvm.{name}", *arguments))
 
     def constant(self, definition: str) -> Scalar:
         """The address of some constant data."""
         return self._constants.setdefault(definition, Scalar(POINTER, f"@c{len(self._constants)}"))
 
     def address(self, form: str, start: Value, index: Value) -> Scalar:
-        return self.emit(POINTER, f"getelementptr {form}, ptr {start}, i64 {index}")
+        return self.once(POINTER, f"getelementptr {form}, ptr {start}, i64 {index}")
 
     def load(self, kind: Any, address: Value, name: str) -> Scalar:
         address = self.select(self.is_taken, POINTER, address, self.constant("i64 0"))

@@ -143,6 +143,7 @@ FORMS: dict[Any, Callable[..., Value]] = {
     list.__len__: lists.length,
     list.__setitem__: lists.set_item,
     list.append: lambda flow, items, item, /: lists.append(flow, items, item),
+    list.remove: lists.remove,
     range.__iter__: _walk_range,
     tuple.__add__: lambda flow, a, b: Compound(tuple, a.parts + b.parts),
     range.__len__: lambda flow, numbers, /: flow.call(library.length_of_range, *numbers.parts),

@@ -70,7 +70,9 @@ def _call(flow: Flow, arguments: Any, keywords: dict[str, Value], function: Valu
         return flow.call(library.enum_member, function, *arguments)
     if is_named_tuple(target):
         return _new_named_tuple(flow, target, arguments, keywords)
-    return _call_stand_in(flow, target, arguments, keywords)
+    result = _call_stand_in(flow, target, arguments, keywords)
+    machine_forms.note_answer(flow, target, arguments, result)
+    return result
 
 
 def _new_named_tuple(flow: Flow, kind: type, arguments: Any, keywords: dict[str, Value]) -> Value:

@@ -193,22 +193,21 @@ class Flow:
     def negated(self, test: Value) -> Value:
         if isinstance(test, Known):
             return Known(not test.value)
-        return self.assembly.binary("xor", test, TRUE)
+        return self.assembly.select(test, bool, FALSE, TRUE)
 
     def _attempt(self, path: Path, is_taken: Value) -> _Outcome:
         """Translates a path on the side. The flow stays as it was."""
         self.spend(len(self.state) // VARIABLES_FOR_ONE)
-        outer = self.assembly.code, self.state, self.assembly.is_taken
-        self.assembly.code = []
-        self.state = self.state.copy()
-        self.assembly.is_taken = is_taken
-        try:
-            result = path()
-            return _Outcome(self.assembly.code, self.state, result)
-        except HandOver as cause:
-            return _Outcome(self.assembly.code, {}, None, cause)
-        finally:
-            self.assembly.code, self.state, self.assembly.is_taken = outer
+        outer = self.state
+        self.state = outer.copy()
+        with self.assembly.side_path(is_taken) as code:
+            try:
+                result = path()
+                return _Outcome(code, self.state, result)
+            except HandOver as cause:
+                return _Outcome(code, {}, None, cause)
+            finally:
+                self.state = outer
 
     def branch(self, test: Value, then: Path, otherwise: Path = lambda: None) -> Value:
         """Takes one path or the other, and returns its result."""
@@ -236,7 +235,7 @@ class Flow:
             return self._join(yes, no, partial(self.assembly.select, test))
         self._define_sides(name, TRUE, TRUE)
         self.assembly.code += self._jumps(name, test, yes.code, no.code)
-        return self._join(yes, no, partial(self._phi, f"{name}.yes.end", f"{name}.no.end"))
+        return self._join(yes, no, partial(self._either, name))
 
     def _define_sides(self, name: str, yes: Value, no: Value) -> None:
         """Says when each side has its effects: always, if it runs only when it is taken."""
@@ -265,8 +264,10 @@ class Flow:
             lines += [f"{side}:", *code, f"br label %{side}.end\n{side}.end:\nbr label %{name}"]
         return [*lines, f"{name}:"]
 
-    def _phi(self, one: str, other: str, kind: Any, a: Value, b: Value) -> Scalar:
-        return self.assembly.emit(kind, f"phi {llvm_type(kind)} [{a}, %{one}], [{b}, %{other}]")
+    def _either(self, branch: str, kind: Any, if_yes: Value, if_no: Value) -> Scalar:
+        result = self.assembly.phi(f"{branch}.yes.end", f"{branch}.no.end", kind, if_yes, if_no)
+        self.assembly.proofs.note_either(result, if_yes, if_no)
+        return result
 
     def split(self, use: Callable[..., Value], *given: Value) -> Value:
         """Gives `use` each thing that some values may be, on a path of its own."""
@@ -321,7 +322,7 @@ class Flow:
 
         def at_head(kind: Any, first: Value) -> Scalar:
             registers.append(self.assembly.name())
-            return self._phi(f"{name}.in", f"{name}.end", kind, first, registers[-1])
+            return self.assembly.phi(f"{name}.in", f"{name}.end", kind, first, registers[-1])
 
         def at_end(kind: Any, word: Value) -> None:
             typed = f"{llvm_type(kind)} {word}"

@@ -180,7 +180,7 @@ def pop(items: list[Any], place: int = -1, /) -> Any:
     return item
 
 
-def _remove(items: list[Any], item: Any, /) -> None:
+def remove(items: list[Any], item: Any, /) -> None:
     items.pop(items.index(item))
 
 
@@ -278,7 +278,6 @@ IN_PYTHON: dict[Any, Any] = {
     list.extend: extend,
     list.insert: lambda items, at, x, /: _refill(items, [*items[: index(at)], x, *items[at:]]),
     list.pop: pop,
-    list.remove: _remove,
     list.reverse: lambda items, /: _refill(items, items[::-1]),
     list.sort: _sort,
 }

@@ -10,14 +10,28 @@ from functools import partial, reduce
 from itertools import count
 from typing import Any
 
-from wator.compiler import arithmetic, values
+from wator.compiler import arithmetic, library, values
 from wator.compiler.assembly import SCRATCH, llvm_type
 from wator.compiler.budget import PARTS_FOR_ONE
 from wator.compiler.flow import NO_ROOM, STALE, Flow
-from wator.compiler.values import GAP, ONE, SLOTS, TRUE, ZERO, Compound, Known, Site, Value
+from wator.compiler.values import (
+    FALSE,
+    GAP,
+    ONE,
+    SLOTS,
+    TRUE,
+    ZERO,
+    Compound,
+    Known,
+    Scalar,
+    Site,
+    Value,
+)
 
 SEQUENCES = (list, tuple, str, bytes)
 MOST_SLOTS = 16  # items in a short list
+MOST_IN_A_DRAW = 4  # slots, for a draw by table
+FACES = 12  # which any number of items up to that divides
 LARGEST_CONSTANT = 4096  # items in a table
 LIST_WORDS = 2056  # not a power of two, or all lists would share a cache line
 MOST_LISTS = 2048
@@ -78,15 +92,62 @@ def item_at(flow: Flow, items: Value, index: Value) -> Value:
     if all(is_there == TRUE for is_there, _ in slots):
         if isinstance(index, Known):
             return parts[index.value]
-        if all(values.widened(None, item) == item for item in parts):
+        if _are_constant(parts):
             return _from_tables(flow, parts, index)
-    found = parts[0]
-    before = slots[0][0]
+    dice, sides = flow.assembly.proofs.drawn.get(str(index), (None, None))
+    if (
+        dice
+        and len(slots) <= MOST_IN_A_DRAW
+        and _are_constant(parts)
+        and sides == length(flow, items)
+    ):
+        found = _drawn_from_table(flow, slots, dice)
+    else:
+        found = _selected(flow, slots, index)
+    if isinstance(found, Scalar):
+        found = flow.assembly.copy_of(found)
+        flow.assembly.proofs.picked[found] = slots
+    return found
+
+
+def _are_constant(items: list[Value]) -> bool:
+    return all(values.widened(None, item) == item for item in items)
+
+
+def _selected(flow: Flow, slots: list[tuple[Value, Value]], index: Value) -> Value:
+    before, found = slots[0]
     for is_there, item in slots[1:]:
         is_reached = arithmetic.compare(flow, "le", before, index)
         found = values.merge(item, found, partial(flow.assembly.select, is_reached))
         before = arithmetic.plus(flow, before, is_there)
     return found
+
+
+def _drawn_from_table(flow: Flow, slots: list[tuple[Value, Value]], dice: Value) -> Value:
+    """The item that a draw from their number gives, without waiting to count them."""
+    parts = [item for _, item in slots]
+    table = []
+    for face in range(FACES):
+        for mask in range(2 ** len(slots)):
+            there = [item for bit, item in enumerate(parts) if mask >> bit & 1] or parts
+            table.append(there[face * len(there) // FACES])
+    face = arithmetic.high_product(flow, dice, Known(FACES))
+    row = flow.assembly.binary("mul", face, Known(2 ** len(slots)))
+    return _from_tables(flow, table, arithmetic.plus(flow, row, _mask_of(flow, slots)))
+
+
+def _mask_of(flow: Flow, slots: list[tuple[Value, Value]]) -> Value:
+    """It has a bit for each slot that holds an item."""
+    select = flow.assembly.select
+    bits = [select(is_there, int, Known(1 << n), ZERO) for n, (is_there, _) in enumerate(slots)]
+    return reduce(partial(arithmetic.plus, flow), bits, ZERO)
+
+
+def has_items(flow: Flow, items: Value) -> Value:
+    slots = slots_of(flow, items)
+    is_few = slots is not None and len(slots) <= MOST_IN_A_DRAW
+    size = _mask_of(flow, slots) if slots and is_few else length(flow, items)
+    return arithmetic.compare(flow, "ne", size, ZERO)
 
 
 def append(flow: Flow, items: Value, item: Value) -> None:
@@ -98,6 +159,29 @@ def append(flow: Flow, items: Value, item: Value) -> None:
         size = length(flow, items)
         _put(flow, items, size, item)
         flow.assembly.store("i64", arithmetic.plus(flow, size, ONE), items.parts[0], "lengths")
+
+
+def remove(flow: Flow, items: Value, wanted: Value, /) -> None:
+    """A short list gets a gap, and stays short."""
+    slots = slots_of(flow, items) if isinstance(items, Site) else None
+    if slots is None:
+        flow.call(library.remove, items, wanted)
+        return
+    select = flow.assembly.select
+    is_found: Value = FALSE
+    left = []
+    for is_there, item in slots:
+        is_wanted = partial(flow.call, library.is_same, item, wanted)
+        is_tried = _and_not(flow, is_there, is_found)
+        is_it = flow.branch(is_tried, is_wanted, lambda: FALSE)
+        left.append(values.merge(item, GAP, partial(select, _and_not(flow, is_there, is_it))))
+        is_found = select(is_it, bool, TRUE, is_found)
+    flow.check(is_found, "is not in the list")
+    flow.state[items] = Compound(SLOTS, tuple(left))
+
+
+def _and_not(flow: Flow, a: Value, b: Value) -> Value:
+    return flow.assembly.select(b, bool, FALSE, a)
 
 
 def set_item(flow: Flow, items: Value, index: Value, item: Value, /) -> None:
@@ -129,16 +213,38 @@ def _checked(flow: Flow, items: Value, index: Value) -> Value:
 
 
 def _from_table(flow: Flow, kind: Any, words: Sequence[Any], index: Value) -> Value:
-    form = llvm_type(kind)
     texts = [str(word) for word in words]
-    contents = ", ".join(f"{form} {text}" for text in texts)
-    table = flow.assembly.constant(f"[{len(texts)} x {form}] [{contents}]")
-    address = flow.assembly.address(form, table, arithmetic.at_most(flow, index, len(texts) - 1))
-    instruction = f"load {form}, ptr {address}"
-    if form == "i64" and texts:  # LLVM can drop checks if it knows how large the result may be
-        numbers = [0 if text == values.BLANK else int(text) for text in texts]
-        instruction += f", !range !{{i64 {min(numbers)}, i64 {max(numbers) + 1}}}"
-    return flow.assembly.emit(kind, instruction)
+    if llvm_type(kind) != "i64" or not texts:
+        return _looked_up(flow, kind, texts, index)
+    proofs = flow.assembly.proofs
+    numbers = [0 if text == values.BLANK else int(text) for text in texts]
+
+    def number_at(place: int) -> int:
+        return numbers[place] if 0 <= place < len(numbers) else numbers[-1]
+
+    if str(index) in proofs.looked_up:  # one look-up can do the work of both
+        index, places = proofs.looked_up[str(index)]
+        numbers = list(map(number_at, places))
+    places = sorted(proofs.numbers_in(index) or ())
+    if places and list(map(number_at, places)) == places and isinstance(index, Scalar):
+        return index._replace(type=kind)
+    possible = set(map(number_at, places) if places else numbers)
+    if len(possible) == 1 and kind is int:
+        return Known(*possible)
+    # LLVM too can drop checks if it knows how large the result may be.
+    limits = f", !range !{{i64 {min(possible)}, i64 {max(possible) + 1}}}"
+    result = _looked_up(flow, kind, numbers, index, limits)
+    proofs.note_numbers(result, possible)
+    proofs.looked_up[str(result)] = index, numbers
+    return result
+
+
+def _looked_up(flow: Flow, kind: Any, words: list[Any], index: Value, more: str = "") -> Scalar:
+    form = llvm_type(kind)
+    contents = ", ".join(f"{form} {word}" for word in words)
+    table = flow.assembly.constant(f"[{len(words)} x {form}] [{contents}]")
+    address = flow.assembly.address(form, table, arithmetic.at_most(flow, index, len(words) - 1))
+    return flow.assembly.once(kind, f"load {form}, ptr {address}{more}")
 
 
 def _from_tables(flow: Flow, constants: list[Value], index: Value) -> Value:

@@ -19,10 +19,13 @@ import platformdirs
 from wator.compiler.assembly import ENTRY
 from wator.compiler.python_calls import address_of
 
-BUILD = 1  # raise it when `_built` changes, so that the cache's old code is not used
+BUILD = 2  # raise it when `_built` changes, so that the cache's old code is not used
 OPTIONS = {  # each has our value and its usual one
     # With LLVM 22, this pass recurses without end on some runs of loops over lists.
     "enable-constraint-elimination": (0, 1),
+    # A loop over turns is made twice: for tiles in open water, and for those at an edge.
+    "enable-nontrivial-unswitch": (1, 0),
+    "unswitch-threshold": (300, 50),
     # Left alone, LLVM turns selects back into branches.
     "jump-threading-threshold": (0, 6),
     "aarch64-select-opt": (0, 1),
@@ -55,7 +58,7 @@ def _built(text: str) -> bytes:
     module.data_layout = str(machine.target_data)
     module.verify()
     tuning = llvm.create_pipeline_tuning_options(speed_level=2)
-    tuning.loop_vectorization = tuning.loop_unrolling = False
+    tuning.loop_unrolling = False
     passes = llvm.create_pass_builder(machine, tuning)
     with ExitStack() as afterwards:  # the options belong to the whole process
         for name, (ours, usual) in OPTIONS.items():

@@ -3,10 +3,10 @@
 That is the engine's arrays and operations, and the marks and hints that the vocabulary gives.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from enum import Enum
 from functools import partial
-from types import FunctionType
+from types import FunctionType, GeneratorType
 from typing import Any
 
 from wator.compiler import arithmetic, objects, operations
@@ -16,21 +16,25 @@ from wator.compiler.frames import ROUNDS_LEFT
 from wator.compiler.lists import LISTS_MADE
 from wator.compiler.objects import FIELD
 from wator.compiler.printing import CHARACTERS_LEFT, MOST_CHARACTERS
-from wator.compiler.values import FALSE, POINTER, ZERO, Choice, Compound, Known, Scalar, Value
+from wator.compiler.values import FALSE, POINTER, TRUE, ZERO, Choice, Compound, Known, Scalar, Value
 from wator.engine import primitives
 from wator.engine.fields import fields_of
 
 MOST_ROUNDS = 1_000_000
+LAST_WRITE = "last write"  # with an array's name, the key of a number that each write changes
 NARROW = ("i8", "i32")
 ITEMS = {"uint8": "i8", "uint32": "i32", "int32": "i32", "float64": "double"}  # or else i64
 
 
 def load_fields(flow: Flow) -> None:
     """An array has the type that it has when plain. Its tag is its name and its items' type."""
+    constants = flow.record.type._constant_fields
     for place, (name, kind) in enumerate(fields_of(flow.record.type).items()):
         address = flow.assembly.address("i64", "%fields", place)
         value: Value
-        if isinstance(kind, str):
+        if name in constants:
+            value = Known(constants[name])
+        elif isinstance(kind, str):
             start = flow.assembly.emit(POINTER, f"load ptr, ptr {address}")
             value = Compound(memoryview, (start,), (name, kind))
         elif kind is bool:
@@ -38,6 +42,8 @@ def load_fields(flow: Flow) -> None:
         else:
             value = flow.assembly.emit(kind, f"load {llvm_type(kind)}, ptr {address}")
         flow.state[FIELD, name] = value
+    for name in flow.record.type._asked_about:
+        flow.state[LAST_WRITE, name] = ZERO
 
 
 def _form_of(array: Value) -> str:
@@ -73,14 +79,29 @@ def _write(flow: Flow, array: Value, index: Value, value: Value) -> None:
     word = arithmetic.as_float(flow, value) if form == "double" else arithmetic.as_int(flow, value)
     if form in NARROW:
         word = flow.assembly.emit(int, f"trunc i64 {word} to {form}")
-    flow.assembly.store(form, word, address, array.tag[0])
+    name, _ = array.tag
+    flow.assembly.store(form, word, address, name)
+    if (LAST_WRITE, name) in flow.state:
+        flow.state[LAST_WRITE, name] = Known(1 + flow.site(LAST_WRITE).number)
 
 
-def _high_product(flow: Flow, a: Value, b: Value) -> Value:
-    x, y = (flow.assembly.emit(int, f"zext i64 {each} to i128") for each in (a, b))
-    product = flow.assembly.emit(int, f"mul i128 {x}, {y}")
-    high = flow.assembly.emit(int, f"lshr i128 {product}, 64")
-    return flow.assembly.emit(int, f"trunc i128 {high} to i64")
+def _rewrite(flow: Flow, array: Value, index: Value, value: Value) -> None:
+    assembly = flow.assembly
+    value = assembly.select(assembly.is_taken, int, value, _read(flow, array, index))
+    with assembly.side_path(TRUE) as code:
+        _write(flow, array, index, value)
+    assembly.code += code
+
+
+def _usually(flow: Flow, fact: Value) -> Value:
+    return flow.assembly.intrinsic(bool, "expect.i1", fact, TRUE)
+
+
+def _unrolled(flow: Flow, count: Value) -> Value:
+    numbers = tuple(range(count.value))
+    slots = [(TRUE, Known(number)) for number in numbers]
+    run = partial(operations.unroll, flow, flow.wrapped(numbers), slots)
+    return operations.closure(flow, GeneratorType, run)
 
 
 def _matching(flow: Flow, array: Value, at: Value, count: Value, *kinds: Value) -> Value:
@@ -138,16 +159,20 @@ ARRAYS: dict[Any, Callable[..., Value]] = {
 }
 PRIMITIVES: dict[Any, Callable[..., Value]] = {  # for trusted code only
     primitives.call: _call,
+    primitives.each_cell: lambda flow, start, stop: flow.call(range, start, stop),
     primitives.each_col: lambda flow, start, stop: flow.call(range, start, stop),
     primitives.each_row: lambda flow, start, stop: flow.call(range, start, stop),
     primitives.either: _either,
     primitives.fetch: _fetch,
     primitives.fetch_add: _fetch,
-    primitives.high_product: _high_product,
+    primitives.high_product: arithmetic.high_product,
     primitives.lowest_bit: lambda flow, bits: flow.assembly.intrinsic(int, "cttz.i64", bits, FALSE),
     primitives.matching: _matching,
     primitives.prefetch: _prefetch,
+    primitives.rewrite: _rewrite,
     primitives.start_turn: start_turn,
+    primitives.unrolled: _unrolled,
+    primitives.usually: _usually,
 }
 
 
@@ -158,10 +183,18 @@ def marked_call(flow: Flow, function: Any, given: Any, named: dict[str, Value]) 
     """The result, if the function's mark lets the call be made in a better way."""
     if hasattr(function, "quick_for") and given and type(given[-1]) is Scalar:
         *first, last = given
-        test, if_true, if_false = flow.assembly.selected.get(last, (None, None, None))
-        if Known(function.quick_for) in (if_true, if_false):
+        test, if_true, if_false = flow.assembly.proofs.selected.get(str(last), (None, None, None))
+        is_choice = Known(function.quick_for) in (if_true, if_false)
+        if is_choice and last.type is type(function.quick_for):
             call_with = partial(flow.call, function, *first, **named)
             return flow.branch(test, partial(call_with, if_true), partial(call_with, if_false))
+    if (
+        hasattr(function, "asks_about")
+        and given
+        and not named
+        and _is_proved(flow, function, given)
+    ):
+        return TRUE
     if hasattr(function, "on_constants") and flow.context.is_trusted:
         return flow.split(partial(_on_constants, flow, function), *given)
     if function is primitives.as_one_list:
@@ -170,6 +203,25 @@ def marked_call(flow: Flow, function: Any, given: Any, named: dict[str, Value]) 
     if is_cached and flow.options.is_trusted(function.__wrapped__):  # a user's may be impure
         return flow.call(function.__wrapped__, *given, **named)
     return None
+
+
+def _question(flow: Flow, function: Any, given: Any) -> Hashable:
+    return function, flow.state[LAST_WRITE, function.asks_about], *given
+
+
+def _is_proved(flow: Flow, function: Any, given: Any) -> bool:
+    """Was its last argument picked from a list whose every item has got a yes?"""
+    *first, last = given
+    proofs = flow.assembly.proofs
+    return last in proofs.picked and all(
+        _question(flow, function, (*first, item)) in proofs.questions_answered_by(is_there)
+        for is_there, item in proofs.picked[last]
+    )
+
+
+def note_answer(flow: Flow, function: Any, given: Any, answer: Value) -> None:
+    if hasattr(function, "asks_about") and isinstance(answer, Scalar):
+        flow.assembly.proofs.questions[answer] = _question(flow, function, given)
 
 
 def _on_constants(flow: Flow, function: Any, *given: Value) -> Value:

@@ -129,6 +129,8 @@ def truth(flow: Flow, value: Value, /) -> Value:
         return said
 
     def of(value: Value) -> Value:
+        if value.type is list:
+            return lists.has_items(flow, value)
         if class_member(flow, value.type, "__bool__") is not MISSING:
             said = value if value.type is bool else special(flow, "__bool__", value)
             return flow.split(as_bool, said)
@@ -225,7 +227,7 @@ def identical(flow: Flow, a: Value, b: Value) -> Value:
             return FALSE
         if a.type is bool or issubclass(a.type, Enum | Numbered):
             if not values.are_known(a, b):
-                return flow.assembly.binary("icmp eq", a, b)._replace(type=bool)
+                return arithmetic.are_same_word(flow, a, b)
         elif a.type in (int, float, str, bytes) or Compound in (type(a), type(b)):
             flow.hand_over()
         return Known(a == b)
@@ -268,10 +270,10 @@ def _each(flow: Flow, body: Consumer, items: Value) -> None:
         if slots is None or len(slots) > most:
             each(flow, flow.call(library.walk, items), body)
         else:
-            _unroll(flow, items, slots, body)
+            unroll(flow, items, slots, body)
 
 
-def _unroll(flow: Flow, items: Value, slots: list[tuple[Value, Value]], body: Consumer) -> None:
+def unroll(flow: Flow, items: Value, slots: list[tuple[Value, Value]], body: Consumer) -> None:
     before = flow.state.get(items)
     outer = flow.unrolled
 

@@ -22,7 +22,7 @@ from wator.engine.jumps import Jumps
 from wator.engine.layers import LayerRule, LayerUpdate, plain_update, update_fields
 from wator.engine.primitives import PlainCalls
 from wator.engine.stepper import Stepper
-from wator.engine.turn_order import TurnOrder
+from wator.engine.turn_order import TURNS_AHEAD, TurnOrder
 from wator.engine.watchdog import watchdog
 
 MAX_THREADS = 256
@@ -33,6 +33,7 @@ TILE_SIDE = 64  # at most, and at least half of it: far more than two fish can s
 WHOLE_CELLS = 2**14  # up to here, an ocean is one tile
 FEW_TURNS = 40  # fewer are quicker as plain Python than with a copy of their cells
 PATIENCE_SECONDS = 1  # for one plain turn
+THREADS_OWN = ("turns", "tile_table", "tally")  # a fish's fields, each with `_` before it
 
 _helpers = ThreadPoolExecutor(MAX_THREADS, "wator tiles")
 
@@ -54,7 +55,7 @@ class Member(NamedTuple):
     kind: int
     in_pass: int  # PREY, PREDATORS or BEFORE_STEP
     cls: Any  # whose `_entry_point` names its method of `(first, stop, dice, step)` for a batch
-    values: dict[str, Any]  # of its fields, but for `_turns` and `_tally`
+    values: dict[str, Any]  # of its fields, but for THREADS_OWN
     code: Code | None
     is_sure: bool  # its code cannot hand over, and no plain turn can change what it reads
 
@@ -276,7 +277,8 @@ class Engine:
         tally = np.zeros(KINDS, np.int64)
         self._tallies.append(tally)
         return values | {
-            "turns": np.zeros(cells, np.int64),
+            "turns": np.zeros(cells + TURNS_AHEAD, np.int64),
+            "tile_table": np.zeros(1, np.int64),
             "batches": np.zeros(2 * cells, np.uint32),
             "chunks": np.zeros(3 * cells, np.uint64),
             "tally": tally,
@@ -400,7 +402,7 @@ def _without_fields(method: Callable[..., int], _: int, *numbers: int) -> int:
 
 
 def _fish_values(member: Member, thread: dict[str, Any]) -> dict[str, Any]:
-    return member.values | {"_turns": thread["turns"], "_tally": thread["tally"]}
+    return member.values | {f"_{name}": thread[name] for name in THREADS_OWN}
 
 
 def _tiles_along(side: int) -> int:

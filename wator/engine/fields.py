@@ -2,13 +2,18 @@
 
 import struct
 from functools import cache
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
 
 class Record:
     """What a direct subclass annotates as a number or an array is handed to compiled code."""
+
+    _constant_fields: ClassVar[
+        dict[str, Any]
+    ] = {}  # the fields that it is compiled for one value of
+    _asked_about: ClassVar[tuple[str, ...]] = ()  # the arrays that `asks_about` names
 
 
 @cache

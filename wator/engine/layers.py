@@ -9,7 +9,7 @@ import numpy as np
 
 from wator.engine.fields import Record
 from wator.engine.grid import ROCK, Grid, real_places
-from wator.engine.primitives import Bytes, Floats, Longs, each_col, each_row, either
+from wator.engine.primitives import Bytes, Floats, Longs, each_cell, each_col, each_row, either
 
 UNCHECKED_ARITHMETIC = True  # its whole numbers are all places in the grid
 
@@ -44,22 +44,29 @@ class LayerUpdate(Record):
 
     def run(self, only_copies: int, top: int, bottom: int) -> int:
         """A layer that spreads is copied whole before any band is updated."""
-        last = self.cols - 1
         if only_copies:
             self.copy(top, bottom)
-        elif not self.spread or not last:
-            self.update(top, bottom, 0, self.cols, self.col_before_first, self.col_after_last)
+            return 0
+        last = self.cols - 1
+        if self.spread and not last:
+            self.share(top, bottom, 0, 1, self.col_before_first, self.col_after_last)
+        elif self.spread:
+            self.share(top, bottom, 0, 1, self.col_before_first, 1)
+            self.share(top, bottom, 1, last, -1, 1)
+            self.share(top, bottom, last, self.cols, -1, self.col_after_last - last)
+        if not self.grow:  # each case is compiled apart, into a loop that does many cells at once
+            self.fade_and_grow(top, bottom, grows=False, has_own_most=False)
+        elif self.has_own_most:
+            self.fade_and_grow(top, bottom, grows=True, has_own_most=True)
         else:
-            self.update(top, bottom, 0, 1, self.col_before_first, 1)
-            self.update(top, bottom, 1, last, -1, 1)
-            self.update(top, bottom, last, self.cols, -1, self.col_after_last - last)
+            self.fade_and_grow(top, bottom, grows=True, has_own_most=False)
         return 0
 
     def copy(self, top: int, bottom: int) -> None:
-        for cell in each_col(top * self.stride, bottom * self.stride):
+        for cell in each_cell(top * self.stride, bottom * self.stride):
             self.before[cell] = self.amounts[cell]
 
-    def update(self, top: int, bottom: int, left: int, right: int, west: int, east: int) -> None:
+    def share(self, top: int, bottom: int, left: int, right: int, west: int, east: int) -> None:
         """`west` and `east` tell how far away the neighbors of these columns lie."""
         for row in each_row(top, bottom):
             north = (self.real_rows[row] - row) * self.stride
@@ -67,23 +74,24 @@ class LayerUpdate(Record):
             for col in each_col(left, right):
                 cell = row * self.stride + col
                 amount = self.amounts[cell]
-                if self.spread:
-                    inflow = self.inflow(cell + north, amount) + self.inflow(cell + south, amount)
-                    inflow += self.inflow(cell + west, amount)
-                    inflow += self.inflow(cell + east, amount)
-                    amount += self.spread * 0.25 * inflow
-                amount *= 1 - self.fade
-                if self.grow:
-                    amount = self.grown(cell, amount)
-                self.amounts[cell] = either(self.kinds[cell] == ROCK, 0.0, amount)
+                inflow = self.inflow(cell + north, amount) + self.inflow(cell + south, amount)
+                inflow += self.inflow(cell + west, amount)
+                inflow += self.inflow(cell + east, amount)
+                self.amounts[cell] = amount + self.spread * 0.25 * inflow
 
     def inflow(self, neighbor: int, amount: float) -> Any:
         """How much more the neighbor holds. Rock takes no part."""
         return either(self.kinds[neighbor] == ROCK, 0.0, self.before[neighbor] - amount)
 
-    def grown(self, cell: int, amount: float) -> Any:
+    def fade_and_grow(self, top: int, bottom: int, grows: bool, has_own_most: bool) -> None:
+        for cell in each_cell(top * self.stride, bottom * self.stride):
+            amount = self.amounts[cell] * (1 - self.fade)
+            if grows:
+                amount = self.grown(amount, self.own_most[cell] if has_own_most else self.most)
+            self.amounts[cell] = either(self.kinds[cell] == ROCK, 0.0, amount)
+
+    def grown(self, amount: float, most: float) -> Any:
         """What is over the most already stays as it is."""
-        most = self.own_most[cell] if self.has_own_most else self.most
         more = amount + self.grow
         more = either(more > most, most, more)
         return either(more > amount, more, amount)

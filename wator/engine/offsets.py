@@ -3,7 +3,12 @@
 Codes wrap around at CODES, so two can be added. The fish's own cell is 0.
 """
 
+from bisect import bisect_right
+from collections.abc import Iterable
+from itertools import product
+
 SIGHT = 12  # how many rows and columns away a fish can look, move and change things
+STEPS_IN_SIGHT = range(-SIGHT, SIGHT + 1)
 SHORT_MOVE = 3  # how many a move in a fish's state can tell of
 MARGIN = 16  # how many a code can tell of
 CODES = (2 * MARGIN) ** 2
@@ -60,3 +65,14 @@ PREPARED = move_for(4, 2)  # it has had its `before_step`, and not yet its turn
 _OFFSETS = [(rows_of(code), cols_of(code)) for code in range(CODES)]
 IN_SIGHT = bytes(max(map(abs, offset)) <= SIGHT for offset in _OFFSETS)
 MOVES = bytes(move_for(*each) if max(map(abs, each)) <= SHORT_MOVE else FAR for each in _OFFSETS)
+
+
+def rings_of(rows: Iterable[int], cols: Iterable[int]) -> tuple[list[int], list[int]]:
+    """The codes of these offsets but 0, the nearest first; and how many are within each ring."""
+    every = sorted((abs(r) + abs(c), code_for(r, c)) for r, c in product(rows, cols))
+    near = [(distance, code) for distance, code in every if 0 < distance <= SIGHT]
+    distances = [distance for distance, _ in near]
+    return [code for _, code in near], [bisect_right(distances, n) for n in range(SIGHT + 1)]
+
+
+RINGS, RING_ENDS = rings_of(STEPS_IN_SIGHT, STEPS_IN_SIGHT)

@@ -98,6 +98,19 @@ def quick_for(special: Numbered) -> Callable[[Function], Function]:
     return mark
 
 
+def asks_about(array: str) -> Callable[[Function], Function]:
+    """Marks a test whose answer stays the same until that array is written.
+
+    What is picked from a list of things that have passed it is not tested again.
+    """
+
+    def mark(function: Function) -> Function:
+        function.asks_about = array  # type: ignore[attr-defined]
+        return function
+
+    return mark
+
+
 def start_turn() -> None:
     """Gives a compiled turn its allowance of lists and loops."""
 
@@ -111,6 +124,19 @@ def keep_branch() -> None:
     """Keeps the compiler from working out both sides of the `if` around this."""
 
 
+def usually(fact: bool) -> bool:
+    """Tells the compiler which way the `if` around this mostly goes."""
+    return fact
+
+
+def rewrite(array: Any, index: int, number: int) -> None:
+    """Assigns an item. On a path that is not taken, machine code stores the old one again.
+
+    The next look at it then needs no load. No other thread may be changing that item.
+    """
+    array[index] = number
+
+
 def assume(fact: bool) -> None:
     """Tells the compiler of something that is always true here."""
 
@@ -122,6 +148,11 @@ def prefetch(array: Any, index: int) -> None:
 def high_product(a: int, b: int) -> int:
     """The top 64 of the 128 bits of a * b."""
     return a * b >> 64
+
+
+def unrolled(count: int) -> range:
+    """A `range` of a constant. However long it is, machine code has each round written out."""
+    return range(count)
 
 
 def lowest_bit(bits: int) -> int:
@@ -148,6 +179,11 @@ def each_row(start: int, stop: int) -> list[Any]:
 def each_col(start: int, stop: int) -> list[Any]:
     """The same, for a loop inside that one."""
     return [np.arange(start, stop)]
+
+
+def each_cell(start: int, stop: int) -> list[Any]:
+    """The same, for a loop that only indexes with its number."""
+    return [slice(start, stop)]
 
 
 def either(test: Any, if_true: Any, if_false: Any) -> Any:

@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from wator.engine.dice import below, rolled
 from wator.engine.fields import Record
-from wator.engine.grid import CELL_MASK, STATES_IN_A_LINE, WATER, Grid
+from wator.engine.grid import CELL_MASK, STATES_IN_A_LINE, TABLE_SHIFT, WATER, Grid
+from wator.engine.offsets import SIGHT
 from wator.engine.primitives import (
     CELLS_AT_ONCE,
     Bits,
@@ -19,9 +20,11 @@ from wator.engine.primitives import (
     prefetch,
 )
 
+TURNS_AHEAD = 16  # a turn may look so far on in the list, even past its end
+
 
 def turns_of(grid: Grid, wrap: bool, rows: Any, cols: Any) -> NDArray[np.int64]:
-    """A list of turns for chosen cells."""
+    """A list of turns for chosen cells, for plain turns or `_start_lives`: neither looks ahead."""
     edges = grid.edges(wrap)
     return np.ravel(edges.row_turns[rows] + edges.col_turns[cols])
 
@@ -42,6 +45,7 @@ class TurnOrder(Record):
     reading: bool
 
     turns: Longs
+    tile_table: Longs  # the one table of `Edges` that serves all of those turns, or else 0
     batches: Words  # for each, its kind and then where in `turns` it ends
     chunks: Bits  # for each: which of its cells hold such fish, its row's turn, and its column
 
@@ -52,11 +56,19 @@ class TurnOrder(Record):
         self.dice = dice | 1
         self.count = 0
         self.list_tile(top, left, height, width, low, high)
+        self.tile_table[0] = self.table_of(top, left, height, width)
         if low < high:
             return self.cut_into_batches()
         self.batches[0] = low
         self.batches[1] = self.count
         return 1 if self.count else 0
+
+    def table_of(self, top: int, left: int, height: int, width: int) -> int:
+        """Cells share one if no edge is in sight of them."""
+        if min(top, left, self.rows - top - height, self.cols - left - width) < SIGHT:
+            return 0
+        turn: int = self.row_turns[top] + self.col_turns[left]
+        return turn >> TABLE_SHIFT
 
     def list_tile(self, top: int, left: int, height: int, width: int, low: int, high: int) -> None:
         """A tile may run over the ocean's edges, and go on at the other side."""
@@ -73,15 +85,18 @@ class TurnOrder(Record):
             col = chunk[2]
             for ahead in range(0, CELLS_AT_ONCE + 1, STATES_IN_A_LINE):
                 prefetch(self.states, (row_turn & CELL_MASK) + col + ahead)
-            self.add_turns(bits, row_turn, self.col_turns[col:])
+            if self.reading:  # so that each case is compiled apart
+                self.add_turns(bits, row_turn, self.col_turns[col:], shuffles=False)
+            else:
+                self.add_turns(bits, row_turn, self.col_turns[col:], shuffles=True)
 
-    def add_turns(self, bits: int, row_turn: int, col_turns: Longs) -> None:
+    def add_turns(self, bits: int, row_turn: int, col_turns: Longs, shuffles: bool) -> None:
         """Shuffles as it lists (Fisher and Yates's shuffle, inside out)."""
         turns = self.turns
         count = self.count
         dice = self.dice
         while bits:
-            place = count if self.reading else below(dice, count + 1)
+            place = below(dice, count + 1) if shuffles else count
             turns[count] = turns[place]
             turns[place] = row_turn + col_turns[lowest_bit(bits)]
             count += 1

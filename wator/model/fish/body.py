@@ -8,6 +8,7 @@ in range, whatever the conditions around it.
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from wator.engine import grid
@@ -31,7 +32,6 @@ from wator.engine.offsets import (
     rows_of,
 )
 from wator.engine.primitives import (
-    HAS_GUARDS,
     IS_PLAIN,
     Bytes,
     Floats,
@@ -45,10 +45,14 @@ from wator.engine.primitives import (
     on_constants,
     prefetch,
     quick_for,
+    rewrite,
     start_turn,
+    unrolled,
+    usually,
 )
+from wator.engine.turn_order import TURNS_AHEAD
 from wator.model.fish.direction import DIRECTIONS, Direction
-from wator.model.fish.location import START, Location
+from wator.model.fish.location import NOWHERE, START, Location
 
 UNCHECKED_ARITHMETIC = True  # no number of a student's reaches this file's arithmetic
 OTHER_PARITY = bytes((1, 0))  # from a table, it is worked out once and not in each turn
@@ -56,7 +60,6 @@ PREY, SHARK = 1, 2  # the bits in `_relations`
 UNSET = 2.0**400  # in a slot of memory that has no value yet
 NO_VALUE = ...  # what such a slot is read as, since no fish can remember it
 REFUSED_MEALS = WATER  # the place in the tally that notes a try to eat with no diet
-TURNS_AHEAD = 6
 ONLY_A_COPY = (
     "this fish is a copy, so assigning its {} changes nothing in the ocean:"
     " use ocean.place(Species, row, col, direction, age=..., memory=...)"
@@ -89,6 +92,8 @@ class Body(Record, ABC):
     _layer_names: ClassVar[tuple[str, ...]]  # each of which has a field of its own
     _can_skip_staying: ClassVar[bool] = False  # whether swimming to its own cell runs no override
 
+    _asked_about = ("_kinds",)
+
     # The ocean.
     _kinds: Bytes
     _states: Words
@@ -99,15 +104,17 @@ class Body(Record, ABC):
     _cols: int
     _stride: int
     _wrap: bool
+    _is_tiny: bool  # a torus so small that two locations in sight can be one cell
     _moves_only: bool
     _offsets: Ints  # of its `Edges`
-    _rings: Ints  # changes of code that lead to each other cell in sight, the nearest first
-    _ring_ends: Ints  # for each distance, how many of those lie within it
+    _rings: Ints  # for a tiny torus, in place of RINGS
+    _ring_ends: Ints
 
     # Its species, by kind.
     _relations: Bytes  # for each pair: is the second prey to the first, and is it a shark?
-    _family_keys: Longs  # of every class that some species is or extends; the last is 0
-    _families: Bytes  # for each of those classes, whether each kind is one
+    _family_keys: Longs  # of every class that some species is or extends, at its `family_place`
+    _family_places: int  # so many that no two share one
+    _families: Bytes  # for each place, and then for no class, whether each kind is one
     _view_places: Bytes
     _view_kinds: Bytes  # by place in `_views`
     _start_flags: Bytes
@@ -118,6 +125,7 @@ class Body(Record, ABC):
     # This species, on this thread.
     _kind: int
     _turns: Longs
+    _tile_table: Longs
     _tally: Longs
 
     @abstractmethod
@@ -138,10 +146,12 @@ class Body(Record, ABC):
         self._step = step
         self._growth = 0
         self._next_parity = OTHER_PARITY[step & 1]
+        tile_table = self._tile_table[0]  # with one, machine code looks up each offset just once
         for index in range(first, stop):
             if not IS_PLAIN:
-                self._fetch_early(self._turns[min(index + TURNS_AHEAD, stop - 1)] & CELL_MASK)
-            if self._begin_turn(index):
+                self._fetch_early(index + TURNS_AHEAD)
+            is_waiting = self._begin_turn(index, tile_table)
+            if is_waiting if IS_PLAIN else usually(is_waiting):
                 if not IS_PLAIN:
                     self._prepare_machine_code()
                 self._dice, dice = dice, passed_on(dice)
@@ -155,6 +165,8 @@ class Body(Record, ABC):
         self._step = step
         self._next_parity = OTHER_PARITY[step & 1]
         for index in range(first, stop):
+            if not IS_PLAIN:
+                self._fetch_early(index + TURNS_AHEAD)
             if self._begin_turn(index):
                 if not IS_PLAIN:
                     self._prepare_machine_code()
@@ -163,8 +175,11 @@ class Body(Record, ABC):
                 self._move = PREPARED
                 self._end_turn(step)
 
-    def _fetch_early(self, cell: int) -> None:
+    def _fetch_early(self, index: int) -> None:
         """Turns come in shuffled order, so the processor cannot guess which memory is next."""
+        cell = self._turns[index] & CELL_MASK
+        if self._eats_fish:  # their tile is listed too quickly for its states to have come
+            prefetch(self._states, cell)
         if self._slots:
             for row in (-1, 0, 1):
                 prefetch(self._memory, (cell + row * self._stride) * self._memory_width)
@@ -183,12 +198,16 @@ class Body(Record, ABC):
             self._start_life()
             self._end_turn(step)
 
-    def _begin_turn(self, index: int) -> bool:
+    def _begin_turn(self, index: int, tile_table: int = 0) -> bool:
         """Takes on the state of a fish. Is it still waiting for its turn?"""
         self._index = index
         turn = self._turns[index]
         self._home = self._cell = turn & CELL_MASK
-        self._table = self._offsets[turn >> TABLE_SHIFT :]
+        if tile_table:
+            keep_branch()
+            self._table = self._offsets[tile_table:]
+        else:
+            self._table = self._offsets[turn >> TABLE_SHIFT :]
         self._location = START
         self._move = 0
         self._alive = True
@@ -200,6 +219,12 @@ class Body(Record, ABC):
         self._flags = state >> grid.FLAGS_SHIFT & grid.FLAGS_MASK
         self._hunger = state >> grid.HUNGER_SHIFT & grid.HUNGER_MASK
         self._age = state >> grid.AGE_SHIFT
+        self._held_slots: tuple[
+            float, ...
+        ] = ()  # its memory, which machine code keeps in registers
+        if self._slots:
+            for slot in unrolled(self._slots):
+                self._held_slots += (self._memory[self._cell * self._memory_width + slot],)
         is_waiting: bool = (state >> grid.PARITY_SHIFT ^ self._next_parity) & 1 != 0
         return is_waiting
 
@@ -207,18 +232,26 @@ class Body(Record, ABC):
         keep_branch()  # nearly every listed fish has its turn
         start_turn()
         assume(self._table[START._code] == 0)
-        assume(self._kinds[self._home] != WATER)
+        assume(self._kinds[self._home] == self._kind)
+        assume(self._kind > WATER)
+        assume(self._kind < ROCK)
+        assume(self._stride > 0)
+        assume(self._rows > 0)
+        assume(self._cols > 0)
 
     def _end_turn(self, next_step: int) -> None:
         is_jumping = self._may_jump and self._is_jumping
         if is_jumping:
             self._move = JUMPING
-        if HAS_GUARDS and (is_jumping or self._move == FAR):  # our own species' moves are short
+        if is_jumping or self._move == FAR:
             code = self._location._code
             self._note_far_move(self._cell, far_move_for(rows_of(code), cols_of(code)))
         self._states[self._cell] = packed(
             self._direction, next_step, self._flags, self._move, self._hunger, self._age
         )
+        if self._slots:
+            for slot in unrolled(self._slots):
+                self._memory[self._cell * self._memory_width + slot] = self._held_slots[slot]
         if not self._alive:
             self._kinds[self._cell] = WATER
             self._growth -= 1
@@ -233,7 +266,7 @@ class Body(Record, ABC):
     def _draw_between(self, low: int, high: int) -> int:
         return low + self._draw(high - low + 1)
 
-    def _item_of(self, items: list[Any], place: int) -> Any:
+    def _item_of(self, items: Sequence[Any], place: int) -> Any:
         """A drawn place is always in range, and in this file the compiler does not check that."""
         return items[place]
 
@@ -256,7 +289,19 @@ class Body(Record, ABC):
     @quick_for(START)
     def _holds_another(self, there: Location) -> bool:
         """Is there a fish, other than this one?"""
-        return WATER < self._kind_at(there) < ROCK and self._cell_at(there) != self._cell
+        return WATER < self._kind_at(there) < ROCK and not self._is_at(there)
+
+    @quick_for(START)
+    def _is_at(self, there: Location) -> bool:
+        if self._is_tiny:
+            return self._cell_at(there) == self._cell
+        return there is self._location
+
+    def _recall_slot(self, slot: int) -> float:
+        return self._held_slots[slot]
+
+    def _store_slot(self, slot: int, stored: float) -> None:
+        self._held_slots = (*self._held_slots[:slot], stored, *self._held_slots[slot + 1 :])
 
     def _amounts_in(self, name: str) -> Floats:
         return getattr(self, layer_field(self._layer_names, name))
@@ -264,6 +309,12 @@ class Body(Record, ABC):
     @quick_for(START)
     def _relation_to(self, there: Location) -> int:
         return self._relations[self._kind * KINDS + self._kind_at(there)]
+
+    def _family_of(self, key: int) -> Bytes:
+        """For each kind, whether it is of the class with this key."""
+        place = family_place(key, self._family_places)
+        row = place if self._family_keys[place] == key else self._family_places
+        return self._families[row * KINDS :]
 
     def _check_acting(self) -> None:
         if not self._may_act:
@@ -281,8 +332,6 @@ class Body(Record, ABC):
     def _go(self, there: Location, new: int, breeding: bool, direction: Direction) -> None:
         """Leaves water behind, or a newborn facing `direction`. Staying put is no special case."""
         left, old = self._location, self._cell
-        if self._slots:
-            self._copy_memory(old, new)
         self._fill(old, self._own_view, direction, breeding)
         self._kinds[new] = self._kind
         self._cell = new
@@ -291,16 +340,10 @@ class Body(Record, ABC):
         if breeding:
             self._give_birth(self._own_view, left, old)
 
-    def _copy_memory(self, old: int, new: int) -> None:
-        width = self._memory_width
-        for slot in range(self._slots):
-            self._memory[new * width + slot] = self._memory[old * width + slot]
-
     def _trade_places(self, there: Location, new: int) -> None:
         old, width = self._cell, self._memory_width
         for slot in range(width):
-            mine, theirs = old * width + slot, new * width + slot
-            self._memory[mine], self._memory[theirs] = self._memory[theirs], self._memory[mine]
+            self._memory[old * width + slot] = self._memory[new * width + slot]
         self._kinds[old], self._kinds[new] = self._kinds[new], self._kind
         start, end = self._location._code, there._code
         push = far_move_for(rows_of(start) - rows_of(end), cols_of(start) - cols_of(end))
@@ -335,12 +378,16 @@ class Body(Record, ABC):
         if not self._far_moves[self._cols]:  # threads would fight over a number that all write
             self._far_moves[self._cols] = 1
 
-    def _remove(self, cell: int, is_replaced: bool = False) -> None:
+    @quick_for(START)
+    def _remove(self, there: Location, is_replaced: bool = False) -> None:
+        """Another fish. Its state can still be read, and it takes no turn."""
+        if there is self._location:
+            return  # it never is, and machine code is shorter for knowing that
+        cell = self._cell_at(there)
         self._tally[self._kinds[cell]] -= 1
         if not is_replaced:
-            keep_branch()  # or the next look at the cell would have to wait for this store
-            self._kinds[cell] = WATER
-            self._states[cell] = self._having_acted(self._states[cell])
+            rewrite(self._kinds, cell, WATER)
+            self._states[cell] = self._having_acted(with_move(self._states[cell], 0))
 
     def _having_acted(self, state: int) -> int:
         return state & ~(1 << grid.PARITY_SHIFT) | self._next_parity << grid.PARITY_SHIFT
@@ -368,7 +415,7 @@ class Body(Record, ABC):
         """Gives a new fish its species' starting values, and returns it."""
         kind = self._kind_of(view)
         width = self._memory_width
-        for slot in range(view._slots):
+        for slot in unrolled(view._slots):
             self._memory[cell * width + slot] = self._start_memory[kind * width + slot]
         if view._birth_slot is not None:
             self._memory[cell * width + view._birth_slot] = self._step + 1
@@ -388,27 +435,32 @@ class Body(Record, ABC):
         for slot in self._set_after_init:  # the ocean's own starting value, if it was given one
             given = self._start_memory[self._kind * self._memory_width + slot]
             if given != UNSET:
-                self._memory[self._cell * self._memory_width + slot] = given
+                self._store_slot(slot, given)
 
     def _change_species(self, old: Any, view: Any, move: int) -> None:
         """For this fish when its turn ends, or at once for another."""
+        keep_branch()
         kept = old._remembered(_carried(old._own_view, view))
         cell, direction, age = old._cell, old._direction, old._age
         has_eaten = old._flags & grid.HAS_EATEN
-        own_cell = self._cell
+        there = old._location
+        own_place = self._cell, self._location
         if old._entry_point:  # it is this fish, and no view
-            self._cell = -1  # so that the new fish is not taken for this one
+            self._cell, self._location = (
+                -1,
+                NOWHERE,
+            )  # so that the new fish is not taken for this one
             self._growth -= 1
         else:
             self._tally[old._kind] -= 1
         self._fill(cell, view, direction)
-        fish = self._start_fish(view, old._location, cell)
+        fish = self._start_fish(view, there, cell)
         flags = fish._flags | has_eaten
         self._states[cell] = packed(direction, self._next_parity, flags, move, fish._hunger, age)
         for name, value in kept:
             if value is not NO_VALUE:
                 setattr(fish, name, value)
-        self._cell = own_cell
+        self._cell, self._location = own_place
 
     def _become(self, view: Any) -> None:
         self._check_acting()
@@ -427,7 +479,7 @@ class Body(Record, ABC):
         return ((name, value), *self._remembered(memories[1:]))
 
     def _has_value(self, slot: int) -> bool:
-        return self._memory[self._cell * self._memory_width + slot] != UNSET
+        return self._recall_slot(slot) != UNSET
 
     def _check_change(self) -> None:
         """A fish may always change itself."""
@@ -437,9 +489,16 @@ class Body(Record, ABC):
         if not is_allowed:
             raise ValueError(self._refusal())
 
+    def _check_layer_change_at(self, there: Location) -> None:
+        self._check_change_at(there)
+
     def _check_life_change(self) -> None:
         if self._entry_point == "_prepare_turns":
             raise ValueError(self._refusal())
+
+
+def family_place(key: int, places: int) -> int:
+    return below(mixed(key, 0), places)
 
 
 @on_constants

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from wator.engine.offsets import CODES, code_for, cols_of, rows_of
+from wator.engine.offsets import CODES, MARGIN, code_for, cols_of, rows_of
 from wator.engine.primitives import Numbered, Numbering, current_record
 from wator.model.fish.direction import Direction
 
@@ -56,6 +56,7 @@ def _new_location(code: int) -> Location:
 
 LOCATIONS = Numbering(map(_new_location, range(CODES)))
 START = LOCATIONS[0]
+NOWHERE = LOCATIONS[code_for(MARGIN, MARGIN)]  # out of sight, so no fish can name it
 
 
 def location_at(code: int) -> Location:

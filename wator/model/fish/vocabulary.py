@@ -14,10 +14,12 @@ from zlib import crc32
 
 from wator.engine import grid
 from wator.engine.dice import fraction
-from wator.engine.grid import DIRECTION_MASK, KINDS, ROCK, WATER
+from wator.engine.grid import DIRECTION_MASK, ROCK, WATER
 from wator.engine.offsets import (
     CODES,
     IN_SIGHT,
+    RING_ENDS,
+    RINGS,
     SIGHT,
     code_for,
     cols_of,
@@ -27,7 +29,9 @@ from wator.engine.primitives import (
     HAS_GUARDS,
     IS_PLAIN,
     Bundle,
+    Bytes,
     as_one_list,
+    asks_about,
     bundle,
     keep_branch,
     on_constants,
@@ -262,20 +266,16 @@ class Vocabulary(Body):
     # What is there.
 
     @quick_for(START)
+    @asks_about("_kinds")
     @senses("self.is_empty(there)", is_relied_on=True)
     def is_empty(self, there: Location) -> bool:
         """Open water? A fish's own cell never is."""
         return self._kind_at(there) == WATER
 
-    @quick_for(START)
     @senses("self.is_elsewhere(there)", is_relied_on=True)
     def is_elsewhere(self, there: Location) -> bool:
         """Another cell than its own? On a tiny torus, a location can lead back to the fish."""
-        if there is self._location:
-            return False
-        if not HAS_GUARDS:  # our own species ask only of cells that they may enter
-            return True
-        return self._kind_at(there) == WATER or self._cell_at(there) != self._cell
+        return not self._is_at(there)
 
     @senses("self.is_rock(there)")
     def is_rock(self, there: Location) -> bool:
@@ -316,41 +316,39 @@ class Vocabulary(Body):
     @senses("self.holds(there, Tuna)")
     def holds(self, there: Location, species: type) -> bool:
         """A fish of `species`, or of a subclass?"""
-        return bool(self._families[self._family_of(species) + self._kind_at(there)])
+        return bool(self._family_of(key_of(species))[self._kind_at(there)])
 
     @senses("self.direction_of(there) if self.is_fish(there) else self.direction")
     def direction_of(self, there: Location) -> Direction:
         """The way that the fish at `there` faces."""
         if not WATER < self._kind_at(there) < ROCK:
             raise ValueError("there is no fish there: test with self.is_fish(there) first")
-        cell = self._cell_at(there)
         actor = self._actor()
-        faced = DIRECTIONS[self._states[cell] & DIRECTION_MASK]
-        return actor._direction if cell == actor._cell else faced
+        faced = DIRECTIONS[self._states[self._cell_at(there)] & DIRECTION_MASK]
+        return actor._direction if actor._is_at(there) else faced
 
     @senses("self.fish_at(there)")
     def fish_at(self, there: Location) -> Any:
         """The fish at `there`, or None. Its memory can be read and assigned, in this turn only."""
-        cell = self._cell_at(there)
         actor = self._actor()
-        kind = self._kinds[cell]
-        if cell == actor._cell or not WATER < kind < ROCK:
-            return actor if cell == actor._cell else None
-        return bundle(self._views[self._view_places[kind]], actor, there, cell, kind, actor._index)
+        kind = self._kind_at(there)
+        if actor._is_at(there):
+            return actor
+        if not WATER < kind < ROCK:
+            return None
+        view = self._item_of(self._views, self._view_places[kind])
+        return bundle(view, actor, there, self._cell_at(there), kind, actor._index)
 
     @senses("self.count_near(Tuna, 2)")
     def count_near(self, species: type, within: int) -> int:
         """How many other fish of `species` are so near, counting rows plus columns."""
-        family = self._family_of(species)
-        count = 0
-        for place in range(self._ring_ends[_radius(within)]):
-            count += self._families[family + self._kind_at(self._around(place))]
-        return count
+        family = self._family_of(key_of(species))
+        return self._count_in_rings(family, 0, self._ring_end(_radius(within)))
 
     @senses("self.count_around(Tuna)")
     def count_around(self, species: type, radius: int = 1) -> int:
         """How many fish of `species`, or of a subclass, are in the cells of `around`."""
-        family = self._family_of(species)
+        family = self._family_of(key_of(species))
         count = 0
         code = self._location._code
         steps = _steps_across(code, _radius(radius))
@@ -358,40 +356,39 @@ class Vocabulary(Body):
             for cols in steps:
                 if rows or cols:
                     there = LOCATIONS[(code + code_for(rows, cols)) % CODES]
-                    count += self._families[family + self._kind_at(there)]
+                    count += family[self._kind_at(there)]
         return count
 
     @senses("self.nearest(Tuna, 2)")
     def nearest(self, species: type, within: int) -> Location | None:
         """Where the nearest other fish of `species` is, or None. A tie is settled at random."""
-        family = self._family_of(species)
-        first = 0
+        family = self._family_of(key_of(species))
         for distance in range(1, _radius(within) + 1):
-            stop = self._ring_ends[distance]
-            count = 0
-            for place in range(first, stop):
-                count += self._families[family + self._kind_at(self._around(place))]
-            if count:
+            first = self._ring_end(distance - 1)
+            stop = self._ring_end(distance)
+            if count := self._count_in_rings(family, first, stop):
                 to_skip = self._draw(count)
-                while True:
-                    to_skip -= self._families[family + self._kind_at(self._around(first))]
-                    if to_skip < 0:
-                        return self._around(first)
-                    first += 1
-            first = stop
+                found = self._location
+                for place in range(first, stop):  # to the end, so that no branch hangs on chance
+                    if to_skip >= 0:
+                        found = self._around(place)
+                    to_skip -= family[self._kind_at(self._around(place))]
+                return found
         return None
 
-    def _around(self, place: int) -> Location:
-        code = self._rings[place]
-        return LOCATIONS[code] if self._location is START else in_sight(self._location._code + code)
+    def _count_in_rings(self, family: Bytes, first: int, stop: int) -> int:
+        count = 0
+        for place in range(first, stop):
+            count += family[self._kind_at(self._around(place))]
+        return count
 
-    def _family_of(self, species: type) -> int:
-        """Where `_families` tells of a class."""
-        place = 0
-        key = key_of(species)
-        while self._family_keys[place] and self._family_keys[place] != key:
-            place += 1
-        return place * KINDS
+    def _ring_end(self, distance: int) -> int:
+        end: int = self._ring_ends[distance] if self._is_tiny else RING_ENDS[distance]
+        return end
+
+    def _around(self, place: int) -> Location:
+        code = self._rings[place] if self._is_tiny else RINGS[place]
+        return LOCATIONS[code] if self._location is START else in_sight(self._location._code + code)
 
     def _actor(self) -> Any:
         """The fish whose turn it is."""
@@ -521,10 +518,10 @@ class Vocabulary(Body):
         heading = self.direction_to(there)
         self._direction = as_direction(heading) if HAS_GUARDS else heading
         if HAS_GUARDS:
-            leave_newborn = leave_newborn and self._kind_at(there) == WATER and not self._moves_only
+            leave_newborn = leave_newborn and not self._moves_only and _is_water(self, there)
         facing = as_direction(self.newborn_direction()) if leave_newborn else self._direction
-        if HAS_GUARDS and self._kind_at(there) != WATER:
-            if self._cell_at(there) != self._cell:
+        if HAS_GUARDS and not _is_water(self, there):
+            if not self._is_at(there):
                 self._check_spared(there)
             there = self._location
             leave_newborn = False
@@ -566,7 +563,7 @@ class Vocabulary(Body):
     def build_rock(self, there: Location) -> None:
         """Puts a rock in an empty cell."""
         self._check_changing_the_ocean()
-        if self._kind_at(there) != WATER:
+        if not _is_water(self, there):
             raise ValueError("a rock needs a cell that is_empty")
         keep_branch()
         self._kinds[self._cell_at(there)] = ROCK
@@ -593,7 +590,7 @@ class Vocabulary(Body):
         """Eats the fish at `there` if that is `ok_to_eat`, and is no longer hungry. Did it?"""
         self._check_acting()
         if is_meal := self._is_meal(there):
-            self._remove(self._cell_at(there), is_replaced=not HAS_GUARDS)  # our sharks swim in
+            self._remove(there, is_replaced=not HAS_GUARDS)  # our sharks swim in
             self._hunger = 0
             self._flags = self._flags | grid.HAS_EATEN
         return is_meal
@@ -608,7 +605,7 @@ class Vocabulary(Body):
         is_other = self._holds_another(there) and not self._moves_only
         if is_wanted:
             return is_other
-        if is_other and not self._eats_fish:
+        if not self._eats_fish and is_other:
             self._tally[REFUSED_MEALS] = self._kind
         return False
 
@@ -619,7 +616,7 @@ class Vocabulary(Body):
         return 0.0 if self._kind_at(there) == ROCK else amount
 
     def _set_amount_at(self, name: str, there: Location, amount: float) -> None:
-        self._check_change_at(there)
+        self._check_layer_change_at(there)
         if not math.isfinite(amount):
             raise ValueError(f"{name} holds numbers, and {amount} is none")
         if self._kind_at(there) != ROCK:
@@ -637,14 +634,14 @@ class Vocabulary(Body):
         """Puts a newborn in an empty cell, and returns it. It is of `species`, or its own."""
         self._check_acting()
         direction = as_direction(direction)
-        if self._kind_at(there) != WATER:
+        if not _is_water(self, there):
             raise ValueError("a newborn needs a cell that is_empty")
         keep_branch()
         view = self._own_view if species is None else _view_of(self._views, species)
         self._fill(self._cell_at(there), view, direction)
         newborn = self._give_birth(view, there, self._cell_at(there))
         if self._moves_only and self._holds_another(there):
-            self._remove(self._cell_at(there))
+            self._remove(there)
         return newborn
 
     @arena("if self.chance(0.1): self.become(Tuna)")
@@ -659,6 +656,9 @@ class Vocabulary(Body):
     def die(self) -> None:
         """Leaves the ocean at the end of this turn. A fish from `fish_at` goes at once."""
         self._die()
+
+
+_is_water = Vocabulary.is_empty  # as it is, whatever a species puts in its place
 
 
 def whole(number: int) -> int:

@@ -66,9 +66,9 @@ class _TurnWatcher(ABC):
         end = fish._end_turn
         tracing = None
 
-        def begin_turn(index: int) -> bool:
+        def begin_turn(*numbers: int) -> bool:
             nonlocal tracing
-            is_waiting: bool = begin(index)
+            is_waiting: bool = begin(*numbers)
             tracing = self.tracing_for(fish) if is_waiting else None
             if tracing:
                 sys.settrace(tracing)

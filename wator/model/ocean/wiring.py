@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wator.engine.grid import KINDS, Grid
-from wator.engine.offsets import SIGHT, code_for
-from wator.model.fish.body import PREY, SHARK, layer_field
+from wator.engine.offsets import STEPS_IN_SIGHT, rings_of
+from wator.model.fish.body import PREY, SHARK, family_place, layer_field
+from wator.model.fish.setting import NEVER
 from wator.model.fish.vocabulary import key_of, key_of_name
 from wator.model.ocean.species_table import SpeciesTable
-from wator.model.species.runner import TURN, Contents, runner_of
+from wator.model.species.runner import TURN, Constants, Contents, runner_of
 from wator.model.species.traits import Traits, diet_of, settings_of
 
 
@@ -38,13 +39,18 @@ class Wiring:
             self._common[layer_field(self._contents.layers, name)] = amounts
 
     def runner(self, traits: Traits, entry_point: str = TURN) -> Any:
+        return runner_of(traits, self._contents, entry_point, self._constants(traits))
+
+    def _constants(self, traits: Traits) -> Constants:
+        """What seldom changes, and takes code out of every turn. A change needs a new compile."""
+        constants = {name: self._common[name] for name in ("_moves_only", "_is_tiny")}
+        if traits.slots:
+            constants["_memory_width"] = self._common["_memory_width"]
         settings = settings_of(traits.species)
-        values = self._settings(traits)
-        chances = [
-            name for name, kind in traits.settings if kind is float and settings[name].is_life
-        ]
-        unused = tuple(name for name in chances if values[name] == 0 and name not in traits.given)
-        return runner_of(traits, self._contents, entry_point, unused)
+        for name, value in self._settings(traits).items():
+            if settings[name].is_life and value in (0, NEVER) and name not in traits.given:
+                constants[name] = value
+        return tuple(constants.items())
 
     def values(self, traits: Traits) -> dict[str, Any]:
         return self._common | self._settings(traits) | {"_kind": self._kind(traits)}
@@ -77,8 +83,7 @@ class Wiring:
         families = self._families()
         return {
             "_relations": self._relations(families),
-            "_family_keys": np.array([*families, 0], np.int64),
-            "_families": np.array([*families.values(), np.zeros(KINDS, np.uint8)]),
+            **_family_table(families),
             "_view_places": places,
             "_view_kinds": np.array(kinds, np.uint8),
             "_start_flags": flags,
@@ -90,12 +95,10 @@ class Wiring:
     def _families(self) -> dict[int, NDArray[np.uint8]]:
         """For each class, by its key, whether each kind is one."""
         families: dict[int, NDArray[np.uint8]] = {}
-        deepest = max((len(traits.species.__mro__) for traits in self._traits), default=0)
-        for depth in range(deepest):  # the species themselves come first, and are found soonest
-            for traits in self._traits:
-                for owner in traits.species.__mro__[depth : depth + 1]:
-                    members = families.setdefault(key_of(owner), np.zeros(KINDS, np.uint8))
-                    members[self._kind(traits)] = 1
+        for traits in self._traits:
+            for owner in traits.species.__mro__:
+                members = families.setdefault(key_of(owner), np.zeros(KINDS, np.uint8))
+                members[self._kind(traits)] = 1
         return families
 
     def _relations(self, families: dict[int, NDArray[np.uint8]]) -> NDArray[np.uint8]:
@@ -114,9 +117,31 @@ class Wiring:
         return relations
 
 
+def _family_table(families: dict[int, NDArray[np.uint8]]) -> dict[str, Any]:
+    """A hash table with no collisions, so that a turn finds a class with no loop."""
+    size, places = _family_places(tuple(families))
+    keys = np.zeros(size, np.int64)
+    members = np.zeros((size + 1, KINDS), np.uint8)
+    for place, key in zip(places, families, strict=True):
+        keys[place] = key
+        members[place] = families[key]
+    return {"_family_keys": keys, "_family_places": size, "_families": members}
+
+
+@lru_cache(maxsize=16)
+def _family_places(keys: tuple[int, ...]) -> tuple[int, list[int]]:
+    size = 1
+    while True:
+        places = [family_place(key, size) for key in keys]
+        if len(set(places)) == len(keys):
+            return size, places
+        size += 1 + size // 16
+
+
 def _about_the_grid(grid: Grid, setup: Setup) -> dict[str, Any]:
     return _geometry(grid.rows, grid.cols, grid.stride, setup.wrap) | {
         "_offsets": grid.edges(setup.wrap).offsets,
+        "_tile_table": np.zeros(1, np.int64),  # for turns that are not listed by the tile
         "_kinds": grid.arrays["kinds"],
         "_states": grid.arrays["states"],
         "_memory": grid.arrays["memory"],
@@ -130,18 +155,18 @@ def _about_the_grid(grid: Grid, setup: Setup) -> dict[str, Any]:
 def _geometry(rows: int, cols: int, stride: int, wrap: bool) -> dict[str, Any]:
     down = _steps_in_sight(rows, wrap)
     across = _steps_in_sight(cols, wrap)
-    near = sorted((abs(r) + abs(c), code_for(r, c)) for r in down for c in across)[1:]
-    ends = np.searchsorted([distance for distance, _ in near], range(SIGHT + 1), "right")
+    rings, ends = rings_of(down, across)
     return {
         "_rows": rows,
         "_cols": cols,
         "_stride": stride,
         "_wrap": wrap,
-        "_rings": np.array([*(step for _, step in near), 0], np.int32),
-        "_ring_ends": ends.astype(np.int32),
+        "_is_tiny": min(len(down), len(across)) < len(STEPS_IN_SIGHT),
+        "_rings": np.array([*rings, 0], np.int32),
+        "_ring_ends": np.array(ends, np.int32),
     }
 
 
 def _steps_in_sight(side: int, wrap: bool) -> list[int]:
     """On a small torus, each cell counts once, by the shortest way to it."""
-    return [n for n in range(-SIGHT, SIGHT + 1) if not wrap or -side < 2 * n <= side]
+    return [n for n in STEPS_IN_SIGHT if not wrap or -side < 2 * n <= side]

@@ -68,9 +68,11 @@ class Codec:
             f"{self.name} cannot hold {value!r:.40}: a fish can remember {CAN_REMEMBER}"
         )
 
-    def decode(self, stored: float) -> Any:
-        if (self.has_floats or self.has_ints) and not UNSET <= stored < math.inf:
-            return self._number(stored)
+    def decode(self, stored: float, may_be_unset: bool = True) -> Any:
+        if self.has_floats or self.has_ints:
+            has_only_numbers = not (may_be_unset or self.symbols)
+            if has_only_numbers or stored < UNSET or (self.has_floats and stored == math.inf):
+                return self._number(stored)
         if stored not in self.symbols:
             raise AttributeError(f"{self.name} has no value yet: assign it in __init__ first")
         return self.symbols[stored]
@@ -79,7 +81,7 @@ class Codec:
         return value is None or isinstance(value, (bool, str, Enum))
 
     def _in_range(self, number: Any) -> Any:
-        if not (-LARGEST <= number <= LARGEST or (type(number) is float and math.isinf(number))):
+        if not _fits(number):
             raise ValueError(f"{self.name} has grown past the limit of 2**53, or is no number")
         return number
 
@@ -133,6 +135,12 @@ class Codec:
             and bool(is_sound.all())
             and (self.kind == "any" or not plain.size)
         )
+
+
+def _fits(number: float) -> bool:
+    if type(number) is float:
+        return abs(number) <= LARGEST or abs(number) == math.inf
+    return -LARGEST <= number <= LARGEST
 
 
 def _is_whole(number: float) -> bool:
@@ -212,7 +220,7 @@ class ColorCodec(Codec):
         red, green, blue = value
         return float(COLOR_BASE + _byte(red) * 2**16 + _byte(green) * 2**8 + _byte(blue))
 
-    def decode(self, stored: float) -> Any:
+    def decode(self, stored: float, may_be_unset: bool = True) -> Any:
         if self.has_ints and stored < COLOR_BASE + 2**24:
             return int(stored) >> 16 & 255, int(stored) >> 8 & 255, int(stored) & 255
         return self.symbols[stored]
@@ -249,7 +257,7 @@ class FlagCodec(Codec):
             raise ValueError(f"{self.name} can hold only True or False: {way_out}")
         return 1.0 if value else 0.0
 
-    def decode(self, stored: float) -> Any:
+    def decode(self, stored: float, may_be_unset: bool = True) -> Any:
         return stored != 0
 
     def accept(self, stored: Stored) -> bool:

@@ -1,9 +1,7 @@
 """The limits on a contest's entrant that only show while it swims."""
 
-import math
 from typing import ClassVar
 
-from wator.engine.grid import ROCK
 from wator.engine.offsets import cols_of, rows_of
 from wator.model.fish import Fish
 from wator.model.fish.location import START, Location
@@ -52,16 +50,12 @@ with holding_back():  # it is no species
             if there != START:
                 raise ValueError(TOUCHING)
 
-        def _set_amount_at(self, name: str, there: Location, amount: float) -> None:
-            """As a fish's own. One that may change a layer in any cell may not change a fish."""
+        def _check_layer_change_at(self, there: Location) -> None:
+            """One that may change a layer in any cell may still not change a fish there."""
             if self._may_change_layers:
                 super()._check_change_at(there)
             else:
                 self._check_change_at(there)
-            if not math.isfinite(amount):
-                raise ValueError(f"{name} holds numbers, and {amount} is none")
-            if self._kind_at(there) != ROCK:
-                self._amounts_in(name)[self._cell_at(there)] = float(amount)
 
 
 def life_settings(species: type[Fish]) -> list[str]:

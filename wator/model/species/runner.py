@@ -12,6 +12,7 @@ from wator.compiler.operations import member_of
 from wator.engine import grid
 from wator.engine.fields import Record, fields_of
 from wator.engine.grid import WATER
+from wator.engine.offsets import BORN
 from wator.engine.primitives import IS_PLAIN, Bundle, Floats, current_record, keep_branch
 from wator.model.fish import Fish
 from wator.model.fish.body import NOT_ITS_TURN, Body, layer_field
@@ -42,6 +43,8 @@ ONE_OBJECT = (
 TURN, BEFORE_STEP, INIT = "_take_turns", "_prepare_turns", "_start_lives"  # the entry points
 GONE = "that fish is no longer there: read it before anything else moves into its cell"
 
+Constants = tuple[tuple[str, Any], ...]  # fields, and the values that machine code is made for
+
 
 class Contents(NamedTuple):
     """The species and the layers of one ocean."""
@@ -50,12 +53,9 @@ class Contents(NamedTuple):
     layers: tuple[str, ...]
 
 
-def runner_of(traits: Traits, contents: Contents, entry_point: str, unused: tuple[str, ...]) -> Any:
-    """It is compiled for the ocean's contents only as far as its code looks at them.
-
-    The `unused` chances are 0. As constants, they take their code out of every turn.
-    """
-    return _runner(traits, _as_needed(traits, contents), entry_point, unused)
+def runner_of(traits: Traits, contents: Contents, entry_point: str, constants: Constants) -> Any:
+    """It is compiled for the ocean's contents only as far as its code looks at them."""
+    return _runner(traits, _as_needed(traits, contents), entry_point, constants)
 
 
 def _as_needed(traits: Traits, contents: Contents) -> Contents:
@@ -65,16 +65,16 @@ def _as_needed(traits: Traits, contents: Contents) -> Contents:
 
 
 @cache
-def _runner(traits: Traits, contents: Contents, entry_point: str, unused: tuple[str, ...]) -> type:
+def _runner(traits: Traits, contents: Contents, entry_point: str, constants: Constants) -> type:
     views = _views(contents)
     own = views.get(traits) or _view(traits, contents.layers)
-    fields = {name: kind for name, kind in traits.settings if name not in unused}
+    fields = dict(traits.settings)
     fields |= {layer_field(contents.layers, name): Floats for name in contents.layers}
     may_act = entry_point == TURN
     namespace = _namespace(traits, contents.layers) | {
         "__annotations__": fields,
         "_can_skip_staying": may_act and traits.species.direction_to is Fish.direction_to,
-        **dict.fromkeys(unused, 0.0),
+        "_constant_fields": dict(constants),
         "_entry_point": entry_point,
         "_may_act": may_act,
         "_may_jump": may_act and uses_word(traits.species, "jump"),
@@ -143,7 +143,7 @@ def _namespace(traits: Traits, layers: tuple[str, ...]) -> dict[str, Any]:
     for bit, codec in enumerate(traits.flags):
         namespace[codec.name] = _flag(codec, bit)
     for slot, codec in enumerate(traits.slots):
-        namespace[codec.name] = _slot(codec, slot)
+        namespace[codec.name] = _slot(codec, slot, codec.name in namespace["_slots_unset"])
     for name in traits.given.difference(no_start):
         usual = _settings(traits).get(name) or _class_value(species, name)
         namespace[name] = _given(namespace[name], slots[name], usual)
@@ -164,12 +164,12 @@ def _flag(codec: Codec, bit: int) -> property:
     return property(recall, remember)
 
 
-def _slot(codec: Codec, slot: int) -> property:
+def _slot(codec: Codec, slot: int, may_be_unset: bool) -> property:
     def recall(self: Any) -> Any:
-        stored = self._memory[self._cell * self._memory_width + slot]
+        stored = self._recall_slot(slot)
         if IS_PLAIN and is_placeholder(stored):
             return recalled_undecided(stored, codec)
-        return codec.decode(stored)
+        return codec.decode(stored, may_be_unset)
 
     def remember(self: Any, value: Any) -> None:
         self._check_change()
@@ -177,7 +177,7 @@ def _slot(codec: Codec, slot: int) -> property:
             stored = stored_undecided(value, codec)
         else:
             stored = codec.encode(value)
-        self._memory[self._cell * self._memory_width + slot] = stored
+        self._store_slot(slot, stored)
 
     return property(recall, remember)
 
@@ -269,11 +269,20 @@ class View(Bundle):
     def _cell(self: Any) -> Any:
         """A fish that has just been eaten can still be read."""
         actor, cell = self._seen_by, self._seen_cell
-        if cell == actor._cell or self._kinds[cell] not in (self._kind, WATER):
+        kind = self._kinds[cell]
+        move = self._states[cell] >> grid.MOVE_SHIFT & grid.MOVE_MASK
+        is_untouched = kind == WATER and move != BORN  # which a fish leaves behind it
+        if cell == actor._cell or not (kind == self._kind or is_untouched):
             raise ValueError(GONE)
         if self._seen_in != actor._index:
             raise ValueError("a fish from fish_at is good for that turn only")
         return cell
+
+    def _recall_slot(self: Any, slot: int) -> Any:
+        return self._memory[self._cell * self._memory_width + slot]
+
+    def _store_slot(self: Any, slot: int, stored: float) -> None:
+        self._memory[self._cell * self._memory_width + slot] = stored
 
     def _check_change(self: Any) -> None:
         self._check_change_at(self._location)
@@ -301,7 +310,7 @@ class View(Bundle):
 
     def _die(self: Any) -> None:
         if self._is_still_there() and not self._moves_only:
-            self._seen_by._remove(self._cell)
+            self._seen_by._remove(self._location)
 
     def _actor(self: Any) -> Any:
         return self._seen_by

@@ -21,21 +21,21 @@ from wator.model.species.traits import settings_of
 from wator.model.species.user_code import instructions_in
 
 FINGERPRINTS = """
-53ef0b797cddfb10 Tuna
-b70ab6382d69d2c0 DewdneyTuna
-5136b423cfcbc3d1 Shark
-c10148c26350743b DewdneyShark
-cb12df05d51031fb BasicFish
-28c4508e7d9e47f3 DarterFish
-aa172c71a4565edb TurningDarter
-b972e6fb7afaa37e SlowFish
-4422ef8189741581 TurningSlowFish
-70e4e68e0547168e SlowTurningFish
-3ac480a122e3c9a4 FastFish
-1af23d460261b4a8 ForwardFish
-bc94dd40411c2706 ReversingForwardFish
-f342e472dc0353f0 CircleFish
-3c0e1cae1b11ce15 AdvancedCircleFish
+e6af6e73bb68a2e2 Tuna
+1f90c9fa92252b8f DewdneyTuna
+58278c5578aa57ec Shark
+bffe211c6686266a DewdneyShark
+1536ac0790c78f05 BasicFish
+890e27b8187b08fe DarterFish
+8feb270931dd42a6 TurningDarter
+cfae6c1aabcebda3 SlowFish
+63c64d32e6d159a3 TurningSlowFish
+246d2e2825c6ffbf SlowTurningFish
+c54eb4834f654cbb FastFish
+34d72cf9d828a827 ForwardFish
+b3d35fd45a8caa39 ReversingForwardFish
+e62cc0bb9fc07bc9 CircleFish
+921242e48cf450c2 AdvancedCircleFish
 """
 ENTRY_POINTS = ("_take_turns", "_start_lives", "is_predator", "eats", "__init__", "born")
 
