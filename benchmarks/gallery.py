@@ -1,37 +1,76 @@
-"""The gallery's oceans that have species files of their own, each grown to a million cells."""
+"""The gallery's oceans that have species files of their own, each grown to a million fish."""
 
+import math
 from functools import partial
 from pathlib import Path
 
-from stepping import Figures, ns_a_turn
+import numpy as np
+from stepping import MILLION, Figures, baseline_ns, ns_a_turn
 
+from wator import Fish, Ocean
 from wator.files import read_settings
 from wator.files.gallery import name_of, scenarios
+from wator.model.ocean.ocean import ROCK
+from wator.model.species.traits import traits_of
 
-SIDE, WARM_UP, STEPS = 1000, 200, 50
-LEAST_DENSITY = 0.0005  # for a species that the scenario places by hand
+WARM_UP, STEPS = 200, 10
+LEAST_DENSITY = 0.2  # a thinner ocean's time goes into its empty cells
+NUMBERS = ("int", "float")
+SCENARIOS = {name_of(path): path for path in scenarios() if path.with_suffix(".py").exists()}
 
 
-def at_a_million_cells(scenario: Path) -> Figures:
-    """On one thread, with the scenario's densities. A turn's time includes the layers'."""
-    settings = read_settings(scenario)
-    cells = settings.rows * settings.cols
-    counts = {
-        f"species.{kind.__name__}.count": int(
-            max(settings.count_of(kind) / cells, LEAST_DENSITY) * SIDE**2
-        )
-        for kind in settings.kinds
-    }
-    ocean = settings.without_layout().changed({"size": SIDE, "threads": 1, **counts}).build()
+def _under_way(scenario: Path) -> Ocean:
+    ocean = read_settings(scenario).build()
     ocean.step(WARM_UP)
+    counts = ocean.counts()
+    times_more = LEAST_DENSITY * ocean.rows * ocean.cols / sum(counts.values()) - 1
+    if times_more > 0:
+        for species, count in counts.items():
+            ocean.populate(species, int(count * times_more))
+        ocean.step(STEPS)
+    return ocean
+
+
+def grown(scenario: Path, fish: int = MILLION, threads: int | None = 1) -> Ocean:
+    """Copies of the scenario's ocean side by side, as it is once it is under way."""
+    small = _under_way(scenario)
+    side = math.ceil(math.sqrt(fish * small.rows * small.cols / sum(small.counts().values())))
+    ocean = Ocean(side, wrap=small.wrap, seed=1, threads=threads)
+    cells = np.ix_(np.arange(side) % small.rows, np.arange(side) % small.cols)
+    kinds = small.kinds[cells]
+    ocean.paint(ROCK, *np.nonzero(kinds == ROCK))
+    for layer in small.layers:
+        ocean.layer(layer)[:] = small.layer(layer)[cells]
+    for species in small.species:
+        rows, cols = np.nonzero(kinds == small.kind_of(species))
+        originals = rows % small.rows, cols % small.cols
+        fish = small.details(originals)
+        memory = {
+            name: small.readings().of(name).values[originals].astype(kind)
+            for name, kind in _numbers_of(species).items()
+        }
+        ocean.paint(
+            species, rows, cols, fish.direction, age=fish.age, hunger=fish.hunger, memory=memory
+        )
+    ocean.step(STEPS)
+    return ocean
+
+
+def _numbers_of(species: type[Fish]) -> dict[str, str]:
+    """The memories that start as numbers in its class body, and their types."""
+    memory = traits_of(species).memory
+    return {name: codec.kind for name, codec in memory.items() if codec.kind in NUMBERS}
+
+
+def at_a_million_fish(scenario: Path) -> Figures:
+    """On one thread. A turn's time includes its `before_step`, and the layers'."""
+    ocean = grown(scenario)
+    ours = ns_a_turn(ocean, STEPS)
     return {
-        "ns a turn": ns_a_turn(ocean, STEPS),
-        "fish a cell": sum(ocean.counts().values()) / SIDE**2,
+        "ns a turn": ours,
+        "baseline turns": ours / baseline_ns(),
+        "million fish": sum(ocean.counts().values()) / MILLION,
     }
 
 
-MEASURES = {
-    f"gallery {name_of(path)}": partial(at_a_million_cells, path)
-    for path in scenarios()
-    if path.with_suffix(".py").exists()
-}
+MEASURES = {f"gallery {name}": partial(at_a_million_fish, path) for name, path in SCENARIOS.items()}

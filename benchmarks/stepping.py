@@ -4,7 +4,7 @@ import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
@@ -32,6 +32,7 @@ Figures = dict[str, float]
 RULES = {"blind": (Tuna, Shark), "dewdney": (DewdneyTuna, DewdneyShark)}
 LIFE = (3, 10, 3)
 WARM_UP, TRIES = 50, 3
+MILLION = 1_000_000
 JAVA_NS = 460  # the case study's program, at its best, on this kind of machine
 BEGINNERS = Path(__file__).parents[1] / "tests" / "model" / "species" / "beginners.py"
 
@@ -68,6 +69,12 @@ def _steps_for(cells: int) -> int:
 def _warm_ns(ocean: Ocean) -> float:
     ocean.step(WARM_UP)
     return ns_a_turn(ocean, _steps_for(ocean.rows * ocean.cols))
+
+
+@cache
+def baseline_ns() -> float:
+    """One blind turn of the C program."""
+    return min(rivals.baseline("blind", 1000, LIFE, WARM_UP, 100) for _ in range(2))
 
 
 def against_c(rules: str, side: int, life: tuple[int, ...] = LIFE) -> Figures:
