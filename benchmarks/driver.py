@@ -15,12 +15,14 @@ from unittest.mock import patch
 
 import pygame
 
+from wator import Ocean
 from wator.controller.game import Game
 from wator.files.scenario import Settings
 from wator.simulation.simulation import Simulation
 
 WINDOW = (1280, 800)
 PATIENCE_SECONDS = 45
+DOCUMENTS = "wator.controller.dialogs.file_dialogs.user_documents_path"
 
 
 @contextmanager
@@ -43,16 +45,18 @@ def display() -> Iterator[None]:
 
 
 @contextmanager
-def running_game(settings: Settings, speed: float) -> Iterator[Game]:
+def running_game(settings: Settings, speed: float, ocean: Ocean | None = None) -> Iterator[Game]:
     gc.collect()  # or the last game's memory would count against this one
-    simulation = Simulation(settings)
+    simulation = Simulation(settings, ocean)
+    first = simulation.frame.steps
     with (
         tempfile.TemporaryDirectory() as folder,
+        patch(DOCUMENTS, lambda: Path(folder)),  # where a puzzle's starter is copied
         closing(Game(simulation, size=WINDOW, data_folder=Path(folder))) as game,
     ):
         game.speed.set(speed)
         simulation.start()
-        until(game, lambda: simulation.frame.steps > 0)
+        until(game, lambda: simulation.frame.steps > first)
         yield game
 
 

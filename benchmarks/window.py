@@ -11,17 +11,21 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from functools import partial
 from itertools import cycle, islice, pairwise
 from pathlib import Path
 from statistics import median, quantiles
 from time import perf_counter
 
 import driver
+import gallery
+import numpy as np
 import psutil
 import pygame
 from driver import keystroke, play, running_game, seconds_to_show, until
 
 from wator import Ocean
+from wator.activities.activity import Activity, built_in_puzzles
 from wator.assets import ASSETS
 from wator.controller.clock import FrameClock
 from wator.controller.game import Game
@@ -207,6 +211,68 @@ def flat_out(settings: Settings, seconds: float = 5) -> Figures:
     }
 
 
+def gallery_million(scenario: Path) -> Figures:
+    """Flat out, with every core."""
+    ocean = gallery.grown(scenario, threads=None)
+    with running_game(read_settings(scenario), FLAT_OUT, ocean) as game:
+        return _pace(game)
+
+
+def _pace(game: Game, seconds: float = 5) -> Figures:
+    play(game, seconds=2)
+    first = game.simulation.frame.steps
+    frames = play(game, seconds)
+    return {
+        "steps a second": (game.simulation.frame.steps - first) / seconds,
+        "frames a second": frames / seconds,
+        "million fish": game.simulation.frame.population / 1e6,
+    }
+
+
+def why(settings: Settings, tries: int = 10) -> Figures:
+    """From asking about a fish to the frame that shows its first line."""
+    with running_game(settings, speed=60) as game:
+        game.simulation.stop()
+        until(game, lambda: game.simulation.is_settled)
+        cells = np.argwhere(game.simulation.frame.kinds).tolist()
+        waits = []
+        for row, col in random.sample(cells, tries):
+            began = perf_counter()
+            game.why.open((row, col))
+            until(game, lambda: game.why.turn)
+            waits.append(perf_counter() - began)
+            game.why.close()
+            play(game, seconds=0.1)
+    return _summary(waits)
+
+
+def _solve(game: Game, puzzle: Activity) -> float:
+    """Seconds from Ctrl+S to the frame with the verdict."""
+    game.loader.open(puzzle)
+    until(game, lambda: game.puzzles.puzzle == puzzle and not game.jobs)
+    play(game, seconds=0.5)
+    game.coding.shown.code.replace_all(puzzle.path.with_name("solution.py").read_text())
+    save = [pygame.Event(pygame.KEYDOWN, key=pygame.K_s, mod=pygame.KMOD_CTRL)]
+    return seconds_to_show(game, save, lambda: game.puzzles.judgment)
+
+
+def verdicts() -> Figures:
+    """For each puzzle's solution."""
+    with running_game(_settings(64), speed=60) as game:
+        return _summary([_solve(game, puzzle) for puzzle in built_in_puzzles()])
+
+
+def finale() -> Figures:
+    """The last puzzle's million, flat out."""
+    with running_game(_settings(64), speed=60) as game:
+        _solve(game, built_in_puzzles()[-1])
+        until(game, lambda: game.puzzles.is_solved)
+        game.puzzles.go_on()
+        until(game, lambda: game.simulation.frame.rows > 1000 and game.simulation.frame.steps)
+        game.speed.set(FLAT_OUT)
+        return _pace(game)
+
+
 def flatness(early: int = 10_000, late: int = 1_000_000) -> Figures:
     """The work of a frame at 60 steps a second, and the memory, early and late in one run."""
     figures = {}
@@ -309,6 +375,14 @@ MEASURES: dict[str, Callable[[], Figures]] = {
     "smooth million fish": lambda: smoothness(read_settings(MILLION_FISH)),
     "flat out 1000x1000": lambda: flat_out(_settings(1000)),
     "flat out ShyFish": lambda: flat_out(_shy_fish()),
+    **{
+        f"flat out {name}": partial(gallery_million, gallery.SCENARIOS[name])
+        for name in ("plankton", "evolution", "schooling")
+    },
+    "why 64x64": lambda: why(_settings(64)),
+    "why million fish": lambda: why(read_settings(MILLION_FISH)),
+    "puzzles: verdict": verdicts,
+    "puzzles: finale": finale,
     "response 4000x4000": response_flat_out,
     "response compiling": response_while_compiling,
     "step back 1000x1000": stepping_back,
