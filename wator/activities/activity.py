@@ -64,12 +64,12 @@ class Activity(NamedTuple):
 
     @property
     def is_built_in(self) -> bool:
-        return self in (*built_in_lessons(), *built_in_challenges(), *built_in_puzzles())
+        return _built_in_by_path().get(self.path) == self
 
     @property
     def name(self) -> str:
         """One of our lessons or puzzles is named by its folder, as in 02-DarterFish."""
-        if self in built_in_lessons() or self in built_in_puzzles():
+        if (self.is_lesson or self.is_puzzle) and self.is_built_in:
             return self.path.parent.name.partition("-")[2]
         return self.path.stem
 
@@ -201,6 +201,12 @@ def built_in_challenges() -> list[Activity]:
 @cache
 def built_in_puzzles() -> list[Activity]:
     return [Activity.read(path) for path in sorted(ASSETS.glob("puzzles/*/puzzle.toml"))]
+
+
+@cache
+def _built_in_by_path() -> dict[Path, Activity]:
+    every = *built_in_lessons(), *built_in_challenges(), *built_in_puzzles()
+    return {activity.path: activity for activity in every}
 
 
 def find_lesson(name: str) -> Activity:
