@@ -25,7 +25,7 @@ OPTIONS = {  # each has our value and its usual one
     "enable-constraint-elimination": (0, 1),
     # A loop over turns is made twice: for tiles in open water, and for those at an edge.
     "enable-nontrivial-unswitch": (1, 0),
-    "unswitch-threshold": (300, 50),
+    "unswitch-threshold": (150, 50),
     # Left alone, LLVM turns selects back into branches.
     "jump-threading-threshold": (0, 6),
     "aarch64-select-opt": (0, 1),
