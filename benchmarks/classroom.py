@@ -11,6 +11,8 @@ from tempfile import TemporaryDirectory
 from commands import PROGRAMS
 from stepping import Figures, seconds_for
 
+from wator.activities.activity import built_in_puzzles
+
 SOLUTIONS = runpy.run_path(str(Path(__file__).parents[1] / "tests/activities/solutions.py"))
 CLASS_SIZE = 30
 GRADED = ("darter", "turning", "slow", "fast", "circle")
@@ -51,6 +53,16 @@ def grade(program: Sequence[str]) -> Figures:
         return {f"{CLASS_SIZE} students and {len(GRADED)} lessons, s": seconds_for(run)}
 
 
+def puzzle(program: Sequence[str]) -> Figures:
+    """The solutions of the first and the last."""
+    figures = {}
+    for each in built_in_puzzles()[0], built_in_puzzles()[-1]:
+        command = [*program, "check", each.path.with_name("solution.py"), "--against", each.name]
+        run = partial(subprocess.run, command, capture_output=True, check=True)
+        figures[f"{each.name}, s"] = seconds_for(run)
+    return figures
+
+
 def contest(program: Sequence[str]) -> Figures:
     return {f"{CLASS_SIZE} entrants, s": _seconds(program, "contest .", "reversing", CLASS_SIZE)}
 
@@ -58,5 +70,5 @@ def contest(program: Sequence[str]) -> Figures:
 MEASURES = {
     f"{door}: {measure.__name__}": partial(measure, program)
     for door, program in PROGRAMS.items()
-    for measure in (check, grade, contest)
+    for measure in (check, grade, puzzle, contest)
 }

@@ -11,6 +11,9 @@ from tempfile import TemporaryDirectory
 
 from stepping import TRIES, Figures, classic, seconds_for
 
+from wator.assets import ASSETS
+
+PLANKTON = ASSETS / "gallery" / "09-plankton.toml"
 SOURCE = (sys.executable, "-m", "wator")
 LIFE = "--tuna-gestation 3 --shark-gestation 10 --shark-starvation 3 --seed 1 --threads 1"
 
@@ -50,6 +53,18 @@ def pictures(program: Sequence[str]) -> Figures:
     }
 
 
+def sharing(program: Sequence[str]) -> Figures:
+    """The gallery's Plankton, with its code, saved as a zip and opened from it."""
+    figures = {}
+    for side in (200, 2000):
+        with TemporaryDirectory() as folder:
+            path = Path(folder, "shared.zip")
+            saving = f"run {PLANKTON} --size {side} --steps 1 --save {path}"
+            figures[f"save {side}×{side}, s"] = _seconds(program, saving)
+            figures[f"open {side}×{side}, s"] = _seconds(program, f"run {path} --trust --steps 1")
+    return figures
+
+
 def large_dat(program: Sequence[str]) -> Figures:
     """The whole command, and what the file adds to its start-up."""
     dice = Random(1)
@@ -74,5 +89,5 @@ PROGRAMS = {"command": SOURCE} | ({"app": [app]} if (app := os.environ.get("WATO
 MEASURES: dict[str, Callable[[], Figures]] = {
     f"{door}: {measure.__name__.replace('_', ' ')}": partial(measure, program)
     for door, program in PROGRAMS.items()
-    for measure in (quick_commands, run_with_csv, pictures, large_dat, sweep)
+    for measure in (quick_commands, run_with_csv, pictures, sharing, large_dat, sweep)
 }

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from stepping import TRIES, Figures, seconds_for
+import numpy as np
+from stepping import TRIES, Figures, classic, seconds_for
 
 from wator import Ocean, Settings, Shark, Tuna, sweep
 
@@ -37,6 +38,18 @@ def million_fish() -> Figures:
     }
 
 
+def explain() -> Figures:
+    """The turn of a fish in the middle row."""
+    figures = {}
+    for side in (64, 1700):
+        ocean = classic(side, side, threads=None)
+        ocean.step()
+        cells = np.argwhere(ocean.kinds)
+        row, col = cells[len(cells) // 2].tolist()
+        figures[f"{len(cells):,} fish, ms"] = 1000 * _best(partial(ocean.explain, row, col))
+    return figures
+
+
 def sweep_options() -> Figures:
     """20 runs of the default game for 1,000 steps, on one worker."""
     run = partial(sweep, Settings(seed=1), steps=1000, runs=20, workers=1)
@@ -52,5 +65,6 @@ def sweep_options() -> Figures:
 
 MEASURES: dict[str, Callable[[], Figures]] = {
     "data: a million fish": million_fish,
+    "data: explain": explain,
     "data: sweep options": sweep_options,
 }

@@ -77,10 +77,23 @@ def baseline_ns() -> float:
     return min(rivals.baseline("blind", 1000, LIFE, WARM_UP, 100) for _ in range(2))
 
 
+@cache
+def copy_of(species: type[Fish]) -> type[Fish]:
+    """A student's empty subclass, which runs with guards."""
+    return type(f"My{species.__name__}", (species,), {"is_a_copy": lambda _: True})
+
+
 def against_c(rules: str, side: int, life: tuple[int, ...] = LIFE) -> Figures:
     ours = _warm_ns(classic(side, side, life, RULES[rules]))
+    students = _warm_ns(classic(side, side, life, [*map(copy_of, RULES[rules])]))
     theirs = min(rivals.baseline(rules, side, life, WARM_UP, _steps_for(side**2)) for _ in range(2))
-    return {"ns a turn": ours, "C": theirs, "× C": theirs / ours}
+    return {
+        "ns a turn": ours,
+        "a student's copy": students,
+        "C": theirs,
+        "× C": theirs / ours,
+        "the copy, × C": theirs / students,
+    }
 
 
 def layer() -> Figures:
@@ -135,18 +148,9 @@ def each_species(wrap: bool) -> Figures:
 
 
 def copies() -> Figures:
-    """Cost a turn of a student's empty subclass, which runs with guards, over its parent's."""
-
-    def copy_of(species: type[Fish]) -> type[Fish]:
-        return type(f"My{species.__name__}", (species,), {"is_a_copy": lambda _: True})
-
-    figures = {
-        f"{rules}, living": _warm_ns(classic(1000, 1000, species=[*map(copy_of, pair)]))
-        / _warm_ns(classic(1000, 1000, species=pair))
-        for rules, pair in RULES.items()
-    }
+    """Cost a turn of a student's copy, over its parent's."""
     family = list(filter(is_built_in, all_species()))
-    return figures | {c.__name__: _swimming_ns([copy_of(c)]) / _swimming_ns([c]) for c in family}
+    return {c.__name__: _swimming_ns([copy_of(c)]) / _swimming_ns([c]) for c in family}
 
 
 def mixed(count: int) -> Figures:
@@ -160,10 +164,16 @@ def mixed(count: int) -> Figures:
 
 
 def beginners() -> Figures:
-    """Cost a turn, over BasicFish's."""
-    basic = _swimming_ns([BasicFish])
+    """In baseline turns, at a million fish that fill 30% of the ocean."""
+    figures = {}
     with redirect_stdout(None):  # one of them prints
-        return {c.__name__: _swimming_ns([c]) / basic for c in load_species(BEGINNERS)}
+        for species in load_species(BEGINNERS):
+            ocean = Ocean(1826, seed=1, threads=1)
+            ocean.moves_only = True
+            ocean.populate(species, MILLION)
+            ocean.step(10)
+            figures[species.__name__] = ns_a_turn(ocean, 10) / baseline_ns()
+    return figures
 
 
 def reading_order() -> Figures:
