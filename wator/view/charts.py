@@ -53,6 +53,7 @@ _PHASE_CAPTIONS = (
     "Each loop: boom and bust",
     "Boom and bust",
 )
+_CAPTION_HEIGHT = 16
 _FADES = 10
 _NOTCHES = 10  # an axis that leaves zero out starts and ends at tenths of its round top
 
@@ -319,7 +320,8 @@ def paint_phase_plot(
     predators = _total(table, predators=True)
     inside = area.inflate(-2 * unit, -2 * unit)
     across = Scale(*_round_limits(prey), inside.left, inside.right - 1)
-    up = Scale(*_round_limits(predators), inside.bottom - 1, inside.top)
+    below_caption = inside.top + min(_CAPTION_HEIGHT * unit, inside.height // 4)
+    up = Scale(*_round_limits(predators), inside.bottom - 1, below_caption)
     paint_levels(surface, area, up, unit)
     _paint_prey_axis(surface, area, across, unit)
     _paint_phase_caption(surface, area, unit)
