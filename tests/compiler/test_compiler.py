@@ -235,3 +235,19 @@ def test_a_run_of_loops_over_lists_does_not_crash_llvm(written):
     )
     assert_same_as_plain(species)
     assert not programs.is_plain(species)
+
+
+@pytest.mark.parametrize(
+    "word", ["become(species)", "spawn(self.ahead(), self.direction, species)"]
+)
+def test_chance_may_pick_between_species_that_remember_more_and_less(written, word):
+    body = f"""
+        def act(self):
+            species = Counting if self.chance(0.5) else Tuna
+            if self.is_empty(self.ahead()):
+                self.{word}
+    """
+    counting = "class Counting(Tuna):\n    turns = 5\n    def act(self): self.turns += 1"
+    species = written(body, after=counting)
+    assert assert_same_as_plain(species) == ""
+    assert not programs.is_plain(species)

@@ -98,6 +98,8 @@ def _usually(flow: Flow, fact: Value) -> Value:
 
 
 def _unrolled(flow: Flow, count: Value) -> Value:
+    if not isinstance(count, Known):
+        return flow.call(range, count)
     numbers = tuple(range(count.value))
     slots = [(TRUE, Known(number)) for number in numbers]
     run = partial(operations.unroll, flow, flow.wrapped(numbers), slots)

@@ -151,7 +151,7 @@ def high_product(a: int, b: int) -> int:
 
 
 def unrolled(count: int) -> range:
-    """A `range` of a constant. However long it is, machine code has each round written out."""
+    """A `range`. If it is a constant, however long, machine code has each round written out."""
     return range(count)
 
 
