@@ -1,12 +1,16 @@
 """What differs from one machine or installation to the next."""
 
+import gc
 import os
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from wator import Ocean
+from wator.activities.fouls import refuse_fouls
 
 
 def printed_by(script, **environment):
@@ -72,3 +76,20 @@ def test_with_no_cache_to_write_fish_still_compile_and_nothing_is_left(tmp_path,
     script = f"{obstacle}\n{ask}"
     assert printed_by(script, PYTHONDONTWRITEBYTECODE="1", **places) == "True"
     assert list(tmp_path.iterdir()) == []
+
+
+def test_two_threads_can_read_code_at_once():
+    """On Python 3.11.6, a parse fails if a garbage collection lets another thread begin one."""
+
+    def read(depth):
+        return read(depth - 1) if depth else refuse_fouls("x = [[1, [2]], 3]\n" * 200, "a.py")
+
+    def let_others_run(*_):
+        time.sleep(0.0001)
+
+    gc.callbacks.append(let_others_run)
+    try:
+        with ThreadPoolExecutor(2) as threads:
+            assert list(threads.map(read, range(8))) == [None] * 8
+    finally:
+        gc.callbacks.remove(let_others_run)

@@ -8,6 +8,7 @@ import sys
 import warnings
 from collections.abc import Collection
 
+from wator.compiler.sources import parsed
 from wator.errors import SpeciesError
 from wator.model.fish.marks import Mark, Role, marks_of
 from wator.model.species import settings_of
@@ -46,7 +47,7 @@ def refuse_fouls(text: str, filename: str, allowed: Collection[str] = ()) -> Non
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             return  # the loader says what is wrong with it
         try:
-            _refuse_fouls_in(ast.parse(text), filename, allowed)
+            _refuse_fouls_in(parsed(text), filename, allowed)
         except RecursionError:
             raise SpeciesError(f"{filename} has an expression too long to be checked") from None
 

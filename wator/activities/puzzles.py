@@ -12,6 +12,7 @@ from wator.activities.activity import Activity
 from wator.activities.checking import LONGEST_DETAIL, Verdict
 from wator.activities.fouls import refuse_fouls
 from wator.activities.goals import outcome_in, rules_for
+from wator.compiler.sources import parsed
 from wator.engine.watchdog import Endless, impatient
 from wator.errors import SpeciesError, UserError
 from wator.files.handout import Goal
@@ -238,7 +239,7 @@ def length_of(text: str) -> int:
 
     So are imports, comments, docstrings, the fish's looks, and the `class` and `def act` lines.
     """
-    code = "\n".join(map(ast.unparse, _counted(ast.parse(text).body)))
+    code = "\n".join(map(ast.unparse, _counted(parsed(text).body)))
     return sum(word != "self" for word in WORD.findall(code))
 
 

@@ -3,7 +3,6 @@
 Only `species_in` runs any of them.
 """
 
-import ast
 import os
 import re
 import shutil
@@ -18,6 +17,7 @@ from functools import cached_property
 from itertools import count
 from pathlib import Path, PurePosixPath
 
+from wator.compiler.sources import parsed
 from wator.errors import UserError
 from wator.files import archive
 from wator.files.bundle import OCEAN_ENDINGS
@@ -521,7 +521,7 @@ def _helpers_beside(files: list[File]) -> list[File]:
 def _is_python(path: Path) -> bool:
     try:
         with warnings.catch_warnings(action="ignore"):
-            ast.parse(text_of(path))
+            parsed(text_of(path))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return False
     return True

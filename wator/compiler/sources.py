@@ -11,6 +11,7 @@ from collections import defaultdict
 from contextlib import suppress
 from functools import lru_cache, partial
 from itertools import pairwise
+from threading import RLock
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -24,6 +25,7 @@ CALLING_STEPS = ("PUSH_NULL", "EXTENDED_ARG")
 LAZY_IMPORT = getattr(types, "LazyImportType", None)  # new in Python 3.15
 
 signature_of = partial(inspect.signature, follow_wrapped=False)
+parsing = RLock()  # on some releases of Python, `ast.parse` fails in two threads at once
 
 
 def remember_source(scope: dict[str, Any], filename: str, text: str) -> None:
@@ -91,11 +93,16 @@ def _definition(code: CodeType, text: str, verify: bool) -> Definition | None:
     return found[0] if len(found) == 1 and is_current else None
 
 
+def parsed(text: str) -> ast.Module:
+    with parsing:
+        return ast.parse(text)
+
+
 @lru_cache(maxsize=64)
 def tree_of(text: str) -> ast.Module:
     """It is shared, so it must not be changed."""
     with warnings.catch_warnings(action="ignore"):  # they were given when the file ran
-        return ast.parse(text)
+        return parsed(text)
 
 
 @lru_cache(maxsize=64)

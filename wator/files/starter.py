@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from wator.compiler.sources import parsed
 from wator.errors import UserError
 from wator.model.fish import BasicFish, Fish
 from wator.model.species import is_built_in, source_of
@@ -76,7 +77,7 @@ def copy_of(name: str, species: type[Fish]) -> str:
     source = source_of(species)[0]
     if not is_built_in(species):
         return source
-    own = next(n for n in ast.parse(source).body if _defines(n) == [species.__name__])
+    own = next(n for n in parsed(source).body if _defines(n) == [species.__name__])
     body = re.sub(rf"\b{species.__name__}\b", name, _text_of(own, source))
     body = re.sub(r"(?m)^    color = .*$", '    # color = "orchid"', body)
     parts = [*_needed_by(body, source), body]
@@ -87,7 +88,7 @@ def copy_of(name: str, species: type[Fish]) -> str:
 def _needed_by(code: str, source: str) -> Iterator[str]:
     """The file's imports, constants and functions that the code uses, beyond those."""
     wanted = _words_in(code) - IMPORTABLE
-    for statement in ast.parse(source).body:
+    for statement in parsed(source).body:
         if wanted.intersection(_defines(statement)):
             yield _text_of(statement, source)
 
@@ -104,7 +105,7 @@ def _defines(statement: ast.stmt) -> list[str]:
 
 
 def _words_in(code: str) -> set[str]:
-    return {node.id for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Name)}
+    return {node.id for node in ast.walk(parsed(code)) if isinstance(node, ast.Name)}
 
 
 def _text_of(statement: ast.stmt, source: str) -> str:

@@ -16,6 +16,7 @@ from textwrap import dedent
 from types import ModuleType, UnionType
 from typing import Any, get_args, get_origin
 
+from wator.compiler.sources import parsing
 from wator.errors import UserError
 from wator.model.fish import Fish
 from wator.model.fish.direction import Direction
@@ -265,7 +266,8 @@ class _Types:
 
 @lru_cache(maxsize=64)
 def _parsed(expression: str) -> ast.expr:
-    return ast.parse(expression, mode="eval").body
+    with parsing:
+        return ast.parse(expression, mode="eval").body
 
 
 def _item_of(kind: Any) -> Any:
@@ -339,7 +341,8 @@ def _docstring_in(owner: type, name: str) -> str:
 def _variable_docstrings(owner: type) -> dict[str, str]:
     """Python keeps no docstring for a variable, so the string under it is read from the source."""
     try:
-        [definition] = ast.parse(dedent(inspect.getsource(owner))).body
+        with parsing:  # `getsource` parses too
+            [definition] = ast.parse(dedent(inspect.getsource(owner))).body
     except OSError:
         return {}
     found = {}

@@ -17,6 +17,7 @@ from typing import Any
 
 import numpy as np
 
+from wator.compiler.sources import parsing
 from wator.errors import UserError
 from wator.model.fish import Fish
 from wator.model.fish.direction import Direction
@@ -196,7 +197,8 @@ class Reader:
             case ["absent"]:
                 return ABSENT
             case ["literal", text]:
-                return ast.literal_eval(text)
+                with parsing:
+                    return ast.literal_eval(text)
             case ["range", *numbers]:
                 return range(*numbers)
             case ["fraction", int(above), int(below)]:
@@ -278,7 +280,8 @@ def take_literals(shared: SharedData, species: type[Fish], texts: Mapping[str, s
         variables = {each.label: each for each in reversed(in_place.reach.values)}
         for label in texts.keys() & variables.keys():
             try:
-                value = ast.literal_eval(texts[label])
+                with parsing:
+                    value = ast.literal_eval(texts[label])
             except (ValueError, SyntaxError, TypeError, RecursionError):
                 raise UserError("the data that the fish share is damaged") from None
             loaded = variables[label].value()
