@@ -133,7 +133,7 @@ def _editing(lines: int, rule: str = NEW_SPECIES) -> Iterator[Game]:
         path, text = Path(folder, "newcomer.py"), rule.format(chance=0.5)
         filler = (f"LIMIT_{n} = max({n}, len('tuna'))  # a comment\n" for n in range(lines))
         path.write_text(text + "".join(filler))
-        game.fish_files.load(path)
+        game.fish_files.load_own(path)
         until(game, lambda: not game.jobs)
         game.coding.show_species(find_species("Newcomer"))
         game.coding.swim()
