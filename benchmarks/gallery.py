@@ -19,7 +19,7 @@ NUMBERS = ("int", "float")
 SCENARIOS = {name_of(path): path for path in scenarios() if path.with_suffix(".py").exists()}
 
 
-def _under_way(scenario: Path) -> Ocean:
+def _warmed_up(scenario: Path) -> Ocean:
     ocean = read_settings(scenario).build()
     ocean.step(WARM_UP)
     counts = ocean.counts()
@@ -32,8 +32,8 @@ def _under_way(scenario: Path) -> Ocean:
 
 
 def grown(scenario: Path, fish: int = MILLION, threads: int | None = 1) -> Ocean:
-    """Copies of the scenario's ocean side by side, as it is once it is under way."""
-    small = _under_way(scenario)
+    """Copies of the scenario's ocean side by side, as it is after WARM_UP steps."""
+    small = _warmed_up(scenario)
     side = math.ceil(math.sqrt(fish * small.rows * small.cols / sum(small.counts().values())))
     ocean = Ocean(side, wrap=small.wrap, seed=1, threads=threads)
     cells = np.ix_(np.arange(side) % small.rows, np.arange(side) % small.cols)

@@ -39,6 +39,7 @@ from wator.simulation.simulation import FLAT_OUT, Simulation
 APP = os.environ.get("WATOR_APP")  # a frozen app to time as well
 LIFE = {"species.Tuna.gestation": 3, "species.Shark.gestation": 10, "species.Shark.starvation": 3}
 MILLION_FISH = ASSETS / "gallery" / "04-million.toml"
+CTRL_S = [pygame.Event(pygame.KEYDOWN, key=pygame.K_s, mod=pygame.KMOD_CTRL)]
 TUTORIAL = Path(__file__).parents[1] / "docs" / "writing-a-fish.md"
 NEW_SPECIES = """
 from wator import BasicFish
@@ -156,13 +157,13 @@ def typing(tries: int = 100, rule: str = NEW_SPECIES) -> Figures:
 def swim(tries: int = 10) -> Figures:
     """From Ctrl+S to the frame in which the new class has the fish. Compiling comes after."""
     with _editing(lines=0) as game:
-        save, waits = [pygame.Event(pygame.KEYDOWN, key=pygame.K_s, mod=pygame.KMOD_CTRL)], []
+        waits = []
         for _ in range(tries):
             old, simulation = find_species("Newcomer"), game.simulation
             game.coding.shown.code.type("\n")
             waits.append(
                 seconds_to_show(
-                    game, save, lambda old=old, now=simulation: old not in now.frame.counts
+                    game, CTRL_S, lambda old=old, now=simulation: old not in now.frame.counts
                 )
             )
             until(game, lambda: not game.simulation.activity)
@@ -252,8 +253,7 @@ def _solve(game: Game, puzzle: Activity) -> float:
     until(game, lambda: game.puzzles.puzzle == puzzle and not game.jobs)
     play(game, seconds=0.5)
     game.coding.shown.code.replace_all(puzzle.path.with_name("solution.py").read_text())
-    save = [pygame.Event(pygame.KEYDOWN, key=pygame.K_s, mod=pygame.KMOD_CTRL)]
-    return seconds_to_show(game, save, lambda: game.puzzles.judgment)
+    return seconds_to_show(game, CTRL_S, lambda: game.puzzles.judgment)
 
 
 def verdicts() -> Figures:

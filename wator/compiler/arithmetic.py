@@ -62,7 +62,7 @@ def is_below(flow: Flow, number: Value, limit: Value) -> Value:
     return _tested(flow, "ult", lambda number, limit: 0 <= number < limit, number, limit)
 
 
-def are_same_word(flow: Flow, a: Value, b: Value) -> Value:
+def are_same_number(flow: Flow, a: Value, b: Value) -> Value:
     """For two flags, or two objects of one class that are nothing but their numbers."""
     return _tested(flow, "eq", operator.eq, a, b)
 

@@ -31,7 +31,7 @@ from wator.compiler.values import (
 SEQUENCES = (list, tuple, str, bytes)
 MOST_SLOTS = 16  # items in a short list
 MOST_IN_A_DRAW = 4  # slots, for a draw by table
-FACES = 12  # which any number of items up to that divides
+FACES = 12  # of its dice: 1, 2, 3 or 4 items share them evenly
 LARGEST_CONSTANT = 4096  # items in a table
 LIST_WORDS = 2056  # not a power of two, or all lists would share a cache line
 MOST_LISTS = 2048
@@ -95,12 +95,8 @@ def item_at(flow: Flow, items: Value, index: Value) -> Value:
         if _are_constant(parts):
             return _from_tables(flow, parts, index)
     dice, sides = flow.assembly.proofs.drawn.get(str(index), (None, None))
-    if (
-        dice
-        and len(slots) <= MOST_IN_A_DRAW
-        and _are_constant(parts)
-        and sides == length(flow, items)
-    ):
+    fits_a_table = dice and len(slots) <= MOST_IN_A_DRAW and _are_constant(parts)
+    if fits_a_table and sides == length(flow, items):
         found = _drawn_from_table(flow, slots, dice)
     else:
         found = _selected(flow, slots, index)

@@ -190,12 +190,8 @@ def marked_call(flow: Flow, function: Any, given: Any, named: dict[str, Value]) 
         if is_choice and last.type is type(function.quick_for):
             call_with = partial(flow.call, function, *first, **named)
             return flow.branch(test, partial(call_with, if_true), partial(call_with, if_false))
-    if (
-        hasattr(function, "asks_about")
-        and given
-        and not named
-        and _is_proved(flow, function, given)
-    ):
+    is_a_question = hasattr(function, "asks_about") and given and not named
+    if is_a_question and _is_proved(flow, function, given):
         return TRUE
     if hasattr(function, "on_constants") and flow.context.is_trusted:
         return flow.split(partial(_on_constants, flow, function), *given)

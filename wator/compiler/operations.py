@@ -227,7 +227,7 @@ def identical(flow: Flow, a: Value, b: Value) -> Value:
             return FALSE
         if a.type is bool or issubclass(a.type, Enum | Numbered):
             if not values.are_known(a, b):
-                return arithmetic.are_same_word(flow, a, b)
+                return arithmetic.are_same_number(flow, a, b)
         elif a.type in (int, float, str, bytes) or Compound in (type(a), type(b)):
             flow.hand_over()
         return Known(a == b)

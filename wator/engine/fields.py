@@ -10,9 +10,7 @@ import numpy as np
 class Record:
     """What a direct subclass annotates as a number or an array is handed to compiled code."""
 
-    _constant_fields: ClassVar[
-        dict[str, Any]
-    ] = {}  # the fields that it is compiled for one value of
+    _constant_fields: ClassVar[dict[str, Any]] = {}  # it is compiled for these values only
     _asked_about: ClassVar[tuple[str, ...]] = ()  # the arrays that `asks_about` names
 
 

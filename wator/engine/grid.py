@@ -15,6 +15,7 @@ from wator.engine.offsets import (
     MARGIN,
     MIDDLE,
     SIGHT,
+    STEPS_IN_SIGHT,
     cols_moved,
     cols_moved_far,
     rows_moved,
@@ -186,7 +187,7 @@ class Grid:
 
     def cells_in_reach(self, rows: Any, cols: Any) -> Any:
         """A NumPy index that covers all that turns from these cells can change."""
-        steps = np.arange(-SIGHT, SIGHT + 1)
+        steps = np.array(STEPS_IN_SIGHT)
         near_rows = np.unique((np.unique(rows)[:, None] + steps) % self.rows)
         near_cols = np.unique((np.unique(cols)[:, None] + steps) % self.cols)
         return np.ix_(near_rows, near_cols)

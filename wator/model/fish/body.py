@@ -219,9 +219,7 @@ class Body(Record, ABC):
         self._flags = state >> grid.FLAGS_SHIFT & grid.FLAGS_MASK
         self._hunger = state >> grid.HUNGER_SHIFT & grid.HUNGER_MASK
         self._age = state >> grid.AGE_SHIFT
-        self._held_slots: tuple[
-            float, ...
-        ] = ()  # its memory, which machine code keeps in registers
+        self._held_slots: tuple[float, ...] = ()  # its memory, until its turn ends
         if self._slots:
             for slot in unrolled(self._slots):
                 self._held_slots += (self._memory[self._cell * self._memory_width + slot],)
@@ -446,10 +444,8 @@ class Body(Record, ABC):
         there = old._location
         own_place = self._cell, self._location
         if old._entry_point:  # it is this fish, and no view
-            self._cell, self._location = (
-                -1,
-                NOWHERE,
-            )  # so that the new fish is not taken for this one
+            # So that the new fish is not taken for this one.
+            self._cell, self._location = -1, NOWHERE
             self._growth -= 1
         else:
             self._tally[old._kind] -= 1

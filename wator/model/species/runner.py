@@ -271,7 +271,7 @@ class View(Bundle):
         actor, cell = self._seen_by, self._seen_cell
         kind = self._kinds[cell]
         move = self._states[cell] >> grid.MOVE_SHIFT & grid.MOVE_MASK
-        is_untouched = kind == WATER and move != BORN  # which a fish leaves behind it
+        is_untouched = kind == WATER and move != BORN  # a fish that swims through leaves BORN
         if cell == actor._cell or not (kind == self._kind or is_untouched):
             raise ValueError(GONE)
         if self._seen_in != actor._index:

@@ -21,21 +21,21 @@ from wator.model.species.traits import settings_of
 from wator.model.species.user_code import instructions_in
 
 FINGERPRINTS = """
-e6af6e73bb68a2e2 Tuna
-1f90c9fa92252b8f DewdneyTuna
-58278c5578aa57ec Shark
-bffe211c6686266a DewdneyShark
-1536ac0790c78f05 BasicFish
-890e27b8187b08fe DarterFish
-8feb270931dd42a6 TurningDarter
-cfae6c1aabcebda3 SlowFish
-63c64d32e6d159a3 TurningSlowFish
-246d2e2825c6ffbf SlowTurningFish
-c54eb4834f654cbb FastFish
-34d72cf9d828a827 ForwardFish
-b3d35fd45a8caa39 ReversingForwardFish
-e62cc0bb9fc07bc9 CircleFish
-921242e48cf450c2 AdvancedCircleFish
+e9bfc821f599d2a5 Tuna
+9cbe16bc4a70dda5 DewdneyTuna
+cf5ea0a64e354f71 Shark
+c75d10b6086dd122 DewdneyShark
+867e75f17fca2338 BasicFish
+e7f5cd83fcf0a5a0 DarterFish
+c4f4dad73064cd52 TurningDarter
+49ee2b30357ca352 SlowFish
+2ca09dcbfbf3dc0a TurningSlowFish
+7f7ae2aad9b8bf12 SlowTurningFish
+1ddc1a21954e00f8 FastFish
+0d1300d87cabe607 ForwardFish
+b999d209d31c1f39 ReversingForwardFish
+866501dd603a2e21 CircleFish
+d2c3051b6a89b2ed AdvancedCircleFish
 """
 ENTRY_POINTS = ("_take_turns", "_start_lives", "is_predator", "eats", "__init__", "born")
 
